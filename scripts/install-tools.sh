@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Installs the real programs that the system tests and the workflow linters use. Needs Debian, root and micromamba.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(slurmctld slurmd slurm-client munge docker-registry squashfs-tools iproute2 procps chromium fonts-noto-cjk)
+if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != "${#packages[@]}" ]; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
+fi
+
+if ! command -v micromamba >/dev/null; then
+  echo 'micromamba is needed to install act, actionlint, zizmor, shellcheck and Node 24.' >&2
+  exit 1
+fi
+[ -x .tools/bin/act ] || micromamba create -y -q -p "$PWD/.tools" -c conda-forge act actionlint zizmor shellcheck
+[ -x .tools/node24/bin/node ] || micromamba create -y -q -p "$PWD/.tools/node24" -c conda-forge nodejs=24

@@ -1,0 +1,19 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** The licence of every package that has code in the bundle, from esbuild's account of its inputs. */
+export function licenceNotices(metafile) {
+  const folders = Object.values(metafile.outputs)
+    .flatMap((output) => Object.keys(output.inputs))
+    .map((file) => /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(file)?.[1])
+    .filter(Boolean);
+  const notices = [...new Set(folders)].map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const texts = readdirSync(folder)
+      .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+      .sort()
+      .map((file) => readFileSync(`${folder}/${file}`, 'utf8').replaceAll('\r\n', '\n').trim());
+    if (!license && texts.length === 0) throw new Error(`${name} states no licence`);
+    return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+  });
+  return `${[...new Set(notices)].sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+}

@@ -1,0 +1,82 @@
+// Runs the *.schema.ts modules at build time, so that the bundle holds plain data and ready validators,
+// and neither typebox nor ajv's compiler.
+import { readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { compileFunction } from 'node:vm';
+import { Ajv } from 'ajv';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import { build } from 'esbuild';
+
+/** Evaluates every schema module. Returns their exports by absolute path, and the options that they give ajv. */
+export async function evaluateSchemaModules() {
+  const files = readdirSync('src', { recursive: true })
+    .filter((file) => file.endsWith('.schema.ts'))
+    .map((file) => path.resolve('src', file));
+  const contents = [
+    ...files.map((file, index) => `export * as m${index} from ${JSON.stringify(file)};`),
+    `export { AJV_OPTIONS } from './src/document/define-shape.ts';`,
+  ].join('\n');
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: '.' },
+    bundle: true,
+    format: 'cjs',
+    platform: 'node',
+    write: false,
+  });
+  const module = {};
+  compileFunction(outputFiles[0].text, ['module', 'require'])(module, createRequire(import.meta.url));
+  return {
+    modules: new Map(files.map((file, index) => [file, module.exports[`m${index}`]])),
+    ajvOptions: module.exports.AJV_OPTIONS,
+  };
+}
+
+const isShape = (value) => typeof value?.errorsOf === 'function';
+
+/** An esbuild plugin that puts each schema module's evaluated exports in its place. */
+export function precompiledSchemas({ modules, ajvOptions }) {
+  const declare = (file, [name, value]) => {
+    if (typeof value === 'function') throw new Error(`${file}: a schema module may export data and shapes only`);
+    if (!isShape(value)) return `export const ${name} = ${JSON.stringify(value)};`;
+    const validator = JSON.stringify(`validator:${path.relative('.', file)}#${name}`);
+    return `export const ${name} = {
+      schema: /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(value.schema))}),
+      errorsOf(value) { const validate = require(${validator}); return validate(value) ? [] : validate.errors; },
+    };`;
+  };
+  return {
+    name: 'precompiled-schemas',
+    setup(bundler) {
+      bundler.onLoad({ filter: /\.schema\.ts$/, namespace: 'file' }, ({ path: file }) => ({
+        contents: Object.entries(modules.get(file))
+          .map((entry) => declare(file, entry))
+          .join('\n'),
+      }));
+      bundler.onResolve({ filter: /^validator:/ }, (found) => ({
+        path: found.path.slice('validator:'.length),
+        namespace: 'validator',
+      }));
+      bundler.onLoad({ filter: /./, namespace: 'validator' }, (found) => {
+        const [file, name] = found.path.split('#');
+        const ajv = new Ajv({ ...ajvOptions, code: { source: true } });
+        const schema = modules.get(path.resolve(file))[name].schema;
+        return { contents: standaloneCode(ajv, ajv.compile(schema)), resolveDir: '.' };
+      });
+    },
+  };
+}
+
+/** The JSON Schema files for editors, by name. A field with a default may be left out of a file. */
+export function editorSchemas({ modules }) {
+  const relax = (_key, value) =>
+    Array.isArray(value?.required) && value.properties
+      ? { ...value, required: value.required.filter((name) => value.properties[name]?.default === undefined) }
+      : value;
+  return [...modules.values()]
+    .flatMap((module) => Object.entries(module.published ?? {}))
+    .map(([name, schema]) => [
+      `${name}.json`,
+      `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...schema }, relax, 2)}\n`,
+    ]);
+}
