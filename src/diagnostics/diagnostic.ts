@@ -1,0 +1,69 @@
+import { RULES, type RuleId, type Severity } from './rules.ts';
+
+/** The same thing said in English and in Simplified Chinese. */
+export interface Text {
+  en: string;
+  zh: string;
+}
+
+export type Language = keyof Text;
+
+/** A stretch of one line. The file is named from the repository root; lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+  /** The column after the stretch. */
+  endColumn: number;
+  /** The whole line, for code frames. Empty when the place stands for the file. */
+  source: string;
+}
+
+/** Replaces the characters from `start` up to `end` of a file's decoded text. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface Fix {
+  description: string;
+  edits: Edit[];
+}
+
+export interface Diagnostic {
+  rule: RuleId;
+  severity: Severity;
+  /** What is wrong, and what it would lead to. */
+  message: Text;
+  place: Place;
+  hint?: Text;
+  related?: Place[];
+  config?: string;
+  /** The recipe reference concerned. With the rule and the config, it tells an old finding from a new one. */
+  recipe?: string;
+  /** A safe correction to the file of `place`. */
+  fix?: Fix;
+}
+
+type Details = Partial<Omit<Diagnostic, 'rule' | 'message' | 'place'>>;
+
+export function finding(rule: RuleId, place: Place, message: Text, details: Details = {}): Diagnostic {
+  return { rule, message, place, ...details, severity: details.severity ?? RULES[rule].severity };
+}
+
+export function wholeFile(file: string): Place {
+  return { file, line: 1, column: 1, endColumn: 1, source: '' };
+}
+
+export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error';
+
+/** Drops repeats, which arise when several entries or configs lead to one cause. */
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const identity = ({ rule, place, message, config }: Diagnostic): string =>
+    JSON.stringify([rule, place.file, place.line, place.column, message.en, config]);
+  return [...new Map(diagnostics.map((diagnostic) => [identity(diagnostic), diagnostic])).values()];
+}
+
+/** A value that could be worked out, or the findings that prevented it. */
+export type Attempt<T> = { value: T; faults?: undefined } | { value?: undefined; faults: Diagnostic[] };

@@ -1,0 +1,49 @@
+export type Severity = 'error' | 'warning' | 'notice';
+
+interface Rule {
+  severity: Severity;
+  summary: string;
+}
+
+const error = (summary: string): Rule => ({ severity: 'error', summary });
+const warning = (summary: string): Rule => ({ severity: 'warning', summary });
+
+/** Every rule, with the severity that it has unless the settings say otherwise. The ids are a public interface. */
+export const RULES = {
+  'yaml/syntax': error('A file is not YAML that can be read.'),
+  'yaml/conflict-marker': error('A file still holds the markers of a merge conflict.'),
+  'yaml/duplicate-key': error('A mapping has the same key twice, so one value is lost.'),
+  'yaml/ambiguous-number': error('A number has a leading zero, which YAML readers treat differently.'),
+  'yaml/too-large': error('A file passes the limit on size, nesting or alias expansion.'),
+  'config/schema': error('A config, the runners file or the settings break their schema.'),
+  'config/duplicate': error('Two master files define the same config key.'),
+  'config/repeated-point': warning('A concurrency is listed twice and would be measured twice.'),
+  'runner/unknown': error('A config asks for a runner label that is not declared.'),
+  'runner/hardware': error('A worker does not fit its nodes, or a hardware fact that a row needs is missing.'),
+  'runner/requirement': error('A cluster provides less than the config requires.'),
+  'image/invalid': error('An image reference is malformed.'),
+  'image/ephemeral': error('An image is on a registry that deletes images after a while.'),
+  'image/unavailable': error('The registry does not have the tag or digest.'),
+  'image/architecture': error("The image has no build for the cluster's CPU architecture."),
+  'recipe/missing': error('The recipe file, or the variant selected in it, does not exist.'),
+  'recipe/image': error('A recipe runs another image than its config names.'),
+  'recipe/gpus': error('An entry and its recipe count a different number of GPUs.'),
+  'recipe/concurrency': error('An entry and its recipe list different concurrencies.'),
+  'recipe/router': error('A config names another Dynamo version than its recipe installs.'),
+  'recipe/residue': warning("A recipe or setting holds a private address or someone's home directory."),
+  'changelog/schema': error('An added changelog entry breaks its schema.'),
+  'changelog/link': error('An added entry links to something other than this pull request.'),
+  'changelog/placeholder': warning('An added entry still has a placeholder for its link.'),
+  'changelog/history': error('An old changelog entry was removed or altered.'),
+  'changelog/unknown-key': error('An added entry names a config that does not exist.'),
+  'changelog/no-jobs': error('An added entry selects no job.'),
+  'changelog/missing-entry': error('A config has new points that no added entry asks to measure.'),
+  'changelog/append-only': error('An append-only entry comes with a change that does more than add points.'),
+  'changelog/position': warning('An added entry is not at the end of the changelog.'),
+  'changelog/format': warning("The change disturbs the changelog's whitespace."),
+  'changelog/comment-cut': warning('An unquoted # turns the rest of a description into a comment.'),
+  'label/conflict': error('Labels ask for things that exclude each other.'),
+  'plan/budget': error('The sweep needs more GPU-hours than the budget allows without approval.'),
+} satisfies Record<string, Rule>;
+
+export type RuleId = keyof typeof RULES;

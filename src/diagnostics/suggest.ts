@@ -1,0 +1,32 @@
+import { distance } from 'fastest-levenshtein';
+import type { Text } from './diagnostic.ts';
+
+const MOST_CHOICES_LISTED = 20;
+
+/** The valid name that a misspelt one most likely meant, ignoring case. */
+export function nearest(name: string, choices: Iterable<string>): string | undefined {
+  const typed = name.toLowerCase();
+  let best: string | undefined;
+  let bestDistance = Math.max(2, Math.floor(typed.length * 0.4)) + 1;
+  for (const choice of choices) {
+    const found = distance(typed, choice.toLowerCase());
+    if (found < bestDistance) [best, bestDistance] = [choice, found];
+  }
+  return best;
+}
+
+/** A hint for an unknown name: the nearest valid one, or all of them when they are few. */
+export function suggestion(name: string, choices: Iterable<string>): Text | undefined {
+  const all = [...choices];
+  const best = nearest(name, all);
+  if (best !== undefined) return { en: `did you mean \`${best}\`?`, zh: `是否想写 \`${best}\`？` };
+  if (all.length === 0 || all.length > MOST_CHOICES_LISTED) return undefined;
+  const quoted = all.map((choice) => `\`${choice}\``);
+  return { en: `choose from ${quoted.join(', ')}`, zh: `可选值：${quoted.join('、')}` };
+}
+
+/** The English suggestion as the tail of a one-line error. */
+export function suggestionTail(name: string, choices: Iterable<string>): string {
+  const hint = suggestion(name, choices);
+  return hint ? `; ${hint.en}` : '';
+}

@@ -1,0 +1,13 @@
+/** 9472 as `9,472`, to at most one decimal. Intl would do, but loading its locale data takes longer than a check. */
+export function figure(value: number): string {
+  return String(Math.round(value * 10) / 10).replace(/\B(?=(\d{3})+(?!\d))/g, ',');
+}
+
+/** `1 job`, `2 jobs`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+}

@@ -1,0 +1,158 @@
+import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException, type Event } from 'js-yaml';
+import { YAML_LIMITS } from './limits.ts';
+import type { ListNode, MapNode, Path, ScalarNode, YamlNode } from './nodes.ts';
+
+export interface RepeatedKey {
+  /** The path of the mapping that repeats it. */
+  path: Path;
+  first: ScalarNode;
+  again: ScalarNode;
+}
+
+export interface Composed {
+  /** Absent in a file of nothing but comments. */
+  root: YamlNode | undefined;
+  repeatedKeys: RepeatedKey[];
+  hasAnchors: boolean;
+}
+
+export class ComposeError extends Error {
+  constructor(
+    reason: string,
+    readonly offset: number,
+    readonly limit?: 'depth' | 'aliasedValues',
+  ) {
+    super(reason);
+  }
+}
+
+/** Turns YAML text into nodes that keep their offsets. Of a repeated key, the last value stands. */
+export function compose(text: string): Composed {
+  try {
+    return new Composer(text, parseEvents(text, { maxDepth: YAML_LIMITS.depth })).document();
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const limit = error.reason.includes('maxDepth') ? 'depth' : undefined;
+    throw new ComposeError(error.reason, error.mark?.position ?? 0, limit);
+  }
+}
+
+class Composer {
+  private next = 0;
+  private lastOffset = 0;
+  private values = 0;
+  private aliasedValues = 0;
+  private readonly path: (string | number)[] = [];
+  private readonly repeatedKeys: RepeatedKey[] = [];
+  private readonly anchors = new Map<string, { node: YamlNode; values: number }>();
+
+  constructor(
+    private readonly text: string,
+    private readonly events: Event[],
+  ) {}
+
+  document(): Composed {
+    const roots: YamlNode[] = [];
+    while (this.events[this.next++]?.type === EVENT_ID.DOCUMENT) {
+      while (!this.closes()) roots.push(this.node());
+    }
+    const [root, second] = roots.filter((node) => node.kind !== 'scalar' || node.text !== '');
+    if (second) throw new ComposeError('a second document starts here, after `---`', second.start);
+    return { root, repeatedKeys: this.repeatedKeys, hasAnchors: this.anchors.size > 0 };
+  }
+
+  private closes(): boolean {
+    const closes = this.events[this.next]?.type === EVENT_ID.POP;
+    if (closes) this.next++;
+    return closes;
+  }
+
+  private node(): YamlNode {
+    const event = this.events[this.next++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) {
+      throw new ComposeError('a value is missing', this.lastOffset);
+    }
+    if (event.type === EVENT_ID.ALIAS) return this.alias(event.anchorStart, event.anchorEnd);
+
+    const tag = event.tagStart < 0 ? '' : this.text.slice(event.tagStart, event.tagEnd);
+    if (tag && !/^!!(str|int|float|bool|null|seq|map|merge)$/.test(tag)) {
+      throw new ComposeError(`the tag ${tag} is not supported; quote text that starts with \`!\``, event.tagStart);
+    }
+    const valuesBefore = this.values++;
+    let node: YamlNode;
+    if (event.type === EVENT_ID.SCALAR) {
+      const plain = tag ? tag !== '!!str' : event.style === SCALAR_STYLE.PLAIN;
+      const empty = event.valueStart < 0;
+      const start = empty ? this.lastOffset : event.valueStart;
+      this.lastOffset = empty ? start : event.valueEnd;
+      node = {
+        kind: 'scalar',
+        text: empty ? '' : getScalarValue(this.text, event),
+        plain,
+        start,
+        end: this.lastOffset,
+      };
+    } else {
+      this.lastOffset = event.start;
+      node = event.type === EVENT_ID.SEQUENCE ? this.list(event.start) : this.map(event.start);
+    }
+    if (event.anchorStart >= 0) {
+      const name = this.text.slice(event.anchorStart, event.anchorEnd);
+      this.anchors.set(name, { node, values: this.values - valuesBefore });
+    }
+    return node;
+  }
+
+  private alias(start: number, end: number): YamlNode {
+    const name = this.text.slice(start, end);
+    const anchor = this.anchors.get(name);
+    if (!anchor)
+      throw new ComposeError(`*${name} has no anchor before it; quote text that starts with \`*\``, start - 1);
+    this.values += anchor.values;
+    this.aliasedValues += anchor.values;
+    if (this.aliasedValues > YAML_LIMITS.aliasedValues) throw new ComposeError('', start - 1, 'aliasedValues');
+    return anchor.node;
+  }
+
+  private child(step: string | number): YamlNode {
+    this.path.push(step);
+    const node = this.node();
+    this.path.pop();
+    return node;
+  }
+
+  private list(start: number): ListNode {
+    const items: YamlNode[] = [];
+    while (!this.closes()) items.push(this.child(items.length));
+    return { kind: 'list', items, start };
+  }
+
+  private map(start: number): MapNode {
+    const pairs: MapNode['pairs'] = new Map();
+    let merged: MapNode['pairs'] | undefined;
+    while (!this.closes()) {
+      const key = this.node();
+      if (key.kind !== 'scalar') throw new ComposeError('a key must be text, not a list or a mapping', key.start);
+      const value = this.child(key.text);
+      if (key.plain && key.text === '<<') {
+        merged = new Map([...(merged ?? []), ...mergedPairs(key, value)]);
+        continue;
+      }
+      const earlier = pairs.get(key.text);
+      if (earlier) this.repeatedKeys.push({ path: [...this.path], first: earlier.key, again: key });
+      pairs.set(key.text, { key, value });
+    }
+    return { kind: 'map', pairs: merged ? new Map([...merged, ...pairs]) : pairs, start };
+  }
+}
+
+/** What `<<` brings in. Of several mappings, the first wins. */
+function mergedPairs(key: ScalarNode, value: YamlNode): MapNode['pairs'] {
+  const sources = value.kind === 'list' ? value.items.toReversed() : [value];
+  return new Map(
+    sources.flatMap((source) => {
+      if (source.kind !== 'map') throw new ComposeError('`<<` takes a mapping or a list of mappings', key.start);
+      return [...source.pairs];
+    }),
+  );
+}

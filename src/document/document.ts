@@ -1,0 +1,100 @@
+import { finding, wholeFile, type Attempt, type Diagnostic, type Place } from '../diagnostics/diagnostic.ts';
+import { composeLike } from './blocks.ts';
+import { compose, ComposeError, type Composed } from './compose.ts';
+import { decode, encodingOf, type Encoding } from './encoding.ts';
+import { YAML_LIMITS } from './limits.ts';
+import { childOf, nodeAt, type Path, type ScalarNode, type YamlNode } from './nodes.ts';
+import { Source } from './source.ts';
+import { badEncoding, hiddenFault, parseFault, tooLarge } from './syntax-faults.ts';
+
+/** A parsed YAML file, in which every value can be traced to its line. */
+export class Document {
+  /** For values only: nodes may be shared with another revision's document. Offsets come from `located`. */
+  readonly root: YamlNode | undefined;
+
+  private constructor(
+    readonly source: Source,
+    readonly encoding: Encoding,
+    private readonly composed: Composed,
+    private withOffsets: Composed | undefined,
+  ) {
+    this.root = composed.root;
+  }
+
+  /** `like` is the same file in another revision; the blocks that the two share are not parsed again. */
+  static read(file: string, bytes: Uint8Array, like?: Document): Attempt<Document> {
+    if (bytes.length > YAML_LIMITS.bytes) return { faults: [tooLarge('bytes', wholeFile(file))] };
+    const { text, valid } = decode(bytes);
+    const source = new Source(file, text);
+    const fault = !valid || text.includes('\0') ? badEncoding(source) : hiddenFault(source);
+    if (fault) return { faults: [fault] };
+
+    const encoding = encodingOf(bytes);
+    if (like?.source.text === text) return { value: new Document(source, encoding, like.composed, like.withOffsets) };
+    const shared = like?.withOffsets && composeLike(text, like.source.text, like.withOffsets);
+    if (shared) return { value: new Document(source, encoding, shared, undefined) };
+    try {
+      const composed = compose(text);
+      return { value: new Document(source, encoding, composed, composed) };
+    } catch (error) {
+      if (error instanceof ComposeError) return { faults: [parseFault(source, error)] };
+      throw error;
+    }
+  }
+
+  get file(): string {
+    return this.source.file;
+  }
+
+  /** The node at a path, with offsets into this file's text. */
+  located(path: Path): YamlNode | undefined {
+    return nodeAt((this.withOffsets ??= compose(this.source.text)).root, path);
+  }
+
+  /** Where a value is written, with its key. For a path that leads nowhere, where the last part of it that exists is. */
+  place(path: Path): Place {
+    let node = this.located([]);
+    let key: ScalarNode | undefined;
+    for (const step of path) {
+      const child = childOf(node, step);
+      if (!child) break;
+      key = node?.kind === 'map' ? node.pairs.get(String(step))?.key : undefined;
+      node = child;
+    }
+    if (!node) return wholeFile(this.file);
+    if (node.kind !== 'scalar') return key ? this.source.place(...this.span(key)) : this.source.place(node.start);
+    const [start, end] = this.span(node);
+    // An alias leads to a value that is written before its key.
+    return key ? this.source.place(this.span(key)[0], Math.max(end, key.end)) : this.source.place(start, end);
+  }
+
+  /** The offsets of a located scalar, quotes included. */
+  span({ start, end, plain }: ScalarNode): [number, number] {
+    const { text } = this.source;
+    return !plain && /['"]/.test(text.charAt(start - 1)) ? [start - 1, end + 1] : [start, end];
+  }
+
+  /** The keys that are written twice: all of them, or those in one top-level key or item. */
+  repeatedKeys(top?: string | number): Diagnostic[] {
+    return this.composed.repeatedKeys
+      .filter(({ path, again }) => top === undefined || (path[0] ?? again.text) === top)
+      .map(({ path, first, again }) => {
+        const earlier = this.source.place(...this.span(first));
+        const message = {
+          en: `\`${again.text}\` is already set on line ${earlier.line}, and that value would be silently dropped`,
+          zh: `\`${again.text}\` 已在第 ${earlier.line} 行设置，那个值会被悄悄丢弃`,
+        };
+        const hint =
+          typeof path.at(-1) === 'number'
+            ? {
+                en: 'keep one of them; if a new item starts here, it lacks its `- `',
+                zh: '请只保留一个；若这里是新的一项，则缺少开头的 `- `',
+              }
+            : { en: 'keep one of them', zh: '请只保留一个' };
+        return finding('yaml/duplicate-key', this.source.place(...this.span(again)), message, {
+          hint,
+          related: [earlier],
+        });
+      });
+  }
+}

@@ -1,0 +1,47 @@
+/** A scalar as it was typed. What it means is decided later, by a schema or by PyYAML's rules. */
+export interface ScalarNode {
+  kind: 'scalar';
+  text: string;
+  /** Unquoted, so that it may stand for a number, a boolean or null. */
+  plain: boolean;
+  /** Offsets of the text, quotes left out. */
+  start: number;
+  end: number;
+}
+
+export interface ListNode {
+  kind: 'list';
+  items: YamlNode[];
+  start: number;
+}
+
+export interface Pair {
+  key: ScalarNode;
+  value: YamlNode;
+}
+
+export interface MapNode {
+  kind: 'map';
+  pairs: Map<string, Pair>;
+  start: number;
+}
+
+export type YamlNode = ScalarNode | ListNode | MapNode;
+
+/** The keys and indexes that lead from the top of a document to a value. */
+export type Path = readonly (string | number)[];
+
+export function childOf(node: YamlNode | undefined, step: string | number): YamlNode | undefined {
+  if (node?.kind === 'map') return node.pairs.get(String(step))?.value;
+  return node?.kind === 'list' ? node.items[Number(step)] : undefined;
+}
+
+export function nodeAt(root: YamlNode | undefined, path: Path): YamlNode | undefined {
+  return path.reduce(childOf, root);
+}
+
+export function* scalarsIn(node: YamlNode): Generator<ScalarNode> {
+  if (node.kind === 'scalar') yield node;
+  else if (node.kind === 'list') for (const item of node.items) yield* scalarsIn(item);
+  else for (const { value } of node.pairs.values()) yield* scalarsIn(value);
+}
