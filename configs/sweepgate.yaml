@@ -1,0 +1,8 @@
+# yaml-language-server: $schema=../schemas/settings.json
+version: 1
+
+recipes:
+  root: examples/recipes/
+
+jobs:
+  time-limit-minutes: 5

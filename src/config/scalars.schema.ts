@@ -1,0 +1,8 @@
+import Type from 'typebox';
+
+export const Name = Type.String({
+  pattern: '^\\S([^\\x00-\\x1f]*\\S)?$',
+  description: 'Text on one line, without spaces at its ends',
+});
+export const Size = Type.Integer({ minimum: 1, maximum: 1_000_000_000 });
+export const Quantities = Type.Record(Type.String(), Type.Number({ minimum: 0 }));

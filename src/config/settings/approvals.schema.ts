@@ -1,0 +1,5 @@
+import type { PresetValues } from './presets.schema.ts';
+
+export const approvalFields = {};
+
+export const approvalPresets: PresetValues = {};
