@@ -1,0 +1,70 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Files } from '../commands/ports/files.ts';
+import { InputError, messageOf } from '../diagnostics/failures.ts';
+import { figure } from '../diagnostics/wording.ts';
+
+const DEFAULT_LIMIT = 64 * 2 ** 20;
+
+export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+const isAbsence = (error: unknown): boolean => ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(errorCode(error) ?? '');
+
+/** Undefined when nothing is at the path. */
+export function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isAbsence(error)) return undefined;
+    throw new InputError(`can't read ${file}: ${messageOf(error)}`);
+  }
+}
+
+/** Links to files count; links to folders are not followed, as they may loop. */
+function filesBelow(folder: string, prefix = ''): string[] {
+  return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const full = path.join(folder, entry.name);
+    if (entry.isDirectory()) return entry.name === '.git' ? [] : filesBelow(full, `${prefix}${entry.name}/`);
+    return entry.isFile() || (entry.isSymbolicLink() && statOf(full)?.isFile()) ? [prefix + entry.name] : [];
+  });
+}
+
+function replaceFile(file: string, content: string | Uint8Array): void {
+  const old = statOf(file);
+  // Renaming over /dev/stdout or a pipe would replace the device instead of writing to it.
+  if (old && !old.isFile()) return fs.writeFileSync(file, content);
+  const target = old ? fs.realpathSync(file) : file;
+  const temporary = path.join(path.dirname(target), `.sweepgate-${process.pid}-${process.hrtime.bigint()}.tmp`);
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  try {
+    fs.writeFileSync(temporary, content, { flag: 'wx', flush: true });
+    if (old) fs.chmodSync(temporary, old.mode);
+    fs.renameSync(temporary, target);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+}
+
+export function localFiles(cwd: string): Files {
+  const attempt = <T>(verb: string, file: string, act: (absolute: string) => T): T => {
+    try {
+      return act(path.resolve(cwd, file));
+    } catch (error) {
+      throw error instanceof InputError ? error : new InputError(`can't ${verb} ${file}: ${messageOf(error)}`);
+    }
+  };
+  return {
+    read: (file, limit = DEFAULT_LIMIT) =>
+      attempt('read', file, (absolute) => {
+        const size = statOf(absolute)?.size;
+        if (size === undefined) return undefined;
+        if (size > limit) throw new InputError(`${file} is larger than the limit of ${figure(limit / 2 ** 20)} MiB`);
+        return fs.readFileSync(absolute);
+      }),
+    write: (file, content) => attempt('write', file, (absolute) => replaceFile(absolute, content)),
+    list: (folder) =>
+      attempt('list', folder, (absolute) => (statOf(absolute)?.isDirectory() ? filesBelow(absolute).sort() : [])),
+    exists: (file) => attempt('read', file, statOf) !== undefined,
+    remove: (file) => attempt('remove', file, (absolute) => fs.rmSync(absolute, { recursive: true, force: true })),
+  };
+}

@@ -1,0 +1,98 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import type { Tree } from '../../config/tree.ts';
+import { YAML_LIMITS } from '../../document/limits.ts';
+import { localFiles, statOf } from '../files.ts';
+import { git } from './run.ts';
+
+const MOST_LINK_HOPS = 8;
+
+const prefixOf = (folder: string): string => path.posix.join(folder, '/').replace(/^\.?\/$/, '');
+
+/** Stands in for a file above the limit, which its reader refuses by its length, so it is never loaded. */
+const oversized = (): Uint8Array => new Uint8Array(YAML_LIMITS.bytes + 1);
+
+interface Blob {
+  id: string;
+  size: number;
+  isLink: boolean;
+}
+
+/** A commit's files, read as git objects: nothing is checked out, and nothing in it is run. */
+export class CommitTree implements Tree {
+  private readonly blobs = new Map<string, Blob>();
+
+  /** `contents` holds blobs by id, and is shared by the trees of one repository. */
+  constructor(
+    private readonly root: string,
+    commit: string,
+    private readonly contents: Map<string, Uint8Array>,
+  ) {
+    const listing = git(root, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString();
+    for (const [, mode, id = '', size, file = ''] of listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)/g)) {
+      this.blobs.set(file, { id, size: Number(size), isLink: mode === '120000' });
+    }
+  }
+
+  list(folder: string): string[] {
+    const prefix = prefixOf(folder);
+    return [...this.blobs.keys()].filter((file) => file.startsWith(prefix)).sort();
+  }
+
+  read(file: string): Uint8Array | undefined {
+    const blob = this.blobOf(file);
+    return blob && this.contentOf(blob);
+  }
+
+  stamp(file: string): string | undefined {
+    return this.blobOf(file)?.id;
+  }
+
+  prefetch(files: string[]): void {
+    this.load(files.flatMap((file) => this.blobOf(file) ?? []));
+  }
+
+  private contentOf(blob: Blob): Uint8Array {
+    this.load([blob]);
+    return this.contents.get(blob.id) ?? oversized();
+  }
+
+  private blobOf(file: string, hops = 0): Blob | undefined {
+    const blob = this.blobs.get(file);
+    if (!blob?.isLink) return blob;
+    const target = path.posix.join(path.posix.dirname(file), Buffer.from(this.contentOf(blob)).toString());
+    return hops < MOST_LINK_HOPS ? this.blobOf(target, hops + 1) : undefined;
+  }
+
+  private load(blobs: Blob[]): void {
+    const wanted = [...new Set(blobs)].filter(({ id, size }) => !this.contents.has(id) && size <= YAML_LIMITS.bytes);
+    if (wanted.length === 0) return;
+    const output = git(this.root, ['cat-file', '--batch', '--buffer'], wanted.map(({ id }) => `${id}\n`).join(''));
+    let offset = 0;
+    for (const { id, size } of wanted) {
+      const start = output.indexOf('\n', offset) + 1;
+      this.contents.set(id, output.subarray(start, start + size));
+      offset = start + size + 1;
+    }
+  }
+}
+
+/** The files on disk as they are now, uncommitted ones included. */
+export function workingTree(root: string): Tree {
+  const files = localFiles(root);
+  const read = (file: string): Uint8Array | undefined => {
+    const stat = statOf(path.resolve(root, file));
+    if (!stat?.isFile()) return undefined;
+    return stat.size > YAML_LIMITS.bytes ? oversized() : files.read(file);
+  };
+  return {
+    list: (folder) => files.list(folder).map((file) => prefixOf(folder) + file),
+    read,
+    stamp(file) {
+      // The id that git would give the file, so that it compares with a commit's.
+      const bytes = read(file);
+      return bytes && createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+    },
+    prefetch() {},
+  };
+}

@@ -1,0 +1,117 @@
+import { finding, wholeFile, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import { counted } from '../diagnostics/wording.ts';
+import type { Document } from '../document/document.ts';
+import { childOf } from '../document/nodes.ts';
+import { readAs } from '../document/typed.ts';
+import { compareEntries, itemsOf, type EntryChanges } from './compare.ts';
+import { entryShape, type ChangelogEntry } from './entry.schema.ts';
+import { linkTarget, type LinkHome } from './links.ts';
+
+export interface AddedEntry {
+  document: Document;
+  index: number;
+  entry: ChangelogEntry;
+}
+
+/** What a change did to the changelog. */
+export interface ChangelogChange extends EntryChanges {
+  file: string;
+  /** Undefined where the revision has no changelog. */
+  base: Document | undefined;
+  head: Document | undefined;
+  /** The added entries that are valid. */
+  entries: AddedEntry[];
+  /** Why the other added entries are not. */
+  faults: Diagnostic[];
+}
+
+/** The eval fields that an entry switches on. */
+export function evalFieldsOf(entry: ChangelogEntry): string[] {
+  return (['evals-only', 'all-evals', 'eval-min-prefill-ep', 'no-evals'] as const).filter((field) => entry[field]);
+}
+
+function readEntry(document: Document, index: number): Attempt<AddedEntry> {
+  const { value: entry, faults } = readAs(document, [index], entryShape, 'changelog/schema');
+  if (!entry) return { faults };
+  const [other] = evalFieldsOf(entry);
+  if (!entry['no-evals'] || other === 'no-evals') return { value: { document, index, entry } };
+  const message = {
+    en: `\`no-evals\` contradicts \`${other}\`; keep one`,
+    zh: `\`no-evals\` 与 \`${other}\` 相互矛盾；请只保留一个`,
+  };
+  return { faults: [finding('changelog/schema', document.place([index, 'no-evals']), message)] };
+}
+
+function notAList(document: Document): Diagnostic {
+  const message = {
+    en: 'the changelog must be a list, each entry starting with `- `',
+    zh: '变更日志必须是列表，每个条目以 `- ` 开头',
+  };
+  return finding('changelog/schema', document.place([]), message);
+}
+
+/** Repeated keys that the change brought. They mostly mean two entries run into one, so neither can be trusted. */
+function newRepeats(base: Document | undefined, head: Document, { kept }: EntryChanges): Diagnostic[] {
+  if (head.repeatedKeys().length === 0) return [];
+  return itemsOf(head).flatMap((_, index) => {
+    const before = kept.get(index);
+    const repeats = head.repeatedKeys(index);
+    return before !== undefined && repeats.length <= (base?.repeatedKeys(before).length ?? 0)
+      ? []
+      : repeats.slice(0, 1);
+  });
+}
+
+export function readChange(
+  file: string,
+  base: Document | undefined,
+  head: Document | undefined,
+): Attempt<ChangelogChange> {
+  if (head?.root && head.root.kind !== 'list') return { faults: [notAList(head)] };
+  const changes = compareEntries(itemsOf(base), itemsOf(head));
+  const repeats = head ? newRepeats(base, head, changes) : [];
+  if (repeats.length > 0) return { faults: repeats };
+  const read = head ? changes.added.map((index) => readEntry(head, index)) : [];
+  const entries = read.flatMap(({ value }) => value ?? []);
+  return { value: { ...changes, file, base, head, entries, faults: read.flatMap(({ faults }) => faults ?? []) } };
+}
+
+export function linkOf(document: Document | undefined, index: number): string | undefined {
+  const node = childOf(itemsOf(document)[index], 'pr-link');
+  return node?.kind === 'scalar' ? node.text : undefined;
+}
+
+function removal({ file, base, head, removed, kept }: ChangelogChange): Diagnostic[] {
+  const [first] = removed;
+  if (first === undefined) return [];
+  const [follower] = [...kept].find(([, before]) => before > first) ?? [itemsOf(head).length - 1];
+  const [line, link = '?'] = [base?.place([first]).line, linkOf(base, first)];
+  const message = {
+    en: `this change removes ${counted(removed.length, 'old entry', 'old entries')}, starting with the one for ${link} (line ${line} of the base); published results would lose their record`,
+    zh: `此变更删除了 ${removed.length} 个旧条目，第一个是 ${link} 的条目（基准版本第 ${line} 行）；已发布的结果将失去记录`,
+  };
+  const hint = {
+    en: 'restore the old entries; after a merge conflict, `sweepgate changelog resolve` keeps both sides',
+    zh: '请恢复旧条目；遇到合并冲突时，可用 `sweepgate changelog resolve` 保留双方的条目',
+  };
+  return [finding('changelog/history', head?.place([follower]) ?? wholeFile(file), message, { hint })];
+}
+
+/** Old entries that are gone or altered. A change that adds no entry may correct old links. */
+export function historyFaults(change: ChangelogChange, home: LinkHome): Diagnostic[] {
+  const { head, added, altered } = change;
+  const alterations = altered.flatMap(({ after, fields }) => {
+    const corrects = fields.join() === 'pr-link' && typeof linkTarget(linkOf(head, after) ?? '', home) === 'number';
+    if (!head || (corrects && added.length === 0)) return [];
+    const names = fields.map((field) => `\`${field}\``);
+    const message = {
+      en: `this change alters ${names.join(' and ')} of an old entry, which is the record of results already published`,
+      zh: `此变更修改了旧条目的 ${names.join(' 和 ')}，而旧条目是已发布结果的记录`,
+    };
+    const hint = corrects
+      ? { en: 'correct old links in a change that adds no entry', zh: '请在不新增条目的变更中单独更正旧链接' }
+      : { en: 'restore it, and append a new entry instead', zh: '请恢复原样，改为在末尾追加新条目' };
+    return [finding('changelog/history', head.place([after, fields[0] ?? '']), message, { hint })];
+  });
+  return [...removal(change), ...alterations];
+}

@@ -1,0 +1,71 @@
+import type { Document } from '../document/document.ts';
+import { childOf, type YamlNode } from '../document/nodes.ts';
+import { canonical, groupBy, isMap, valueOf, type Value } from '../document/values.ts';
+
+const IDENTIFYING_FIELDS = ['config-keys', 'description', 'pr-link'];
+
+export interface Alteration {
+  before: number;
+  after: number;
+  /** The fields whose values differ. */
+  fields: string[];
+}
+
+/** How two changelogs differ, in indexes of their entries. */
+export interface EntryChanges {
+  added: number[];
+  altered: Alteration[];
+  removed: number[];
+  /** The base's index for each entry of the head that it has unchanged. */
+  kept: Map<number, number>;
+}
+
+export function itemsOf(document: Document | undefined): YamlNode[] {
+  return document?.root?.kind === 'list' ? document.root.items : [];
+}
+
+/** Every scalar as text, so that quoting `2024` is no change. */
+function comparable(node: YamlNode): Value {
+  if (node.kind === 'list') return node.items.map(comparable);
+  if (node.kind === 'map')
+    return Object.fromEntries([...node.pairs].map(([key, { value }]) => [key, comparable(value)]));
+  const value = valueOf(node);
+  return typeof value === 'boolean' ? String(value) : node.text;
+}
+
+function differingFields(before: Value, after: Value): string[] {
+  if (!isMap(before) || !isMap(after)) return IDENTIFYING_FIELDS;
+  const fields = new Set([...Object.keys(before), ...Object.keys(after)]);
+  return [...fields].filter((field) => canonical(before[field] ?? null) !== canonical(after[field] ?? null));
+}
+
+/** Compares by value, wherever entries stand. An entry that keeps two of its three main fields is the same one, altered. */
+export function compareEntries(base: YamlNode[], head: YamlNode[]): EntryChanges {
+  const kept = new Map<number, number>();
+  while (kept.size < base.length && base[kept.size] === head[kept.size]) kept.set(kept.size, kept.size);
+  const rest = (nodes: YamlNode[]): { index: number; value: Value }[] =>
+    nodes.slice(kept.size).map((node, offset) => ({ index: kept.size + offset, value: comparable(node) }));
+  const [olds, news] = [rest(base), rest(head)];
+
+  const unclaimed = groupBy(olds, ({ value }) => canonical(value));
+  const unmatched = news.filter(({ index, value }) => {
+    const old = unclaimed.get(canonical(value))?.shift();
+    if (old) kept.set(index, old.index);
+    return !old;
+  });
+  const gone = new Set([...unclaimed.values()].flat().sort((a, b) => a.index - b.index));
+
+  const added: number[] = [];
+  const altered: Alteration[] = [];
+  for (const { index, value } of unmatched) {
+    const shared = (old: Value): number => {
+      const differing = differingFields(old, value);
+      return IDENTIFYING_FIELDS.filter((field) => childOf(head[index], field) && !differing.includes(field)).length;
+    };
+    const old = [...gone].find((candidate) => shared(candidate.value) >= 2);
+    if (old && gone.delete(old))
+      altered.push({ before: old.index, after: index, fields: differingFields(old.value, value) });
+    else added.push(index);
+  }
+  return { added, altered, removed: [...gone].map(({ index }) => index), kept };
+}

@@ -1,0 +1,22 @@
+import Type, { type Static } from 'typebox';
+import { SCENARIOS } from '../config/master.schema.ts';
+import { Name, Size } from '../config/scalars.schema.ts';
+import { defineShape, fields } from '../document/define-shape.ts';
+
+export const ChangelogEntry = fields({
+  'config-keys': Type.Array(Name, { minItems: 1, description: 'Config keys, or patterns with * and ?' }),
+  description: Type.Array(Type.String({ minLength: 1 }), { minItems: 1 }),
+  'pr-link': Type.String({ description: "The pull request's address, or XXX until there is one" }),
+  'scenario-type': Type.Optional(Type.Array(Type.Enum(SCENARIOS), { minItems: 1 })),
+  'evals-only': Type.Boolean({ default: false, description: 'Run no throughput jobs' }),
+  'all-evals': Type.Boolean({ default: false, description: 'Run no throughput jobs, and evaluate every row' }),
+  'no-evals': Type.Optional(Type.Boolean({ description: 'Run no eval jobs' })),
+  'eval-min-prefill-ep': Type.Optional(
+    Type.With(Size, { description: 'Drop multi-node evals with a lower prefill ep' }),
+  ),
+  'append-only': Type.Boolean({ default: false, description: 'Run only the points that this change adds' }),
+});
+export type ChangelogEntry = Static<typeof ChangelogEntry>;
+
+export const entryShape = defineShape(ChangelogEntry);
+export const published = { changelog: Type.Array(ChangelogEntry, { title: 'Performance changelog' }) };

@@ -1,0 +1,15 @@
+import type { Project } from '../config/project.ts';
+import type { SourcedRow } from '../matrix/row.ts';
+import { checkSelection, selectRows, type Selection } from '../matrix/select.ts';
+import { openProject, type FileOptions, type HeadOptions } from './open.ts';
+import type { Context } from './ports/context.ts';
+
+export type MatrixOptions = Selection & FileOptions & HeadOptions;
+
+export function matrix(context: Context, options: MatrixOptions): { project: Project; rows: SourcedRow[] } {
+  checkSelection(options);
+  const project = openProject(context, options);
+  const { rows, notes } = selectRows(project, options);
+  for (const note of notes) context.log.notice(note);
+  return { project, rows };
+}

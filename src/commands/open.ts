@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { Project, projectRoot } from '../config/project.ts';
+import { readSettings } from '../config/settings/read.ts';
+import type { Settings } from '../config/settings/settings.schema.ts';
+import type { Tree } from '../config/tree.ts';
+import { InputError, orThrow } from '../diagnostics/failures.ts';
+import type { Change } from '../plan/change.ts';
+import type { Plan } from '../plan/plan.schema.ts';
+import { readPlan } from '../plan/read.ts';
+import type { Context } from './ports/context.ts';
+
+export interface HeadOptions {
+  /** A git revision. Without it, the working tree. */
+  head?: string;
+  /** The revision whose settings apply, where the head's own are not trusted. */
+  settingsFrom?: string;
+}
+
+export interface ChangeOptions extends HeadOptions {
+  /** Compared at its merge base with the head. Without it, the default branch. */
+  base?: string;
+}
+
+export interface FileOptions {
+  configFiles?: string[];
+  runnerConfig?: string;
+}
+
+function treeOf({ repository }: Context, revision: string | undefined): Tree {
+  return revision === undefined ? repository.workingTree() : repository.treeAt(repository.commitOf(revision));
+}
+
+/** The settings of a revision, or of the working tree. */
+export function openSettings(context: Context, revision?: string): Settings {
+  return orThrow(readSettings(treeOf(context, revision), context.preset));
+}
+
+/** A path that the user typed, from the working directory or else from the project's folder. */
+function typedFile(context: Context, tree: Tree, settings: Settings, typed: string): string {
+  const { root } = context.repository;
+  const file = [context.cwd, path.join(root, projectRoot(tree, settings))]
+    .map((folder) => path.relative(root, path.resolve(folder, typed)).replaceAll(path.sep, '/'))
+    .find((candidate) => tree.stamp(candidate) !== undefined);
+  if (file === undefined) throw new InputError(`there is no file ${typed}`);
+  return file;
+}
+
+export function openProject(context: Context, options: HeadOptions & FileOptions = {}): Project {
+  const tree = treeOf(context, options.head);
+  const settings = openSettings(context, options.settingsFrom ?? options.head);
+  const resolve = (typed: string): string => typedFile(context, tree, settings, typed);
+  return new Project(tree, settings, {
+    masterFiles: options.configFiles && [...new Set(options.configFiles.map(resolve))],
+    runnersFile: options.runnerConfig === undefined ? undefined : resolve(options.runnerConfig),
+  });
+}
+
+export function openChange(context: Context, options: ChangeOptions): Change {
+  const { repository } = context;
+  const tip = repository.commitOf(options.head ?? 'HEAD');
+  const baseCommit = repository.mergeBase(repository.commitOf(options.base ?? repository.defaultBranch()), tip);
+  const head = openProject(context, options);
+  const base = new Project(repository.treeAt(baseCommit), head.settings, { like: head });
+  return { base, head, baseCommit, headCommit: options.head === undefined ? null : tip };
+}
+
+export function openPlan({ files }: Pick<Context, 'files'>, file: string): Plan {
+  const bytes = files.read(file);
+  if (!bytes) throw new InputError(`there is no plan ${file}; write one with \`sweepgate plan --output ${file}\``);
+  return readPlan(file, bytes);
+}

@@ -1,0 +1,30 @@
+import { FindingsError } from '../diagnostics/failures.ts';
+import { planChange, planRows } from '../plan/build.ts';
+import type { Plan, Policy } from '../plan/plan.schema.ts';
+import { labelConflicts, policyOf } from '../plan/policy.ts';
+import { matrix, type MatrixOptions } from './matrix.ts';
+import { openChange, type ChangeOptions } from './open.ts';
+import type { Context } from './ports/context.ts';
+
+export interface PolicyOptions {
+  labels?: string[];
+  /** Laid over what the labels ask for. */
+  policy?: Partial<Policy>;
+}
+
+/** The plan for the entries that a change adds. */
+export function plan(context: Context, options: ChangeOptions & PolicyOptions): Plan {
+  const { labels = [] } = options;
+  const change = openChange(context, options);
+  const { settings, changelogFile } = change.head;
+  const conflicts = labelConflicts(labels, settings, changelogFile);
+  if (conflicts.length > 0) throw new FindingsError(conflicts);
+  return planChange(change, { ...policyOf(labels, settings), ...options.policy });
+}
+
+/** The plan for the rows of a matrix command. */
+export function planSelection(context: Context, options: MatrixOptions & PolicyOptions): Plan {
+  const { project, rows } = matrix(context, options);
+  const policy = { ...policyOf(options.labels ?? [], project.settings), ...options.policy };
+  return planRows(rows, project, policy, options.head === undefined ? null : context.repository.commitOf(options.head));
+}

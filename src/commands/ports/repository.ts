@@ -1,0 +1,14 @@
+import type { Tree } from '../../config/tree.ts';
+
+/** The git repository that a command runs in. Outside git there is only the working tree. */
+export interface Repository {
+  /** Absolute. */
+  readonly root: string;
+  workingTree(): Tree;
+  treeAt(commit: string): Tree;
+  /** The full id of a revision. A shallow clone fetches one that it lacks. */
+  commitOf(revision: string): string;
+  /** A shallow clone is deepened until it has one. */
+  mergeBase(first: string, second: string): string;
+  defaultBranch(): string;
+}

@@ -1,0 +1,88 @@
+import * as core from '@actions/core';
+import type { Context, Log } from '../commands/ports/context.ts';
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import { FindingsError, UsageError } from '../diagnostics/failures.ts';
+import { inert } from '../report/terminal.ts';
+import { openContext } from './context.ts';
+import { explain } from './failure.ts';
+
+export const actionLog: Log = {
+  info: (line) => core.info(inert(line)),
+  notice: (line) => core.notice(inert(line)),
+  warning: (line) => core.warning(inert(line)),
+};
+
+/** Undefined for an input that is empty. */
+export function input(name: string): string | undefined {
+  return core.getInput(name) || undefined;
+}
+
+export function requiredInput(name: string): string {
+  const value = input(name);
+  if (value === undefined) throw new UsageError(`the input \`${name}\` is required`);
+  return value;
+}
+
+export function booleanInput(name: string): boolean {
+  const value = input(name)?.toLowerCase() ?? 'false';
+  if (value !== 'true' && value !== 'false')
+    throw new UsageError(`the input \`${name}\` must be true or false, not \`${value}\``);
+  return value === 'true';
+}
+
+export function integerInput(name: string): number | undefined {
+  const value = input(name);
+  if (value === undefined) return undefined;
+  if (!/^[1-9]\d{0,14}$/.test(value))
+    throw new UsageError(`the input \`${name}\` must be a whole number above 0, not \`${value}\``);
+  return Number(value);
+}
+
+/** Lets git fetch with the `token` input, which a checkout without persisted credentials could not. */
+export function gitCredentials(): NodeJS.ProcessEnv {
+  const token = input('token');
+  if (token === undefined) return {};
+  const basic = Buffer.from(`x-access-token:${token}`).toString('base64');
+  core.setSecret(basic);
+  const key = `http.${process.env.GITHUB_SERVER_URL ?? 'https://github.com'}/.extraheader`;
+  // The empty value drops a header that actions/checkout left, since GitHub refuses two.
+  const values = { GIT_CONFIG_VALUE_0: '', GIT_CONFIG_VALUE_1: `AUTHORIZATION: basic ${basic}` };
+  return { GIT_CONFIG_COUNT: '2', GIT_CONFIG_KEY_0: key, GIT_CONFIG_KEY_1: key, ...values };
+}
+
+/** From the inputs `working-directory`, `preset` and `token`, where the action declares them. */
+export function actionContext(): Context {
+  return openContext(
+    { directory: input('working-directory'), preset: input('preset'), fetchEnv: gitCredentials() },
+    actionLog,
+  );
+}
+
+export function annotate({ severity, rule, message, hint, place, related = [] }: Diagnostic): void {
+  const lines = [
+    message.en,
+    ...related.map(({ file, line }) => `See ${file}:${line}`),
+    hint && `Hint: ${hint.en}`,
+    message.zh,
+  ];
+  core[severity](inert(lines.filter(Boolean).join('\n')), {
+    title: rule,
+    file: place.file,
+    startLine: place.line,
+    endLine: place.line,
+    startColumn: place.column,
+    endColumn: Math.max(place.column, place.endColumn - 1),
+  });
+}
+
+/** Runs an action's body, and fails the step with the cause of any error. */
+export function runAction(body: () => void | Promise<void>): void {
+  Promise.resolve()
+    .then(body)
+    .catch((error: unknown) => {
+      const { text, exitCode } = explain(error);
+      if (error instanceof FindingsError) error.diagnostics.forEach(annotate);
+      else core.error(inert(text));
+      process.exitCode = exitCode;
+    });
+}

@@ -1,0 +1,26 @@
+import * as core from '@actions/core';
+import { matrix } from '../../commands/matrix.ts';
+import { InputError } from '../../diagnostics/failures.ts';
+import { counted, figure } from '../../diagnostics/wording.ts';
+import { toJson } from '../../document/json.ts';
+import { actionContext, input, requiredInput, runAction } from '../action.ts';
+import { parseMatrixCommand } from '../matrix-command.ts';
+
+/** A job's outputs may hold 1 MB, counted as UTF-16. */
+const LONGEST_OUTPUT = 500_000;
+
+runAction(() => {
+  const context = actionContext();
+  const options = { ...parseMatrixCommand(requiredInput('command')), head: input('ref') };
+  const rows = matrix(context, options).rows.map(({ row }) => row);
+  const file = input('output-file');
+  const json = JSON.stringify(rows);
+  if (file !== undefined) context.files.write(file, toJson(rows));
+  else if (json.length <= LONGEST_OUTPUT) core.setOutput('rows', json);
+  else
+    throw new InputError(
+      `the rows take ${figure(json.length)} characters, more than a job's outputs hold; narrow the command, or set \`output-file\``,
+    );
+  core.setOutput('count', rows.length);
+  context.log.info(counted(rows.length, 'row'));
+});

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addImageCommands(program: Command): Command {
+  return program;
+}

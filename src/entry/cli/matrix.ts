@@ -1,0 +1,87 @@
+import { Command, CommanderError, Option } from 'commander';
+import type { MatrixOptions } from '../../commands/matrix.ts';
+import { SCENARIOS } from '../../config/master.schema.ts';
+import { UsageError } from '../../diagnostics/failures.ts';
+import { formatOption, positiveInteger, subcommand } from './options.ts';
+import { contextOf, printJson } from './terminal.ts';
+
+type Flags = MatrixOptions & { evals: boolean };
+
+function withSharedFlags(command: Command): Command {
+  return command
+    .option('--config-files <file...>', 'master files (default: those in the settings)')
+    .option('--runner-config <file>', 'the runners file (default: the one in the settings)')
+    .addOption(new Option('--scenario-type <type...>', 'keep these scenarios').choices(SCENARIOS))
+    .option('--seq-lens <name...>', 'keep these fixed scenarios, such as 1k1k or 8k1k; agentic rows stay')
+    .option('--runner-node-filter <text>', "repeat each row for its label's runners whose name holds the text")
+    .option('--no-evals', 'pick no row for evals')
+    .option('--evals-only', 'give only the rows picked for evals')
+    .option('--all-evals', 'the same, after picking every 8k1k and agentic row')
+    .option('--trim-conc', 'one row per topology, at its lowest concurrency')
+    .option('--smoke', 'the trimmed rows, then trimmed eval-only copies of the default picks')
+    .addOption(formatOption('json'));
+}
+
+function addSelectors(parent: Command, act: (options: MatrixOptions, command: Command) => void | Promise<void>): void {
+  const action = (flags: Flags, command: Command): void | Promise<void> =>
+    act({ ...flags, noEvals: !flags.evals }, command);
+  const fullSweep = subcommand(
+    parent,
+    'full-sweep',
+    'Rows of every config that passes the filters.',
+    'matrix full-sweep --single-node --precision fp8',
+  )
+    .option('--model-prefix <prefix...>', 'keep configs whose key starts with one of these')
+    .option('--precision <name...>', 'keep these precisions')
+    .option('--framework <name...>', 'keep these frameworks')
+    .option('--runner-type <label...>', 'keep these runner labels')
+    .option('--single-node', 'keep single-node configs')
+    .option('--multi-node', 'keep multi-node configs')
+    .option('--step-size <n>', 'the multiplier of concurrency ranges (default: 2)', positiveInteger)
+    .option('--min-conc <n>', 'drop lower concurrencies', positiveInteger)
+    .option('--max-conc <n>', 'drop higher concurrencies', positiveInteger)
+    .option('--max-tp <n>', 'drop single-node fixed rows with a larger tp', positiveInteger)
+    .option('--max-ep <n>', 'lower a larger ep of single-node fixed rows to this', positiveInteger);
+  const testConfig = subcommand(
+    parent,
+    'test-config',
+    'Rows of the named configs.',
+    "matrix test-config --config-keys 'toy-*' --conc 4 8",
+  )
+    .requiredOption('--config-keys <key...>', 'keys, or patterns with * and ?')
+    .option('--conc <n...>', 'keep these concurrencies', (text: string, all?: number[]) => [
+      ...(all ?? []),
+      positiveInteger(text),
+    ]);
+  for (const command of [fullSweep, testConfig]) withSharedFlags(command).action(action);
+}
+
+export function addMatrixCommand(program: Command): void {
+  const parent = subcommand(
+    program,
+    'matrix',
+    'Print the rows of master configs as JSON.',
+    'matrix full-sweep --no-evals',
+  );
+  addSelectors(parent, async (options, command) => {
+    const { matrix } = await import('../../commands/matrix.ts');
+    printJson(matrix(contextOf(command), options).rows.map(({ row }) => row));
+  });
+}
+
+/** Reads the words of a matrix command, such as `test-config --config-keys KEY`, without running it. */
+export function parseMatrixWords(words: string[]): MatrixOptions {
+  const ignore = (): void => undefined;
+  const parent = new Command('matrix').exitOverride().helpCommand(false).helpOption(false);
+  parent.configureOutput({ writeOut: ignore, writeErr: ignore });
+  let parsed: MatrixOptions | undefined;
+  addSelectors(parent, (options) => void (parsed = options));
+  try {
+    if (words.length > 0) parent.parse(words, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    throw new UsageError(`in the matrix command: ${error.message.replace(/^error: /, '')}`);
+  }
+  if (!parsed) throw new UsageError('a matrix command starts with `full-sweep` or `test-config`');
+  return parsed;
+}

@@ -1,0 +1,39 @@
+import { Option, type Command } from 'commander';
+import type { ChangeOptions } from '../../commands/open.ts';
+import { toJson } from '../../document/json.ts';
+import { formatOption, subcommand, withRevisions } from './options.ts';
+import { contextOf, printJson, printText } from './terminal.ts';
+
+interface Flags extends ChangeOptions {
+  label?: string[];
+  matrix?: string;
+  output?: string;
+  format: 'text' | 'json' | 'inferencex';
+}
+
+export function addPlanCommand(program: Command): void {
+  const description = 'List the jobs that the added changelog entries ask for, and what they cost.';
+  withRevisions(subcommand(program, 'plan', description, 'plan --label sweep-enabled --output plan.json'))
+    .option('--label <name...>', 'plan as if the pull request had these labels')
+    .addOption(
+      new Option(
+        '--matrix <command>',
+        "plan a matrix command's rows instead, such as 'test-config --config-keys KEY'",
+      ).conflicts('base'),
+    )
+    .option('-o, --output <file>', 'also write plan.json there')
+    .addOption(formatOption('text', 'json', 'inferencex'))
+    .action(async ({ label: labels, matrix, output, format, base, head }: Flags, command: Command) => {
+      const context = contextOf(command);
+      const commands = await import('../../commands/plan.ts');
+      const selection =
+        matrix === undefined ? undefined : (await import('../matrix-command.ts')).parseMatrixCommand(matrix);
+      const plan = selection
+        ? commands.planSelection(context, { ...selection, head, labels })
+        : commands.plan(context, { base, head, labels });
+      if (format === 'inferencex') printJson((await import('../../plan/inferencex.ts')).inferencexPlan(plan));
+      else if (format === 'json') printJson(plan);
+      else printText((await import('../../report/plan-text.ts')).planText(plan));
+      if (output !== undefined) context.files.write(output, toJson(plan));
+    });
+}

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addResultCommands(program: Command): Command {
+  return program;
+}

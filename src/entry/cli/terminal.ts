@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import type { Context, Log } from '../../commands/ports/context.ts';
+import { toJson } from '../../document/json.ts';
+import { inert } from '../../report/terminal.ts';
+import { openContext, type ContextOptions } from '../context.ts';
+
+const toStandardError = (line: string): void => void process.stderr.write(`${inert(line)}\n`);
+
+export const terminalLog: Log = {
+  info: toStandardError,
+  notice: (line) => toStandardError(`note: ${line}`),
+  warning: (line) => toStandardError(`warning: ${line}`),
+};
+
+export const contextOf = (command: Command): Context =>
+  openContext(command.optsWithGlobals<ContextOptions>(), terminalLog);
+
+export const wantsColour = (stream: NodeJS.WriteStream): boolean => stream.isTTY && stream.hasColors();
+
+export function printText(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(toJson(value));
+}

@@ -1,0 +1,22 @@
+import { realpathSync } from 'node:fs';
+import { localFiles, statOf } from '../adapters/files.ts';
+import { GitRepository } from '../adapters/git/repository.ts';
+import type { Context, Log } from '../commands/ports/context.ts';
+import { PRESETS } from '../config/settings/presets.schema.ts';
+import { UsageError } from '../diagnostics/failures.ts';
+import { suggestionTail } from '../diagnostics/suggest.ts';
+
+export interface ContextOptions {
+  directory?: string;
+  preset?: string;
+  fetchEnv?: NodeJS.ProcessEnv;
+}
+
+export function openContext({ directory = '.', preset: name, fetchEnv }: ContextOptions, log: Log): Context {
+  if (!statOf(directory)?.isDirectory()) throw new UsageError(`there is no directory ${directory}`);
+  const preset = PRESETS.find((known) => known === name);
+  if (name !== undefined && !preset)
+    throw new UsageError(`there is no preset \`${name}\`${suggestionTail(name, PRESETS)}`);
+  const cwd = realpathSync(directory);
+  return { cwd, preset, log, files: localFiles(cwd), repository: new GitRepository(cwd, fetchEnv) };
+}

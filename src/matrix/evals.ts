@@ -1,0 +1,100 @@
+import type { Settings } from '../config/settings/settings.schema.ts';
+import { groupBy, ownValue, without } from '../document/values.ts';
+import type { Row } from './row.schema.ts';
+import {
+  amended,
+  atConcurrencies,
+  best,
+  concurrenciesOf,
+  highestConcurrency,
+  isAgentic,
+  isMultiNode,
+  scenarioName,
+  topologyOf,
+  type SourcedRow,
+} from './row.ts';
+
+const DEFAULT_SUITE = { framework: 'lm-eval', suite: '' };
+
+function vendorSuite(row: Row, { evals }: Settings): typeof DEFAULT_SUITE | undefined {
+  return isAgentic(row) ? ownValue(evals['vendor-suites'], row['model-prefix']) : undefined;
+}
+
+const isEvaluable = (row: Row, { evals }: Settings): boolean =>
+  isAgentic(row) || scenarioName(row) === evals['seq-len'];
+
+function picked(sourced: SourcedRow, settings: Settings, allConcurrencies = false): SourcedRow {
+  const { row } = sourced;
+  const { framework, suite } = vendorSuite(row, settings) ?? DEFAULT_SUITE;
+  const atWhich = allConcurrencies ? { 'eval-all-concs': true } : { 'eval-conc': highestConcurrency(row) };
+  return amended(sourced, {
+    'run-eval': true,
+    ...(isMultiNode(row) ? atWhich : {}),
+    ...(settings.rows['eval-suite'] ? { 'eval-framework': framework, 'eval-suite': suite } : {}),
+  });
+}
+
+/** The rows that compete for a pick: the same text for rivals, and undefined for a row that can't be picked. */
+function contest(row: Row, settings: Settings, withAgentic: boolean): string | undefined {
+  if (!isEvaluable(row, settings) || (isAgentic(row) && !withAgentic)) return undefined;
+  const series = [scenarioName(row), row.model, row.runner, row.framework, row.precision];
+  if (!isMultiNode(row) && isAgentic(row)) return JSON.stringify(series);
+  if (highestConcurrency(row) < settings.evals['min-conc']) return undefined;
+  return isMultiNode(row) ? topologyOf(row) : JSON.stringify([...series, row['spec-decoding'], row['dp-attn']]);
+}
+
+function winners(rivals: [SourcedRow, ...SourcedRow[]]): SourcedRow[] {
+  const [{ row: first }] = rivals;
+  if (isMultiNode(first) || isAgentic(first)) return [best(rivals, highestConcurrency)];
+  const values = [...new Set(rivals.map(({ row }) => highestConcurrency(row)))].sort((a, b) => a - b);
+  const chosen = [values.at(-1), values[Math.floor(values.length / 2)]];
+  return rivals.filter(({ row }) => chosen.includes(highestConcurrency(row)));
+}
+
+/** Sets `run-eval` on every row. Agentic rows without a vendor suite are picked only `withAgentic`. */
+export function pickEvals(rows: SourcedRow[], settings: Settings, withAgentic = false): SourcedRow[] {
+  const ordinary = rows.filter(({ row }) => !vendorSuite(row, settings));
+  const contests = groupBy(ordinary, ({ row }) => contest(row, settings, withAgentic));
+  contests.delete(undefined);
+  const picks = new Set([...contests.values()].flatMap(winners));
+  return rows.map((sourced) =>
+    picks.has(sourced) || vendorSuite(sourced.row, settings)
+      ? picked(sourced, settings)
+      : amended(sourced, { 'run-eval': false }),
+  );
+}
+
+/** Picks every row that can be evaluated. Multi-node rows of one topology share one deployment, so they merge. */
+function pickAll(rows: SourcedRow[], settings: Settings): SourcedRow[] {
+  const merges = (row: Row): boolean => isMultiNode(row) && !vendorSuite(row, settings);
+  const evaluable = rows.filter(({ row }) => isEvaluable(row, settings));
+  const groups = groupBy(evaluable, (sourced) => (merges(sourced.row) ? topologyOf(sourced.row) : sourced));
+  return [...groups.values()].map((group) => {
+    const [first] = group;
+    const conc = [...new Set(group.flatMap(({ row }) => concurrenciesOf(row)))].sort((a, b) => a - b);
+    return picked(atConcurrencies(first, conc), settings, !isAgentic(first.row));
+  });
+}
+
+export function evalOnly(rows: SourcedRow[]): SourcedRow[] {
+  return rows.filter(({ row }) => row['run-eval']).map((sourced) => amended(sourced, { 'eval-only': true }));
+}
+
+/** The eval-only rows for a selection: the default picks, or with `all`, every row that can be evaluated. */
+export function evalRows(rows: SourcedRow[], settings: Settings, all: boolean): SourcedRow[] {
+  return evalOnly(all ? pickAll(rows, settings) : pickEvals(rows, settings, true));
+}
+
+/** A row as `--no-evals` would have given it. */
+export function withoutEvals(sourced: SourcedRow): SourcedRow {
+  const row = without(
+    sourced.row,
+    'run-eval',
+    'eval-only',
+    'eval-conc',
+    'eval-all-concs',
+    'eval-framework',
+    'eval-suite',
+  ) as Row;
+  return { ...sourced, row: isAgentic(row) ? row : { ...row, 'run-eval': false } };
+}

@@ -1,0 +1,127 @@
+import { entriesOf, isSingleNode, rowRoles, type EntrySite } from '../config/entries.ts';
+import type { Role, Scenario } from '../config/master.schema.ts';
+import type { NamedConfig } from '../config/masters.ts';
+import type { Project } from '../config/project.ts';
+import type { Runners } from '../config/runners.ts';
+import { distinct, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import { without } from '../document/values.ts';
+import { concurrencies, type ConcurrencyFilter } from './concurrency.ts';
+import { dramBudget, nodeCount } from './hardware.ts';
+import type { AgenticRow, Row } from './row.schema.ts';
+import { isAgentic, isMultiNode, sequenceName, type SourcedRow } from './row.ts';
+
+const CONTEXT_MARGIN = 256;
+const AGENTIC_SECONDS = 3600;
+
+export interface RowFilter extends ConcurrencyFilter {
+  scenarios?: readonly Scenario[];
+  seqLens?: string[];
+  maxTp?: number;
+  maxEp?: number;
+  /** Repeats each row for these, in place of the config's label. */
+  runnerNames?: string[];
+}
+
+type Unnamed<R> = R extends unknown ? Omit<R, 'conc' | 'exp-name'> : never;
+
+function roleName(role: Role): string {
+  return `${role['num-worker']}x${role.tp}${role.ep === 1 ? '' : `ep${role.ep}`}${role['dp-attn'] ? 'dpa' : ''}`;
+}
+
+function agenticName(row: AgenticRow, conc: number): string {
+  const backend = row['kv-offload-backend']?.name;
+  const kv = backend === undefined ? 'kvnone' : `kv${row['kv-offloading']}-${backend}`;
+  const parts = isMultiNode(row)
+    ? [`p${roleName(row.prefill)}`, `d${roleName(row.decode)}`, `conc${conc}`, backend && kv]
+    : [`tp${row.tp}`, `conc${conc}`, kv, row['spec-decoding'] !== 'none' && `spec-${row['spec-decoding']}`];
+  return [row['model-prefix'], ...parts].filter(Boolean).join('_');
+}
+
+/** Everything that an entry's rows have in common. Fields of the config and the entry pass through unless named here. */
+function sharedFields(named: NamedConfig, site: EntrySite, runners: Runners, project: Project): Attempt<Unnamed<Row>> {
+  const { config } = named;
+  const { entry } = site;
+  const shared: Record<string, unknown> = {
+    ...without(config, 'scenarios', 'multinode', 'disagg', 'requires'),
+    ...without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes'),
+    ...(isSingleNode(entry) ? {} : rowRoles(entry)),
+  };
+  if (config.multinode || site.scenario === 'fixed-seq-len') shared.disagg = config.disagg;
+  if (site.scenario === 'fixed-seq-len') {
+    Object.assign(shared, { isl: site.isl, osl: site.osl, 'max-model-len': site.isl + site.osl + CONTEXT_MARGIN });
+  } else {
+    const offloads = shared['kv-offloading'] === 'dram';
+    const dram = offloads ? dramBudget(named, site, site.dramUtilization ?? 1, runners) : { value: 0 };
+    if (dram.faults) return dram;
+    Object.assign(shared, {
+      'total-cpu-dram-gb': dram.value,
+      duration: AGENTIC_SECONDS,
+      'scenario-type': site.scenario,
+    });
+  }
+  if (config.multinode && project.settings.rows['node-count']) {
+    const nodes = nodeCount(named, site, runners, project.recipes);
+    if (nodes.faults) return nodes;
+    shared['node-count'] = nodes.value;
+  }
+  return { value: shared as Unnamed<Row> };
+}
+
+function rowAt(shared: Unnamed<Row>, runner: string, conc: number[]): Row {
+  const [first = 0] = conc;
+  const row = { ...shared, runner, conc: 'prefill' in shared ? conc : first } as Row;
+  if (isAgentic(row)) row['exp-name'] = agenticName(row, first);
+  else Object.assign(row, { 'exp-name': `${row['model-prefix']}_${sequenceName(row)}`, 'run-eval': false });
+  return row;
+}
+
+function rowsOf(shared: Unnamed<Row>, values: number[], names: string[]): Row[] {
+  if (!('prefill' in shared)) return values.flatMap((conc) => names.map((name) => rowAt(shared, name, [conc])));
+  const batches = 'isl' in shared ? [values] : values.map((conc) => [conc]);
+  return names.flatMap((name) => batches.map((batch) => rowAt(shared, name, batch)));
+}
+
+/** The entry as the filter leaves it, or undefined where it drops it. */
+function narrowed(site: EntrySite, filter: RowFilter): EntrySite | undefined {
+  if (filter.scenarios && !filter.scenarios.includes(site.scenario)) return undefined;
+  if (site.scenario !== 'fixed-seq-len') return site;
+  if (filter.seqLens && !filter.seqLens.includes(sequenceName(site))) return undefined;
+  const { entry } = site;
+  if (!isSingleNode(entry)) return site;
+  if (entry.tp > (filter.maxTp ?? Infinity)) return undefined;
+  return { ...site, entry: { ...entry, ep: Math.min(entry.ep, filter.maxEp ?? Infinity) } };
+}
+
+/** A config's rows, of all four kinds, before any is picked for evals. */
+export function expand(project: Project, named: NamedConfig, filter: RowFilter = {}): Attempt<SourcedRow[]> {
+  const runners = project.runners;
+  if (runners.faults) return runners;
+  const rows: SourcedRow[] = [];
+  const faults: Diagnostic[] = [];
+  for (const site of entriesOf(named.key, named.config).flatMap((written) => narrowed(written, filter) ?? [])) {
+    const values = concurrencies(site, filter);
+    if (values.length === 0) continue;
+    const shared = sharedFields(named, site, runners.value, project);
+    if (shared.faults) faults.push(...shared.faults);
+    else
+      for (const row of rowsOf(shared.value, values, filter.runnerNames ?? [named.config.runner]))
+        rows.push({ row, config: named, site });
+  }
+  return faults.length > 0 ? { faults: distinct(faults) } : { value: rows };
+}
+
+/** The rows of several configs in order, or every reason why some can't be given. */
+export function expandAll(
+  project: Project,
+  keys: readonly string[],
+  filterFor: (named: NamedConfig) => RowFilter | undefined,
+): Attempt<SourcedRow[]> {
+  const results = keys.map((key): Attempt<SourcedRow[]> => {
+    const { value: named, faults } = project.masters.config(key);
+    if (!named) return { faults };
+    const filter = filterFor(named);
+    return filter ? expand(project, named, filter) : { value: [] };
+  });
+  const faults = results.flatMap((result) => result.faults ?? []);
+  return faults.length > 0 ? { faults: distinct(faults) } : { value: results.flatMap((result) => result.value ?? []) };
+}

@@ -1,0 +1,29 @@
+import type { Masters } from '../config/masters.ts';
+import { isPattern, matchesPattern } from '../config/wildcards.ts';
+import type { Text } from '../diagnostics/diagnostic.ts';
+import { nearest } from '../diagnostics/suggest.ts';
+
+export interface ResolvedKeys {
+  /** In the order asked for, without repeats. */
+  keys: string[];
+  unmatched: string[];
+  /** False when an unreadable master file may hold more matches. */
+  complete: boolean;
+}
+
+export function resolveKeys(masters: Masters, patterns: readonly string[]): ResolvedKeys {
+  const matches = patterns.map((pattern) => {
+    if (masters.has(pattern)) return [pattern];
+    return isPattern(pattern) ? masters.keys.filter((key) => matchesPattern(pattern, key)) : [];
+  });
+  return {
+    keys: [...new Set(matches.flat())],
+    unmatched: patterns.filter((_, index) => matches[index]?.length === 0),
+    complete: masters.faults.length === 0 || patterns.every((pattern) => masters.has(pattern)),
+  };
+}
+
+export function keyHint(masters: Masters, pattern: string): Text | undefined {
+  const key = nearest(pattern, masters.keys);
+  return key === undefined ? undefined : { en: `did you mean \`${key}\`?`, zh: `是否想写 \`${key}\`？` };
+}

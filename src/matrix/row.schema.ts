@@ -1,0 +1,56 @@
+import Type, { type Static } from 'typebox';
+import {
+  Concurrency,
+  entryFields,
+  identityFields,
+  offloadFields,
+  Role,
+  workerFields,
+} from '../config/master.schema.ts';
+import { Name, Size } from '../config/scalars.schema.ts';
+
+/** Say whether and how a row is evaluated. They are no part of its topology. */
+const evalFields = {
+  'run-eval': Type.Optional(Type.Boolean()),
+  'eval-only': Type.Optional(Type.Boolean()),
+  'eval-conc': Type.Optional(Concurrency),
+  'eval-all-concs': Type.Optional(Type.Boolean()),
+  'eval-framework': Type.Optional(Name),
+  'eval-suite': Type.Optional(Type.String()),
+};
+export const EVAL_FIELDS = Object.keys(evalFields) as (keyof typeof evalFields)[];
+
+const common = {
+  ...identityFields,
+  ...entryFields,
+  ...evalFields,
+  'exp-name': Name,
+  'recipe-fingerprint': Type.Optional(Name),
+};
+const single = { ...workerFields, conc: Concurrency };
+const multi = {
+  prefill: Role,
+  decode: Role,
+  disagg: Type.Boolean(),
+  conc: Type.Array(Concurrency, { minItems: 1 }),
+  'node-count': Type.Optional(Size),
+};
+const fixed = { isl: Size, osl: Size, 'max-model-len': Type.Integer(), disagg: Type.Boolean() };
+const agentic = {
+  ...offloadFields,
+  'total-cpu-dram-gb': Type.Integer(),
+  duration: Size,
+  'scenario-type': Type.Literal('agentic-coding'),
+};
+
+export const Row = Type.Union([
+  Type.Object({ ...common, ...single, ...fixed }),
+  Type.Object({ ...common, ...multi, ...fixed }),
+  Type.Object({ ...common, ...single, ...agentic }),
+  Type.Object({ ...common, ...multi, ...agentic }),
+]);
+export type Row = Static<typeof Row>;
+export type MultiNodeRow = Extract<Row, { prefill: unknown }>;
+export type SingleNodeRow = Exclude<Row, MultiNodeRow>;
+export type AgenticRow = Extract<Row, { 'scenario-type': unknown }>;
+export type FixedRow = Exclude<Row, AgenticRow>;

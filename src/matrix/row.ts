@@ -1,0 +1,50 @@
+import type { EntrySite } from '../config/entries.ts';
+import type { NamedConfig } from '../config/masters.ts';
+import { canonical, digestOf, without } from '../document/values.ts';
+import { EVAL_FIELDS, type AgenticRow, type MultiNodeRow, type Row } from './row.schema.ts';
+
+/** A row with the config and the entry that it came from. */
+export interface SourcedRow {
+  row: Row;
+  config: NamedConfig;
+  site: EntrySite;
+}
+
+export const isMultiNode = (row: Row): row is MultiNodeRow => 'prefill' in row;
+export const isAgentic = (row: Row): row is AgenticRow => 'scenario-type' in row;
+export const concurrenciesOf = (row: Row): number[] => (isMultiNode(row) ? row.conc : [row.conc]);
+
+export function sequenceName({ isl, osl }: { isl: number; osl: number }): string {
+  if (osl === 1024 && (isl === 1024 || isl === 8192)) return `${isl / 1024}k1k`;
+  return `${isl}_${osl}`;
+}
+
+/** `1k1k`, `8k1k` or the like for a fixed row, else `agentic`. */
+export const scenarioName = (row: Row): string => (isAgentic(row) ? 'agentic' : sequenceName(row));
+
+/** Equal for rows that differ only in concurrency and evals. */
+export function topologyOf(row: Row): string {
+  return canonical(without(row, 'conc', 'exp-name', 'recipe-fingerprint', ...EVAL_FIELDS));
+}
+
+/** InferenceX's `recipe-fingerprint`, of a row as `--no-evals` gives it. */
+export const fingerprintOf = (row: Row): string => digestOf(without(row, 'conc', 'exp-name'));
+
+type Changes = Partial<Pick<Row, (typeof EVAL_FIELDS)[number] | 'recipe-fingerprint'>>;
+
+export function amended(sourced: SourcedRow, changes: Changes): SourcedRow {
+  return { ...sourced, row: { ...sourced.row, ...changes } };
+}
+
+/** A multi-node row with other concurrencies. A single-node row has only its own, and stays as it is. */
+export function atConcurrencies(sourced: SourcedRow, conc: number[]): SourcedRow {
+  return isMultiNode(sourced.row) ? { ...sourced, row: { ...sourced.row, conc } } : sourced;
+}
+
+/** The first of the rows with the highest score. */
+export function best(rows: [SourcedRow, ...SourcedRow[]], score: (row: Row) => number): SourcedRow {
+  return rows.reduce((leader, next) => (score(next.row) > score(leader.row) ? next : leader));
+}
+
+export const lowestConcurrency = (row: Row): number => Math.min(...concurrenciesOf(row));
+export const highestConcurrency = (row: Row): number => Math.max(...concurrenciesOf(row));

@@ -1,0 +1,133 @@
+import type { Scenario } from '../config/master.schema.ts';
+import type { NamedConfig } from '../config/masters.ts';
+import type { Project } from '../config/project.ts';
+import type { Runners } from '../config/runners.ts';
+import type { Settings } from '../config/settings/settings.schema.ts';
+import { FindingsError, InputError, orThrow, UsageError } from '../diagnostics/failures.ts';
+import { suggestionTail } from '../diagnostics/suggest.ts';
+import type { ConcurrencyFilter } from './concurrency.ts';
+import { evalOnly, evalRows, pickEvals } from './evals.ts';
+import { expandAll, type RowFilter } from './expand.ts';
+import { keyHint, resolveKeys } from './keys.ts';
+import { isAgentic, scenarioName, type SourcedRow } from './row.ts';
+import { trim } from './trim.ts';
+
+/** The flags of `matrix full-sweep`, or with `configKeys`, of `matrix test-config`. */
+export interface Selection extends ConcurrencyFilter {
+  configKeys?: string[];
+  modelPrefix?: string[];
+  precision?: string[];
+  framework?: string[];
+  runnerType?: string[];
+  singleNode?: boolean;
+  multiNode?: boolean;
+  scenarioType?: Scenario[];
+  seqLens?: string[];
+  maxTp?: number;
+  maxEp?: number;
+  runnerNodeFilter?: string;
+  noEvals?: boolean;
+  evalsOnly?: boolean;
+  allEvals?: boolean;
+  trimConc?: boolean;
+  smoke?: boolean;
+}
+
+export function checkSelection({ minConc = 1, maxConc = Infinity, stepSize = 2, ...flags }: Selection): void {
+  if (stepSize < 2) throw new UsageError('--step-size must be at least 2, or a range would never end');
+  if (minConc > maxConc) throw new UsageError(`--min-conc ${minConc} is above --max-conc ${maxConc}`);
+  if (flags.noEvals && (flags.evalsOnly || flags.allEvals)) {
+    throw new UsageError('--no-evals excludes --evals-only and --all-evals');
+  }
+  if (flags.smoke && (flags.noEvals || flags.evalsOnly || flags.allEvals || flags.trimConc)) {
+    throw new UsageError('--smoke excludes --no-evals, --evals-only, --all-evals and --trim-conc');
+  }
+}
+
+function selectedKeys({ masters }: Project, { configKeys, modelPrefix }: Selection): string[] {
+  const { keys, unmatched, complete } = resolveKeys(masters, configKeys ?? ['*']);
+  if (!complete) throw new FindingsError(masters.faults);
+  const unknown = unmatched.map((pattern) => [`no config matches \`${pattern}\``, keyHint(masters, pattern)?.en]);
+  if (unknown.length > 0) throw new InputError(unknown.map((parts) => parts.filter(Boolean).join('; ')).join('\n'));
+  return keys.filter((key) => modelPrefix?.some((prefix) => key.startsWith(prefix)) ?? true);
+}
+
+function filterFor({ config }: NamedConfig, selection: Selection, runners: Runners): RowFilter | undefined {
+  const { precision, framework, runnerType, singleNode, multiNode, runnerNodeFilter: text } = selection;
+  const allows = (choices: string[] | undefined, value: string): boolean => choices?.includes(value) ?? true;
+  if (!allows(precision, config.precision) || !allows(framework, config.framework)) return undefined;
+  if (!allows(runnerType, config.runner)) return undefined;
+  if ((singleNode || multiNode) && !(config.multinode ? multiNode : singleNode)) return undefined;
+
+  const filter = { ...selection, scenarios: selection.scenarioType };
+  if (text === undefined) return filter;
+  const candidates = new Set([
+    ...(selection.configKeys ? [config.runner] : []),
+    ...(runners.names(config.runner) ?? []),
+  ]);
+  const runnerNames = [...candidates].filter((name) => name.includes(text));
+  return runnerNames.length > 0 ? { ...filter, runnerNames } : undefined;
+}
+
+function withEvals(rows: SourcedRow[], flags: Selection, settings: Settings): SourcedRow[] {
+  if (flags.smoke) return [...trim(rows), ...trim(evalOnly(pickEvals(rows, settings)))];
+  let chosen = rows;
+  if (flags.evalsOnly || flags.allEvals) chosen = evalRows(rows, settings, flags.allEvals ?? false);
+  else if (!flags.noEvals) chosen = pickEvals(rows, settings);
+  return flags.trimConc ? trim(chosen) : chosen;
+}
+
+/** Says where a filter did less, or more, than its user may think. */
+function notesOn(selection: Selection, expanded: SourcedRow[], chosen: SourcedRow[]): string[] {
+  const filters: [
+    flag: string,
+    values: (string | number)[] | undefined,
+    meets: (value: string, found: SourcedRow) => boolean,
+  ][] = [
+    ['--model-prefix', selection.modelPrefix, (value, { config }) => config.key.startsWith(value)],
+    ['--precision', selection.precision, (value, { row }) => row.precision === value],
+    ['--framework', selection.framework, (value, { row }) => row.framework === value],
+    ['--runner-type', selection.runnerType, (value, { config }) => config.config.runner === value],
+    ['--scenario-type', selection.scenarioType, (value, { site }) => site.scenario === value],
+    ['--seq-lens', selection.seqLens, (value, { row }) => scenarioName(row) === value],
+    ['--conc', selection.conc, (value, { row }) => [row.conc].flat().includes(Number(value))],
+  ];
+  const notes = filters.flatMap(([flag, values = [], meets]) =>
+    values
+      .filter((value) => !expanded.some((found) => meets(String(value), found)))
+      .map((value) => `no selected row has ${flag} ${value}`),
+  );
+  const fixedOnly = Object.entries({
+    '--seq-lens': selection.seqLens,
+    '--max-tp': selection.maxTp,
+    '--max-ep': selection.maxEp,
+  });
+  const agentic = chosen.filter(({ row }) => isAgentic(row)).length;
+  for (const [flag] of fixedOnly.filter(([, value]) => value !== undefined && agentic > 0)) {
+    notes.push(
+      `${flag} does not filter agentic rows, so ${agentic} stay; add --scenario-type fixed-seq-len to drop them`,
+    );
+  }
+  if (chosen.length === 0)
+    notes.push(expanded.length > 0 ? 'none of the selected rows is picked for evals' : 'the filters leave no row');
+  return notes;
+}
+
+/** The rows that a matrix command asks for. It fails rather than leave out a config that it can't read. */
+export function selectRows(project: Project, selection: Selection): { rows: SourcedRow[]; notes: string[] } {
+  checkSelection(selection);
+  const absence = project.absence();
+  if (absence) throw new FindingsError(absence);
+  const runners = orThrow(project.runners);
+  const undeclared = selection.runnerType?.find((label) => !runners.names(label));
+  if (undeclared !== undefined) {
+    throw new InputError(
+      `${project.runnersFile} declares no label \`${undeclared}\`${suggestionTail(undeclared, runners.labels)}`,
+    );
+  }
+  const expanded = orThrow(
+    expandAll(project, selectedKeys(project, selection), (named) => filterFor(named, selection, runners)),
+  );
+  const rows = withEvals(expanded, selection, project.settings);
+  return { rows, notes: notesOn(selection, expanded, rows) };
+}

@@ -1,0 +1,170 @@
+import { evalFieldsOf, type AddedEntry } from '../changelog/change.ts';
+import { SCENARIOS } from '../config/master.schema.ts';
+import type { Project } from '../config/project.ts';
+import { finding, type Attempt, type Diagnostic, type Text } from '../diagnostics/diagnostic.ts';
+import { canonical, groupBy, valueOf, without } from '../document/values.ts';
+import { expandAll } from '../matrix/expand.ts';
+import type { Row } from '../matrix/row.schema.ts';
+import {
+  atConcurrencies,
+  concurrenciesOf,
+  isAgentic,
+  isMultiNode,
+  topologyOf,
+  type SourcedRow,
+} from '../matrix/row.ts';
+import type { Change } from './change.ts';
+import { keysOf, scenariosOf } from './entry-rows.ts';
+import type { Policy } from './plan.schema.ts';
+import { pointsOf } from './points.ts';
+
+/** Rows whose points a viewer draws as one curve. */
+function seriesOf(row: Row): string {
+  return canonical([
+    [row.model, row['model-prefix'], row.precision, row.framework, row.runner, 'disagg' in row && row.disagg],
+    isAgentic(row) ? row['kv-offloading'] !== 'none' : [row.isl, row.osl, row['spec-decoding']],
+    isMultiNode(row) ? [row.prefill.hardware ?? '', row.decode.hardware ?? ''] : [],
+  ]);
+}
+
+function conflicts(entries: AddedEntry[], policy: Policy): Diagnostic[] {
+  const mixed = entries.some(({ entry }) => !entry['append-only']);
+  return entries
+    .filter(({ entry }) => entry['append-only'])
+    .flatMap(({ document, index, entry }) => {
+      const messages: Text[] = evalFieldsOf(entry).map((field) => ({
+        en: `an append-only entry runs no evals, so it can't have \`${field}\``,
+        zh: `仅追加条目不运行评估，因此不能带 \`${field}\``,
+      }));
+      if (policy.allEvals || policy.evalsOnly) {
+        messages.push({
+          en: "an append-only entry runs no evals, so it can't go with an eval label",
+          zh: '仅追加条目不运行评估，因此不能与评估标签同时使用',
+        });
+      }
+      if (mixed) {
+        messages.push({
+          en: "append-only and ordinary entries can't share a change; split it in two",
+          zh: '仅追加条目不能与普通条目出现在同一变更中；请拆成两个变更',
+        });
+      }
+      return messages.map((message) =>
+        finding('changelog/append-only', document.place([index, 'append-only']), message),
+      );
+    });
+}
+
+/** The parts of a config that differ between the revisions: scenario names, and `''` for all the rest. */
+function touchedParts(key: string, { base, head }: Change): string[] {
+  if (base.masters.node(key) === head.masters.node(key)) return [];
+  const parts = ({ masters }: Project): Record<string, unknown> => {
+    const node = masters.node(key);
+    const config = node && masters.config(key).value?.config;
+    return config ? { '': without(config, 'scenarios'), ...config.scenarios } : { '': node && valueOf(node) };
+  };
+  const [before, after] = [parts(base), parts(head)];
+  return ['', ...SCENARIOS].filter((part) => canonical(before[part] ?? []) !== canonical(after[part] ?? []));
+}
+
+/** Keeps the concurrencies that `before` lacks for each topology. */
+function addedRows(before: SourcedRow[], after: SourcedRow[]): SourcedRow[] {
+  const had = new Set(before.flatMap(({ row }) => concurrenciesOf(row).map((conc) => `${conc} ${topologyOf(row)}`)));
+  return after.flatMap((sourced) => {
+    const added = concurrenciesOf(sourced.row).filter((conc) => !had.has(`${conc} ${topologyOf(sourced.row)}`));
+    return added.length > 0 ? [atConcurrencies(sourced, added)] : [];
+  });
+}
+
+function* scopeBreaches(named: Map<string, Set<string>>, change: Change): Generator<Text> {
+  for (const key of new Set([...change.base.masters.keys, ...change.head.masters.keys])) {
+    const scenarios = named.get(key);
+    const unnamed = touchedParts(key, change).filter((part) => !scenarios || (part !== '' && !scenarios.has(part)));
+    if (scenarios && !change.base.masters.has(key)) {
+      yield {
+        en: `\`${key}\` is a new config, with no curve to append to`,
+        zh: `\`${key}\` 是新配置，没有可追加的曲线`,
+      };
+    } else if (unnamed.length > 0) {
+      const what = scenarios ? `\`${key}\` (${unnamed.join(', ')})` : `\`${key}\``;
+      yield {
+        en: `the change touches ${what}, which no append-only entry names`,
+        zh: `此变更改动了 ${what}，但没有仅追加条目指明它`,
+      };
+    }
+  }
+}
+
+function* pointBreaches(
+  before: SourcedRow[],
+  after: SourcedRow[],
+  added: SourcedRow[],
+  change: Change,
+): Generator<Text> {
+  const present = new Set(pointsOf(after, change.head).map(({ identity }) => identity));
+  const lost = pointsOf(before, change.base).filter(({ identity }) => !present.has(identity));
+  for (const [key, points] of groupBy(lost, ({ sourced }) => sourced.config.key)) {
+    const at = [...new Set(points.map(({ conc }) => conc))].join(', ');
+    yield {
+      en: `the change removes or alters points of \`${key}\` (concurrency ${at}), whose old results would stay on the curve`,
+      zh: `此变更删除或修改了 \`${key}\` 的测点（并发 ${at}），而它们的旧结果仍会留在曲线上`,
+    };
+  }
+  if (lost.length > 0) return;
+  if (added.length === 0)
+    yield { en: 'the change adds no point, so there is nothing to append', zh: '此变更没有新增测点，无可追加' };
+  const series = groupBy(before, ({ row }) => seriesOf(row));
+  const strays = added.filter(({ row }) => !series.get(seriesOf(row))?.every((old) => old.row.image === row.image));
+  for (const key of new Set(strays.map(({ config }) => config.key))) {
+    yield {
+      en: `\`${key}\` gets points on a series that did not have exactly this one image, so they would not be comparable`,
+      zh: `\`${key}\` 新增测点所在的序列此前并非只使用这一个镜像，结果不可比`,
+    };
+  }
+}
+
+/** Narrows the rows of append-only entries to the added points, provided that adding points is all that the change does. */
+export function appendedRows(
+  entries: AddedEntry[],
+  rows: SourcedRow[],
+  change: Change,
+  policy: Policy,
+): Attempt<SourcedRow[]> {
+  const first = entries.find(({ entry }) => entry['append-only']);
+  if (!first) return { value: rows };
+  const unreadable = [...change.head.masters.faults, ...conflicts(entries, policy)];
+  if (unreadable.length > 0) return { faults: unreadable };
+
+  const hint = {
+    en: 'drop `append-only` to measure these configs in full',
+    zh: '去掉 `append-only` 即可完整测量这些配置',
+  };
+  const place = first.document.place([first.index, 'append-only']);
+  const refusal = (messages: Text[]): Attempt<never> => ({
+    faults: messages.map((message) => finding('changelog/append-only', place, message, { hint })),
+  });
+
+  const named = new Map<string, Set<string>>();
+  for (const added of entries) {
+    for (const key of keysOf(added, change.head).value ?? [])
+      named.set(key, new Set([...(named.get(key) ?? []), ...scenariosOf(added)]));
+  }
+  const outOfScope = [...scopeBreaches(named, change)];
+  if (outOfScope.length > 0) return refusal(outOfScope);
+
+  // All scenarios count here: a config's own fields, such as its image, reach those that the entry leaves out.
+  const [before, after] = [change.base, change.head].map((project) =>
+    expandAll(project, [...named.keys()], () => ({})),
+  );
+  if (after?.faults) return after;
+  if (!before?.value || !after) {
+    return refusal([
+      {
+        en: "the base's configs can't be expanded, so the added points are unknown",
+        zh: '基准版本的配置无法展开，无法确定新增了哪些测点',
+      },
+    ]);
+  }
+  const added = addedRows(before.value, rows);
+  const breaches = [...pointBreaches(before.value, after.value, added, change)];
+  return breaches.length > 0 ? refusal(breaches) : { value: added };
+}

@@ -1,0 +1,78 @@
+import { historyFaults, type AddedEntry } from '../changelog/change.ts';
+import type { LinkHome } from '../changelog/links.ts';
+import type { Project } from '../config/project.ts';
+import type { Attempt } from '../diagnostics/diagnostic.ts';
+import { FindingsError, InputError, orThrow } from '../diagnostics/failures.ts';
+import { figure } from '../diagnostics/wording.ts';
+import { evalOnly, withoutEvals } from '../matrix/evals.ts';
+import type { SourcedRow } from '../matrix/row.ts';
+import { appendedRows } from './append-only.ts';
+import { changelogChange, type Change } from './change.ts';
+import { costOf } from './cost.ts';
+import { entryRows, type SweepRows } from './entry-rows.ts';
+import { canaryOf, finalRows, jobsOf } from './jobs.ts';
+import { PLAN_VERSION, type Job, type Plan, type Policy } from './plan.schema.ts';
+import { shardsOf } from './shards.ts';
+
+/** Eight times the whole of InferenceX. */
+export const MOST_JOBS = 20_000;
+
+type Subject = Pick<Plan, 'base' | 'head' | 'entries'>;
+
+function assemble(rows: SweepRows, project: Project, policy: Policy, subject: Subject): Plan {
+  const count = rows.throughput.length + rows.evals.length;
+  if (count > MOST_JOBS) {
+    throw new InputError(
+      `the plan has ${figure(count)} jobs, above the limit of ${figure(MOST_JOBS)}; name fewer configs`,
+    );
+  }
+  const known = new Map<boolean, Job[]>();
+  const jobsUnder = (trim: boolean): Job[] => {
+    const found = known.get(trim) ?? jobsOf(finalRows(rows, { ...policy, trim }), project);
+    known.set(trim, found);
+    return found;
+  };
+  const jobs = jobsUnder(policy.trim);
+  const { settings } = project;
+  const plan: Omit<Plan, 'shards'> = {
+    version: PLAN_VERSION,
+    ...subject,
+    root: project.root,
+    policy,
+    jobs,
+    canary: (policy.canary ? canaryOf(jobs)?.id : undefined) ?? null,
+    cost: costOf(jobs, settings, subject.base === null ? undefined : jobsUnder),
+    // A fault in the runners file stops only a plan that has jobs.
+    runners: project.runners.value?.file ?? { labels: {} },
+    settings,
+  };
+  return { ...plan, shards: shardsOf(plan) };
+}
+
+/** The plan for entries that are valid in themselves. */
+export function planEntries(entries: AddedEntry[], change: Change, policy: Policy): Attempt<Plan> {
+  const rows = entryRows(entries, change.head, policy);
+  if (rows.faults) return rows;
+  const throughput = appendedRows(entries, rows.value.throughput, change, policy);
+  if (throughput.faults) return throughput;
+  const subject = { base: change.baseCommit, head: change.headCommit, entries: entries.map(({ entry }) => entry) };
+  return { value: assemble({ ...rows.value, throughput: throughput.value }, change.head, policy, subject) };
+}
+
+/** The jobs that a change's added entries ask for. It fails only when they can't be worked out, or history was rewritten. */
+export function planChange(change: Change, policy: Policy, home: LinkHome = {}): Plan {
+  const changelog = orThrow(changelogChange(change));
+  const faults = [...(change.head.absence() ?? []), ...historyFaults(changelog, home), ...changelog.faults];
+  if (faults.length > 0) throw new FindingsError(faults);
+  return orThrow(planEntries(changelog.entries, change, policy));
+}
+
+/** The plan for the rows of a matrix command. A row that is picked for evals gives a benchmark job and an eval job. */
+export function planRows(rows: SourcedRow[], project: Project, policy: Policy, headCommit: string | null): Plan {
+  const throughput = rows.filter(({ row }) => !row['eval-only'] && !policy.evalsOnly).map(withoutEvals);
+  return assemble({ throughput, evals: evalOnly(rows) }, project, policy, {
+    base: null,
+    head: headCommit,
+    entries: [],
+  });
+}

@@ -1,0 +1,28 @@
+import { readChange, type ChangelogChange } from '../changelog/change.ts';
+import type { Project } from '../config/project.ts';
+import type { Attempt } from '../diagnostics/diagnostic.ts';
+
+/** Two revisions of a project, read with the same settings. */
+export interface Change {
+  base: Project;
+  head: Project;
+  baseCommit: string;
+  /** Null for the working tree. */
+  headCommit: string | null;
+}
+
+export function changelogChange({ base, head }: Change): Attempt<ChangelogChange> {
+  const after = head.document(head.changelogFile);
+  if (after?.faults) return after;
+  const before = base.document(base.changelogFile);
+  if (!before?.faults) return readChange(head.changelogFile, before?.value, after?.value);
+  const faults = before.faults.map((fault) => ({
+    ...fault,
+    message: {
+      en: `the base's changelog can't be read, so the added entries are unknown: ${fault.message.en}`,
+      zh: `基准版本的变更日志无法读取，因此无法确定新增了哪些条目：${fault.message.zh}`,
+    },
+    hint: undefined,
+  }));
+  return { faults };
+}

@@ -1,0 +1,93 @@
+import type { AddedEntry } from '../changelog/change.ts';
+import { SCENARIOS, type Scenario } from '../config/master.schema.ts';
+import type { Project } from '../config/project.ts';
+import { distinct, finding, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import { groupBy } from '../document/values.ts';
+import { evalRows } from '../matrix/evals.ts';
+import { expandAll } from '../matrix/expand.ts';
+import { keyHint, resolveKeys } from '../matrix/keys.ts';
+import { isMultiNode, type SourcedRow } from '../matrix/row.ts';
+import type { Policy } from './plan.schema.ts';
+
+/** The rows to run, before any trimming. */
+export interface SweepRows {
+  throughput: SourcedRow[];
+  evals: SourcedRow[];
+}
+
+export const scenariosOf = ({ entry }: AddedEntry): Scenario[] =>
+  SCENARIOS.filter((scenario) => entry['scenario-type']?.includes(scenario) ?? true);
+
+/** The configs that an entry names. */
+export function keysOf({ document, index, entry }: AddedEntry, { masters }: Project): Attempt<string[]> {
+  const patterns = entry['config-keys'];
+  const { keys, unmatched, complete } = resolveKeys(masters, patterns);
+  if (!complete) return { faults: masters.faults };
+  const faults = unmatched.map((pattern) => {
+    const message = {
+      en: `no config matches \`${pattern}\`, so nothing would be measured for it`,
+      zh: `没有与 \`${pattern}\` 匹配的配置，因此不会为它运行任何测试`,
+    };
+    const place = document.place([index, 'config-keys', patterns.indexOf(pattern)]);
+    return finding('changelog/unknown-key', place, message, { hint: keyHint(masters, pattern) });
+  });
+  return faults.length > 0 ? { faults } : { value: keys };
+}
+
+/** Remembers which scenarios of which configs earlier entries gave, so that none runs twice. */
+class Given {
+  private readonly pairs = new Set<string>();
+
+  /** Takes what is left of an entry's configs, grouped by the scenarios that are left. */
+  take(keys: string[], scenarios: Scenario[]): { keys: string[]; scenarios: Scenario[] }[] {
+    const left = keys.map((key) => ({
+      key,
+      scenarios: scenarios.filter((scenario) => !this.pairs.has(`${scenario} ${key}`)),
+    }));
+    for (const key of keys) for (const scenario of scenarios) this.pairs.add(`${scenario} ${key}`);
+    const groups = groupBy(
+      left.filter((each) => each.scenarios.length > 0),
+      (each) => each.scenarios.join(),
+    );
+    return [...groups.values()].map((group) => ({ keys: group.map(({ key }) => key), scenarios: group[0].scenarios }));
+  }
+}
+
+function evalLabelConflict({ document, index }: AddedEntry): Diagnostic {
+  const message = {
+    en: '`no-evals` contradicts the label that asks for evals; remove one of them',
+    zh: '`no-evals` 与要求运行评估的标签相互矛盾；请去掉其中一个',
+  };
+  return finding('changelog/schema', document.place([index, 'no-evals']), message);
+}
+
+/** The rows that added entries ask for. Append-only entries still give all their points here. */
+export function entryRows(entries: AddedEntry[], project: Project, policy: Policy): Attempt<SweepRows> {
+  const faults: Diagnostic[] = [];
+  const [throughput, evals]: [SourcedRow[][], SourcedRow[][]] = [[], []];
+  const [benchmarked, evaluated] = [new Given(), new Given()];
+  const rowsOf = ({ keys, scenarios }: { keys: string[]; scenarios: Scenario[] }): SourcedRow[] => {
+    const rows = expandAll(project, keys, () => ({ scenarios }));
+    faults.push(...(rows.faults ?? []));
+    return rows.value ?? [];
+  };
+
+  // Entries with `all-evals` go first, or an earlier entry's narrower evals would stand in for theirs.
+  for (const added of entries.toSorted((a, b) => Number(b.entry['all-evals']) - Number(a.entry['all-evals']))) {
+    const { entry } = added;
+    const { value: keys = [], faults: unknown = [] } = keysOf(added, project);
+    faults.push(...unknown);
+    if (entry['no-evals'] && (policy.allEvals || policy.evalsOnly)) faults.push(evalLabelConflict(added));
+    if (!entry['evals-only'] && !entry['all-evals'] && !policy.evalsOnly) {
+      throughput.push(...benchmarked.take(keys, scenariosOf(added)).map(rowsOf));
+    }
+    if (entry['no-evals'] || entry['append-only']) continue;
+    for (const group of evaluated.take(keys, scenariosOf(added))) {
+      const rows = evalRows(rowsOf(group), project.settings, entry['all-evals'] || policy.allEvals);
+      evals.push(rows.filter(({ row }) => !isMultiNode(row) || row.prefill.ep >= (entry['eval-min-prefill-ep'] ?? 0)));
+    }
+  }
+  return faults.length > 0
+    ? { faults: distinct(faults) }
+    : { value: { throughput: throughput.flat(), evals: evals.flat() } };
+}

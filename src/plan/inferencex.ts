@@ -1,0 +1,42 @@
+import type { Role } from '../config/master.schema.ts';
+import { groupBy } from '../document/values.ts';
+import type { Row } from '../matrix/row.schema.ts';
+import { isAgentic, isMultiNode, scenarioName } from '../matrix/row.ts';
+import type { Job, Plan } from './plan.schema.ts';
+
+export interface ChangelogMetadata {
+  base_ref: string;
+  head_ref: string;
+  entries: Plan['entries'];
+}
+
+export function changelogMetadata({ base, head, entries }: Plan): ChangelogMetadata {
+  return { base_ref: base ?? '', head_ref: head ?? '', entries };
+}
+
+function spelledOut(row: Row): Row {
+  const withSettings = (role: Role): Role => ({ 'additional-settings': [], ...role });
+  const spelled = isMultiNode(row)
+    ? { ...row, prefill: withSettings(row.prefill), decode: withSettings(row.decode) }
+    : row;
+  if (isAgentic(row)) return spelled;
+  return { 'eval-only': false, ...(isMultiNode(row) ? { 'eval-all-concs': false } : {}), ...spelled };
+}
+
+/** The plan in the shape that InferenceX's own workflows read. */
+export function inferencexPlan(plan: Plan): object {
+  const rows = (kind: Job['kind'], multiNode: boolean): Row[] =>
+    plan.jobs
+      .filter((job) => job.kind === kind && isMultiNode(job.row) === multiNode)
+      .map(({ row }) => spelledOut(row));
+  const [evals, multiNodeEvals] = [rows('eval', false), rows('eval', true)];
+  return {
+    single_node: Object.fromEntries(groupBy(rows('benchmark', false), scenarioName)),
+    multi_node: Object.fromEntries(groupBy(rows('benchmark', true), scenarioName)),
+    evals: evals.filter((row) => !isAgentic(row)),
+    agentic_evals: evals.filter(isAgentic),
+    multinode_evals: multiNodeEvals.filter((row) => !isAgentic(row)),
+    multinode_agentic_evals: multiNodeEvals.filter(isAgentic),
+    changelog_metadata: changelogMetadata(plan),
+  };
+}

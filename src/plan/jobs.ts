@@ -1,0 +1,124 @@
+import { roleGpus, workerGpus } from '../config/entries.ts';
+import type { Role } from '../config/master.schema.ts';
+import type { Project } from '../config/project.ts';
+import { resourcesOf, timeLimitOf } from '../config/recipe-resources.ts';
+import { recipeSetting } from '../config/recipes.ts';
+import { orThrow } from '../diagnostics/failures.ts';
+import { shortened } from '../diagnostics/wording.ts';
+import { digestOf } from '../document/values.ts';
+import { nodeCount } from '../matrix/hardware.ts';
+import type { Row } from '../matrix/row.schema.ts';
+import {
+  amended,
+  concurrenciesOf,
+  fingerprintOf,
+  isAgentic,
+  isMultiNode,
+  lowestConcurrency,
+  scenarioName,
+  type SourcedRow,
+} from '../matrix/row.ts';
+import { trim } from '../matrix/trim.ts';
+import type { SweepRows } from './entry-rows.ts';
+import type { Job, Policy } from './plan.schema.ts';
+import { prefetchRecipes, recipeOf } from './points.ts';
+
+const ASSUMED_GPUS_PER_NODE = 8;
+const LONGEST_KEY_IN_ID = 60;
+
+/** The rows as they run: throughput trimmed and fingerprinted, then the overrides, which change no fingerprint. */
+export function finalRows({ throughput, evals }: SweepRows, policy: Policy): SourcedRow[] {
+  const benchmarks = (policy.trim ? trim(throughput) : throughput).map((sourced) =>
+    amended(sourced, { 'recipe-fingerprint': fingerprintOf(sourced.row) }),
+  );
+  const suite = {
+    ...(policy.evalFramework === undefined ? {} : { 'eval-framework': policy.evalFramework }),
+    ...(policy.evalSuite === undefined ? {} : { 'eval-suite': policy.evalSuite }),
+  };
+  return [...benchmarks, ...evals.map((sourced) => amended(sourced, suite))].map((sourced) => {
+    const { row } = sourced;
+    return isAgentic(row) && policy.agenticSeconds
+      ? { ...sourced, row: { ...row, duration: policy.agenticSeconds } }
+      : sourced;
+  });
+}
+
+function workerName(worker: Omit<Role, 'num-worker'>): string {
+  const degrees = { pp: worker.pp, dcp: worker['dcp-size'], pcp: worker['pcp-size'], ep: worker.ep };
+  const others = Object.entries(degrees).flatMap(([name, degree]) => (degree > 1 ? `${name}${degree}` : []));
+  return [`tp${worker.tp}`, ...others, ...(worker['dp-attn'] ? ['dpa'] : [])].join('/');
+}
+
+/** A row's topology in a few words: `tp8/ep8/dpa mtp`, or `1P tp4 + 2D tp8`. */
+export function topologyName(row: Row): string {
+  let workers: string;
+  if (!isMultiNode(row)) workers = workerName(row);
+  else if (row.decode['num-worker'] === 0) workers = `${row.prefill['num-worker']}× ${workerName(row.prefill)}`;
+  else
+    workers = `${row.prefill['num-worker']}P ${workerName(row.prefill)} + ${row.decode['num-worker']}D ${workerName(row.decode)}`;
+  const offload = isAgentic(row) ? row['kv-offload-backend']?.name : undefined;
+  return [workers, row['spec-decoding'] !== 'none' && row['spec-decoding'], offload && `kv:${offload}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The concurrencies that a job measures, or evaluates at. */
+export const measuredConcurrencies = (row: Row): number[] =>
+  row['eval-conc'] === undefined ? concurrenciesOf(row) : [row['eval-conc']];
+
+function jobOf(sourced: SourcedRow, project: Project): Job {
+  const { row, config, site } = sourced;
+  const runners = orThrow(project.runners);
+  const isEval = row['eval-only'] === true;
+  const recipe = recipeOf(sourced, project);
+  const counted = isMultiNode(row) ? roleGpus(row.prefill) + roleGpus(row.decode) : workerGpus(row);
+  const gpus = (recipe && resourcesOf(recipe).gpus) ?? counted;
+  const nodes = nodeCount(config, site, runners, project.recipes, isEval).value;
+  const timeLimit = recipe && timeLimitOf(recipe);
+  const { selector } = project.recipes.locate(recipeSetting(site, isEval)?.value ?? '');
+
+  const conc = measuredConcurrencies(row);
+  const key =
+    config.key
+      .replace(/[^\w.-]+/g, '-')
+      .replace(/^[_.-]+/, '')
+      .slice(0, LONGEST_KEY_IN_ID) || 'config';
+  const hash = digestOf([config.key, row, recipe?.digest ?? null]).slice(0, 10);
+  return {
+    id: [key, isEval && 'eval', `c${conc[0]}`, hash].filter(Boolean).join('-'),
+    name:
+      shortened(`${config.key} ${scenarioName(row)} ${topologyName(row)} c${conc.join(',')}`, 160) +
+      (isEval ? ' eval' : ''),
+    kind: isEval ? 'eval' : 'benchmark',
+    config: config.key,
+    row,
+    runsOn: [...new Set([...project.settings.jobs['runner-labels'], row.runner])],
+    clusters: runners.clustersOf(row.runner),
+    nodes: nodes ?? Math.max(1, Math.ceil(gpus / ASSUMED_GPUS_PER_NODE)),
+    gpus,
+    timeLimitMinutes: timeLimit ?? project.settings.jobs['time-limit-minutes'],
+    recipe: recipe && { file: recipe.document.file, selector, digest: recipe.digest },
+    assumed: [
+      ...(nodes === undefined ? ['nodes' as const] : []),
+      ...(timeLimit === undefined ? ['time-limit' as const] : []),
+    ],
+  };
+}
+
+/** One job a row. No id is the start of another, so result files can be told apart by their prefix. */
+export function jobsOf(rows: SourcedRow[], project: Project): Job[] {
+  prefetchRecipes(rows, project);
+  const taken = new Set<string>();
+  return rows.map((sourced) => {
+    const job = jobOf(sourced, project);
+    while (taken.has(job.id)) job.id = job.id.slice(0, -10) + digestOf(job.id).slice(0, 10);
+    taken.add(job.id);
+    return job;
+  });
+}
+
+/** The benchmark job with the lowest concurrency among those on the fewest nodes. */
+export function canaryOf(jobs: Job[]): Job | undefined {
+  const order = (a: Job, b: Job): number => a.nodes - b.nodes || lowestConcurrency(a.row) - lowestConcurrency(b.row);
+  return jobs.filter(({ kind }) => kind === 'benchmark').sort(order)[0];
+}

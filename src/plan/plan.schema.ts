@@ -1,0 +1,106 @@
+import Type, { type Static } from 'typebox';
+import { ChangelogEntry } from '../changelog/entry.schema.ts';
+import { RunnersFile } from '../config/runners.schema.ts';
+import { Name, Size } from '../config/scalars.schema.ts';
+import { Settings } from '../config/settings/settings.schema.ts';
+import { defineShape } from '../document/define-shape.ts';
+import { Row } from '../matrix/row.schema.ts';
+import { originFields, Shard } from './workflow.schema.ts';
+
+export const PLAN_VERSION = 1;
+
+export const JobId = Type.String({
+  pattern: '^[A-Za-z0-9][\\w.-]{0,99}$',
+  description: 'Letters, digits, `_`, `.` and `-`',
+});
+const Count = Type.Integer({ minimum: 0 });
+const Commit = Type.Union([Type.String({ pattern: '^[0-9a-f]{40,64}$' }), Type.Null()]);
+
+const Job = Type.Object({
+  id: Type.With(JobId, {
+    description: 'Unique in the plan, and the same wherever the same work is planned. Also RESULT_FILENAME',
+  }),
+  name: Name,
+  kind: Type.Enum(['benchmark', 'eval']),
+  config: Name,
+  row: Row,
+  runsOn: Type.Array(Name, { minItems: 1 }),
+  clusters: Type.Array(Name, { description: 'The clusters that its runner label reaches' }),
+  nodes: Size,
+  gpus: Count,
+  timeLimitMinutes: Size,
+  recipe: Type.Optional(
+    Type.Object({
+      file: Type.With(Name, { description: 'From the repository root' }),
+      selector: Type.Optional(Type.String()),
+      digest: Type.With(Name, { description: 'Of its parsed content' }),
+    }),
+  ),
+  assumed: Type.Array(Type.Enum(['nodes', 'time-limit']), { description: 'Figures that no file states' }),
+});
+export type Job = Static<typeof Job>;
+
+const Policy = Type.Object({
+  label: Type.Optional(Type.With(Name, { description: 'The primary label' })),
+  modifiers: Type.Array(Name),
+  trim: Type.Boolean(),
+  canary: Type.Boolean(),
+  failFast: Type.Boolean(),
+  allEvals: Type.Boolean(),
+  evalsOnly: Type.Boolean(),
+  fast: Type.Boolean({ description: 'A modifier shortens the agentic runs' }),
+  agenticSeconds: Type.Optional(Size),
+  evalLimit: Type.Optional(Type.String()),
+  evalFramework: Type.Optional(Name),
+  evalSuite: Type.Optional(Name),
+  waivesChangelog: Type.Boolean(),
+  approvesBudget: Type.Boolean(),
+});
+/** What labels, or a targeted run's inputs, ask of a sweep. */
+export type Policy = Static<typeof Policy>;
+
+const amountFields = {
+  jobs: Count,
+  benchmarkJobs: Count,
+  evalJobs: Count,
+  nodes: Type.With(Count, { description: 'Of the widest job' }),
+  gpus: Type.With(Count, { description: 'Of the widest job' }),
+  gpuHours: Type.Object({ floor: Type.Number(), ceiling: Type.Number() }),
+};
+const Amount = Type.Object(amountFields);
+export type Amount = Static<typeof Amount>;
+
+const Cost = Type.Object({
+  total: Amount,
+  clusters: Type.Array(Type.Object({ cluster: Name, ...amountFields })),
+  labels: Type.Array(Type.Object({ label: Name, ...amountFields })),
+  assumed: Type.Object(
+    { nodes: Count, timeLimit: Count, duration: Count },
+    { description: 'How many jobs have a figure that no file states' },
+  ),
+});
+export type Cost = Static<typeof Cost>;
+
+const Plan = Type.Object(
+  {
+    version: Type.Literal(PLAN_VERSION),
+    base: Type.With(Commit, { description: 'Null for a targeted run' }),
+    head: Type.With(Commit, { description: 'The measured commit; null for the working tree' }),
+    root: Type.With(Name, { description: "The project's folder in the repository" }),
+    ...originFields,
+    policy: Policy,
+    entries: Type.Array(ChangelogEntry),
+    jobs: Type.Array(Job),
+    canary: Type.Union([JobId, Type.Null()]),
+    shards: Type.Array(Shard),
+    cost: Cost,
+    runners: RunnersFile,
+    settings: Settings,
+  },
+  { title: 'sweepgate plan' },
+);
+/** Everything that later steps need: they read no config and no settings of their own. */
+export type Plan = Static<typeof Plan>;
+
+export const planShape = defineShape(Plan);
+export const published = { plan: Plan };

@@ -1,0 +1,43 @@
+import type { Settings } from '../config/settings/settings.schema.ts';
+import { finding, wholeFile, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import type { Policy } from './plan.schema.ts';
+
+/** The rows of a label table that are present. As on GitHub, case does not count. */
+function present<T>(table: Record<string, T>, labels: readonly string[]): [name: string, effect: T][] {
+  const lowered = new Set(labels.map((label) => label.toLowerCase()));
+  return Object.entries(table).filter(([name]) => lowered.has(name.toLowerCase()));
+}
+
+/** What a set of labels asks for. Without a primary label: every point, behind a canary. Other labels are ignored. */
+export function policyOf(labels: readonly string[], settings: Settings): Policy {
+  const [label, primary] = present(settings.labels.primary, labels)[0] ?? [];
+  const modifiers = present(settings.labels.modifiers, labels);
+  const effects = modifiers.map(([, effect]) => effect);
+  const agenticSeconds = effects.find((effect) => effect['agentic-duration'])?.['agentic-duration'];
+  return {
+    label,
+    modifiers: modifiers.map(([name]) => name),
+    trim: primary?.trim ?? false,
+    canary: primary?.canary ?? true,
+    failFast: primary?.['fail-fast'] ?? false,
+    allEvals: effects.some((effect) => effect['all-evals']),
+    evalsOnly: effects.some((effect) => effect['evals-only']),
+    fast: agenticSeconds !== undefined,
+    agenticSeconds,
+    waivesChangelog: effects.some((effect) => effect['waives-changelog']),
+    approvesBudget: effects.some((effect) => effect['approves-budget']),
+  };
+}
+
+/** Labels stand in no file, so the finding is put on the changelog, which every sweep's change touches. */
+export function labelConflicts(labels: readonly string[], settings: Settings, file: string): Diagnostic[] {
+  const names = present(settings.labels.primary, labels).map(([name]) => `\`${name}\``);
+  if (names.length < 2) return [];
+  const message = {
+    en: `the labels ${names.join(' and ')} ask for different sweeps, so none would start`,
+    zh: `标签 ${names.join(' 和 ')} 要求的扫描各不相同，因此不会启动任何扫描`,
+  };
+  return [
+    finding('label/conflict', wholeFile(file), message, { hint: { en: 'keep one of them', zh: '请只保留其中一个' } }),
+  ];
+}

@@ -1,0 +1,17 @@
+/** Keeps text from a file or a log from steering a terminal, or from being read as a command by a GitHub runner. */
+export function inert(text: string): string {
+  return text
+    .replace(/[^\P{Cc}\n\t]/gu, ' ')
+    .replace(/^([^\S\n]*):(?=:)/gm, '$1:\u200b')
+    .replaceAll('##[', '##\u200b[');
+}
+
+/** Lines of cells in columns. `align` has `l` or `r` for each. */
+export function columns(rows: string[][], align = ''): string {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  const pad = (cell: string, column: number): string =>
+    align[column] === 'r' ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}

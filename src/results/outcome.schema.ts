@@ -1,0 +1,44 @@
+import Type, { type Static } from 'typebox';
+import { defineShape } from '../document/define-shape.ts';
+import { JobId } from '../plan/plan.schema.ts';
+
+export const OUTCOME_VERSION = 1;
+
+/** In a job's folder of a results directory, beside the result files that it left. */
+export const OUTCOME_FILE = 'outcome.json';
+export const LOG_FILE = 'job.log';
+
+const Text = Type.Object({ en: Type.String(), zh: Type.String() });
+
+const Cause = Type.Object({
+  id: Type.String({ description: 'The signature that matched; jobs with the same one are reported together' }),
+  class: Type.Enum(['transient', 'blocking', 'workload', 'unknown']),
+  summary: Text,
+  step: Type.Optional(Type.With(Text, { description: 'What to do about it' })),
+  excerpt: Type.String({ description: 'From the log' }),
+});
+export type Cause = Static<typeof Cause>;
+
+const Outcome = Type.Object(
+  {
+    version: Type.Literal(OUTCOME_VERSION),
+    id: JobId,
+    attempt: Type.Integer({ minimum: 1, description: "Of the run; of a job's outcomes, the highest wins" }),
+    tries: Type.Integer({ minimum: 0, description: 'Launches within this attempt' }),
+    verdict: Type.Enum(['passed', 'failed', 'cancelled', 'skipped'], {
+      description: 'A skipped job never started: the canary failed, or fail-fast stopped the sweep',
+    }),
+    reason: Type.Optional(Type.With(Text, { description: 'How a job that did not pass ended' })),
+    cause: Type.Optional(Cause),
+    cluster: Type.Optional(Type.String()),
+    runner: Type.Optional(Type.String()),
+    slurmJobId: Type.Optional(Type.String()),
+    seconds: Type.Optional(Type.Number()),
+    files: Type.Array(Type.String(), { description: "The result files, by name in the job's folder" }),
+  },
+  { title: 'sweepgate job outcome' },
+);
+export type Outcome = Static<typeof Outcome>;
+
+export const outcomeShape = defineShape(Outcome);
+export const published = { outcome: Outcome };

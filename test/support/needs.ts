@@ -1,0 +1,26 @@
+import { describe, test } from '@jest/globals';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+/** A clone source with InferenceX's real files, which are no part of this repository. */
+export const REAL_DATA = process.env.SWEEPGATE_TEST_DATA;
+
+export const findProgram = (name) =>
+  process.env.PATH.split(path.delimiter)
+    .map((folder) => path.join(folder, name))
+    .find((file) => existsSync(file));
+
+const SPECIAL = {
+  'real data': () => REAL_DATA !== undefined && existsSync(REAL_DATA),
+  'loopback only': () => process.env.SWEEPGATE_TEST_LOOPBACK_ONLY === '1',
+};
+
+/** A `describe` for tests that need programs, 'real data' or 'loopback only'. Without them it skips; in CI it fails. */
+export function describeWith(needs, title, body) {
+  const missing = needs.filter((need) => !(SPECIAL[need] ?? findProgram)(need));
+  if (missing.length === 0) return describe(title, body);
+  const reason = `${title} (needs ${missing.join(', ')})`;
+  if (process.env.SWEEPGATE_TEST_NO_SKIPS) return test(reason, () => Promise.reject(new Error('CI may skip nothing')));
+  process.stderr.write(`SKIPPED: ${reason}\n`);
+  return describe.skip(reason, body);
+}
