@@ -65,7 +65,8 @@ export function annotate({ severity, rule, message, hint, place, related = [] }:
     hint && `Hint: ${hint.en}`,
     message.zh,
   ];
-  core[severity](inert(lines.filter(Boolean).join('\n')), {
+  const write = { error: core.error, warning: core.warning, notice: core.notice }[severity];
+  write(inert(lines.filter(Boolean).join('\n')), {
     title: rule,
     file: place.file,
     startLine: place.line,
