@@ -1,15 +1,89 @@
 import Type from 'typebox';
+import { fields, section } from '../../document/define-shape.ts';
+import { Name } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
+const address = (description: string) => Type.Optional(Type.String({ pattern: '^https?://[^\\s<>()]+$', description }));
+const share = (description: string, value: number) =>
+  Type.Number({ minimum: 0, maximum: 1, default: value, description });
+const bilingual = (description: string) =>
+  fields(
+    { en: Type.With(Name, { description: 'In English' }), zh: Type.With(Name, { description: 'In Chinese' }) },
+    { description },
+  );
+
+const Signature = fields({
+  class: Type.Enum(['transient', 'blocking', 'workload'], { description: 'Only transient failures are retried' }),
+  contains: Type.Array(Name, { minItems: 1, description: 'A log line with any of these texts matches, in any case' }),
+  summary: bilingual('What went wrong'),
+  step: Type.Optional(bilingual('What to do about it')),
+});
+
+const limit = (description: string, options: { default?: number }) =>
+  Type.Optional(Type.Number({ minimum: 0, description, ...options }));
+const thresholds = (description: string, usual: { throughput?: number; latency?: number; score?: number } = {}) =>
+  section(
+    {
+      'throughput-percent': limit('A fall in output or total tokens/s/GPU', { default: usual.throughput }),
+      'latency-percent': limit('A rise in TTFT or TPOT', { default: usual.latency }),
+      'score-points': limit("A fall in an eval's score, in percentage points", { default: usual.score }),
+    },
+    description,
+  );
+
 export const resultFields = {
-  viewer: Type.Optional(
-    Type.String({
-      pattern: '^https?://[^\\s<>()]+$',
-      description: 'The address of the results viewer, for unofficial-run links',
-    }),
+  viewer: address('The address of the results viewer, for unofficial-run links'),
+  results: section(
+    {
+      'max-error-rate': section(
+        { fixed: share('Of a fixed-sequence point', 0.05), agentic: share('Of an agentic point', 0.1) },
+        'The share of requests that may fail',
+      ),
+      'score-floors': Type.Record(Type.String(), Type.Number({ minimum: 0, maximum: 1 }), {
+        default: {},
+        description: 'By eval task, or by `<model prefix>/<task>`: the lowest score that passes. gsm8k has 0.9',
+      }),
+    },
+    'What a job must achieve to pass',
+  ),
+  baseline: section(
+    {
+      source: Type.Enum(['none', 'runs', 'api'], {
+        default: 'runs',
+        description: "Where actions/report finds a baseline: the default branch's earlier sweeps, or the public API",
+      }),
+      api: address('The address of the public API, up to but without `/benchmarks`'),
+      'model-names': Type.Record(Type.String(), Name, {
+        default: {},
+        description: "By model prefix: the API's display name",
+      }),
+      warn: thresholds('A point that is worse by more than this is marked', { throughput: 5, latency: 10, score: 2 }),
+      fail: thresholds('A point that is worse by more than this fails the sweep'),
+    },
+    'What results are compared with',
+  ),
+  triage: section(
+    {
+      signatures: Type.Record(Type.String(), Signature, {
+        default: {},
+        description: "By id: this site's causes, tried before the built-in ones. A built-in id is replaced",
+      }),
+    },
+    'How failed jobs get a cause',
   ),
 };
 
-const inferencex = { viewer: 'https://inferencex.semianalysis.com' };
+const inferencex = {
+  viewer: 'https://inferencex.semianalysis.com',
+  baseline: {
+    source: 'api',
+    api: 'https://inferencex.semianalysis.com/api/v1',
+    'model-names': { kimik3: 'Kimi-K3' },
+  },
+};
 
-export const resultPresets: PresetValues = { 'inferencex-2026-09': inferencex, 'inferencex-2026-08': inferencex };
+export const resultPresets: PresetValues = {
+  default: { results: { 'score-floors': { gsm8k: 0.9 } } },
+  'inferencex-2026-09': inferencex,
+  'inferencex-2026-08': inferencex,
+};

@@ -1,0 +1,52 @@
+import type { CauseId } from './causes.ts';
+
+export interface Signature {
+  id: CauseId;
+  /** All of them match one line. */
+  patterns: RegExp[];
+}
+
+const signature = (id: CauseId, ...patterns: RegExp[]): Signature => ({ id, patterns });
+
+/** Errors that explain a failure. Of two that match one line, the earlier counts. */
+export const ROOT_SIGNATURES = [
+  signature('image-missing', /container image path does not exist/i),
+  signature('image-missing', /no such file or directory/i, /\.sqsh\b(?!\.lock)/),
+  signature('disk-full', /no space left on device|disk quota exceeded|\bENOSPC\b/i),
+  signature('huge-pages', /huge[ _-]?(pages?|tlb)/i, /\b(mmap|map|allocat)/i, /fail|cannot|can't|unable|could not/i),
+  signature('rdma-abi', /does not support the kernel ABI/i),
+  signature('driver-too-old', /driver version is insufficient|driver on your system is too old/i),
+  signature('slurm-refused', /invalid (partition|account|qos|generic resource)|node configuration is not available/i),
+  signature('out-of-memory', /out of memory|OutOfMemoryError|\boom[-_ ]kill|std::bad_alloc|^MemoryError\b/i),
+  signature('out-of-memory', /no available memory for the cache blocks/i),
+  signature('unknown-flag', /unrecognized (arguments?|option)|no such option|error: argument \S+ invalid choice/i),
+  signature('unknown-flag', /unknown (engine )?(flag|option|argument)/i),
+  signature('port-in-use', /address already in use|\bEADDRINUSE\b|port \d+ is (already )?in use/i),
+  signature('node-failure', /due to node failure/i),
+  signature('preempted', /due to preemption/i),
+  signature('slurm-unreachable', /unable to contact slurm controller|socket timed out on send\/recv/i),
+  signature('registry-unavailable', /\btoomanyrequests\b/i),
+  // A bare status could as well be the benchmarked server's, and that failure must not be retried.
+  signature(
+    'registry-unavailable',
+    /registry|\/v2\/\S+\/(manifests|blobs)\/|docker:\/\/|docker\.io|nvcr\.io|ghcr\.io|huggingface\.co/i,
+    /(error|status|code|http|returned|answered):? (429|5\d\d)\b|\b(429|5\d\d) (too many|client|server|internal|bad gateway|service|gateway)/i,
+  ),
+];
+
+/** What the launcher or the client sees after something else went wrong. They count when nothing explains them. */
+export const SYMPTOM_SIGNATURES = [
+  signature('server-unhealthy', /(never|not|n't|failed to) (becom\w+|became|turn\w*|get|got) (healthy|ready)/i),
+  signature('server-unhealthy', /(died|exited) before (becoming|it was) (healthy|ready)/i),
+  signature('server-unhealthy', /timed? ?out (while )?waiting for (the )?(server|health)|health check timed out/i),
+  signature('request-errors', /too many (failed requests|requests failed)|all requests failed/i),
+  signature('time-limit', /due to time limit/i),
+];
+
+/** Slurm states that explain a failure whatever the log says: processes on a lost node die of anything. */
+export const DECISIVE_STATES: Record<string, CauseId> = {
+  NODE_FAIL: 'node-failure',
+  BOOT_FAIL: 'node-failure',
+  PREEMPTED: 'preempted',
+  OUT_OF_MEMORY: 'out-of-memory',
+};
