@@ -1,0 +1,118 @@
+import { createHash } from 'node:crypto';
+import type { Answer, Registry } from '../../commands/ports/registry.ts';
+import type { ImageReference } from '../../config/image.ts';
+import { valueAt, type Value } from '../../document/values.ts';
+import { nextPage } from './headers.ts';
+import { garbled, jsonOf, NoAnswer, onward, type Reply } from './http.ts';
+import { Session } from './session.ts';
+
+const DEADLINE_MS = 20_000;
+const MOST_PAGES = 500;
+const DIGEST = /^sha\d{3}:[a-f\d]{64,128}$/;
+
+// With fewer, a registry may answer 404 for a tag that it has, or convert the manifest and so change its digest.
+const accept = [
+  'oci.image.index.v1+json',
+  'oci.image.manifest.v1+json',
+  'docker.distribution.manifest.list.v2+json',
+  'docker.distribution.manifest.v2+json',
+]
+  .map((type) => `application/vnd.${type}`)
+  .join(', ');
+
+const manifestOf = ({ tag, digest }: ImageReference): string => `manifests/${digest ?? tag ?? 'latest'}`;
+
+async function digestOf(session: Session, image: ImageReference): Promise<string | undefined> {
+  const head = await session.ask(image.repository, manifestOf(image), { method: 'HEAD', accept });
+  if (!head) return undefined;
+  const stated = head.headers.get('docker-content-digest') ?? '';
+  if (DIGEST.test(stated)) return image.digest ?? stated;
+  const reply = await session.ask(image.repository, manifestOf(image), { accept });
+  if (!reply) return undefined;
+  // A proxy's sign-in page also comes with a 200.
+  if (jsonOf(reply).schemaVersion !== 2) throw garbled(reply);
+  return image.digest ?? `sha256:${createHash('sha256').update(reply.body).digest('hex')}`;
+}
+
+function linuxArchitectures(platforms: (Value | undefined)[], reply: Reply): string[] {
+  const names = platforms.flatMap((platform) => {
+    const architecture = valueAt(platform, 'architecture');
+    if (typeof architecture !== 'string') {
+      const { host } = reply.url;
+      throw new NoAnswer({ en: `${host} names no architecture for a build`, zh: `${host} 未给出某个构建的架构` });
+    }
+    return valueAt(platform, 'os') === 'linux' ? [architecture] : [];
+  });
+  return [...new Set(names)];
+}
+
+async function architecturesOf(session: Session, image: ImageReference): Promise<string[] | undefined> {
+  const reply = await session.ask(image.repository, manifestOf(image), { accept });
+  if (!reply) return undefined;
+  const { manifests, config } = jsonOf(reply);
+  if (Array.isArray(manifests))
+    return linuxArchitectures(
+      manifests.map((build) => valueAt(build, 'platform')),
+      reply,
+    );
+  const digest = valueAt(config, 'digest');
+  const blob =
+    typeof digest === 'string' && DIGEST.test(digest) && (await session.ask(image.repository, `blobs/${digest}`));
+  if (!blob) throw garbled(reply);
+  return linuxArchitectures([jsonOf(blob)], reply);
+}
+
+async function tagsOf(session: Session, { registry, repository }: ImageReference): Promise<string[] | undefined> {
+  const all = new Set<string>();
+  let resource: string | URL = 'tags/list?n=1000';
+  for (let page = 0; page < MOST_PAGES; page++) {
+    const reply: Reply | undefined = await session.ask(repository, resource);
+    if (!reply && page === 0) return undefined;
+    if (!reply) break;
+    const { tags } = jsonOf(reply);
+    if (tags !== null && !Array.isArray(tags)) throw garbled(reply);
+    const known = all.size;
+    for (const tag of tags ?? []) if (typeof tag === 'string') all.add(tag);
+    const next = nextPage(reply.headers.get('link') ?? '');
+    if (next === undefined) return [...all];
+    if (all.size === known && tags?.length) break;
+    resource = onward(reply.url, next);
+  }
+  // Part of a list could pass an old release off as the newest.
+  throw new NoAnswer({ en: `${registry} did not give the whole tag list`, zh: `${registry} 未返回完整的标签列表` });
+}
+
+/** Each question is put once in the life of the result. `env` locates Docker's config file. */
+export function openRegistry(env: NodeJS.ProcessEnv, deadlineMs = DEADLINE_MS): Registry {
+  const sessions = new Map<string, Session>();
+
+  function question<T>(
+    subject: (image: ImageReference) => string,
+    find: (session: Session, image: ImageReference) => Promise<T | undefined>,
+  ): (image: ImageReference) => Promise<Answer<T>> {
+    const answers = new Map<string, Promise<Answer<T>>>();
+    const put = async (image: ImageReference): Promise<Answer<T>> => {
+      try {
+        const session = sessions.get(image.registry) ?? new Session(image.registry, env, deadlineMs);
+        sessions.set(image.registry, session);
+        const value = await find(session, image);
+        return value === undefined ? { state: 'missing' } : { state: 'found', value };
+      } catch (error) {
+        if (error instanceof NoAnswer) return { state: 'unknown', reason: error.reason };
+        throw error;
+      }
+    };
+    return (image) => {
+      const key = `${image.registry}/${image.repository}/${subject(image)}`;
+      const answer = answers.get(key) ?? put(image);
+      answers.set(key, answer);
+      return answer;
+    };
+  }
+
+  return {
+    digest: question(manifestOf, digestOf),
+    architectures: question(manifestOf, architecturesOf),
+    tags: question(() => '', tagsOf),
+  };
+}

@@ -1,0 +1,63 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { DOCKER_HUB, parseImage } from '../../config/image.ts';
+import { parseJson } from '../../document/json.ts';
+import { isMap, valueAt, type Value } from '../../document/values.ts';
+import { localFiles } from '../files.ts';
+import { NoAnswer } from './http.ts';
+
+const LARGEST_FILE = 2 ** 20;
+const HELPER_DEADLINE_MS = 15_000;
+/** The name under which `docker login` files Docker Hub. */
+const HUB_SERVER = 'https://index.docker.io/v1/';
+
+/** Docker's keys are host names or whole URLs. */
+function registryOf(server: string): string | undefined {
+  const { image } = parseImage(`${server.replace(/^https?:\/\//, '').replace(/\/.*/, '')}/any`);
+  return image?.explicitRegistry ? image.registry : undefined;
+}
+
+function entryFor(map: Value | undefined, registry: string): Value | undefined {
+  return isMap(map) ? Object.entries(map).find(([server]) => registryOf(server) === registry)?.[1] : undefined;
+}
+
+function basic(user: Value | undefined, password: Value | undefined): string | undefined {
+  if (typeof user !== 'string' || typeof password !== 'string') return undefined;
+  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+}
+
+function readConfig(env: NodeJS.ProcessEnv): Value | undefined {
+  const file = path.join(env.DOCKER_CONFIG || path.join(env.HOME ?? homedir(), '.docker'), 'config.json');
+  try {
+    const bytes = localFiles('.').read(file, LARGEST_FILE);
+    return bytes?.length ? (parseJson(file, bytes) as Value) : undefined;
+  } catch {
+    // The parser's message would quote the file, passwords included.
+    throw new NoAnswer({ en: `${file} can't be read as JSON`, zh: `无法将 ${file} 读取为 JSON` });
+  }
+}
+
+/** A helper that is missing, or that knows nothing of the host, leaves us anonymous. */
+async function askHelper(helper: string, registry: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const { execa } = await import('execa');
+  const input = registry === DOCKER_HUB ? HUB_SERVER : registry;
+  try {
+    const options = { input, env, timeout: HELPER_DEADLINE_MS, maxBuffer: LARGEST_FILE };
+    const login = JSON.parse((await execa(`docker-credential-${helper}`, ['get'], options)).stdout) as Value;
+    return basic(valueAt(login, 'Username'), valueAt(login, 'Secret'));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The Authorization header for what `docker login` stored for this very host. */
+export async function loginFor(registry: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const config = readConfig(env);
+  const entry = entryFor(valueAt(config, 'auths'), registry);
+  const helper = entryFor(valueAt(config, 'credHelpers'), registry) ?? (entry && valueAt(config, 'credsStore'));
+  const stored = typeof helper === 'string' && /^[\w.-]+$/.test(helper) && (await askHelper(helper, registry, env));
+  if (stored) return stored;
+  const auth = valueAt(entry, 'auth');
+  if (typeof auth === 'string' && auth !== '') return `Basic ${auth}`;
+  return basic(valueAt(entry, 'username'), valueAt(entry, 'password'));
+}

@@ -1,0 +1,101 @@
+import pLimit from 'p-limit';
+import { DOCKER_HUB } from '../../config/image.ts';
+import { loginFor } from './credentials.ts';
+import { parseChallenges } from './headers.ts';
+import { garbled, isLoopback, jsonOf, NoAnswer, onward, refusal, send, type Reply, type Request } from './http.ts';
+
+const REQUESTS_AT_ONCE = 6;
+const HUB_API = 'registry-1.docker.io';
+const HUB_TOKENS = 'auth.docker.io';
+
+/** Where a registry's API is. Throws for a host that the reference grammar allows and URLs do not, such as port 99999. */
+export function apiOf(registry: string): URL {
+  const address = `https://${registry === DOCKER_HUB ? HUB_API : registry}/v2/`;
+  if (URL.canParse(address)) return new URL(address);
+  throw new NoAnswer({ en: `${registry} is not a usable address`, zh: `${registry} 不是可用的地址` });
+}
+
+/** Whether a token service may see the registry's login. Any other is asked anonymously, so no reply can send a password away. */
+export function isOwnRealm(registry: string, realm: URL): boolean {
+  return realm.host === apiOf(registry).host || (registry === DOCKER_HUB && realm.host === HUB_TOKENS);
+}
+
+/** The requests to one registry: its scheme, a token for each repository, and whether it is worth asking again. */
+export class Session {
+  private readonly limit = pLimit(REQUESTS_AT_ONCE);
+  private readonly authorizations = new Map<string, string>();
+  private api: URL;
+  private givenUp?: NoAnswer;
+
+  constructor(
+    private readonly registry: string,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly deadlineMs: number,
+  ) {
+    this.api = apiOf(registry);
+  }
+
+  /** `resource` is such as `tags/list`, or a page's address. Undefined for a 404. */
+  ask(
+    repository: string,
+    resource: string | URL,
+    options: Pick<Request, 'method' | 'accept'> = {},
+  ): Promise<Reply | undefined> {
+    return this.limit(async () => {
+      if (this.givenUp) throw this.givenUp;
+      try {
+        const attempt = (): Promise<Reply> => this.reach(repository, resource, options);
+        let reply = await attempt();
+        // This also renews a token that has run out.
+        if (reply.status === 401 && (await this.authorize(repository, reply))) reply = await attempt();
+        if (reply.status >= 500) reply = await attempt();
+        if (reply.status === 404) return undefined;
+        if (reply.status !== 200) throw refusal(reply);
+        return reply;
+      } catch (error) {
+        if (error instanceof NoAnswer && error.lasting) this.givenUp = error;
+        throw error;
+      }
+    });
+  }
+
+  private async reach(repository: string, resource: string | URL, options: Partial<Request>): Promise<Reply> {
+    const url = resource instanceof URL ? resource : new URL(`${this.api.href}${repository}/${resource}`);
+    const authorization = url.origin === this.api.origin ? this.authorizations.get(repository) : undefined;
+    try {
+      return await send({ ...options, url, authorization, deadlineMs: this.deadlineMs });
+    } catch (error) {
+      // As Docker does, take a registry on this machine that speaks no TLS for a plain one.
+      const mayBePlain = url.protocol === 'https:' && isLoopback(url) && typeof resource === 'string';
+      if (!mayBePlain || !(error instanceof NoAnswer) || error.lasting) throw error;
+      this.api = new URL(`http://${url.host}/v2/`);
+      return this.reach(repository, resource, options);
+    }
+  }
+
+  private async authorize(repository: string, denied: Reply): Promise<boolean> {
+    if (denied.url.origin !== this.api.origin) return false;
+    const challenges = parseChallenges(denied.headers.get('www-authenticate') ?? '');
+    const bearer = challenges.find(({ scheme }) => scheme === 'bearer');
+    const authorization = bearer
+      ? await this.token(repository, bearer.parameters)
+      : challenges.some(({ scheme }) => scheme === 'basic') && (await loginFor(this.registry, this.env));
+    if (authorization) this.authorizations.set(repository, authorization);
+    return Boolean(authorization);
+  }
+
+  private async token(repository: string, parameters: Map<string, string>): Promise<string> {
+    const url = onward(this.api, parameters.get('realm') ?? '');
+    const service = parameters.get('service');
+    if (service !== undefined) url.searchParams.set('service', service);
+    // Never the challenge's own scope, with which one registry could ask for push rights at another.
+    url.searchParams.set('scope', `repository:${repository}:pull`);
+    const authorization = isOwnRealm(this.registry, url) ? await loginFor(this.registry, this.env) : undefined;
+    const reply = await send({ url, authorization, deadlineMs: this.deadlineMs });
+    if (reply.status !== 200) throw refusal(reply);
+    const { token, access_token: accessToken } = jsonOf(reply);
+    const granted = token || accessToken;
+    if (typeof granted !== 'string') throw garbled(reply);
+    return `Bearer ${granted}`;
+  }
+}
