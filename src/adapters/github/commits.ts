@@ -1,0 +1,80 @@
+import { unlessRefused, type Branches, type Commit, type Commits, type Status } from '../../commands/ports/github.ts';
+import { shortened } from '../../diagnostics/wording.ts';
+import type { Client } from './client.ts';
+import { TooLarge } from './transport.ts';
+
+interface Reply {
+  sha: string;
+  commit: { message: string };
+  parents: { sha: string }[];
+}
+
+const commitOf = ({ sha, commit, parents }: Reply): Commit => ({
+  sha,
+  message: commit.message,
+  parents: parents.map((parent) => parent.sha),
+});
+
+export function commits(client: Client): Commits {
+  const { repos } = client.api;
+  const read = client.needs('contents: read');
+  return {
+    async get(ref) {
+      const reply = await unlessRefused(repos.getCommit({ ...read, ref, per_page: 1 }), 404, 422);
+      return reply && commitOf(reply.data);
+    },
+    async between(base, head) {
+      const first = repos.compareCommitsWithBasehead({ ...read, basehead: `${base}...${head}`, per_page: 100 });
+      return (await client.all(first, read, (page) => page.commits)).map(commitOf);
+    },
+    async file(ref, path) {
+      const data = (await unlessRefused(repos.getContent({ ...read, ref, path }), 404))?.data;
+      if (!data || Array.isArray(data) || data.type !== 'file') return undefined;
+      if (data.encoding !== 'base64') throw new TooLarge(path, 2 ** 20);
+      return Buffer.from(data.content, 'base64');
+    },
+    async statuses(sha) {
+      const scope = client.needs('statuses: read');
+      const first = repos.listCommitStatusesForRef({ ...scope, ref: sha, per_page: 100 });
+      return (await client.all(first, scope, (page) => page)).map((status) => ({
+        context: status.context,
+        state: status.state as Status['state'],
+        description: status.description ?? '',
+        url: status.target_url ?? undefined,
+      }));
+    },
+    async setStatus(sha, { context, state, description, url }) {
+      const fields = { sha, context, state, description: shortened(description, 140), target_url: url };
+      await repos.createCommitStatus({ ...client.needs('statuses: write'), ...fields });
+    },
+  };
+}
+
+export function branches(client: Client): Branches {
+  const { git, repos } = client.api;
+  const tip: Branches['tip'] = async (name) => {
+    const request = git.getRef({ ...client.needs('contents: read'), ref: `heads/${name}` });
+    return (await unlessRefused(request, 404))?.data.object.sha;
+  };
+  return {
+    defaultName: async () => (await repos.get({ ...client.needs('metadata: read') })).data.default_branch,
+    tip,
+    async create(name, sha) {
+      try {
+        await git.createRef({ ...client.needs('contents: write', { once: true }), ref: `refs/heads/${name}`, sha });
+        return true;
+      } catch (error) {
+        // The status is the same for an unknown commit.
+        if (error instanceof Error && /already exists/i.test(error.message)) return false;
+        throw error;
+      }
+    },
+    async remove(name) {
+      try {
+        await git.deleteRef({ ...client.needs('contents: write'), ref: `heads/${name}` });
+      } catch (error) {
+        if ((await tip(name)) !== undefined) throw error;
+      }
+    },
+  };
+}

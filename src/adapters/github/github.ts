@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { GitHub } from '../../commands/ports/github.ts';
+import { artifacts } from './artifacts.ts';
+import { Client, type Connection } from './client.ts';
+import { comments } from './comments.ts';
+import { branches, commits } from './commits.ts';
+import { people } from './people.ts';
+import { pulls } from './pulls.ts';
+import { runs } from './runs.ts';
+
+/** The port, with the client on which further operations can be built. */
+export type GitHubAdapter = GitHub & { client: Client };
+
+export function connectGitHub(connection: Connection & { server: string }): GitHubAdapter {
+  const client = new Client(connection);
+  return {
+    client,
+    repo: connection.repo,
+    server: connection.server,
+    pulls: pulls(client),
+    comments: comments(client),
+    commits: commits(client),
+    branches: branches(client),
+    runs: runs(client),
+    artifacts: artifacts(client),
+    people: people(client),
+    pause: (milliseconds) => sleep(milliseconds),
+    now: () => Date.now(),
+  };
+}

@@ -1,0 +1,33 @@
+import { unlessRefused, type People } from '../../commands/ports/github.ts';
+import type { Client } from './client.ts';
+
+export function people(client: Client): People {
+  const { repos, teams } = client.api;
+  const writers = new Map<string, boolean>();
+  let viewer: string | undefined;
+  return {
+    async viewer() {
+      // REST's /user refuses the tokens of apps, GITHUB_TOKEN among them.
+      type Reply = { viewer: { login: string } };
+      return (viewer ??= (await client.graphql<Reply>('metadata: read', 'query { viewer { login } }')).viewer.login);
+    },
+    async mayWrite(username) {
+      if (!writers.has(username)) {
+        const request = repos.getCollaboratorPermissionLevel({ ...client.needs('metadata: read'), username });
+        const permission = (await unlessRefused(request, 404))?.data.permission;
+        writers.set(username, permission === 'write' || permission === 'admin');
+      }
+      return writers.get(username) === true;
+    },
+    async teamMembers(org, slug) {
+      const scope = client.needs('members: read');
+      const first = teams.listMembersInOrg({ request: scope.request, org, team_slug: slug, per_page: 100 });
+      const members = await unlessRefused(
+        client.all(first, scope, (page) => page),
+        403,
+        404,
+      );
+      return members?.map(({ login }) => login);
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import type { RestEndpointMethodTypes } from '@octokit/rest';
+import { unlessRefused, type PullRequest, type Pulls } from '../../commands/ports/github.ts';
+import type { Client } from './client.ts';
+
+type Replies = RestEndpointMethodTypes['pulls'];
+type Reply = Replies['list']['response']['data'][number] | Replies['get']['response']['data'];
+
+const READ = 'pull-requests: read';
+const WRITE = 'pull-requests: write';
+const MARK_READY = `mutation ($id: ID!) {
+  markPullRequestReadyForReview(input: { pullRequestId: $id }) { pullRequest { isDraft } }
+}`;
+
+const timeOf = (text: string | null): number | undefined => (text === null ? undefined : Date.parse(text));
+
+function pullOf(reply: Reply): PullRequest {
+  // Null once a fork is deleted, whatever the types say.
+  const headRepo = (reply.head.repo as Reply['head']['repo'] | null)?.full_name;
+  return {
+    number: reply.number,
+    nodeId: reply.node_id,
+    url: reply.html_url,
+    title: reply.title,
+    body: reply.body ?? '',
+    author: reply.user?.login ?? 'ghost',
+    state: reply.state === 'open' ? 'open' : 'closed',
+    draft: reply.draft ?? false,
+    labels: reply.labels.map(({ name }) => name),
+    fork: headRepo !== reply.base.repo.full_name,
+    head: { ref: reply.head.ref, sha: reply.head.sha, repo: headRepo },
+    base: { ref: reply.base.ref, sha: reply.base.sha },
+    mergeCommit: (reply.merged_at && reply.merge_commit_sha) ?? undefined,
+    createdAt: Date.parse(reply.created_at),
+    closedAt: timeOf(reply.closed_at),
+    mergedAt: timeOf(reply.merged_at),
+  };
+}
+
+export function pulls(client: Client): Pulls {
+  const { api } = client;
+  const [read, write] = [client.needs(READ), client.needs(WRITE)];
+  const paged = { ...read, per_page: 100 };
+  return {
+    get: async (number) => pullOf((await api.pulls.get({ ...read, pull_number: number })).data),
+    async list({ state, head, limit }) {
+      // Without an owner GitHub ignores the filter.
+      const owned = head === undefined || head.includes(':') ? head : `${client.owner}:${head}`;
+      const first = api.pulls.list({ ...paged, state, head: owned });
+      return (await client.all(first, read, (page) => page, limit)).map(pullOf);
+    },
+    async ofCommit(sha) {
+      const first = api.repos.listPullRequestsAssociatedWithCommit({ ...paged, commit_sha: sha });
+      return (await client.all(first, read, (page) => page)).map(pullOf);
+    },
+    create: async (fields) =>
+      pullOf((await api.pulls.create({ ...client.needs(WRITE, { once: true }), ...fields })).data),
+    update: async (number, fields) =>
+      pullOf((await api.pulls.update({ ...write, pull_number: number, ...fields })).data),
+    async markReady({ nodeId }) {
+      await client.graphql(WRITE, MARK_READY, { id: nodeId });
+    },
+    async addLabels(number, labels) {
+      await api.issues.addLabels({ ...write, issue_number: number, labels });
+    },
+    async removeLabel(number, name) {
+      await unlessRefused(api.issues.removeLabel({ ...write, issue_number: number, name }), 404);
+    },
+    async files(number) {
+      const files = await client.all(api.pulls.listFiles({ ...paged, pull_number: number }), read, (page) => page);
+      return files.flatMap((file) => [file.filename, file.previous_filename ?? []].flat());
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import type { Branches, Commits } from './github/commits.ts';
+import type { Comments, Pulls } from './github/pulls.ts';
+import type { Artifacts, Runs } from './github/runs.ts';
+
+export type * from './github/commits.ts';
+export * from './github/failures.ts';
+export type * from './github/pulls.ts';
+export type * from './github/runs.ts';
+
+/** Who acts when a workflow uses its GITHUB_TOKEN. */
+export const ACTIONS_BOT = 'github-actions[bot]';
+
+export interface People {
+  /** The login that the token acts as. An app's ends in `[bot]`. */
+  viewer(): Promise<string>;
+  /** Has write permission on the repository, or more. */
+  mayWrite(login: string): Promise<boolean>;
+  /** Logins. Undefined when the token can't see the team, as GITHUB_TOKEN never can. */
+  teamMembers(org: string, slug: string): Promise<string[] | undefined>;
+}
+
+/**
+ * One repository on GitHub, through one token. Lists are complete, rate limits are waited out and passing faults are
+ * retried. A no is a `Refusal`, and an outage a `ServiceError`.
+ */
+export interface GitHub {
+  /** OWNER/NAME. */
+  readonly repo: string;
+  /** The web address, such as https://github.com. */
+  readonly server: string;
+  readonly pulls: Pulls;
+  readonly comments: Comments;
+  readonly commits: Commits;
+  readonly branches: Branches;
+  readonly runs: Runs;
+  readonly artifacts: Artifacts;
+  readonly people: People;
+  /** For loops that wait on GitHub. */
+  pause(milliseconds: number): Promise<void>;
+  now(): number;
+}
+
+export const runLink = ({ server, repo }: Pick<GitHub, 'server' | 'repo'>, id: number): string =>
+  `${server}/${repo}/actions/runs/${id}`;

@@ -1,0 +1,35 @@
+export interface Commit {
+  sha: string;
+  message: string;
+  parents: string[];
+}
+
+export interface Status {
+  context: string;
+  state: 'error' | 'failure' | 'pending' | 'success';
+  /** Cut to GitHub's 140 characters. */
+  description: string;
+  url?: string;
+}
+
+export interface Commits {
+  /** Of a SHA, a branch or a tag. Undefined when GitHub has no such commit. */
+  get(ref: string): Promise<Commit | undefined>;
+  /** Those in `head` and not in `base`, oldest first. */
+  between(base: string, head: string): Promise<Commit[]>;
+  /** A file of at most 1 MB. Undefined when there is none. */
+  file(ref: string, path: string): Promise<Uint8Array | undefined>;
+  /** Newest first. */
+  statuses(sha: string): Promise<Status[]>;
+  setStatus(sha: string, status: Status): Promise<void>;
+}
+
+export interface Branches {
+  defaultName(): Promise<string>;
+  /** The commit at its tip. Undefined when there is no such branch. */
+  tip(name: string): Promise<string | undefined>;
+  /** False when the name is taken. Sent once; may throw `Unconfirmed`. */
+  create(name: string, sha: string): Promise<boolean>;
+  /** A branch that is not there is no error. */
+  remove(name: string): Promise<void>;
+}

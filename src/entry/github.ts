@@ -1,0 +1,45 @@
+import { askGit } from '../adapters/git/run.ts';
+import { connectGitHub, type GitHubAdapter } from '../adapters/github/github.ts';
+import type { Context } from '../commands/ports/context.ts';
+import { UsageError } from '../diagnostics/failures.ts';
+import type { Writer } from '../report/comment/sections.schema.ts';
+
+export interface GitHubOptions {
+  /** By default GITHUB_REPOSITORY, else the repository that `origin` names. */
+  repo?: string;
+  /** By default GH_TOKEN, else GITHUB_TOKEN. */
+  token?: string;
+}
+
+function address(name: string, fallback: string): string {
+  const value = process.env[name] || fallback;
+  if (!/^https?:\/\//.test(value) || !URL.canParse(value))
+    throw new UsageError(`${name} is not a web address: ${value}`);
+  return value.replace(/\/+$/, '');
+}
+
+function repoOfOrigin(cwd: string): string | undefined {
+  const remote = askGit(cwd, 'remote', 'get-url', 'origin') ?? '';
+  return /^(?:\w+:\/\/[^/]+\/|[^/]+:)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(remote)?.[1];
+}
+
+/** Loads Octokit, so the command line imports this file only when a command needs it. */
+export function openGitHub({ cwd, log }: Pick<Context, 'cwd' | 'log'>, options: GitHubOptions = {}): GitHubAdapter {
+  const { env } = process;
+  const repo = options.repo ?? (env.GITHUB_REPOSITORY || repoOfOrigin(cwd));
+  if (repo === undefined)
+    throw new UsageError('the remote `origin` names no GitHub repository; give --repo OWNER/NAME');
+  if (!/^[\w.-]+\/[\w.-]+$/.test(repo)) throw new UsageError(`\`${repo}\` is not a repository's OWNER/NAME`);
+  const token = (options.token || env.GH_TOKEN || env.GITHUB_TOKEN)?.trim();
+  if (!token) throw new UsageError('a GitHub token is needed: set GH_TOKEN, or the `token` input of an action');
+  // An error about a bad header would show the token.
+  if (!/^[!-~]+$/.test(token)) throw new UsageError('the GitHub token has characters that no token has');
+  const apiUrl = address('GITHUB_API_URL', 'https://api.github.com');
+  return connectGitHub({ repo, token, apiUrl, log, server: address('GITHUB_SERVER_URL', 'https://github.com') });
+}
+
+/** The workflow run that this process is part of, if any. */
+export function currentRun(): Writer | undefined {
+  const runId = Number(process.env.GITHUB_RUN_ID);
+  return runId > 0 ? { runId, attempt: Number(process.env.GITHUB_RUN_ATTEMPT) || 1 } : undefined;
+}
