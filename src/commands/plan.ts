@@ -1,5 +1,6 @@
-import { FindingsError } from '../diagnostics/failures.ts';
+import { FindingsError, InputError } from '../diagnostics/failures.ts';
 import { planChange, planRows } from '../plan/build.ts';
+import { oversize, queueWarnings } from '../plan/limits.ts';
 import type { Plan, Policy } from '../plan/plan.schema.ts';
 import { labelConflicts, policyOf } from '../plan/policy.ts';
 import { matrix, type MatrixOptions } from './matrix.ts';
@@ -27,4 +28,11 @@ export function planSelection(context: Context, options: MatrixOptions & PolicyO
   const { project, rows } = matrix(context, options);
   const policy = { ...policyOf(options.labels ?? [], project.settings), ...options.policy };
   return planRows(rows, project, policy, options.head === undefined ? null : context.repository.commitOf(options.head));
+}
+
+/** Refuses a plan that a workflow run could not hold, and warns of jobs that would queue for too long. */
+export function holdToLimits({ log }: Pick<Context, 'log'>, planned: Plan): void {
+  const refusal = oversize(planned);
+  if (refusal) throw new InputError(refusal.en);
+  for (const warning of queueWarnings(planned)) log.warning(warning.en);
 }

@@ -3,7 +3,7 @@ import type { Plan } from './plan.schema.ts';
 import type { Shard } from './workflow.schema.ts';
 
 /** GitHub's limit on one matrix. */
-const MOST_JOBS_IN_A_SHARD = 256;
+export const LARGEST_MATRIX = 256;
 
 export function shardsOf({ jobs, canary }: Omit<Plan, 'shards'>): Shard[] {
   const byRunner = groupBy(
@@ -11,9 +11,9 @@ export function shardsOf({ jobs, canary }: Omit<Plan, 'shards'>): Shard[] {
     ({ row }) => row.runner,
   );
   return [...byRunner].flatMap(([runner, group]) =>
-    Array.from({ length: Math.ceil(group.length / MOST_JOBS_IN_A_SHARD) }, (_, index) => ({
+    Array.from({ length: Math.ceil(group.length / LARGEST_MATRIX) }, (_, index) => ({
       runner,
-      jobs: group.slice(index * MOST_JOBS_IN_A_SHARD, (index + 1) * MOST_JOBS_IN_A_SHARD).map(({ id }) => id),
+      jobs: group.slice(index * LARGEST_MATRIX, (index + 1) * LARGEST_MATRIX).map(({ id }) => id),
     })),
   );
 }

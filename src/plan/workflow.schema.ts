@@ -1,10 +1,16 @@
 import Type, { type Static } from 'typebox';
 import { Name } from '../config/scalars.schema.ts';
 
+export const Trigger = Type.Enum(['label', 'approval', 'push', 'targeted'], {
+  description: 'What started the run; `approval` is a pull request sweep that was dispatched, as by /sweep',
+});
+export type Trigger = Static<typeof Trigger>;
+
 /** Where on GitHub a plan was made. */
 export const originFields = {
   repo: Type.Optional(Name),
   pullRequest: Type.Optional(Type.Integer({ minimum: 1 })),
+  trigger: Type.Optional(Trigger),
 };
 
 export const Shard = Type.Object({

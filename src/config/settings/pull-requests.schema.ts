@@ -4,7 +4,18 @@ import type { PresetValues } from './presets.schema.ts';
 
 export const pullRequestFields = {
   'pull-requests': section(
-    { 'drafts-sweep': Type.Boolean({ default: true, description: 'A labelled draft is swept' }) },
+    {
+      'drafts-sweep': Type.Boolean({ default: true, description: 'A labelled draft is swept' }),
+      'sweep-on-merge': Type.Boolean({
+        default: true,
+        description: 'A push to the default branch that reuses no results is swept',
+      }),
+      'queue-allowance-minutes': Type.Integer({
+        minimum: 0,
+        default: 240,
+        description: "What a job's `timeout-minutes` allows for Slurm's queue, beside its time limit and retries",
+      }),
+    },
     'How pull requests start sweeps',
   ),
 };

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
+import { addInitCommand } from './init.ts';
 
-export function addWorkflowCommands(program: Command): Command {
-  return program;
+export function addWorkflowCommands(program: Command): void {
+  addInitCommand(program);
 }

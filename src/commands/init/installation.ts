@@ -1,0 +1,75 @@
+import path from 'node:path';
+import type { PresetName } from '../../config/settings/presets.schema.ts';
+import { SETTINGS_FILE } from '../../config/settings/read.ts';
+import { InputError } from '../../diagnostics/failures.ts';
+import { decode } from '../../document/encoding.ts';
+import type { Files } from '../ports/files.ts';
+
+export const WORKFLOWS = '.github/workflows';
+const HOME = '.github/sweepgate';
+
+export interface ActionSource {
+  repo: string;
+  ref: string;
+}
+
+/** A file to install, by its path from the repository root. */
+export interface Part {
+  file: string;
+  content: Uint8Array;
+}
+
+const textPart = (file: string, text: string): Part => ({ file, content: new TextEncoder().encode(text) });
+
+export const textOf = ({ content }: Part): string => decode(content).text;
+
+/** A file or a folder of the package, as it would lie below `target`. */
+function shipped(source: Files, name: string, target: string): Part[] {
+  if (!source.exists(name))
+    throw new InputError(`this copy of sweepgate has no ${name}; run \`init\` from a clone or an installed package`);
+  const files = path.extname(name) === '' ? source.list(name).map((file) => `${name}/${file}`) : [name];
+  return files.map((file) => ({ file: path.posix.join(target, file), content: source.read(file) ?? new Uint8Array() }));
+}
+
+export function workflowParts(source: Files, branch: string, uses?: ActionSource): Part[] {
+  // A branch filter is a pattern, in which these characters have a meaning.
+  const filter = /^[a-z][\w/-]*$/i.test(branch) ? branch : JSON.stringify(branch.replace(/[!+]/g, '\\$&'));
+  return shipped(source, 'workflows', '.github').map((part) => {
+    const text = textOf(part)
+      .replaceAll('branches: [main]', () => `branches: [${filter}]`)
+      .replace(/(?<=uses: )\.\/\.github\/sweepgate(\S*)/g, (local, folder: string) =>
+        uses ? `${uses.repo}${folder}@${uses.ref}` : local,
+      );
+    return textPart(part.file, text);
+  });
+}
+
+export const actionParts = (source: Files): Part[] => [
+  ...['action.yml', 'actions', 'dist'].flatMap((name) => shipped(source, name, HOME)),
+  textPart(`${HOME}/.gitignore`, '# Many repositories ignore dist/, but the actions run from this one.\n!*\n'),
+  textPart(`${HOME}/.gitattributes`, '* linguist-generated\n'),
+];
+
+export const schemaParts = (source: Files): Part[] => shipped(source, 'schemas', HOME);
+
+const schemasFrom = (file: string): string => path.posix.relative(path.posix.dirname(file), `${HOME}/schemas`);
+
+export function settingsPart(root: string, preset: PresetName): Part {
+  const file = path.posix.join(root, SETTINGS_FILE);
+  return textPart(
+    file,
+    `# yaml-language-server: $schema=${schemasFrom(file)}/settings.json\nversion: 1\npreset: ${preset}\n`,
+  );
+}
+
+export function exampleParts(source: Files): Part[] {
+  const parts = ['configs', 'perf-changelog.yaml', 'examples'].flatMap((name) => shipped(source, name, '.'));
+  // The walk-through belongs to sweepgate's own clone.
+  return parts
+    .filter(({ file }) => file !== 'examples/start.mjs')
+    .map((part) =>
+      part.file.endsWith('.yaml')
+        ? textPart(part.file, textOf(part).replace(/(?<=\$schema=)(\.\.\/)*schemas/, schemasFrom(part.file)))
+        : part,
+    );
+}

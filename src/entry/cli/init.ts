@@ -1,0 +1,56 @@
+import path from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import type { Installation, InitOptions } from '../../commands/init/init.ts';
+import type { ActionSource } from '../../commands/init/installation.ts';
+import { counted } from '../../diagnostics/wording.ts';
+import { groupBy } from '../../document/values.ts';
+import { formatOption, subcommand } from './options.ts';
+import { contextOf, printJson, printText } from './terminal.ts';
+
+function actionSource(text: string): ActionSource {
+  const [, repo, ref] = /^(\w[\w.-]*\/[\w.-]+)@(\w[\w./+-]*)$/.exec(text) ?? [];
+  if (repo === undefined || ref === undefined) throw new InvalidArgumentError('Give it as OWNER/REPO@REF.');
+  return { repo, ref };
+}
+
+function branchName(text: string): string {
+  if (!/^[^\s~^:?*[\\]+$/.test(text)) throw new InvalidArgumentError('That is no branch name.');
+  return text;
+}
+
+function installationText({ preset, files, steps }: Installation, dryRun: boolean): string {
+  const folded = files.map(
+    ({ file, state }) => `${state.padEnd(9)} ${file.replace(/^(\.github\/sweepgate|examples)\/.*/, '$1/')}`,
+  );
+  const lines = [...groupBy(folded, (line) => line)].map(([line, { length }]) =>
+    line.endsWith('/') ? `  ${line} (${counted(length, 'file')})` : `  ${line}`,
+  );
+  return [
+    `Preset: ${preset}${dryRun ? '. This is a dry run; nothing was written.' : ''}`,
+    ...lines,
+    '\nWhat is left to do:',
+    ...steps.map((step, index) => `  ${index + 1}. ${step}`),
+  ].join('\n');
+}
+
+export function addInitCommand(program: Command): void {
+  const description = 'Install the workflows, their actions, settings and editor schemas in this repository.';
+  subcommand(program, 'init', description, 'init --example')
+    .option('--uses <owner/repo@ref>', 'refer to the actions there instead of copying them', actionSource)
+    .option('--example', 'also install the example configs, changelog and workload')
+    .option('--branch <name>', "the default branch (default: the clone's)", branchName)
+    .option('--force', 'replace workflows, actions and schemas that differ; never configs or settings')
+    .option('--dry-run', 'write nothing')
+    .addOption(formatOption('text', 'json'))
+    .action(async (flags: Partial<InitOptions> & { format: 'text' | 'json' }, command: Command) => {
+      const context = contextOf(command);
+      const { init } = await import('../../commands/init/init.ts');
+      const { localFiles } = await import('../../adapters/files.ts');
+      const { defaultBranchName } = await import('../../adapters/git/default-branch.ts');
+      const branch = flags.branch ?? defaultBranchName(context.repository.root);
+      // This runs as dist/sweepgate.js.
+      const installation = init(context, localFiles(path.dirname(__dirname)), { ...flags, branch });
+      if (flags.format === 'json') printJson(installation);
+      else printText(installationText(installation, flags.dryRun ?? false));
+    });
+}

@@ -1,0 +1,75 @@
+/** What a reuse command, if there is one, is worth for the present plan. */
+export type ReuseStanding = 'none' | 'holds' | 'broken';
+
+export interface PushFacts {
+  event: 'push';
+  /** False when the push adds no changelog entry. */
+  hasJobs: boolean;
+  reuse: ReuseStanding;
+  sweepsAllowed: boolean;
+}
+
+export interface PullRequestFacts {
+  event: 'pull-request';
+  /** What the event did. An `approval` is a dispatch by someone who may write. */
+  cause: 'commits' | 'primary-added' | 'primary-removed' | 'approval' | 'other';
+  closed: boolean;
+  /** The head has moved on, or a later run has the sweep. A re-run of an old run meets this. */
+  outdated: boolean;
+  hasPrimaryLabel: boolean;
+  /** The pull request's latest sweep. It is `same` when it has these jobs and at most a `pr-link` changed since. */
+  earlier?: { state: 'running' | 'passed' | 'ended'; same: boolean };
+  checkPassed: boolean;
+  /** A draft, where drafts are not swept. */
+  heldAsDraft: boolean;
+  skipAsked: boolean;
+  fork: boolean;
+  reuse: ReuseStanding;
+}
+
+export type Hold = 'check-failed' | 'no-label' | 'draft' | 'skip-sweep' | 'fork';
+
+export type Decision =
+  | { action: 'sweep' | 'reuse' }
+  | { action: 'cancel'; why: 'closed' | 'no-label' }
+  | { action: 'check-only'; why: Hold }
+  | { action: 'nothing'; why: 'outdated' | 'same-sweep' | 'no-jobs' | 'merge-sweeps-off' }
+  | { action: 'refuse'; why: 'reuse-broken' };
+
+function decidePush({ hasJobs, reuse, sweepsAllowed }: PushFacts): Decision {
+  if (!hasJobs) return { action: 'nothing', why: 'no-jobs' };
+  if (reuse === 'holds') return { action: 'reuse' };
+  if (reuse === 'broken') return { action: 'refuse', why: 'reuse-broken' };
+  return sweepsAllowed ? { action: 'sweep' } : { action: 'nothing', why: 'merge-sweeps-off' };
+}
+
+/** Why a pull request gets no sweep, whatever the event. */
+export function holdOf(
+  facts: Pick<PullRequestFacts, 'checkPassed' | 'hasPrimaryLabel' | 'heldAsDraft' | 'skipAsked' | 'fork'>,
+): Hold | undefined {
+  if (!facts.checkPassed) return 'check-failed';
+  // A label is no way forward for a fork, so that is said first.
+  if (facts.fork) return 'fork';
+  if (!facts.hasPrimaryLabel) return 'no-label';
+  if (facts.heldAsDraft) return 'draft';
+  return facts.skipAsked ? 'skip-sweep' : undefined;
+}
+
+function decidePullRequest(facts: PullRequestFacts): Decision {
+  const { cause, earlier } = facts;
+  if (facts.closed) return { action: 'cancel', why: 'closed' };
+  if (facts.outdated) return { action: 'nothing', why: 'outdated' };
+  if (cause === 'approval')
+    return facts.checkPassed ? { action: 'sweep' } : { action: 'check-only', why: 'check-failed' };
+  if (cause === 'primary-removed' && !facts.hasPrimaryLabel) return { action: 'cancel', why: 'no-label' };
+  // Labels are read when the run starts, by when a removed one may be back: only the event shows that it was re-added.
+  const forced = cause === 'primary-added' && facts.hasPrimaryLabel;
+  if (earlier?.same && earlier.state !== 'ended' && !forced) return { action: 'nothing', why: 'same-sweep' };
+  const hold = holdOf(facts);
+  if (hold) return { action: 'check-only', why: hold };
+  return cause === 'commits' && facts.reuse === 'holds' ? { action: 'reuse' } : { action: 'sweep' };
+}
+
+/** The decision table in docs/pull-requests.md. */
+export const decide = (facts: PushFacts | PullRequestFacts): Decision =>
+  facts.event === 'push' ? decidePush(facts) : decidePullRequest(facts);
