@@ -6,3 +6,6 @@ recipes:
 
 jobs:
   time-limit-minutes: 5
+
+launch:
+  command: [node, examples/workload/launch.mjs]

@@ -1,5 +1,134 @@
+import Type, { type Static } from 'typebox';
+import { fields, section } from '../../document/define-shape.ts';
+import { Name, Size } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
-export const launchFields = {};
+const Words = Type.Array(Type.String({ pattern: '^[^\\x00]*$' }), { minItems: 1 });
 
-export const launchPresets: PresetValues = {};
+const Passed = Type.String({
+  pattern: '^(?!(INPUT|ACTIONS|STATE|SWEEPGATE)_|(GITHUB|GH)_TOKEN$)[A-Za-z_]\\w*$',
+  description: "A variable's name, other than the runner's own tokens and inputs",
+});
+
+const Srtctl = fields(
+  {
+    repository: Type.With(Name, { description: 'The git address of srt-slurm' }),
+    revision: Type.String({ pattern: '^[0-9a-f]{40}$', description: 'A full commit id' }),
+    install: Type.Optional(
+      Type.Array(Words, {
+        description: 'Commands that leave `.venv/bin/srtctl` in the clone. By default `uv` and `make setup` do',
+      }),
+    ),
+  },
+  { description: 'The srt-slurm that the `srtctl` driver installs for each job' },
+);
+
+const launcherFields = {
+  driver: Type.Optional(
+    Type.Enum(['process', 'slurm', 'srtctl'], { description: 'How jobs start; `process` if none is set' }),
+  ),
+  command: Type.Optional(
+    Type.With(Words, {
+      description: "A job's program, as words. `{runner}` is the runner's name up to its first `_`",
+    }),
+  ),
+  container: Type.Optional(
+    Type.Enum(['never', 'single-node', 'always'], {
+      description:
+        'Which jobs the `slurm` driver starts with pyxis: `single-node` where there is `squash`, else `never`',
+    }),
+  ),
+  srtctl: Type.Optional(Srtctl),
+};
+const Launcher = fields(launcherFields);
+export type Launcher = Static<typeof Launcher>;
+
+const ClusterSettings = fields({
+  ...launcherFields,
+  frameworks: Type.Optional(Type.Record(Type.String(), Launcher, { description: "Overrides by a row's framework" })),
+  capacity: Type.Optional(
+    Type.Enum(['telemetry', 'sinfo', 'none'], {
+      description: "The gate's source: `sinfo` with the `slurm` and `srtctl` drivers, else `none`",
+    }),
+  ),
+  'control-runner': Type.Optional(
+    Type.With(Name, { description: 'The runner label for `sinfo` and staging; by default `cluster:<id>`' }),
+  ),
+});
+
+export const launchFields = {
+  launch: section(
+    {
+      ...launcherFields,
+      secrets: Type.Array(Passed, {
+        default: ['HF_TOKEN'],
+        description: "The runner's variables that jobs get, and whose values are hidden in logs",
+      }),
+      'pass-env': Type.Array(Passed, { default: [], description: "More of the runner's variables that jobs get" }),
+      keep: Type.Array(Name, {
+        default: ['**/*.{log,out,err}', '*.{csv,jsonl}'],
+        description: "Patterns for the files, beside results, that are kept from a job's workspace",
+      }),
+      retries: Type.Integer({
+        minimum: 0,
+        maximum: 2,
+        default: 2,
+        description: 'How often a job starts again after a transient failure',
+      }),
+      'queue-minutes': Type.Number({
+        exclusiveMinimum: 0,
+        maximum: 10_080,
+        default: 360,
+        description: "How long a job may wait in Slurm's queue",
+      }),
+      'poll-seconds': Type.Number({
+        minimum: 0.1,
+        maximum: 120,
+        default: 5,
+        description: 'The time between two calls of `squeue`',
+      }),
+      'cancel-by-runner-name': Type.Boolean({
+        default: false,
+        description: "The `process` driver's command submits Slurm jobs named as the runner; cancel them when it ends",
+      }),
+    },
+    'How jobs start, where `clusters` says nothing else',
+  ),
+  clusters: Type.Record(Type.String(), ClusterSettings, {
+    default: {},
+    description: 'How each cluster of the runners file is used, by its id',
+  }),
+  capacity: section(
+    {
+      'threshold-percent': Type.Number({
+        exclusiveMinimum: 0,
+        maximum: 100,
+        default: 80,
+        description: 'A cluster is busy once this share of its nodes is in use',
+      }),
+      'wait-minutes': Type.With(Size, {
+        minimum: 0,
+        maximum: 300,
+        default: 300,
+        description: "How long a workflow's gate waits for a busy cluster",
+      }),
+      telemetry: Type.Optional(Type.With(Name, { description: 'The URL or file of the telemetry' })),
+      'telemetry-ids': Type.Record(Type.String(), Name, {
+        default: {},
+        description: "The telemetry's name for a cluster, where it differs from the id",
+      }),
+      'show-counts': Type.Boolean({ default: false, description: 'Node counts may appear in logs and comments' }),
+    },
+    'The capacity gate',
+  ),
+};
+
+const inferencex = (...command: string[]) => ({
+  launch: { command, 'cancel-by-runner-name': true },
+  capacity: { 'telemetry-ids': { 'h200-dgxc': 'h200' } },
+});
+
+export const launchPresets: PresetValues = {
+  'inferencex-2026-09': inferencex('python', '-m', 'infx.launch', 'run'),
+  'inferencex-2026-08': inferencex('bash', 'runners/launch_{runner}.sh'),
+};
