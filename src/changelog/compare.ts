@@ -1,5 +1,5 @@
-import type { Document } from '../document/document.ts';
-import { childOf, type YamlNode } from '../document/nodes.ts';
+import { Document } from '../document/document.ts';
+import { childOf, sameNodes, type YamlNode } from '../document/nodes.ts';
 import { canonical, groupBy, isMap, valueOf, type Value } from '../document/values.ts';
 
 const IDENTIFYING_FIELDS = ['config-keys', 'description', 'pr-link'];
@@ -22,6 +22,17 @@ export interface EntryChanges {
 
 export function itemsOf(document: Document | undefined): YamlNode[] {
   return document?.root?.kind === 'list' ? document.root.items : [];
+}
+
+/** Whether a text reads as these entries in this order. Every edit is held to it before it is written. */
+export function holdsExactly(text: string, entries: YamlNode[]): boolean {
+  const { value: document } = Document.read('', Buffer.from(text));
+  const items = itemsOf(document);
+  return (
+    document !== undefined &&
+    items.length === entries.length &&
+    items.every((item, index) => sameNodes(item, entries[index]))
+  );
 }
 
 /** Every scalar as text, so that quoting `2024` is no change. */

@@ -23,3 +23,8 @@ export function linkTarget(link: string, { repo, server = GITHUB }: LinkHome): n
   if (repo !== undefined && named.toLowerCase() !== repo.toLowerCase()) return undefined;
   return number === 'XXX' ? 'placeholder' : Number(number);
 }
+
+/** The repository of the last of these links that names one. */
+export function repositoryIn(links: (string | undefined)[]): string | undefined {
+  return links.map((link) => LINK.exec(link ?? '')?.[1]).findLast(Boolean);
+}

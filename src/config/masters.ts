@@ -83,6 +83,11 @@ export class Masters {
     return childOf(this.homes.get(key)?.[0].root, key);
   }
 
+  /** How often a config, or a key in it, is written again. */
+  repeats(key: string): number {
+    return (this.homes.get(key) ?? []).reduce((sum, document) => sum + 1 + document.repeatedKeys(key).length, -1);
+  }
+
   /** For a key from `keys`. */
   config(key: string): Attempt<NamedConfig> {
     const known = this.read.get(key) ?? this.validate(key);

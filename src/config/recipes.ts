@@ -2,6 +2,7 @@ import path from 'node:path';
 import { finding, type Diagnostic, type Place } from '../diagnostics/diagnostic.ts';
 import { suggestion } from '../diagnostics/suggest.ts';
 import { Document } from '../document/document.ts';
+import { scalarsIn, type YamlNode } from '../document/nodes.ts';
 import { entrySettings, type EntrySite, type Setting } from './entries.ts';
 import { RecipeFile, type Recipe } from './recipe.ts';
 import type { Settings } from './settings/settings.schema.ts';
@@ -30,6 +31,14 @@ export function recipeSetting(site: EntrySite, forEval = false): Setting | undef
   return (forEval ? named('EVAL_CONFIG_FILE') : undefined) ?? named('CONFIG_FILE');
 }
 
+/** The recipes that a config names, found without validating it. */
+export function referencesIn(config: YamlNode | undefined): string[] {
+  const settings = config
+    ? Array.from(scalarsIn(config), ({ text }) => /^(?:EVAL_)?CONFIG_FILE=(.*)/s.exec(text)?.[1])
+    : [];
+  return settings.filter((reference) => reference !== undefined);
+}
+
 /** The one place where a config's reference to a recipe becomes a file and a variant. */
 export class Recipes {
   private readonly root: string;
@@ -55,6 +64,11 @@ export class Recipes {
       file: leaves ? undefined : path.posix.join(this.projectRoot, joined),
       selector: colon < 0 ? undefined : reference.slice(colon + 1),
     };
+  }
+
+  /** The folder of the recipes, from the repository root and with a final `/`. */
+  get folder(): string {
+    return path.posix.join(this.projectRoot, this.root).replace(/^\.\/$/, '');
   }
 
   /** Fetches many recipes at once, where one by one would be slow. */
@@ -96,7 +110,7 @@ export class Recipes {
       const message = { en: 'this recipe path leads out of the project', zh: '此配方路径指向项目之外' };
       return [finding('recipe/missing', place, message, { recipe: reference })];
     }
-    const folder = path.posix.join(this.projectRoot, this.root);
+    const { folder } = this;
     const hint = suggestion(
       file.slice(folder.length),
       this.tree.list(folder).map((known) => known.slice(folder.length)),

@@ -42,6 +42,8 @@ export interface Diagnostic {
   config?: string;
   /** The recipe reference concerned. With the rule and the config, it tells an old finding from a new one. */
   recipe?: string;
+  /** Why an error counts only as a warning here. No setting raises it again. */
+  excuse?: Text;
   /** A safe correction to the file of `place`. */
   fix?: Fix;
 }
@@ -54,6 +56,10 @@ export function finding(rule: RuleId, place: Place, message: Text, details: Deta
 
 export function wholeFile(file: string): Place {
   return { file, line: 1, column: 1, endColumn: 1, source: '' };
+}
+
+export function excused(diagnostic: Diagnostic, excuse: Text): Diagnostic {
+  return { ...diagnostic, severity: isError(diagnostic) ? 'warning' : diagnostic.severity, excuse };
 }
 
 export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error';

@@ -45,3 +45,18 @@ export function* scalarsIn(node: YamlNode): Generator<ScalarNode> {
   else if (node.kind === 'list') for (const item of node.items) yield* scalarsIn(item);
   else for (const { value } of node.pairs.values()) yield* scalarsIn(value);
 }
+
+/** Whether two nodes hold the same text in the same structure. Comments, layout and quotes do not count. */
+export function sameNodes(a: YamlNode | undefined, b: YamlNode | undefined): boolean {
+  if (a === b) return true;
+  if (a?.kind === 'scalar') return b?.kind === 'scalar' && a.text === b.text;
+  if (a?.kind === 'list') {
+    return (
+      b?.kind === 'list' &&
+      a.items.length === b.items.length &&
+      a.items.every((item, index) => sameNodes(item, b.items[index]))
+    );
+  }
+  if (!a || b?.kind !== 'map' || a.pairs.size !== b.pairs.size) return false;
+  return [...a.pairs].every(([key, { value }]) => sameNodes(value, childOf(b, key)));
+}

@@ -76,11 +76,12 @@ export function canonical(value: unknown): string {
   return `{${fields.join(',')}}`;
 }
 
+export const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** The hex SHA-256 of a value's canonical JSON, with other characters than ASCII escaped as Python's json does. */
 export function digestOf(value: unknown): string {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return createHash('sha256')
-    .update(canonical(value).replace(/[\u007f-\uffff]/g, escape))
+    .update(canonical(value).replace(/[\u007f-\uffff]/g, escapeUnit))
     .digest('hex');
 }
 

@@ -9,13 +9,12 @@ import { addResultCommands } from './cli/results.ts';
 import { wantsColour } from './cli/terminal.ts';
 import { addWorkflowCommands } from './cli/workflows.ts';
 import { explain } from './failure.ts';
-
-declare const SWEEPGATE_VERSION: string;
+import { VERSION } from './version.ts';
 
 function program(): Command {
   const sweepgate = new Command('sweepgate')
     .description('Checks, plans and runs GPU benchmark sweeps.')
-    .version(SWEEPGATE_VERSION)
+    .version(VERSION)
     .option('-C, --directory <dir>', 'run as if started there')
     .option('--preset <name>', 'default, inferencex-2026-09 or inferencex-2026-08; overrules the settings file')
     .configureHelp({ showGlobalOptions: true })

@@ -1,0 +1,52 @@
+import { Scalar, stringify } from 'yaml';
+import type { Edit } from '../diagnostics/diagnostic.ts';
+import { InputError } from '../diagnostics/failures.ts';
+import { compose } from '../document/compose.ts';
+import type { Document } from '../document/document.ts';
+import { applyEdits, replaceScalar } from '../document/edit.ts';
+import { encode } from '../document/encoding.ts';
+import { escapeUnit } from '../document/values.ts';
+import { linkOf, type ChangelogChange } from './change.ts';
+import { holdsExactly, itemsOf } from './compare.ts';
+import type { ChangelogEntry } from './entry.schema.ts';
+import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';
+import { linkTarget, type LinkHome } from './links.ts';
+
+export type NewEntry = Pick<ChangelogEntry, 'config-keys' | 'description' | 'pr-link'> & Partial<ChangelogEntry>;
+
+const quoted = (text: string): Scalar => Object.assign(new Scalar(text), { type: Scalar.QUOTE_DOUBLE });
+
+export function entryText(entry: NewEntry): string {
+  const { 'config-keys': keys, description, 'pr-link': link, ...options } = entry;
+  const set = Object.entries(options).filter(([, value]) => value);
+  const ordered = { 'config-keys': keys, ...Object.fromEntries(set), description: description.map(quoted), 'pr-link': link };
+  // YAML 1.1 quotes a key such as `no` or `1_000`, which PyYAML would not read as text.
+  const text = stringify([ordered], { version: '1.1', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, aliasDuplicateObjects: false });
+  return text.replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escapeUnit);
+}
+
+/** The changelog's bytes with an entry at the end. The old bytes are a prefix. `document` is undefined for a new file. */
+export function appendEntry(document: Document | undefined, entry: NewEntry): Uint8Array {
+  const layout = layoutOf(document);
+  const old = layout ? layout.header + layout.blocks.join('') : '';
+  const lineBreak = lineBreakOf(old);
+  const block = entryText(entry);
+  const text = withBlocks(old, [restyled(block, '', layout?.indent ?? '', lineBreak)], lineBreak);
+  const added = compose(block).root;
+  if (!layout || added?.kind !== 'list' || !holdsExactly(text, [...itemsOf(document), ...added.items])) {
+    throw new InputError(`an entry can't be appended to ${document?.file ?? 'the changelog'} without changing what it says; add it by hand`);
+  }
+  return encode(text, document?.encoding ?? 'utf-8');
+}
+
+/** The changelog's bytes with `link` in place of the added entries' placeholders, and how many there were. */
+export function replacePlaceholders({ head, added }: ChangelogChange, link: string, home: LinkHome): { bytes: Uint8Array; count: number } | undefined {
+  const open = added.filter((index) => linkTarget(linkOf(head, index) ?? '', { server: home.server }) === 'placeholder');
+  if (!head || open.length === 0) return undefined;
+  const edits = open.map((index): Edit => {
+    const edit = replaceScalar(head, [index, 'pr-link'], link);
+    if (edit) return edit;
+    throw new InputError(`${head.file}:${head.place([index, 'pr-link']).line}: this link can't be replaced safely; edit it by hand`);
+  });
+  return { bytes: encode(applyEdits(head.source.text, edits), head.encoding), count: edits.length };
+}

@@ -1,0 +1,54 @@
+import { InputError } from '../diagnostics/failures.ts';
+import type { Document } from '../document/document.ts';
+import { encode } from '../document/encoding.ts';
+import { sameNodes, type YamlNode } from '../document/nodes.ts';
+import { linkOf } from './change.ts';
+import { compareEntries, holdsExactly, itemsOf } from './compare.ts';
+import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';
+
+export interface Sides {
+  /** Undefined when both sides created the file. */
+  ancestor: Document | undefined;
+  target: Document;
+  branch: Document;
+}
+
+const trailingSpace = (block: string): string => block.slice(block.trimEnd().length);
+
+/**
+ * The target's file, then the entries that the branch added. What the branch did to older entries is carried over
+ * too, as when a later commit of a rebase fills in its own link; `check` judges whether that was allowed.
+ */
+export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: Uint8Array; appended: number } {
+  const [into, from] = [layoutOf(target), layoutOf(branch)];
+  const byHand = (why: string): InputError => new InputError(`${target.file}: ${why}; resolve this conflict by hand`);
+  if (!into || !from) throw byHand('one side is not a list of entries that each start with `- `');
+  const [olds, ours, theirs] = [itemsOf(ancestor), itemsOf(target), itemsOf(branch)];
+  const [onTarget, onBranch] = [compareEntries(olds, ours), compareEntries(olds, theirs)];
+  const lineBreak = lineBreakOf(target.source.text);
+  const blockOf = (index: number): string => restyled(from.blocks[index] ?? '', from.indent, into.indent, lineBreak);
+
+  const merged: { block: string; item: YamlNode | undefined }[] = into.blocks.map((block, index) => ({ block, item: ours[index] }));
+  const positions = new Map([...onTarget.kept].map(([now, before]) => [before, now]));
+  const reworked: { before: number; after?: number }[] = [...onBranch.altered, ...onBranch.removed.map((before) => ({ before }))];
+  for (const { before, after } of reworked) {
+    const now = positions.get(before);
+    const wanted = after === undefined ? undefined : theirs[after];
+    if (now !== undefined) {
+      const block = after === undefined ? '' : blockOf(after).trimEnd() + trailingSpace(into.blocks[now] ?? '');
+      merged[now] = { block, item: wanted };
+    } else if (wanted ? !ours.some((item) => sameNodes(item, wanted)) : !onTarget.removed.includes(before)) {
+      throw byHand(`both sides changed the entry for ${linkOf(ancestor, before) ?? '?'}`);
+    }
+  }
+
+  // An entry that both sides added, as after a cherry-pick, stands once.
+  const nodes = (items: YamlNode[], indexes: number[]): YamlNode[] => indexes.flatMap((index) => items[index] ?? []);
+  const { kept: shared } = compareEntries(nodes(ours, onTarget.added), nodes(theirs, onBranch.added));
+  const added = onBranch.added.filter((_, position) => !shared.has(position));
+  const text = withBlocks(into.header + merged.map(({ block }) => block).join(''), added.map(blockOf), lineBreak);
+  if (!holdsExactly(text, [...merged.flatMap(({ item }) => item ?? []), ...nodes(theirs, added)])) {
+    throw byHand('joining the sides would change what an entry says');
+  }
+  return { bytes: encode(text, target.encoding), appended: added.length };
+}

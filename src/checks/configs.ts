@@ -1,0 +1,37 @@
+import type { Project } from '../config/project.ts';
+import { referencesIn } from '../config/recipes.ts';
+import { excused, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import type { Change } from '../plan/change.ts';
+import { checkImage } from './image.ts';
+import { checkRecipes } from './recipe.ts';
+import { checkRepeatedPoints } from './repeated-point.ts';
+import { checkRunner } from './runner.ts';
+
+function checkConfig(key: string, project: Project, base: Project): Diagnostic[] {
+  const { value: named, faults } = project.masters.config(key);
+  if (!named) return faults;
+  const found = [
+    ...checkImage(named, project.settings),
+    ...checkRunner(named, project, base),
+    ...checkRepeatedPoints(named),
+    ...checkRecipes(named, project),
+  ];
+  return found.map((diagnostic) => ({ ...diagnostic, config: key }));
+}
+
+/** A finding that the change did not cause. */
+export const asOld = (diagnostic: Diagnostic): Diagnostic =>
+  excused(diagnostic, { en: 'already so in the base', zh: '基准版本中已存在' });
+
+/** Runs every rule about a config on these keys of the head. Unless `all`, what the base already had is a warning. */
+export function checkConfigs(keys: string[], { base, head }: Change, all: boolean): Diagnostic[] {
+  head.recipes.prefetch(keys.flatMap((key) => referencesIn(head.masters.node(key))));
+  const cause = ({ rule, recipe, severity }: Diagnostic): string => `${rule} ${severity} ${recipe}`;
+  return keys.flatMap((key) => {
+    const found = checkConfig(key, head, base);
+    if (all || !base.masters.has(key) || found.every(({ severity }) => severity === 'notice')) return found;
+    base.recipes.prefetch(referencesIn(base.masters.node(key)));
+    const had = new Set(checkConfig(key, base, base).map(cause));
+    return found.map((diagnostic) => (diagnostic.severity !== 'notice' && had.has(cause(diagnostic)) ? asOld(diagnostic) : diagnostic));
+  });
+}

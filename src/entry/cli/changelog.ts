@@ -1,0 +1,95 @@
+import { Option, type Command } from 'commander';
+import type { EditOptions } from '../../commands/changelog.ts';
+import type { Context } from '../../commands/ports/context.ts';
+import type { ResolveOptions } from '../../commands/resolve.ts';
+import { SCENARIOS, type Scenario } from '../../config/master.schema.ts';
+import { UsageError } from '../../diagnostics/failures.ts';
+import { counted } from '../../diagnostics/wording.ts';
+import { positiveInteger, repositoryName, subcommand } from './options.ts';
+import { contextOf, printText } from './terminal.ts';
+
+interface AddFlags extends EditOptions {
+  description: string[];
+  configKeys?: string[];
+  scenarioType?: Scenario[];
+  evalsOnly?: boolean;
+  allEvals?: boolean;
+  evals: boolean;
+  appendOnly?: boolean;
+  pr?: number;
+}
+
+function withEditFlags(command: Command): Command {
+  return command
+    .option('--repo <owner/name>', "for the link (default: that of the changelog's last link, else of the git remote)", repositoryName)
+    .option('--base <ref>', 'the branch that the change is meant for (default: the default branch)')
+    .option('--dry-run', 'say what would be done');
+}
+
+async function editOptions({ repo, base, dryRun }: EditOptions, context: Context): Promise<EditOptions> {
+  const { remoteRepository } = await import('../../adapters/git/merges.ts');
+  return { repo, base, dryRun, server: process.env.GITHUB_SERVER_URL, remoteRepo: remoteRepository(context.repository.root) };
+}
+
+function addAdd(parent: Command): void {
+  const description = 'Append an entry, by default for the configs with new or changed points.';
+  withEditFlags(subcommand(parent, 'add', description, "changelog add --description 'Update the image to v1.1.0.'"))
+    .requiredOption('-m, --description <text...>', 'what changed, a line each')
+    .option('--config-keys <key...>', 'keys, or patterns with * and ?')
+    .addOption(new Option('--scenario-type <type...>', 'run only these scenarios').choices(SCENARIOS))
+    .option('--evals-only', 'run no throughput jobs')
+    .option('--all-evals', 'run no throughput jobs, and evaluate every row')
+    .addOption(new Option('--no-evals', 'run no eval jobs').conflicts(['evalsOnly', 'allEvals']))
+    .addOption(new Option('--append-only', 'run only the added points').conflicts(['evalsOnly', 'allEvals', 'evals']))
+    .option('--pr <number>', 'link to this pull request (default: a placeholder)', positiveInteger)
+    .action(async (flags: AddFlags, command: Command) => {
+      const context = contextOf(command);
+      const fields = {
+        description: flags.description,
+        'config-keys': flags.configKeys,
+        'scenario-type': flags.scenarioType,
+        'evals-only': flags.evalsOnly,
+        'all-evals': flags.allEvals,
+        'no-evals': !flags.evals,
+        'append-only': flags.appendOnly,
+      };
+      const { addEntry } = await import('../../commands/changelog.ts');
+      printText(addEntry(context, fields, flags.pr, await editOptions(flags, context)).trimEnd());
+    });
+}
+
+function addLink(parent: Command): void {
+  withEditFlags(subcommand(parent, 'link', 'Replace the placeholder links of the added entries.', 'changelog link --pr 123'))
+    .requiredOption('--pr <number>', 'the pull request', positiveInteger)
+    .action(async (flags: EditOptions & { pr: number }, command: Command) => {
+      const context = contextOf(command);
+      const { linkEntries } = await import('../../commands/changelog.ts');
+      const { link, count } = linkEntries(context, flags.pr, await editOptions(flags, context));
+      const done = `${flags.dryRun ? 'Would link' : 'Linked'} ${counted(count, 'entry', 'entries')} to ${link}`;
+      context.log.info(count > 0 ? done : 'No added entry has a placeholder.');
+    });
+}
+
+function addResolve(parent: Command): void {
+  const description = "Settle a conflict in the changelog: the target branch's file, then this branch's entries.";
+  subcommand(parent, 'resolve', description, 'changelog resolve')
+    .argument('[files...]', "git's %O %A %B, to act as a merge driver")
+    .option('--base <ref>', 'the branch that the change is meant for (default: the default branch)')
+    .option('--dry-run', 'say what would be done')
+    .action(async (files: string[], flags: ResolveOptions, command: Command) => {
+      const context = contextOf(command);
+      const { driveMerge, resolveConflict } = await import('../../commands/resolve.ts');
+      const merges = (await import('../../adapters/git/merges.ts')).gitMerges(context.repository.root);
+      const [ancestor, ours, theirs, ...others] = files;
+      if (ancestor && ours && theirs && others.length === 0) return driveMerge(context, merges, [ancestor, ours, theirs], flags);
+      if (files.length > 0) throw new UsageError('as a merge driver, `changelog resolve` takes three files: %O %A %B');
+      const { file, appended } = resolveConflict(context, merges, flags);
+      const result = `the target's entries, then ${appended} of this branch`;
+      context.log.info(flags.dryRun ? `Would resolve ${file}: ${result}.` : `Resolved and staged ${file}: ${result}.`);
+    });
+}
+
+export function addChangelogCommand(program: Command): void {
+  const parent = subcommand(program, 'changelog', 'Edit the changelog without disturbing what it holds.', 'changelog link --pr 123');
+  for (const add of [addAdd, addLink, addResolve]) add(parent);
+}

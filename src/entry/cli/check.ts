@@ -1,0 +1,56 @@
+import { Option, type Command } from 'commander';
+import type { CheckOptions, CheckResult } from '../../commands/check.ts';
+import type { Context } from '../../commands/ports/context.ts';
+import { isError, type Language } from '../../diagnostics/diagnostic.ts';
+import { VERSION } from '../version.ts';
+import { formatOption, positiveInteger, repositoryName, subcommand, withRevisions } from './options.ts';
+import { contextOf, printJson, wantsColour } from './terminal.ts';
+
+interface Flags extends CheckOptions {
+  label?: string[];
+  online?: boolean;
+  fix?: boolean;
+  dryRun?: boolean;
+  lang: Language;
+  format: 'text' | 'json' | 'sarif';
+}
+
+async function runCheck(context: Context, flags: Flags): Promise<CheckResult> {
+  const options = { ...flags, labels: flags.label, server: process.env.GITHUB_SERVER_URL };
+  if (flags.fix) (await import('../../commands/fix.ts')).applyFixes(context, options, flags.dryRun ?? false);
+  const { check, checkWithRegistry } = await import('../../commands/check.ts');
+  if (!flags.online) return check(context, options);
+  const { openRegistry } = await import('../../adapters/registry/client.ts');
+  return checkWithRegistry(context, options, openRegistry(process.env));
+}
+
+async function printFindings({ diagnostics }: CheckResult, { format, lang: language }: Flags): Promise<void> {
+  if (format !== 'text') {
+    const { findingsJson, findingsSarif } = await import('../../report/findings-json.ts');
+    return printJson(format === 'json' ? findingsJson(diagnostics) : findingsSarif(diagnostics, VERSION));
+  }
+  const { checkVerdict } = await import('../../report/check-summary.ts');
+  const frames = diagnostics.length > 0 ? await import('../../report/code-frames.ts') : undefined;
+  const style = { language, colour: wantsColour(process.stdout) };
+  const parts = [...diagnostics.map((diagnostic) => frames?.codeFrame(diagnostic, style)), checkVerdict(diagnostics)[language]];
+  process.stdout.write(`${parts.join('\n\n')}\n`);
+}
+
+export function addCheckCommand(program: Command): void {
+  const description = 'Find the mistakes in a change to configs, recipes and the changelog.';
+  withRevisions(subcommand(program, 'check', description, 'check --base main --pr 123 --repo acme/bench'))
+    .option('--pr <number>', 'the pull request that added entries must link to', positiveInteger)
+    .option('--repo <owner/name>', 'the repository that links must name', repositoryName)
+    .option('--label <name...>', 'check as if the pull request had these labels')
+    .option('--all', 'judge every config, not only those that the change touches')
+    .option('--online', 'ask the registries whether the images exist')
+    .addOption(new Option('--fix', 'first apply the safe fixes to the working tree').conflicts('head'))
+    .option('--dry-run', 'with --fix, only name the fixes')
+    .addOption(new Option('--lang <language>', 'the language of text output').choices(['en', 'zh']).default('en'))
+    .addOption(formatOption('text', 'json', 'sarif'))
+    .action(async (flags: Flags, command: Command) => {
+      const result = await runCheck(contextOf(command), flags);
+      await printFindings(result, flags);
+      if (result.diagnostics.some(isError)) process.exitCode = 1;
+    });
+}

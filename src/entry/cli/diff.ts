@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import type { ChangeOptions } from '../../commands/open.ts';
+import { InputError } from '../../diagnostics/failures.ts';
+import { formatOption, subcommand, withRevisions } from './options.ts';
+import { contextOf, printJson, printText } from './terminal.ts';
+
+interface Flags extends ChangeOptions {
+  only?: string[];
+  format: 'text' | 'json';
+}
+
+export function addDiffCommand(program: Command): void {
+  withRevisions(subcommand(program, 'diff', 'Show which points a change adds, removes and alters.', 'diff --only image'))
+    .option('--only <field...>', 'fail if anything else changed; `image` covers its copies in recipes, `conc` added and removed points')
+    .addOption(formatOption('text', 'json'))
+    .action(async ({ only, format, base, head }: Flags, command: Command) => {
+      const { diff, beyondAllowed } = await import('../../commands/diff.ts');
+      const configs = diff(contextOf(command), { base, head });
+      if (format === 'json') printJson({ configs });
+      else printText((await import('../../report/diff-text.ts')).diffText(configs));
+      const others = only ? beyondAllowed(configs, only) : [];
+      if (others.length > 0) throw new InputError(`more changed than ${only?.join(', ')}:\n${others.join('\n')}`);
+    });
+}
