@@ -1,0 +1,54 @@
+import * as core from '@actions/core';
+import { appendFileSync } from 'node:fs';
+import { check, checkWithRegistry, type CheckOptions } from '../../commands/check.ts';
+import { changeOfEvent } from '../../commands/event-change.ts';
+import type { Context } from '../../commands/ports/context.ts';
+import { isError } from '../../diagnostics/diagnostic.ts';
+import { groupBy } from '../../document/values.ts';
+import { toJson } from '../../document/json.ts';
+import { checkSummary, checkVerdict } from '../../report/check-summary.ts';
+import { codeFrame } from '../../report/code-frames.ts';
+import { findingsSarif } from '../../report/findings-json.ts';
+import { actionContext, annotate, booleanInput, input, integerInput, runAction } from '../action.ts';
+import { changeEvent } from '../event.ts';
+import { openGitHub } from '../github.ts';
+import { VERSION } from '../version.ts';
+
+/** GitHub shows no more of one severity for a step. The log and the summary have them all. */
+const MOST_ANNOTATIONS = 10;
+
+async function subject(context: Context): Promise<CheckOptions> {
+  const event = input('base') === undefined ? changeEvent() : undefined;
+  const implied = event ? await changeOfEvent(openGitHub(context, { token: input('token') }), event) : {};
+  return {
+    base: input('base') ?? implied.base,
+    head: input('head') ?? implied.head,
+    settingsFrom: implied.settingsFrom,
+    pr: integerInput('pr') ?? implied.pr,
+    labels: input('labels') === undefined ? implied.labels : core.getMultilineInput('labels'),
+    all: booleanInput('all'),
+    repo: process.env.GITHUB_REPOSITORY,
+    server: process.env.GITHUB_SERVER_URL,
+  };
+}
+
+runAction(async () => {
+  const context = actionContext();
+  const options = await subject(context);
+  const registry =
+    booleanInput('online') && (await import('../../adapters/registry/client.ts')).openRegistry(process.env);
+  const result = registry ? await checkWithRegistry(context, options, registry) : check(context, options);
+  const { diagnostics } = result;
+
+  for (const diagnostic of diagnostics) core.info(`${codeFrame(diagnostic)}\n`);
+  for (const group of groupBy(diagnostics, ({ severity }) => severity).values())
+    group.slice(0, MOST_ANNOTATIONS).forEach(annotate);
+  if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, checkSummary(result));
+  const sarifFile = input('sarif-file');
+  if (sarifFile !== undefined) context.files.write(sarifFile, toJson(findingsSarif(diagnostics, VERSION)));
+
+  core.setOutput('errors', diagnostics.filter(isError).length);
+  core.setOutput('warnings', diagnostics.filter(({ severity }) => severity === 'warning').length);
+  core.info(checkVerdict(diagnostics).en);
+  if (diagnostics.some(isError)) process.exitCode = 1;
+});
