@@ -1,0 +1,33 @@
+import { normalImage, parseImage } from '../../config/image.ts';
+import { InputError } from '../../diagnostics/failures.ts';
+import { readVersioned } from '../../document/json.ts';
+import { digestOf } from '../../document/values.ts';
+import { candidateShape, REFRESH_VERSION, type Candidate } from './progress.schema.ts';
+
+export const BRANCH_PREFIX = 'sweepgate/refresh/';
+const MARKER = /<!-- sweepgate:refresh ([\w-]+) -->/;
+
+/** The tag, or failing that the start of the digest. */
+export function shortName(reference: string): string {
+  const { image } = parseImage(reference);
+  return image?.tag ?? image?.digest?.slice(0, 19) ?? 'latest';
+}
+
+/** One name for each config and image, however the image is spelt. */
+export function branchOf({ config, image }: Pick<Candidate, 'config' | 'image'>): string {
+  const readable = `${config}-${shortName(image)}`.replace(/[^\w.]+|\.{2,}|^\./g, '-').slice(0, 120);
+  return `${BRANCH_PREFIX}${readable}-${digestOf([config, normalImage(image)]).slice(0, 8)}`;
+}
+
+export const markerOf = (candidate: Candidate): string =>
+  `<!-- sweepgate:refresh ${Buffer.from(JSON.stringify(candidate)).toString('base64url')} -->`;
+
+/** The candidate of the pull request that has this description and branch. */
+export function readCandidate(description: string, branch: string): Candidate {
+  const hidden = MARKER.exec(description)?.[1];
+  const origin = "the description's hidden `sweepgate:refresh` line";
+  if (hidden === undefined) throw new InputError(`${origin} is gone; restore it, or close the pull request`);
+  const candidate = readVersioned(origin, Buffer.from(hidden, 'base64url'), candidateShape, REFRESH_VERSION);
+  if (branchOf(candidate) !== branch) throw new InputError(`${origin} belongs to another branch than ${branch}`);
+  return candidate;
+}
