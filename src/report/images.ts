@@ -1,5 +1,6 @@
 import { counted } from '../diagnostics/wording.ts';
 import { groupBy } from '../document/values.ts';
+import type { Bump } from '../plan/bump/bump.ts';
 import { columns } from './terminal.ts';
 
 const STATUSES = {
@@ -37,4 +38,16 @@ export function outdatedText(statuses: ImageStatus[]): string {
     .map(({ status, meaning, members }) => `${status}: ${meaning}\n${columns(members.map(line))}`);
   const totals = present.map(({ status, members }) => `${members.length} ${status}`);
   return [...blocks, `${counted(statuses.length, 'config')}: ${totals.join(', ')}`].join('\n\n');
+}
+
+export function bumpText({ configs, edits, after }: Bump, dryRun: boolean): string {
+  const places = edits.map(({ file, line, field }) => [`  ${file}:${line}`, field]);
+  return [
+    ...configs.map(
+      ({ config, from, to, points }) =>
+        `${config}: ${from} -> ${to} (${counted(points, 'point')}, only the image changes)`,
+    ),
+    columns([...places, [`  ${after.changelogFile}`, 'a new entry']]),
+    dryRun ? 'Nothing was written.' : 'Next: commit, open a pull request, and run `sweepgate changelog link --pr N`.',
+  ].join('\n');
 }

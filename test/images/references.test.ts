@@ -56,12 +56,13 @@ describe('image references', () => {
     fc.assert(
       fc.property(noise, (text) => {
         const { image, problem } = parseImage(text);
-        if (problem) return void expect(problem.en && problem.zh).toBeTruthy();
+        expect(Boolean(problem?.en && problem.zh)).toBe(image === undefined);
+        // A host that is one only by its capital, as in `Vllm/x`, is none once it is lower-cased.
+        if (!image || !/[.:]|^localhost$/.test(image.registry)) return;
         const normal = normalImage(text);
         expect(normalImage(normal)).toBe(normal);
         expect(parseImage(normal).image).toMatchObject({ registry: image.registry, repository: image.repository });
         expect(normal).not.toMatch(/[\s#?]|\/\.\.?\//);
-        return undefined;
       }),
       { numRuns: 5000 },
     );
@@ -152,7 +153,7 @@ describe("a candidate's branch and marker", () => {
   test('hold any config key', () => {
     fc.assert(
       fc.property(pieces('a', '.', '..', '/', ' ', '-->', '@{', '~', '.lock', '配置'), references, (key, parts) => {
-        const candidate = { version: 1, config: `${key}k`, from: 'old:v1', image: written(parts) };
+        const candidate = { version: 1, config: `.${key}k`, from: 'old:v1', image: written(parts) };
         const branch = branchOf(candidate);
         expect(spawnSync('git', ['check-ref-format', `refs/heads/${branch}`]).status).toBe(0);
         expect(readCandidate(`Edited.\r\n${markerOf(candidate)}\r\nMore.`, branch)).toEqual(candidate);

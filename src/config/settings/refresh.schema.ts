@@ -1,9 +1,9 @@
-import Type from 'typebox';
+import Type, { type TNumber } from 'typebox';
 import { section } from '../../document/define-shape.ts';
 import { Name, Size } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
-const days = (description: string) => Type.Number({ minimum: 0, default: 7, description });
+const days = (description: string): TNumber => Type.Number({ minimum: 0, default: 7, description });
 
 export const refreshFields = {
   refresh: section(

@@ -1,5 +1,54 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import type { BumpOptions } from '../../commands/images/bump.ts';
+import type { Registry } from '../../commands/ports/registry.ts';
+import { formatOption, subcommand } from './options.ts';
+import { contextOf, printJson, printText } from './terminal.ts';
 
-export function addImageCommands(program: Command): Command {
-  return program;
+interface Format {
+  format: 'text' | 'json';
+}
+
+const registry = async (): Promise<Registry> =>
+  (await import('../../adapters/registry/client.ts')).openRegistry(process.env);
+
+function addOutdatedCommand(program: Command): void {
+  subcommand(
+    program,
+    'outdated',
+    'List the configs whose image has a newer release in its registry.',
+    "outdated '*-vllm*'",
+  )
+    .argument('[keys...]', 'config keys or patterns (default: all)')
+    .addOption(formatOption('text', 'json'))
+    .action(async (keys: string[], { format }: Format, command: Command) => {
+      const { openProject } = await import('../../commands/open.ts');
+      const { outdated } = await import('../../commands/images/outdated.ts');
+      const configs = await outdated(openProject(contextOf(command)), await registry(), keys.length > 0 ? keys : ['*']);
+      if (format === 'json') printJson({ configs });
+      else printText((await import('../../report/images.ts')).outdatedText(configs));
+      if (configs.some(({ status }) => status === 'unchecked')) process.exitCode = 3;
+    });
+}
+
+function addBumpCommand(program: Command): void {
+  const description = 'Change the image of configs and of their recipes, and append the changelog entry.';
+  subcommand(program, 'bump', description, 'bump toy-fp8-local-disagg --image example.com/toy/engine:v1.1.0')
+    .argument('<keys...>', 'config keys or patterns')
+    .option('--image <reference>', 'the new image; no registry is asked')
+    .addOption(new Option('--latest', 'the newest release of the same flavour').conflicts('image'))
+    .option('--pin', "add the tag's digest")
+    .option('--dry-run', 'show the edits, and write nothing')
+    .addOption(formatOption('text', 'json'))
+    .action(async (keys: string[], { format, ...flags }: Format & Omit<BumpOptions, 'keys'>, command: Command) => {
+      const { bump } = await import('../../commands/images/bump.ts');
+      const done = await bump(contextOf(command), await registry(), { ...flags, keys });
+      if (format === 'json')
+        printJson({ configs: done?.configs ?? [], edits: done?.edits ?? [], notes: done?.notes ?? [] });
+      else if (done) printText((await import('../../report/images.ts')).bumpText(done, flags.dryRun ?? false));
+    });
+}
+
+export function addImageCommands(program: Command): void {
+  addOutdatedCommand(program);
+  addBumpCommand(program);
 }

@@ -1,16 +1,7 @@
 import type { Project } from '../../config/project.ts';
-import { RECIPE_VARIABLES } from '../../config/recipes.ts';
+import { referencesIn } from '../../config/recipes.ts';
 import { InputError } from '../../diagnostics/failures.ts';
-import { scalarsIn, type YamlNode } from '../../document/nodes.ts';
-import { canonical, valueOf } from '../../document/values.ts';
-
-/** From the text, so that a config which breaks its schema still protects its recipes. */
-function recipeReferences(config: YamlNode): string[] {
-  return [...scalarsIn(config)].flatMap(({ text }) => {
-    const variable = RECIPE_VARIABLES.find((name) => text.startsWith(`${name}=`));
-    return variable === undefined ? [] : [text.slice(variable.length + 1)];
-  });
-}
+import { sameNodes } from '../../document/nodes.ts';
 
 function recipeDigest({ recipes }: Project, reference: string): string | undefined {
   const resolution = recipes.resolve(reference, '');
@@ -20,10 +11,8 @@ function recipeDigest({ recipes }: Project, reference: string): string | undefin
 /** How edits to `files` reach a config, if they do. */
 function reach(key: string, before: Project, after: Project, files: ReadonlySet<string>): string | undefined {
   const [old, now] = [before.masters.node(key), after.masters.node(key)];
-  if (!old || !now) return undefined;
-  if (old !== now && canonical(valueOf(old)) !== canonical(valueOf(now)))
-    return 'takes its image from the same YAML anchor';
-  const shared = recipeReferences(old).find(
+  if (!sameNodes(old, now)) return 'takes its image from the same YAML anchor';
+  const shared = referencesIn(old).find(
     (reference) =>
       files.has(before.recipes.locate(reference).file ?? '') &&
       recipeDigest(before, reference) !== recipeDigest(after, reference),
