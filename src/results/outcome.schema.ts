@@ -8,9 +8,9 @@ export const OUTCOME_VERSION = 1;
 export const OUTCOME_FILE = 'outcome.json';
 export const LOG_FILE = 'job.log';
 
-const Text = Type.Object({ en: Type.String(), zh: Type.String() });
+export const Text = Type.Object({ en: Type.String(), zh: Type.String() });
 
-const Cause = Type.Object({
+export const Cause = Type.Object({
   id: Type.String({ description: 'The signature that matched; jobs with the same one are reported together' }),
   class: Type.Enum(['transient', 'blocking', 'workload', 'unknown']),
   summary: Text,
@@ -19,7 +19,7 @@ const Cause = Type.Object({
 });
 export type Cause = Static<typeof Cause>;
 
-const Outcome = Type.Object(
+export const Outcome = Type.Object(
   {
     version: Type.Literal(OUTCOME_VERSION),
     id: JobId,

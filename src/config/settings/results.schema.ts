@@ -57,6 +57,10 @@ export const resultFields = {
         default: {},
         description: "By model prefix: the API's display name",
       }),
+      'framework-names': Type.Record(Type.String(), Name, {
+        default: {},
+        description: "By framework: the API's name for it, where that differs",
+      }),
       warn: thresholds('A point that is worse by more than this is marked', { throughput: 5, latency: 10, score: 2 }),
       fail: thresholds('A point that is worse by more than this fails the sweep'),
     },
@@ -78,7 +82,27 @@ const inferencex = {
   baseline: {
     source: 'api',
     api: 'https://inferencex.semianalysis.com/api/v1',
-    'model-names': { kimik3: 'Kimi-K3' },
+    'model-names': {
+      dsr1: 'DeepSeek-R1-0528',
+      dsv4: 'DeepSeek-V4-Pro',
+      dsv41flash: 'DeepSeek-V4.1-Flash',
+      glm5: 'GLM-5',
+      'glm5.1': 'GLM-5',
+      'glm5.2': 'GLM-5.2',
+      'glm5.3': 'GLM-5.2',
+      'kimik2.5': 'Kimi-K2.5',
+      'kimik2.6': 'Kimi-K2.5',
+      kimik3: 'Kimi-K3',
+      'minimaxm2.5': 'MiniMax-M2.5',
+      minimaxm3: 'MiniMax-M3',
+      'qwen3.5': 'Qwen-3.5-397B-A17B',
+    },
+    'framework-names': {
+      'atom-disagg': 'mooncake-atom',
+      'dynamo-trtllm': 'dynamo-trt',
+      'sglang-disagg': 'mori-sglang',
+      trtllm: 'trt',
+    },
   },
 };
 

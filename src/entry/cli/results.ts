@@ -1,5 +1,102 @@
 import type { Command } from 'commander';
+import type { CollectOptions } from '../../commands/collect.ts';
+import type { Context } from '../../commands/ports/context.ts';
+import type { Sweep } from '../../results/sweep.ts';
+import { formatOption, positiveInteger, repositoryName, subcommand } from './options.ts';
+import { contextOf, printJson, printText } from './terminal.ts';
+
+interface Flags {
+  plan: string;
+  results: string;
+  format: string;
+  output?: string;
+  baseline?: string;
+  repo?: string;
+  runId?: number;
+}
+
+const REFERENCES = 'a file or folder, run:ID, runs, api:YYYY-MM-DD or api';
+
+function withResults(command: Command): Command {
+  return command
+    .requiredOption('--plan <file>', 'the plan that was run')
+    .option('--results <dir>', "the jobs' outcomes, at any depth", '.sweepgate/results');
+}
+
+function withBaseline(command: Command, fallback: string): Command {
+  return withResults(command)
+    .option('--baseline <reference>', `compare with ${REFERENCES} (default: ${fallback})`)
+    .option('--repo <owner/name>', "whose runs are meant (default: the plan's, else origin's)", repositoryName);
+}
+
+async function opened(context: Context, { plan, results }: Flags): Promise<CollectOptions> {
+  const options = { plan: (await import('../../commands/open.ts')).openPlan(context, plan), results };
+  (await import('../../commands/collect.ts')).requireResults(context, options);
+  return options;
+}
+
+async function compared(context: Context, flags: Flags): Promise<Sweep> {
+  const options = await opened(context, flags);
+  const { baselineSources } = await import('../baseline-sources.ts');
+  const { compare } = await import('../../commands/compare.ts');
+  const sources = baselineSources(context, { repo: flags.repo ?? options.plan.repo });
+  return compare(context, sources, { ...options, baseline: flags.baseline, runId: flags.runId?.toString() });
+}
+
+async function collect(flags: Flags & { output: string }, command: Command): Promise<void> {
+  const context = contextOf(command);
+  const { sweepOf, sweepSummary } = await import('../../commands/report.ts');
+  const { writeSweepArtifacts } = await import('../../commands/collect.ts');
+  const sweep = sweepOf(context, await opened(context, flags));
+  for (const note of sweep.notes) context.log.warning(note.en);
+  const folders = writeSweepArtifacts(context.files, flags.output, sweep.plan, sweep);
+  for (const folder of folders) context.log.info(`wrote ${folder}`);
+  const { counts, jobs, causes } = sweepSummary(sweep);
+  if (flags.format === 'json') printJson({ counts, jobs, causes });
+  else printText((await import('../../report/sweep/text.ts')).collectionText(sweep));
+  if (sweep.verdict !== 'passed') process.exitCode = 1;
+}
+
+async function compare(flags: Flags, command: Command): Promise<void> {
+  const context = contextOf(command);
+  const sweep = await compared(context, flags);
+  for (const note of [...sweep.jobs.flatMap(({ faults }) => faults), ...sweep.notes]) context.log.warning(note.en);
+  if (flags.format === 'json') printJson((await import('../../commands/compare.ts')).comparisonJson(sweep));
+  else printText((await import('../../report/sweep/text.ts')).comparisonText(sweep));
+  if (sweep.verdict !== 'passed') process.exitCode = 1;
+}
+
+async function report(flags: Flags, command: Command): Promise<void> {
+  const context = contextOf(command);
+  const { reportIn, sweepSummary, writeReport } = await import('../../commands/report.ts');
+  const sweep = await compared(context, { baseline: 'none', ...flags });
+  if (flags.output !== undefined)
+    context.log.info(`wrote ${writeReport(context.files, flags.output, sweep)} and the other forms beside it`);
+  if (flags.format === 'json') printJson(sweepSummary(sweep));
+  else printText(reportIn('markdown', sweep));
+  if (sweep.verdict !== 'passed') process.exitCode = 1;
+}
 
 export function addResultCommands(program: Command): Command {
+  const gather = "Count a sweep's results against its plan, and write the rows that the viewer reads.";
+  withResults(subcommand(program, 'collect', gather, 'collect --plan plan.json --output baseline'))
+    .option('-o, --output <dir>', 'write a folder for each artifact there', '.sweepgate/report')
+    .addOption(formatOption('text', 'json'))
+    .action(collect);
+
+  const deltas = "Show each point's change against a baseline, and hold it to the thresholds.";
+  withBaseline(
+    subcommand(program, 'compare', deltas, 'compare --plan plan.json --baseline api:2026-08-07'),
+    'the setting baseline.source',
+  )
+    .addOption(formatOption('text', 'json'))
+    .action(compare);
+
+  const tell = "Print a sweep's report in English and Chinese.";
+  withBaseline(subcommand(program, 'report', tell, 'report --plan plan.json --baseline baseline --output out'), 'none')
+    .option('--run-id <id>', 'the workflow run, for links to the viewer', positiveInteger)
+    .option('-o, --output <dir>', 'also write it in every format to <dir>/sweep-report')
+    .addOption(formatOption('markdown', 'json'))
+    .action(report);
   return program;
 }

@@ -1,0 +1,32 @@
+import { InputError } from '../../diagnostics/failures.ts';
+import { readVersioned, toJson } from '../../document/json.ts';
+import { FROZEN_FILE, FROZEN_FOLDER, FROZEN_VERSION, frozenShape } from '../../results/baseline/frozen.schema.ts';
+import { writeArtifact } from '../collect.ts';
+import type { Files } from '../ports/files.ts';
+import type { Artifact, GitHub } from '../ports/github.ts';
+
+/** Left by a merge that reused a run, so that later changes find that run's results. */
+export const REUSED_ARTIFACT = `${FROZEN_FOLDER}-reused`;
+
+export const frozenArtifact = (pullRequest: number): string => `${FROZEN_FOLDER}-${pullRequest}`;
+
+export async function referenceIn(github: GitHub, artifact: Artifact): Promise<string> {
+  const bytes = (await github.artifacts.download(artifact, { limit: 2 ** 20 })).get(FROZEN_FILE);
+  if (!bytes) throw new InputError(`the artifact ${artifact.name} has no ${FROZEN_FILE}`);
+  return readVersioned(`the artifact ${artifact.name}`, bytes, frozenShape, FROZEN_VERSION).reference;
+}
+
+/** What the pull request's last run compared with. Each run hands it on, so it outlasts the first one's artifacts. */
+export async function frozenReference(github: GitHub, pullRequest: number): Promise<string | undefined> {
+  const artifacts = await github.artifacts.named(frozenArtifact(pullRequest), 100);
+  const newest = artifacts.find(({ expired, run }) => !expired && run?.fork === false);
+  return newest && referenceIn(github, newest);
+}
+
+/** Writes the artifact's folder. False for a reference that a later run could not follow to the same rows. */
+export function freeze(files: Files, output: string, reference: string): boolean {
+  const frozen = { version: FROZEN_VERSION, reference };
+  if (frozenShape.errorsOf(frozen).length > 0) return false;
+  writeArtifact(files, output, { name: FROZEN_FOLDER, files: { [FROZEN_FILE]: toJson(frozen) } });
+  return true;
+}

@@ -1,0 +1,73 @@
+import { Failure } from '../diagnostics/failures.ts';
+import { changelogArtifact } from '../results/artifacts.ts';
+import { parseReference } from '../results/baseline/reference.ts';
+import type { JobResult } from '../results/collection.ts';
+import { sweepFrom, type Circumstances, type Sweep } from '../results/sweep.ts';
+import type { Plan } from '../plan/plan.schema.ts';
+import { findBaseline, type BaselineSources } from './baseline/find.ts';
+import { freeze, frozenArtifact, frozenReference, REUSED_ARTIFACT } from './baseline/frozen.ts';
+import { collect, writeArtifact, writeSweepArtifacts } from './collect.ts';
+import type { CompareOptions } from './compare.ts';
+import type { Context } from './ports/context.ts';
+import { writeReport } from './report.ts';
+
+export interface RunReportOptions extends CompareOptions {
+  /** Gets a folder for each artifact. */
+  output: string;
+  /** GitHub's web address, for pull request links. */
+  server?: string;
+}
+
+/** A baseline that is out of reach must not cost a sweep its report. */
+async function baselineOf(
+  context: Context,
+  sources: BaselineSources,
+  { plan, runId, baseline: asked }: RunReportOptions,
+  jobs: JobResult[],
+): Promise<Pick<Circumstances, 'baseline' | 'baselineFault'>> {
+  if (asked !== undefined) parseReference(asked);
+  if (!jobs.some(({ measurements }) => measurements.some(({ row }) => row))) return {};
+  try {
+    const mayBeFrozen = asked === undefined && plan.settings.baseline.source !== 'none';
+    const pullRequest = mayBeFrozen ? plan.pullRequest : undefined;
+    const reference = pullRequest === undefined ? asked : await frozenReference(await sources.github(), pullRequest);
+    return { baseline: await findBaseline(context, sources, { plan, reference, runId, jobs }) };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    context.log.warning(`the baseline could not be read: ${error.message}`);
+    return { baselineFault: error.message };
+  }
+}
+
+/** All that a workflow run leaves behind: the viewer's artifacts, the report, and the frozen baseline. */
+export async function reportRun(
+  context: Context,
+  sources: BaselineSources,
+  options: RunReportOptions,
+): Promise<{ sweep: Sweep; report: string; baselineArtifact?: string }> {
+  const { files } = context;
+  const { plan, output, runId } = options;
+  const collection = collect(context, options);
+  writeSweepArtifacts(files, output, plan, collection, options.server);
+  const sweep = sweepFrom(plan, collection, {
+    runId,
+    ...(await baselineOf(context, sources, options, collection.jobs)),
+  });
+  const report = writeReport(files, output, sweep);
+  if (plan.pullRequest === undefined || !sweep.baseline || !freeze(files, output, sweep.baseline.reference))
+    return { sweep, report };
+  return { sweep, report, baselineArtifact: frozenArtifact(plan.pullRequest) };
+}
+
+/** A merge that reuses `sourceRun` has no results of its own. Returns the name for the artifact that points there. */
+export function reportReuse(
+  { files }: Context,
+  plan: Plan,
+  { output, server }: Pick<RunReportOptions, 'output' | 'server'>,
+  sourceRun: number,
+): string {
+  const metadata = changelogArtifact(plan, server);
+  if (metadata) writeArtifact(files, output, metadata);
+  freeze(files, output, `run:${sourceRun}`);
+  return REUSED_ARTIFACT;
+}

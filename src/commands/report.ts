@@ -1,0 +1,29 @@
+import path from 'node:path';
+import { toJson } from '../document/json.ts';
+import { sectionMarkdown, sweepSection } from '../report/sweep/markdown.ts';
+import { REPORT_ARTIFACT, SUMMARY_FILE, type Summary } from '../results/summary.schema.ts';
+import { summaryOf } from '../results/summary.ts';
+import { sweepFrom, type Circumstances, type Sweep } from '../results/sweep.ts';
+import { collect, writeArtifact, type CollectOptions } from './collect.ts';
+import type { Context } from './ports/context.ts';
+import type { Files } from './ports/files.ts';
+
+/** Leaves over a third of a comment's 65,536 characters to its other sections. */
+const COMMENT_BUDGET = 40_000;
+
+export function sweepOf(context: Context, options: CollectOptions & Circumstances): Sweep {
+  return sweepFrom(options.plan, collect(context, options), options);
+}
+
+export const sweepSummary = (sweep: Sweep): Summary => summaryOf(sweep, sweepSection(sweep, COMMENT_BUDGET));
+
+export const reportIn = (_format: 'markdown', sweep: Sweep): string => sectionMarkdown(sweepSection(sweep));
+
+/** Writes the report in all its forms, and returns the path of the JSON. */
+export function writeReport(files: Files, output: string, sweep: Sweep): string {
+  const forms = {
+    [SUMMARY_FILE]: toJson(sweepSummary(sweep)),
+    'report.md': `${sectionMarkdown(sweepSection(sweep))}\n`,
+  };
+  return path.join(writeArtifact(files, output, { name: REPORT_ARTIFACT, files: forms }), SUMMARY_FILE);
+}

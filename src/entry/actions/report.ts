@@ -1,0 +1,45 @@
+import * as core from '@actions/core';
+import { openPlan } from '../../commands/open.ts';
+import { reportReuse, reportRun } from '../../commands/report-run.ts';
+import { InputError } from '../../diagnostics/failures.ts';
+import { sectionMarkdown, sweepSection } from '../../report/sweep/markdown.ts';
+import { collectionText, comparisonText } from '../../report/sweep/text.ts';
+import { actionContext, booleanInput, input, integerInput, requiredInput, runAction } from '../action.ts';
+import { baselineSources } from '../baseline-sources.ts';
+
+/** A step's summary may have 1 MiB, and a character takes up to three bytes. */
+const SUMMARY_BUDGET = 340_000;
+
+runAction(async () => {
+  const context = actionContext();
+  const plan = openPlan(context, requiredInput('plan'));
+  const place = { output: requiredInput('output'), server: process.env.GITHUB_SERVER_URL || undefined };
+  const reused = integerInput('reused-run');
+  if (reused !== undefined) {
+    core.setOutput('baseline-artifact', reportReuse(context, plan, place, reused));
+    core.setOutput('verdict', 'passed');
+    return;
+  }
+
+  const { sweep, report, baselineArtifact } = await reportRun(
+    context,
+    baselineSources(context, { token: input('token') }),
+    {
+      ...place,
+      plan,
+      results: requiredInput('results'),
+      cancelled: booleanInput('cancelled'),
+      baseline: input('baseline'),
+      runId: process.env.GITHUB_RUN_ID || undefined,
+    },
+  );
+  core.setOutput('verdict', sweep.verdict);
+  core.setOutput('report', report);
+  core.setOutput('baseline-artifact', baselineArtifact ?? '');
+  context.log.info(`${comparisonText(sweep)}\n\n${collectionText(sweep)}`);
+  await core.summary.addRaw(sectionMarkdown(sweepSection(sweep, SUMMARY_BUDGET)), true).write();
+  if (sweep.verdict !== 'passed')
+    throw new InputError(
+      `the sweep ${sweep.verdict === 'failed' ? 'failed' : 'was cancelled'}; the job summary has the report`,
+    );
+});

@@ -1,0 +1,89 @@
+import type { Settings } from '../../config/settings/settings.schema.ts';
+import type { Text } from '../../diagnostics/diagnostic.ts';
+import { canonical, groupBy, isMap, type Value, type ValueMap } from '../../document/values.ts';
+import { Unusable, valueIn, type ResultFile } from '../rows/read.ts';
+import { figuresOf, type Figures } from './figures.ts';
+import { agrees, subjectOf, wordOf, type Subject } from './subject.ts';
+
+/** Where a baseline's row came from, as far as that is known. */
+export interface Origin {
+  /** A day, or a time in ISO form. */
+  date?: string;
+  image?: string;
+  runUrl?: string;
+}
+
+export interface BaselinePoint extends Origin {
+  subject: Subject;
+  figures: Figures;
+  row: ValueMap;
+}
+
+export interface BaselineRows {
+  points: BaselinePoint[];
+  notes: Text[];
+}
+
+export interface Baseline extends BaselineRows {
+  /** Finds the same rows again. */
+  reference: string;
+}
+
+export const joined = (parts: BaselineRows[]): BaselineRows => ({
+  points: parts.flatMap(({ points }) => points),
+  notes: parts.flatMap(({ notes }) => notes),
+});
+
+const textOf = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
+
+function pointOf(row: Value, origin: Origin, settings: Settings): BaselinePoint | undefined {
+  if (!isMap(row)) return undefined;
+  const [subject, figures] = [subjectOf(row, settings), figuresOf(row)];
+  if (!subject || Object.values(figures).every((figure) => figure === undefined)) return undefined;
+  const [date, runUrl] = [textOf(row.date) ?? origin.date, textOf(row.run_url) ?? origin.runUrl];
+  return { subject, figures, row, date, runUrl, image: textOf(row.image) };
+}
+
+/** The points in a list of rows, in the artifacts' form or the API's. */
+export function readPoints(file: ResultFile, origin: Origin, settings: Settings): BaselineRows {
+  const [{ name }, rows] = [file, valueIn(file)];
+  if (!Array.isArray(rows)) throw new Unusable(name, { en: 'is not a list of result rows', zh: '不是结果行的列表' });
+  const read = rows.map((row) => pointOf(row, origin, settings));
+  const points = read.filter((point) => point !== undefined);
+  if (points.length === rows.length) return { points, notes: [] };
+  const [count, first] = [rows.length - points.length, read.indexOf(undefined) + 1];
+  const fault = new Unusable(name, {
+    en: `has rows without a point's identity or figures: ${count} of ${rows.length}, starting with row ${first}`,
+    zh: `的 ${rows.length} 行中有 ${count} 行缺少测点标识或数据，首个为第 ${first} 行`,
+  });
+  if (points.length === 0) throw fault;
+  return { points, notes: [fault.text] };
+}
+
+/** Of several rows for a point, those that share these with it come first. */
+const LIKENESS = ['router', 'kv_p2p_transfer'];
+const TIE_BREAKERS = ['recipe_fingerprint', 'hw'];
+
+function preferring(fields: string[], identity: ValueMap, points: BaselinePoint[]): BaselinePoint[] {
+  return fields.reduce((left, field) => {
+    const alike = left.filter(({ row }) => wordOf(row[field]) === wordOf(identity[field]));
+    return alike.length > 0 ? alike : left;
+  }, points);
+}
+
+export type Match = BaselinePoint | 'absent' | 'ambiguous';
+
+/** Looks up a point, by the identity that its row has or would have. Of rows of several dates, the newest counts. */
+export function matcherOf(points: BaselinePoint[], settings: Settings): (identity: ValueMap) => Match {
+  const byKey = groupBy(points, ({ subject }) => subject.key);
+  return (identity) => {
+    const wanted = subjectOf(identity, settings);
+    const agreeing = wanted ? (byKey.get(wanted.key) ?? []).filter(({ subject }) => agrees(wanted, subject)) : [];
+    const alike = preferring(LIKENESS, identity, agreeing);
+    const newest = alike.reduce((latest, { date = '' }) => (date > latest ? date : latest), '');
+    const current = alike.filter(({ date = '' }) => date === newest);
+    const [first, ...others] = preferring(TIE_BREAKERS, identity, current);
+    if (!first) return 'absent';
+    return others.every(({ figures }) => canonical(figures) === canonical(first.figures)) ? first : 'ambiguous';
+  };
+}

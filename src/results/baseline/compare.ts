@@ -1,0 +1,75 @@
+import type { Settings } from '../../config/settings/settings.schema.ts';
+import type { JobResult } from '../collection.ts';
+import type { Measurement } from '../judge.ts';
+import { definedFields, identityOf } from '../rows/identity.ts';
+import { matcherOf, type BaselinePoint, type BaselineRows } from './baseline.ts';
+import { figuresOf, METRICS, type Figures, type Metric } from './figures.ts';
+
+export type Level = 'fine' | 'warn' | 'fail';
+
+export interface Delta {
+  /** Percent of the baseline; for a score, percentage points. */
+  change: number;
+  level: Level;
+}
+
+export interface Point extends Measurement {
+  result: JobResult;
+  /** Empty without a row. */
+  figures: Figures;
+  baseline?: BaselinePoint;
+  /** Why a baseline has no row for it. */
+  unmatched?: 'absent' | 'ambiguous';
+  deltas: Partial<Record<Metric, Delta>>;
+  level: Level;
+}
+
+type Thresholds = Settings['baseline']['fail'];
+
+/** Each metric's threshold, and the sign of a change for the worse. */
+const RULES: Record<Metric, [threshold: keyof Thresholds, worse: 1 | -1]> = {
+  output: ['throughput-percent', -1],
+  total: ['throughput-percent', -1],
+  ttft: ['latency-percent', 1],
+  tpot: ['latency-percent', 1],
+  score: ['score-points', -1],
+};
+
+function deltaOf(metric: Metric, now: number, before: number, { baseline }: Settings): Delta | undefined {
+  if (before === 0 && metric !== 'score') return undefined;
+  // Judged as shown, so that a cell reading -5.0% is never marked for exceeding 5.
+  const change = Number(((metric === 'score' ? now - before : now / before - 1) * 100).toFixed(1)) + 0;
+  const [threshold, worse] = RULES[metric];
+  const level = (['fail', 'warn'] as const).find((name) => change * worse > (baseline[name][threshold] ?? Infinity));
+  return { change, level: level ?? 'fine' };
+}
+
+function deltasOf(figures: Figures, baseline: Figures, settings: Settings): Point['deltas'] {
+  const deltas: Point['deltas'] = {};
+  for (const metric of METRICS) {
+    const [now, before] = [figures[metric], baseline[metric]];
+    if (now !== undefined && before !== undefined) deltas[metric] = deltaOf(metric, now, before, settings);
+  }
+  return deltas;
+}
+
+/** Every planned point, beside its row of the baseline where there is one. */
+export function comparePoints(jobs: JobResult[], baseline: BaselineRows | undefined, settings: Settings): Point[] {
+  const match = baseline && matcherOf(baseline.points, settings);
+  return jobs.flatMap((result) =>
+    result.measurements.map((measurement): Point => {
+      const { conc, task, row } = measurement;
+      const point = { ...measurement, result, figures: row ? figuresOf(row) : {} };
+      const isUnscored = result.job.kind === 'eval' && task === undefined;
+      const found = isUnscored
+        ? undefined
+        : match?.({ ...identityOf(result.job.row, conc), ...definedFields({ task }) });
+      if (typeof found !== 'object') return { ...point, unmatched: found, deltas: {}, level: 'fine' };
+      const deltas = deltasOf(point.figures, found.figures, settings);
+      const level = (['fail', 'warn'] as const).find((name) =>
+        METRICS.some((metric) => deltas[metric]?.level === name),
+      );
+      return { ...point, baseline: found, deltas, level: level ?? 'fine' };
+    }),
+  );
+}

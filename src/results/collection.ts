@@ -1,0 +1,103 @@
+import type { Text } from '../diagnostics/diagnostic.ts';
+import { canonical, groupBy } from '../document/values.ts';
+import type { Job, Plan } from '../plan/plan.schema.ts';
+import { causeOf } from './causes.ts';
+import { judgeJob, type Measurement, type ResultFile } from './judge.ts';
+import type { Cause, Outcome } from './outcome.schema.ts';
+
+/** A job's folder of a results directory. Its outcome is a fault where it can't be read. */
+export type JobFolder = { path: string } & (
+  { outcome: Outcome; files: ResultFile[]; fault?: undefined } | { outcome?: undefined; fault: Text }
+);
+
+export interface JobResult {
+  job: Job;
+  verdict: Outcome['verdict'];
+  outcome?: Outcome;
+  files: ResultFile[];
+  measurements: Measurement[];
+  /** Only a failed job has one. */
+  cause?: Cause;
+  /** What is wrong with the files that it left. */
+  faults: Text[];
+}
+
+/** Every job of a plan, with what became of it. */
+export interface Collection {
+  jobs: JobResult[];
+  notes: Text[];
+}
+
+function judged(job: Job, outcome: Outcome, files: ResultFile[], plan: Plan, notes: Text[]): JobResult {
+  const { measurements, failure, notes: oddities } = judgeJob(job, files, plan.settings);
+  notes.push(...oddities);
+  const verdict = outcome.verdict === 'passed' && failure ? 'failed' : outcome.verdict;
+  if (verdict !== 'failed') return { job, verdict, outcome, files, measurements, faults: [] };
+  const ended = outcome.verdict === 'failed' ? outcome.cause : failure?.cause;
+  const cause = ended ?? causeOf('unknown', outcome.reason?.en ?? '');
+  // That a crashed job left no files is no news.
+  const isNews = ({ kind }: { kind: string }): boolean => kind !== 'missing' || cause.id === failure?.cause.id;
+  const faults = measurements.flatMap(({ problem }) => (problem && isNews(problem) ? problem.text : []));
+  return { job, verdict, outcome, files, measurements, cause, faults };
+}
+
+function empty(job: Job, plan: Plan, rest: Pick<JobResult, 'verdict' | 'cause'> & Partial<JobResult>): JobResult {
+  return { job, files: [], measurements: judgeJob(job, [], plan.settings).measurements, faults: [], ...rest };
+}
+
+const spoiled = (job: Job, plan: Plan, faults: Text[]): JobResult =>
+  empty(job, plan, { verdict: 'failed', cause: causeOf('bad-results', ''), faults });
+
+/** `outcome_<id>_<attempt>` is how workflows name a job's artifact, and so its folder. */
+function attemptOfFolder(path: string, id: string): number | undefined {
+  const steps = path.split('/');
+  const artifact = steps.find((step) => step.startsWith(`outcome_${id}_`));
+  if (artifact !== undefined) return Number(artifact.slice(artifact.lastIndexOf('_') + 1)) || Infinity;
+  return steps.includes(id) ? Infinity : undefined;
+}
+
+function resultOf(job: Job, own: JobFolder[], broken: JobFolder[], plan: Plan, notes: Text[]): JobResult | undefined {
+  const attempt = Math.max(0, ...own.map(({ outcome }) => outcome?.attempt ?? 0));
+  // An earlier attempt must not stand in for a later one that can't be read.
+  const lost = broken.flatMap(({ path, fault }) =>
+    fault && (attemptOfFolder(path, job.id) ?? 0) > attempt ? fault : [],
+  );
+  if (lost.length > 0) return spoiled(job, plan, lost);
+  const [first, ...rivals] = own.filter(({ outcome }) => outcome?.attempt === attempt);
+  if (!first?.outcome) return undefined;
+  const rival = rivals.find(({ outcome }) => canonical(outcome) !== canonical(first.outcome));
+  if (!rival) return judged(job, first.outcome, first.files, plan, notes);
+  const text = {
+    en: `\`${first.path}\` and \`${rival.path}\` are different outcomes of attempt ${attempt}`,
+    zh: `\`${first.path}\` 和 \`${rival.path}\` 是第 ${attempt} 次运行的重复记录，且内容不一致`,
+  };
+  return spoiled(job, plan, [text]);
+}
+
+/** Counts what was found against the plan. `cancelled` says that the run was, which explains absent outcomes. */
+export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false): Collection {
+  const notes: Text[] = [];
+  const byJob = groupBy(folders, ({ outcome }) => outcome?.id);
+  const broken = byJob.get(undefined) ?? [];
+  const found = new Map(plan.jobs.map((job) => [job.id, resultOf(job, byJob.get(job.id) ?? [], broken, plan, notes)]));
+
+  const anyFailed = [...found.values()].some((result) => result?.verdict === 'failed');
+  const canaryStopped = plan.canary !== null && found.get(plan.canary)?.verdict !== 'passed';
+  const absent = (job: Job): JobResult => {
+    if (cancelled) return empty(job, plan, { verdict: 'cancelled' });
+    const stopped = job.id !== plan.canary && (canaryStopped || (plan.policy.failFast && anyFailed));
+    return empty(job, plan, stopped ? { verdict: 'skipped' } : { verdict: 'failed', cause: causeOf('no-outcome', '') });
+  };
+  const jobs = plan.jobs.map((job) => found.get(job.id) ?? absent(job));
+
+  const named = new Set(jobs.flatMap(({ faults }) => faults));
+  notes.push(...broken.flatMap(({ fault }) => (fault && !named.has(fault) ? fault : [])));
+  const strangers = [...byJob.keys()].filter((id) => id !== undefined && !found.has(id));
+  if (strangers.length > 0) {
+    notes.push({
+      en: `Outcomes of jobs that are not in the plan are left out: ${strangers.length}, such as \`${strangers[0]}\``,
+      zh: `有 ${strangers.length} 个任务记录不在计划内，已忽略，例如 \`${strangers[0]}\``,
+    });
+  }
+  return { jobs, notes };
+}

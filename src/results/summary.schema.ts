@@ -1,0 +1,52 @@
+import Type, { type Static } from 'typebox';
+import { defineShape } from '../document/define-shape.ts';
+import { JobId } from '../plan/plan.schema.ts';
+import { Cause, Outcome, Text } from './outcome.schema.ts';
+
+export const SUMMARY_VERSION = 1;
+
+/** The artifact that holds a run's report, and the summary's name in it. */
+export const REPORT_ARTIFACT = 'sweep-report';
+export const SUMMARY_FILE = 'report.json';
+
+const count = (description: string) => Type.Integer({ minimum: 0, description });
+
+const Summary = Type.Object(
+  {
+    version: Type.Literal(SUMMARY_VERSION),
+    verdict: Type.Enum(['passed', 'failed', 'cancelled']),
+    counts: Type.Object({
+      jobs: count('Jobs in the plan'),
+      passed: count('Jobs'),
+      failed: count('Jobs'),
+      cancelled: count('Jobs'),
+      skipped: count('Jobs'),
+      points: count('Planned concurrencies of benchmark jobs, and tasks of evals'),
+      measured: count('Points with a row'),
+      compared: count('Measured points that the baseline has'),
+      warned: count('Points beyond a warning threshold only'),
+      regressed: count('Points beyond a failing threshold'),
+    }),
+    jobs: Type.Array(
+      Type.Object({
+        id: JobId,
+        verdict: Outcome.properties.verdict,
+        points: Type.Array(Type.Integer(), { description: 'The concurrencies that have a result without a fault' }),
+        faults: Type.Array(Text, { description: 'What is wrong with its result files' }),
+      }),
+    ),
+    causes: Type.Array(Type.Object({ ...Cause.properties, jobs: Type.Array(JobId) }), {
+      description: 'The one with most jobs first',
+    }),
+    baseline: Type.Optional(Type.String({ description: 'The reference of the baseline' })),
+    comment: Type.Object(
+      { en: Type.String(), zh: Type.String(), tables: Type.String() },
+      { description: 'Markdown that fits a pull request comment; the tables serve both languages' },
+    ),
+  },
+  { title: 'sweepgate report' },
+);
+export type Summary = Static<typeof Summary>;
+
+export const summaryShape = defineShape(Summary);
+export const published = { report: Summary };

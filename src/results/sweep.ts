@@ -1,0 +1,86 @@
+import type { Text } from '../diagnostics/diagnostic.ts';
+import { groupBy } from '../document/values.ts';
+import type { Plan } from '../plan/plan.schema.ts';
+import type { Baseline, Origin } from './baseline/baseline.ts';
+import { comparePoints, type Point } from './baseline/compare.ts';
+import type { Collection, JobResult } from './collection.ts';
+import type { Cause } from './outcome.schema.ts';
+import type { Summary } from './summary.schema.ts';
+
+export interface CauseGroup {
+  /** That of its first job. */
+  cause: Cause;
+  jobs: JobResult[];
+}
+
+/** All that is known about a sweep that has ended. Every form of the report is a view of it. */
+export interface Sweep extends Collection {
+  plan: Plan;
+  runId?: string;
+  verdict: Summary['verdict'];
+  counts: Summary['counts'];
+  /** The one with most jobs first. */
+  causes: CauseGroup[];
+  points: Point[];
+  baseline?: { reference: string; origins: Origin[] };
+  /** Why the baseline that was asked for could not be read. */
+  baselineFault?: string;
+}
+
+export interface Circumstances {
+  runId?: string;
+  baseline?: Baseline;
+  baselineFault?: string;
+}
+
+function causeGroups(jobs: JobResult[]): CauseGroup[] {
+  return [...groupBy(jobs, ({ cause }) => cause?.id).values()]
+    .flatMap((group) => (group[0].cause ? { cause: group[0].cause, jobs: group } : []))
+    .sort((a, b) => b.jobs.length - a.jobs.length);
+}
+
+function originsOf(points: Point[]): Origin[] {
+  const origins = points.flatMap(({ baseline }) =>
+    baseline ? { date: baseline.date?.slice(0, 10), image: baseline.image, runUrl: baseline.runUrl } : [],
+  );
+  return [...groupBy(origins, (origin) => JSON.stringify(origin)).values()].map(([first]) => first);
+}
+
+/** Where thresholds may fail a sweep, a baseline that can't be read must not pass it. */
+export const isUnchecked = ({ plan, baselineFault }: Pick<Sweep, 'plan' | 'baselineFault'>): boolean =>
+  baselineFault !== undefined && Object.keys(plan.settings.baseline.fail).length > 0;
+
+export function sweepFrom(plan: Plan, collection: Collection, circumstances: Circumstances = {}): Sweep {
+  const { runId, baseline, baselineFault } = circumstances;
+  const { jobs } = collection;
+  const points = comparePoints(jobs, baseline, plan.settings);
+  const withVerdict = (verdict: JobResult['verdict']): number => jobs.filter((job) => job.verdict === verdict).length;
+  const counts = {
+    jobs: jobs.length,
+    passed: withVerdict('passed'),
+    failed: withVerdict('failed'),
+    cancelled: withVerdict('cancelled'),
+    skipped: withVerdict('skipped'),
+    points: points.length,
+    measured: points.filter(({ row }) => row).length,
+    compared: points.filter(({ row, baseline: before }) => row && before).length,
+    warned: points.filter(({ level }) => level === 'warn').length,
+    regressed: points.filter(({ level }) => level === 'fail').length,
+  };
+  const isComplete = counts.passed === counts.jobs;
+  const hasFailed = counts.failed > 0 || counts.regressed > 0 || (isComplete && isUnchecked({ plan, baselineFault }));
+  const otherwise = isComplete ? 'passed' : 'cancelled';
+  const notes: Text[] = [...collection.notes, ...(baseline?.notes ?? [])];
+  return {
+    plan,
+    runId,
+    verdict: hasFailed ? 'failed' : otherwise,
+    counts,
+    jobs,
+    notes,
+    causes: causeGroups(jobs),
+    points,
+    baseline: baseline && { reference: baseline.reference, origins: originsOf(points) },
+    baselineFault,
+  };
+}
