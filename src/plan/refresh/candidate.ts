@@ -31,3 +31,8 @@ export function readCandidate(description: string, branch: string): Candidate {
   if (branchOf(candidate) !== branch) throw new InputError(`${origin} belongs to another branch than ${branch}`);
   return candidate;
 }
+
+/** The baseline that was frozen when the refresh opened this pull request. Undefined for any other pull request. */
+export function candidateBaseline({ body, head, fork }: { body: string; head: { ref: string }; fork: boolean }): string | undefined {
+  return !fork && head.ref.startsWith(BRANCH_PREFIX) && MARKER.test(body) ? readCandidate(body, head.ref).baseline : undefined;
+}
