@@ -19,9 +19,20 @@ const quoted = (text: string): Scalar => Object.assign(new Scalar(text), { type:
 export function entryText(entry: NewEntry): string {
   const { 'config-keys': keys, description, 'pr-link': link, ...options } = entry;
   const set = Object.entries(options).filter(([, value]) => value);
-  const ordered = { 'config-keys': keys, ...Object.fromEntries(set), description: description.map(quoted), 'pr-link': link };
+  const ordered = {
+    'config-keys': keys,
+    ...Object.fromEntries(set),
+    description: description.map(quoted),
+    'pr-link': link,
+  };
   // YAML 1.1 quotes a key such as `no` or `1_000`, which PyYAML would not read as text.
-  const text = stringify([ordered], { version: '1.1', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, aliasDuplicateObjects: false });
+  const text = stringify([ordered], {
+    version: '1.1',
+    lineWidth: 0,
+    blockQuote: false,
+    doubleQuotedAsJSON: true,
+    aliasDuplicateObjects: false,
+  });
   return text.replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escapeUnit);
 }
 
@@ -34,19 +45,29 @@ export function appendEntry(document: Document | undefined, entry: NewEntry): Ui
   const text = withBlocks(old, [restyled(block, '', layout?.indent ?? '', lineBreak)], lineBreak);
   const added = compose(block).root;
   if (!layout || added?.kind !== 'list' || !holdsExactly(text, [...itemsOf(document), ...added.items])) {
-    throw new InputError(`an entry can't be appended to ${document?.file ?? 'the changelog'} without changing what it says; add it by hand`);
+    throw new InputError(
+      `an entry can't be appended to ${document?.file ?? 'the changelog'} without changing what it says; add it by hand`,
+    );
   }
   return encode(text, document?.encoding ?? 'utf-8');
 }
 
 /** The changelog's bytes with `link` in place of the added entries' placeholders, and how many there were. */
-export function replacePlaceholders({ head, added }: ChangelogChange, link: string, home: LinkHome): { bytes: Uint8Array; count: number } | undefined {
-  const open = added.filter((index) => linkTarget(linkOf(head, index) ?? '', { server: home.server }) === 'placeholder');
+export function replacePlaceholders(
+  { head, added }: ChangelogChange,
+  link: string,
+  home: LinkHome,
+): { bytes: Uint8Array; count: number } | undefined {
+  const open = added.filter(
+    (index) => linkTarget(linkOf(head, index) ?? '', { server: home.server }) === 'placeholder',
+  );
   if (!head || open.length === 0) return undefined;
   const edits = open.map((index): Edit => {
     const edit = replaceScalar(head, [index, 'pr-link'], link);
     if (edit) return edit;
-    throw new InputError(`${head.file}:${head.place([index, 'pr-link']).line}: this link can't be replaced safely; edit it by hand`);
+    throw new InputError(
+      `${head.file}:${head.place([index, 'pr-link']).line}: this link can't be replaced safely; edit it by hand`,
+    );
   });
   return { bytes: encode(applyEdits(head.source.text, edits), head.encoding), count: edits.length };
 }

@@ -28,14 +28,20 @@ export function layoutOf(document: Document | undefined): Layout | undefined {
     // Comments that open the file are about the file.
     return index === 0 && start === 0 ? dash : start;
   });
-  return { header: text.slice(0, starts[0]), blocks: starts.map((start, index) => text.slice(start, starts[index + 1])), indent };
+  return {
+    header: text.slice(0, starts[0]),
+    blocks: starts.map((start, index) => text.slice(start, starts[index + 1])),
+    indent,
+  };
 }
 
 export const lineBreakOf = (text: string): string => (/^[^\n]*\r\n/.test(text) ? '\r\n' : '\n');
 
 /** A block with the indentation and the line breaks of another file. */
 export function restyled(block: string, from: string, to: string, lineBreak: string): string {
-  const lines = block.split(/\r?\n/).map((line) => (line !== '' && line.startsWith(from) ? to + line.slice(from.length) : line));
+  const lines = block
+    .split(/\r?\n/)
+    .map((line) => (line !== '' && line.startsWith(from) ? to + line.slice(from.length) : line));
   return lines.join(lineBreak);
 }
 

@@ -36,5 +36,8 @@ export function tidyFix({ base, head, added, kept }: ChangelogChange): Fix | und
     .map((text) => (text.endsWith('\n') ? text : text + lineBreak))
     .find((text) => holdsExactly(text, entries));
   if (tidied === undefined || tidied === head.source.text) return undefined;
-  return { description: 'Put the added entries after the old text, as it was', edits: editBetween(head.source.text, tidied) };
+  return {
+    description: 'Put the added entries after the old text, as it was',
+    edits: editBetween(head.source.text, tidied),
+  };
 }

@@ -37,9 +37,15 @@ export function* checkLinks({ base, head, added }: ChangelogChange, context: Lin
 
     if (target === 'placeholder') {
       if (numbers.length === 0) continue;
-      const message = { en: `this link is still a placeholder; it should be ${proper}`, zh: `此链接仍是占位符；应为 ${proper}` };
+      const message = {
+        en: `this link is still a placeholder; it should be ${proper}`,
+        zh: `此链接仍是占位符；应为 ${proper}`,
+      };
       const command = `\`sweepgate changelog link --pr ${pr ?? '<number>'}\``;
-      yield finding('changelog/placeholder', place, message, { hint: { en: `run ${command}`, zh: `请运行 ${command}` }, fix });
+      yield finding('changelog/placeholder', place, message, {
+        hint: { en: `run ${command}`, zh: `请运行 ${command}` },
+        fix,
+      });
     } else if (target === undefined || (numbers.length > 0 && !numbers.includes(target))) {
       const placeholder = pullRequestLink({ ...context, repo }, 'XXX');
       const hint = {
@@ -48,7 +54,10 @@ export function* checkLinks({ base, head, added }: ChangelogChange, context: Lin
       };
       yield finding('changelog/link', place, wrongLink(link, target, numbers), { hint, fix });
     } else if (context.repo === undefined) {
-      const message = { en: "the link's repository was not checked; `--repo` names it", zh: '未检查链接所属的仓库；可用 `--repo` 指定' };
+      const message = {
+        en: "the link's repository was not checked; `--repo` names it",
+        zh: '未检查链接所属的仓库；可用 `--repo` 指定',
+      };
       yield finding('changelog/link', place, message, { severity: 'notice' });
     }
   }

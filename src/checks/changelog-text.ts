@@ -19,7 +19,10 @@ function* cutDescriptions({ head, added }: ChangelogChange): Generator<Diagnosti
       };
       const hint = { en: 'quote the description', zh: '请给描述加引号' };
       const place = head.source.place(node.end + rest.indexOf('#'));
-      yield finding('changelog/comment-cut', place, message, { hint, fix: quotingFix(head, [index, 'description', item]) });
+      yield finding('changelog/comment-cut', place, message, {
+        hint,
+        fix: quotingFix(head, [index, 'description', item]),
+      });
     }
   }
 }
@@ -45,14 +48,26 @@ function* disturbances(change: ChangelogChange, head: Document): Generator<[Plac
     if (text.split(character).length <= old.split(character).length) return -1;
     return old.includes(character) ? text.lastIndexOf(character) : text.indexOf(character);
   };
-  const [returnAt, tabAt, respaced] = [lineBreakOf(old) === '\n' ? brought('\r') : -1, brought('\t'), respacedEntry(change)];
-  if (returnAt >= 0) yield [head.source.place(returnAt), { en: 'this change brings Windows line ends (CR)', zh: '此变更引入了 Windows 换行符（CR）' }];
-  if (tabAt >= 0) yield [head.source.place(tabAt, tabAt + 1), { en: 'this change brings a tab', zh: '此变更引入了制表符' }];
+  const [returnAt, tabAt, respaced] = [
+    lineBreakOf(old) === '\n' ? brought('\r') : -1,
+    brought('\t'),
+    respacedEntry(change),
+  ];
+  if (returnAt >= 0)
+    yield [
+      head.source.place(returnAt),
+      { en: 'this change brings Windows line ends (CR)', zh: '此变更引入了 Windows 换行符（CR）' },
+    ];
+  if (tabAt >= 0)
+    yield [head.source.place(tabAt, tabAt + 1), { en: 'this change brings a tab', zh: '此变更引入了制表符' }];
   if (text !== '' && !text.endsWith('\n')) {
     yield [head.source.place(text.length), { en: 'the file does not end with a line break', zh: '文件末尾缺少换行符' }];
   }
   if (respaced !== undefined) {
-    yield [head.place([respaced]), { en: 'this change edits the whitespace of an old entry', zh: '此变更改动了旧条目的空白字符' }];
+    yield [
+      head.place([respaced]),
+      { en: 'this change edits the whitespace of an old entry', zh: '此变更改动了旧条目的空白字符' },
+    ];
   }
 }
 
@@ -68,10 +83,15 @@ export function checkChangelogText(change: ChangelogChange): Diagnostic[] {
         en: 'this entry is not at the end, so the changelog no longer reads in the order of merging',
         zh: '此条目不在文件末尾，变更日志将不再按合并顺序排列',
       };
-      return finding('changelog/position', head.place([index]), message, { hint: { en: 'move it to the end', zh: '请把它移到末尾' } });
+      return finding('changelog/position', head.place([index]), message, {
+        hint: { en: 'move it to the end', zh: '请把它移到末尾' },
+      });
     });
   const untidy = [...disturbances(change, head)].map(([place, { en, zh }]) =>
-    finding('changelog/format', place, { en: `${en}, which makes merge conflicts for other pull requests`, zh: `${zh}，这会给其他 PR 带来合并冲突` }),
+    finding('changelog/format', place, {
+      en: `${en}, which makes merge conflicts for other pull requests`,
+      zh: `${zh}，这会给其他 PR 带来合并冲突`,
+    }),
   );
   const fix = misplaced.length + untidy.length > 0 ? tidyFix(change) : undefined;
   return [...[...misplaced, ...untidy].map((diagnostic) => ({ ...diagnostic, fix })), ...cutDescriptions(change)];

@@ -32,6 +32,8 @@ export function checkConfigs(keys: string[], { base, head }: Change, all: boolea
     if (all || !base.masters.has(key) || found.every(({ severity }) => severity === 'notice')) return found;
     base.recipes.prefetch(referencesIn(base.masters.node(key)));
     const had = new Set(checkConfig(key, base, base).map(cause));
-    return found.map((diagnostic) => (diagnostic.severity !== 'notice' && had.has(cause(diagnostic)) ? asOld(diagnostic) : diagnostic));
+    return found.map((diagnostic) =>
+      diagnostic.severity !== 'notice' && had.has(cause(diagnostic)) ? asOld(diagnostic) : diagnostic,
+    );
   });
 }

@@ -13,7 +13,9 @@ export function unreadableFiles(faults: Diagnostic[], change: Change, all: boole
 }
 
 function namedRecipes({ masters, recipes }: Project): Set<string | undefined> {
-  return new Set(masters.keys.flatMap((key) => referencesIn(masters.node(key))).map((reference) => recipes.locate(reference).file));
+  return new Set(
+    masters.keys.flatMap((key) => referencesIn(masters.node(key))).map((reference) => recipes.locate(reference).file),
+  );
 }
 
 /** Recipes that no config names can't spoil a sweep yet, so their faults are warnings. */
@@ -21,7 +23,9 @@ export function checkUnusedRecipes(change: Change, all: boolean): Diagnostic[] {
   const { head } = change;
   const { folder } = head.recipes;
   // With recipes at the top of the project, any YAML file would pass for one.
-  const recipes = head.changelogFile.startsWith(folder) ? [] : head.tree.list(folder).filter((file) => /\.ya?ml$/.test(file));
+  const recipes = head.changelogFile.startsWith(folder)
+    ? []
+    : head.tree.list(folder).filter((file) => /\.ya?ml$/.test(file));
   const touched = recipes.filter((file) => all || !isUntouched(file, change));
   const named = touched.length > 0 ? namedRecipes(head) : undefined;
   const unused = touched.filter((file) => !named?.has(file));

@@ -10,12 +10,19 @@ export function* checkImage({ key, config, document }: NamedConfig, settings: Se
       en: `\`${config.image}\` is not an image reference, so no job could pull it: ${problem.en}`,
       zh: `\`${config.image}\` 不是有效的镜像引用，任何任务都无法拉取：${problem.zh}`,
     };
-    const hint = { en: 'the form is `[registry/]path[:tag][@sha256:digest]`', zh: '格式为 `[registry/]path[:tag][@sha256:digest]`' };
+    const hint = {
+      en: 'the form is `[registry/]path[:tag][@sha256:digest]`',
+      zh: '格式为 `[registry/]path[:tag][@sha256:digest]`',
+    };
     yield finding('image/invalid', document.place([key, 'image']), message, { hint });
     return;
   }
   const host = `.${image.registry.replace(/:\d+$/, '')}`;
-  if (settings.checks['ephemeral-registries'].some((name) => host.endsWith(`.${name.toLowerCase()}`) || name === image.registry)) {
+  if (
+    settings.checks['ephemeral-registries'].some(
+      (name) => host.endsWith(`.${name.toLowerCase()}`) || name === image.registry,
+    )
+  ) {
     const message = {
       en: `${image.registry} deletes images after a while, so these results could not be reproduced, and queued jobs may find it gone`,
       zh: `${image.registry} 会定期删除镜像，结果将无法复现，排队中的任务也可能拉取不到`,

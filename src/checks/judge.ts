@@ -29,7 +29,12 @@ export interface Judgement {
   configs: NamedConfig[];
 }
 
-function judgeChangelog(change: Change, diff: Diff, configFindings: Diagnostic[], options: JudgeOptions): Pick<Judgement, 'diagnostics' | 'plan'> {
+function judgeChangelog(
+  change: Change,
+  diff: Diff,
+  configFindings: Diagnostic[],
+  options: JudgeOptions,
+): Pick<Judgement, 'diagnostics' | 'plan'> {
   const { base, head } = change;
   const { value: changelog, faults } = changelogChange(change);
   if (!changelog) {
@@ -40,7 +45,9 @@ function judgeChangelog(change: Change, diff: Diff, configFindings: Diagnostic[]
   const policy = policyOf(options.labels ?? [], head.settings);
   const sweep = checkSweep(changelog, change, policy);
   // Points differ in any case once a recipe, or the base, can't be read.
-  const blind = configFindings.filter((found) => isError(found) && /^(yaml\/(?!duplicate)|recipe\/missing|runner\/unknown)/.test(found.rule));
+  const blind = configFindings.filter(
+    (found) => isError(found) && /^(yaml\/(?!duplicate)|recipe\/missing|runner\/unknown)/.test(found.rule),
+  );
   const baseIsBlind = base.masters.faults.length > 0 || base.runners.faults !== undefined;
   const comparable = diff.configs.filter(({ config }) => !blind.some((found) => found.config === config));
   const missing = [...checkMissingEntries(comparable, changelog, head, policy.waivesChangelog)];
@@ -49,7 +56,11 @@ function judgeChangelog(change: Change, diff: Diff, configFindings: Diagnostic[]
     ...checkLinks(changelog, options),
     ...checkChangelogText(changelog),
     // What a mistyped label lacks follows from the typo.
-    ...sweep.diagnostics.filter(({ rule, config }) => rule !== 'runner/hardware' || !blind.some((found) => found.rule === 'runner/unknown' && found.config === config)),
+    ...sweep.diagnostics.filter(
+      ({ rule, config }) =>
+        rule !== 'runner/hardware' ||
+        !blind.some((found) => found.rule === 'runner/unknown' && found.config === config),
+    ),
     ...(baseIsBlind ? missing.map(unverified) : missing),
   ];
   return { diagnostics, plan: sweep.plan };

@@ -15,21 +15,36 @@ function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Proj
   const pairs = added.flatMap((index) => {
     const valid = entries.find((entry) => entry.index === index);
     const written = childOf(itemsOf(head)[index], 'config-keys');
-    const { keys, unmatched } = resolveKeys(masters, written ? Array.from(scalarsIn(written), ({ text }) => text) : ['*']);
+    const { keys, unmatched } = resolveKeys(
+      masters,
+      written ? Array.from(scalarsIn(written), ({ text }) => text) : ['*'],
+    );
     const meant = [...keys, ...unmatched.flatMap((pattern) => nearest(pattern, masters.keys) ?? [])];
     return (valid ? scenariosOf(valid) : SCENARIOS).flatMap((scenario) => meant.map((key) => `${scenario} ${key}`));
   });
   return new Set(pairs);
 }
 
-export function* checkMissingEntries(diffs: ConfigDiff[], changelog: ChangelogChange, head: Project, waived: boolean): Generator<Diagnostic> {
+export function* checkMissingEntries(
+  diffs: ConfigDiff[],
+  changelog: ChangelogChange,
+  head: Project,
+  waived: boolean,
+): Generator<Diagnostic> {
   const named = namedPairs(changelog, head);
-  const [waiver] = Object.entries(head.settings.labels.modifiers).find(([, effect]) => effect['waives-changelog']) ?? [];
+  const [waiver] =
+    Object.entries(head.settings.labels.modifiers).find(([, effect]) => effect['waives-changelog']) ?? [];
   for (const { config, added, changed, fields, scenarios } of diffs) {
     const lacking = scenarios.filter((scenario) => !named.has(`${scenario} ${config}`));
     const document = lacking.length > 0 ? head.masters.config(config).value?.document : undefined;
     if (!document) continue;
-    const why = fields.length > 0 ? ` (${fields.slice(0, 3).map((field) => `\`${field}\``).join(', ')}${fields.length > 3 ? ', …' : ''})` : '';
+    const why =
+      fields.length > 0
+        ? ` (${fields
+            .slice(0, 3)
+            .map((field) => `\`${field}\``)
+            .join(', ')}${fields.length > 3 ? ', …' : ''})`
+        : '';
     const message = {
       en: `\`${config}\` has ${counted(added + changed, 'new or changed point')}${why}, but no added changelog entry names it for ${lacking.join(' and ')}; nothing would be measured, and old results would stand for it`,
       zh: `\`${config}\` 有 ${added + changed} 个新增或变更的测点${why}，但没有新增的变更日志条目为 ${lacking.join(' 和 ')} 指明它；这些测点不会被测量，旧结果将继续代表它`,

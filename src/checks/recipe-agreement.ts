@@ -43,7 +43,10 @@ function* sameGpus({ named: { document }, site, recipe }: Pairing): Generator<Di
     .map(([name]) => document.place([...site.path, name, 'tp']));
   const related = [recipe.place(...gpusField), ...others];
   if (used === undefined) {
-    const message = { en: 'the GPU count was not checked, since the recipe does not state its workers', zh: '配方未写明 worker 的数量与规格，因此未检查 GPU 数' };
+    const message = {
+      en: 'the GPU count was not checked, since the recipe does not state its workers',
+      zh: '配方未写明 worker 的数量与规格，因此未检查 GPU 数',
+    };
     yield finding('recipe/gpus', place, message, { severity: 'notice', related });
     return;
   }
@@ -74,7 +77,10 @@ function* sameConcurrencies({ named: { document }, site, recipe }: Pairing): Gen
   const place = document.place([...site.path, site.entry['conc-list'] ? 'conc-list' : 'conc-start']);
   const related = [recipe.place('benchmark', 'concurrencies')];
   if (!inRecipe) {
-    const message = { en: "the concurrencies were not checked, since the recipe's are not numbers", zh: '配方中的并发不是数字，因此未检查并发' };
+    const message = {
+      en: "the concurrencies were not checked, since the recipe's are not numbers",
+      zh: '配方中的并发不是数字，因此未检查并发',
+    };
     yield finding('recipe/concurrency', place, message, { severity: 'notice', related });
     return;
   }
@@ -82,11 +88,20 @@ function* sameConcurrencies({ named: { document }, site, recipe }: Pairing): Gen
     en: `this entry lists concurrency ${listed}, but its recipe runs ${asSet(inRecipe)}; the sweep would measure other points than it plans`,
     zh: `此条目列出的并发为 ${listed}，而其配方运行的是 ${asSet(inRecipe)}；实际测量的测点将与计划不符`,
   };
-  const hint = { en: "make the entry and the recipe's `benchmark.concurrencies` the same", zh: '请让条目与配方的 `benchmark.concurrencies` 保持一致' };
+  const hint = {
+    en: "make the entry and the recipe's `benchmark.concurrencies` the same",
+    zh: '请让条目与配方的 `benchmark.concurrencies` 保持一致',
+  };
   yield finding('recipe/concurrency', place, message, { hint, related });
 }
 
-const DYNAMO_PINS = ['dynamo.version', 'dynamo.hash', 'dynamo.wheel', 'dynamo.source.rev', 'identity.frameworks.dynamo'];
+const DYNAMO_PINS = [
+  'dynamo.version',
+  'dynamo.hash',
+  'dynamo.wheel',
+  'dynamo.source.rev',
+  'identity.frameworks.dynamo',
+];
 
 const bare = (version: string): string => version.toLowerCase().replace(/^v/, '');
 const isCommit = (version: string): boolean => /^[\da-f]{7,40}$/i.test(version);
@@ -99,13 +114,17 @@ function* sameRouter({ named: { key, config, document }, site, recipe }: Pairing
     const text = recipe.text(...field);
     return text && isCommit(text) === isCommit(router.version) ? { field, text } : [];
   });
-  const matches = (pin: string): boolean => (isCommit(pin) ? pin.startsWith(named) || named.startsWith(pin) : pin === named);
+  const matches = (pin: string): boolean =>
+    isCommit(pin) ? pin.startsWith(named) || named.startsWith(pin) : pin === named;
   if (!pins[0] || pins.some(({ text }) => matches(bare(text)))) return;
   const message = {
     en: `the router is given as \`${router.version}\`, but the recipe installs Dynamo \`${pins[0].text}\`; results would name a version that did not run`,
     zh: `路由器版本写的是 \`${router.version}\`，而配方安装的是 Dynamo \`${pins[0].text}\`；结果会标成并未实际运行的版本`,
   };
-  const hint = { en: 'set `router.version` to the version that the recipe pins', zh: '请把 `router.version` 改为配方固定的版本' };
+  const hint = {
+    en: 'set `router.version` to the version that the recipe pins',
+    zh: '请把 `router.version` 改为配方固定的版本',
+  };
   const place = document.place([...(site.entry.router ? site.path : [key]), 'router', 'version']);
   yield finding('recipe/router', place, message, { hint, related: pins.map(({ field }) => recipe.place(...field)) });
 }

@@ -6,12 +6,21 @@ import { finding, type Diagnostic } from '../diagnostics/diagnostic.ts';
 import { checkAgreement } from './recipe-agreement.ts';
 import { checkResidue } from './residue.ts';
 
-function checkReference(named: NamedConfig, site: EntrySite, { value, path }: Setting, { recipes }: Project): Diagnostic[] {
+function checkReference(
+  named: NamedConfig,
+  site: EntrySite,
+  { value, path }: Setting,
+  { recipes }: Project,
+): Diagnostic[] {
   const { framework } = named.config;
   const resolution = recipes.resolve(value, framework);
   if (resolution.state === 'found') {
     const { recipe } = resolution;
-    return [...recipe.document.repeatedKeys(), ...checkAgreement({ named, site, recipe }), ...checkResidue(recipe.document)];
+    return [
+      ...recipe.document.repeatedKeys(),
+      ...checkAgreement({ named, site, recipe }),
+      ...checkResidue(recipe.document),
+    ];
   }
   if (resolution.state !== 'foreign') return recipes.faults(value, resolution, named.document.place(path));
   const message = {

@@ -29,7 +29,11 @@ function* checkFit(named: NamedConfig, runners: Runners): Generator<Diagnostic> 
   }
 }
 
-function* checkRequirements({ key, config, document }: NamedConfig, runners: Runners, project: Project): Generator<Diagnostic> {
+function* checkRequirements(
+  { key, config, document }: NamedConfig,
+  runners: Runners,
+  project: Project,
+): Generator<Diagnostic> {
   const clusters = runners.clustersOf(config.runner);
   for (const [name, needed] of Object.entries(config.requires ?? {})) {
     const place = document.place([key, 'requires', name]);
@@ -75,7 +79,9 @@ export function* checkRunner(named: NamedConfig, project: Project, base: Project
     return;
   }
   // Expansion also finds unusable recipes, which their own rules report.
-  yield* (expand(project, named).faults ?? []).filter(({ rule }) => rule === 'runner/hardware' || rule === 'config/schema');
+  yield* (expand(project, named).faults ?? []).filter(
+    ({ rule }) => rule === 'runner/hardware' || rule === 'config/schema',
+  );
   yield* checkFit(named, runners);
   yield* checkRequirements(named, runners, project);
 }

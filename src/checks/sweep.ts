@@ -12,17 +12,29 @@ function checkJobs(added: AddedEntry, project: Project): Diagnostic[] {
   const { value: rows } = entryRows([added], project, policyOf([], project.settings));
   if (!rows || rows.throughput.length + rows.evals.length > 0) return [];
   const { document, index, entry } = added;
-  const message = { en: 'this entry selects no job, so nothing would be measured for it', zh: '此条目没有选中任何任务，因此不会为它运行任何测试' };
+  const message = {
+    en: 'this entry selects no job, so nothing would be measured for it',
+    zh: '此条目没有选中任何任务，因此不会为它运行任何测试',
+  };
   const seqLen = project.settings.evals['seq-len'];
   const field = (['evals-only', 'all-evals', 'scenario-type'] as const).find((name) => entry[name]) ?? 'config-keys';
   const hint = field.includes('evals')
-    ? { en: `it asks for evals alone, which run on ${seqLen} and agentic rows only`, zh: `它只要求运行评估，而评估仅针对 ${seqLen} 和智能体行` }
-    : { en: 'its configs have no such scenario; correct or remove `scenario-type`', zh: '这些配置没有该场景；请更正或删除 `scenario-type`' };
+    ? {
+        en: `it asks for evals alone, which run on ${seqLen} and agentic rows only`,
+        zh: `它只要求运行评估，而评估仅针对 ${seqLen} 和智能体行`,
+      }
+    : {
+        en: 'its configs have no such scenario; correct or remove `scenario-type`',
+        zh: '这些配置没有该场景；请更正或删除 `scenario-type`',
+      };
   return [finding('changelog/no-jobs', document.place([index, field]), message, { hint })];
 }
 
 /** For a plan of a change or of a targeted run. */
-export function checkBudget({ cost, policy, settings }: Plan, place: Place = wholeFile(settings.paths.changelog)): Diagnostic[] {
+export function checkBudget(
+  { cost, policy, settings }: Plan,
+  place: Place = wholeFile(settings.paths.changelog),
+): Diagnostic[] {
   const budget = settings.cost['budget-gpu-hours'];
   const { floor } = cost.total.gpuHours;
   if (budget === undefined || floor <= budget || policy.approvesBudget) return [];
@@ -39,12 +51,18 @@ export function checkBudget({ cost, policy, settings }: Plan, place: Place = who
 }
 
 /** The rules that need the added entries turned into jobs. There is a plan only when all of them could be. */
-export function checkSweep(changelog: ChangelogChange, change: Change, policy: Policy): { diagnostics: Diagnostic[]; plan?: Plan } {
+export function checkSweep(
+  changelog: ChangelogChange,
+  change: Change,
+  policy: Policy,
+): { diagnostics: Diagnostic[]; plan?: Plan } {
   const { entries, faults } = changelog;
   const idle = entries.flatMap((added) => checkJobs(added, change.head));
   // Whether a change only appends can't be told while one of its entries is unreadable.
   const { value: plan, faults: blockers = [] } =
-    faults.length > 0 ? { faults: entryRows(entries, change.head, policy).faults } : planEntries(entries, change, policy);
+    faults.length > 0
+      ? { faults: entryRows(entries, change.head, policy).faults }
+      : planEntries(entries, change, policy);
   const [first] = entries;
   const overBudget = plan && first ? checkBudget(plan, first.document.place([first.index, 'config-keys'])) : [];
   return { diagnostics: [...faults, ...idle, ...blockers, ...overBudget], plan };

@@ -21,8 +21,10 @@ export interface EditOptions extends LinkHome {
 }
 
 function linkTo(pr: number, document: Document | undefined, options: EditOptions): string {
-  const repo = options.repo ?? repositoryIn(itemsOf(document).map((_, index) => linkOf(document, index))) ?? options.remoteRepo;
-  if (repo === undefined) throw new UsageError('neither the changelog nor the git remotes name the repository; give --repo OWNER/NAME');
+  const repo =
+    options.repo ?? repositoryIn(itemsOf(document).map((_, index) => linkOf(document, index))) ?? options.remoteRepo;
+  if (repo === undefined)
+    throw new UsageError('neither the changelog nor the git remotes name the repository; give --repo OWNER/NAME');
   return pullRequestLink({ ...options, repo }, pr);
 }
 
@@ -30,19 +32,30 @@ function linkTo(pr: number, document: Document | undefined, options: EditOptions
 function unmeasured(change: Change): Pick<NewEntry, 'config-keys' | 'scenario-type'> {
   const { entries } = orThrow(changelogChange(change));
   const isNamed = (key: string, scenario: string): boolean =>
-    entries.some((added) => keysOf(added, change.head).value?.includes(key) && scenariosOf(added).some((named) => named === scenario));
+    entries.some(
+      (added) =>
+        keysOf(added, change.head).value?.includes(key) && scenariosOf(added).some((named) => named === scenario),
+    );
   const open = fullDiff(change)
     .map(({ config, scenarios }) => ({ config, scenarios: scenarios.filter((scenario) => !isNamed(config, scenario)) }))
     .filter(({ scenarios }) => scenarios.length > 0);
-  if (open.length === 0) throw new InputError('no config has new or changed points that lack an entry; name the configs with --config-keys');
+  if (open.length === 0)
+    throw new InputError('no config has new or changed points that lack an entry; name the configs with --config-keys');
   const needed = SCENARIOS.filter((scenario) => open.some(({ scenarios }) => scenarios.includes(scenario)));
   const spared = SCENARIOS.filter((scenario) => !needed.includes(scenario));
-  const saves = open.some(({ config }) => spared.some((scenario) => change.head.masters.config(config).value?.config.scenarios[scenario]?.length));
+  const saves = open.some(({ config }) =>
+    spared.some((scenario) => change.head.masters.config(config).value?.config.scenarios[scenario]?.length),
+  );
   return { 'config-keys': open.map(({ config }) => config), 'scenario-type': saves ? needed : undefined };
 }
 
 /** Appends an entry to the working tree's changelog, and returns its text. */
-export function addEntry(context: Context, fields: Pick<NewEntry, 'description'> & Partial<NewEntry>, pr: number | undefined, options: EditOptions): string {
+export function addEntry(
+  context: Context,
+  fields: Pick<NewEntry, 'description'> & Partial<NewEntry>,
+  pr: number | undefined,
+  options: EditOptions,
+): string {
   if (fields.description.some((text) => text.trim() === '')) throw new UsageError('a description must not be empty');
   const change = openChange(context, options);
   const { masters, changelogFile } = change.head;
@@ -51,7 +64,9 @@ export function addEntry(context: Context, fields: Pick<NewEntry, 'description'>
   const { unmatched, complete } = resolveKeys(masters, keys ?? []);
   if (!complete) throw new FindingsError(masters.faults);
   if (unmatched[0] !== undefined) {
-    throw new InputError([`no config matches \`${unmatched[0]}\``, keyHint(masters, unmatched[0])?.en].filter(Boolean).join('; '));
+    throw new InputError(
+      [`no config matches \`${unmatched[0]}\``, keyHint(masters, unmatched[0])?.en].filter(Boolean).join('; '),
+    );
   }
   const subject = keys ? { 'config-keys': keys } : unmeasured(change);
   const entry: NewEntry = {

@@ -37,7 +37,11 @@ export function check(context: Context, options: CheckOptions): CheckResult {
 }
 
 /** The same, and asks the registries about the images of the configs that are judged. */
-export async function checkWithRegistry(context: Context, options: CheckOptions, registry: Registry): Promise<CheckResult> {
+export async function checkWithRegistry(
+  context: Context,
+  options: CheckOptions,
+  registry: Registry,
+): Promise<CheckResult> {
   const change = tryOpen(context, options);
   if ('diagnostics' in change) return change;
   const { diagnostics, plan, diff, configs } = judge(change, options);

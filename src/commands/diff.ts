@@ -13,7 +13,9 @@ export function fullDiff(change: Change): ConfigDiff[] {
   const unreadableRecipes = configs.flatMap(({ config }) => {
     const node = head.masters.node(config);
     const framework = childOf(node, 'framework');
-    const resolutions = referencesIn(node).map((reference) => head.recipes.resolve(reference, framework?.kind === 'scalar' ? framework.text : ''));
+    const resolutions = referencesIn(node).map((reference) =>
+      head.recipes.resolve(reference, framework?.kind === 'scalar' ? framework.text : ''),
+    );
     return resolutions.flatMap((resolution) => (resolution.state === 'unreadable' ? resolution.faults : []));
   });
   const all = [...(head.absence() ?? []), ...faults, ...unreadableRecipes];

@@ -10,8 +10,12 @@ import type { Context } from './ports/context.ts';
 const MOST_ROUNDS = 6;
 
 function independent(fixes: Fix[]): Fix[] {
-  const overlap = (a: Fix, b: Fix): boolean => a.edits.some((x) => b.edits.some((y) => x.start <= y.end && y.start <= x.end));
-  return fixes.reduce<Fix[]>((chosen, fix) => (chosen.some((other) => overlap(fix, other)) ? chosen : [...chosen, fix]), []);
+  const overlap = (a: Fix, b: Fix): boolean =>
+    a.edits.some((x) => b.edits.some((y) => x.start <= y.end && y.start <= x.end));
+  return fixes.reduce<Fix[]>(
+    (chosen, fix) => (chosen.some((other) => overlap(fix, other)) ? chosen : [...chosen, fix]),
+    [],
+  );
 }
 
 /** Applies the safe fixes to the working tree. With `dryRun` it only names them. */
@@ -24,9 +28,19 @@ export function applyFixes(context: Context, options: CheckOptions, dryRun: bool
       const absolute = path.join(context.repository.root, file);
       const bytes = context.files.read(absolute);
       if (bytes && !dryRun) {
-        context.files.write(absolute, encode(applyEdits(decode(bytes).text, fixes.flatMap(({ edits }) => edits)), encodingOf(bytes)));
+        context.files.write(
+          absolute,
+          encode(
+            applyEdits(
+              decode(bytes).text,
+              fixes.flatMap(({ edits }) => edits),
+            ),
+            encodingOf(bytes),
+          ),
+        );
       }
-      for (const { description } of fixes) context.log.info(`${dryRun ? 'would fix' : 'fixed'} ${file}: ${description}`);
+      for (const { description } of fixes)
+        context.log.info(`${dryRun ? 'would fix' : 'fixed'} ${file}: ${description}`);
     }
     if (dryRun || fixable.length === 0) return;
   }

@@ -13,13 +13,21 @@ export interface ResolveOptions {
 }
 
 function merged(file: string, stages: Stages, oursIsTarget: boolean): { bytes: Uint8Array; appended: number } {
-  const [ancestor, ours, theirs] = [stages.ancestor, stages.ours, stages.theirs].map((bytes) => bytes && orThrow(Document.read(file, bytes)));
+  const [ancestor, ours, theirs] = [stages.ancestor, stages.ours, stages.theirs].map(
+    (bytes) => bytes && orThrow(Document.read(file, bytes)),
+  );
   if (!ours || !theirs) throw new InputError(`one side deletes ${file}; resolve this conflict by hand`);
-  return mergeChangelogs(oursIsTarget ? { ancestor, target: ours, branch: theirs } : { ancestor, target: theirs, branch: ours });
+  return mergeChangelogs(
+    oursIsTarget ? { ancestor, target: ours, branch: theirs } : { ancestor, target: theirs, branch: ours },
+  );
 }
 
 /** Settles the changelog's conflict in a merge or a rebase, and stages the file. */
-export function resolveConflict(context: Context, merges: Merges, { base, dryRun }: ResolveOptions): { file: string; appended: number } {
+export function resolveConflict(
+  context: Context,
+  merges: Merges,
+  { base, dryRun }: ResolveOptions,
+): { file: string; appended: number } {
   // The settings in the working tree may be in conflict themselves.
   const file = openProject(context, { settingsFrom: 'HEAD' }).changelogFile;
   const stages = merges.stages(file);
@@ -33,7 +41,12 @@ export function resolveConflict(context: Context, merges: Merges, { base, dryRun
 }
 
 /** As git's merge driver: the result replaces the file `ours`. */
-export function driveMerge(context: Context, merges: Merges, [ancestor, ours, theirs]: [string, string, string], { base, dryRun }: ResolveOptions): void {
+export function driveMerge(
+  context: Context,
+  merges: Merges,
+  [ancestor, ours, theirs]: [string, string, string],
+  { base, dryRun }: ResolveOptions,
+): void {
   const read = (file: string): Uint8Array => {
     const bytes = context.files.read(file);
     if (!bytes) throw new InputError(`there is no file ${file}`);

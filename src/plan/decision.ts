@@ -13,12 +13,11 @@ export interface PullRequestFacts {
   event: 'pull-request';
   /** What the event did. An `approval` is a dispatch by someone who may write. */
   cause: 'commits' | 'primary-added' | 'primary-removed' | 'approval' | 'other';
-  closed: boolean;
   /** The head has moved on, or a later run has the sweep. A re-run of an old run meets this. */
   outdated: boolean;
   hasPrimaryLabel: boolean;
   /** The pull request's latest sweep. It is `same` when it has these jobs and at most a `pr-link` changed since. */
-  earlier?: { state: 'running' | 'passed' | 'ended'; same: boolean };
+  earlier?: { state: 'running' | 'passed' | 'ended'; same: boolean; byLabel: boolean };
   checkPassed: boolean;
   /** A draft, where drafts are not swept. */
   heldAsDraft: boolean;
@@ -57,11 +56,11 @@ export function holdOf(
 
 function decidePullRequest(facts: PullRequestFacts): Decision {
   const { cause, earlier } = facts;
-  if (facts.closed) return { action: 'cancel', why: 'closed' };
+  const hadLabel = cause === 'primary-removed' || (earlier?.state === 'running' && earlier.byLabel);
+  if (hadLabel && !facts.hasPrimaryLabel) return { action: 'cancel', why: 'no-label' };
   if (facts.outdated) return { action: 'nothing', why: 'outdated' };
   if (cause === 'approval')
     return facts.checkPassed ? { action: 'sweep' } : { action: 'check-only', why: 'check-failed' };
-  if (cause === 'primary-removed' && !facts.hasPrimaryLabel) return { action: 'cancel', why: 'no-label' };
   // Labels are read when the run starts, by when a removed one may be back: only the event shows that it was re-added.
   const forced = cause === 'primary-added' && facts.hasPrimaryLabel;
   if (earlier?.same && earlier.state !== 'ended' && !forced) return { action: 'nothing', why: 'same-sweep' };
@@ -71,5 +70,24 @@ function decidePullRequest(facts: PullRequestFacts): Decision {
 }
 
 /** The decision table in docs/pull-requests.md. */
-export const decide = (facts: PushFacts | PullRequestFacts): Decision =>
-  facts.event === 'push' ? decidePush(facts) : decidePullRequest(facts);
+export function decide(facts: PushFacts | PullRequestFacts | { event: 'closed' }): Decision {
+  if (facts.event === 'closed') return { action: 'cancel', why: 'closed' };
+  return facts.event === 'push' ? decidePush(facts) : decidePullRequest(facts);
+}
+
+const REASONS: Record<Extract<Decision, { why: string }>['why'], string> = {
+  closed: 'the pull request is closed',
+  'no-label': 'the pull request has no primary label',
+  'check-failed': 'the check failed',
+  draft: 'drafts are not swept here',
+  'skip-sweep': 'the head commit says [skip-sweep]',
+  fork: "a fork's commit is swept by /sweep",
+  outdated: 'the pull request has newer commits or a newer sweep',
+  'same-sweep': 'a sweep of the same jobs is running or has passed',
+  'no-jobs': 'there is no job to run',
+  'merge-sweeps-off': '`pull-requests.sweep-on-merge` is off',
+  'reuse-broken': 'the reuse that was asked for no longer holds',
+};
+
+export const decisionText = (decision: Decision): string =>
+  `Decision: ${decision.action}${'why' in decision ? `, since ${REASONS[decision.why]}` : ''}.`;

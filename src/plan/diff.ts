@@ -35,7 +35,8 @@ export interface Diff {
 }
 
 function flatten(value: unknown, path: string, into: Map<string, string>): Map<string, string> {
-  if (!isMap(value) || Object.keys(value).length === 0) return value === undefined ? into : into.set(path, canonical(value));
+  if (!isMap(value) || Object.keys(value).length === 0)
+    return value === undefined ? into : into.set(path, canonical(value));
   for (const [key, inner] of Object.entries(value)) flatten(inner, path ? `${path}.${key}` : key, into);
   return into;
 }
@@ -43,10 +44,15 @@ function flatten(value: unknown, path: string, into: Map<string, string>): Map<s
 function fieldsOf({ sourced: { row }, recipe }: Point): Map<string, string> {
   const byName = (role: Role): object => ({
     ...role,
-    'additional-settings': role['additional-settings'] && Object.fromEntries(settingsOf(role).map(({ name, value }) => [name, value])),
+    'additional-settings':
+      role['additional-settings'] && Object.fromEntries(settingsOf(role).map(({ name, value }) => [name, value])),
   });
   const roles = isMultiNode(row) ? { prefill: byName(row.prefill), decode: byName(row.decode) } : {};
-  return flatten({ ...without(row, 'conc', 'exp-name', ...EVAL_FIELDS), ...roles, recipe: recipe?.content }, '', new Map());
+  return flatten(
+    { ...without(row, 'conc', 'exp-name', ...EVAL_FIELDS), ...roles, recipe: recipe?.content },
+    '',
+    new Map(),
+  );
 }
 
 function differences(before: Map<string, string>, after: Map<string, string>): string[] {
@@ -85,7 +91,9 @@ class Points {
   identitiesLike(other: Project, key: string): Set<string> {
     const { masters } = this.project;
     const alike = masters.keys.filter((candidate) =>
-      ['image', 'model', 'runner'].every((field) => sameNodes(childOf(masters.node(candidate), field), childOf(other.masters.node(key), field))),
+      ['image', 'model', 'runner'].every((field) =>
+        sameNodes(childOf(masters.node(candidate), field), childOf(other.masters.node(key), field)),
+      ),
     );
     return new Set(alike.flatMap((candidate) => this.of(candidate).value ?? []).map(({ identity }) => identity));
   }
@@ -108,7 +116,8 @@ function lacking(points: Point[], others: Point[]): Point[] {
 export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
   const { base, head } = change;
   const [basePoints, headPoints] = [new Points(base), new Points(head)];
-  for (const project of [base, head]) project.recipes.prefetch(keys.flatMap((key) => referencesIn(project.masters.node(key))));
+  for (const project of [base, head])
+    project.recipes.prefetch(keys.flatMap((key) => referencesIn(project.masters.node(key))));
   const faults: Diagnostic[] = [...head.masters.faults];
   const configs = keys.flatMap((key): ConfigDiff[] => {
     const { value: after, faults: unreadable = [] } = headPoints.of(key);
@@ -150,5 +159,7 @@ export function isImageField(field: string): boolean {
 export function changesBeyond({ added, removed, fields }: ConfigDiff, allowed: readonly string[]): string[] {
   const covers = (name: string, field: string): boolean =>
     field === name || field.startsWith(`${name}.`) || (name === 'image' && isImageField(field));
-  return [...(added + removed > 0 ? ['conc'] : []), ...fields].filter((field) => !allowed.some((name) => covers(name, field)));
+  return [...(added + removed > 0 ? ['conc'] : []), ...fields].filter(
+    (field) => !allowed.some((name) => covers(name, field)),
+  );
 }

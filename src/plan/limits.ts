@@ -6,7 +6,7 @@ import { amountOf } from './cost.ts';
 import type { Job, Plan } from './plan.schema.ts';
 import { LARGEST_MATRIX } from './shards.ts';
 
-/** What actions/save-report raises the listing of artifacts to. */
+/** What the report job raises the listing of artifacts to. */
 export const LISTED_ARTIFACTS = 5000;
 /** A job leaves its rows and an outcome for each attempt, so this leaves room to run every job three times. */
 export const MOST_JOBS_IN_A_RUN = 1200;

@@ -11,6 +11,8 @@ export const originFields = {
   repo: Type.Optional(Name),
   pullRequest: Type.Optional(Type.Integer({ minimum: 1 })),
   trigger: Type.Optional(Trigger),
+  title: Type.Optional(Type.String({ description: 'What a targeted run is called' })),
+  reusedRun: Type.Optional(Type.Integer({ minimum: 1, description: 'The run whose results stand in for these jobs' })),
 };
 
 export const Shard = Type.Object({

@@ -12,14 +12,20 @@ function fieldNames(fields: string[]): Text {
   }
   const named = fields.slice(0, MOST_FIELDS_NAMED).map((field) => `\`${field}\``);
   const more = fields.length - named.length;
-  return { en: named.join(', ') + (more > 0 ? ` and ${more} more` : ''), zh: named.join('、') + (more > 0 ? ` 等 ${fields.length} 个字段` : '') };
+  return {
+    en: named.join(', ') + (more > 0 ? ` and ${more} more` : ''),
+    zh: named.join('、') + (more > 0 ? ` 等 ${fields.length} 个字段` : ''),
+  };
 }
 
 /** What happened to one config's points, in a phrase whose backticks mark code. */
 export function diffPhrase({ added, removed, changed, unchanged, moved, fields }: ConfigDiff): Text {
   const names = fieldNames(fields);
   const parts = [
-    changed > 0 && { en: `${counted(changed, 'point')} changed (${names.en})`, zh: `${changed} 个测点有变更（${names.zh}）` },
+    changed > 0 && {
+      en: `${counted(changed, 'point')} changed (${names.en})`,
+      zh: `${changed} 个测点有变更（${names.zh}）`,
+    },
     added > 0 && { en: `${counted(added, 'point')} added`, zh: `新增 ${added} 个测点` },
     removed > 0 && { en: `${counted(removed, 'point')} removed`, zh: `删除 ${removed} 个测点` },
     moved > 0 && { en: `${counted(moved, 'point')} moved between configs`, zh: `${moved} 个测点在配置间移动` },

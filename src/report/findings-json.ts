@@ -24,7 +24,9 @@ export function findingsJson(diagnostics: Diagnostic[]): object {
 const artifact = (file: string): object => ({ uri: file.split('/').map(encodeURIComponent).join('/') });
 
 function location({ file, line, column, endColumn }: Place): object {
-  return { physicalLocation: { artifactLocation: artifact(file), region: { startLine: line, startColumn: column, endColumn } } };
+  return {
+    physicalLocation: { artifactLocation: artifact(file), region: { startLine: line, startColumn: column, endColumn } },
+  };
 }
 
 const level = (severity: Diagnostic['severity']): string => (severity === 'notice' ? 'note' : severity);

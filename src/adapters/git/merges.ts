@@ -2,7 +2,8 @@ import type { Merges } from '../../commands/ports/merges.ts';
 import { askGit, git, runGit } from './run.ts';
 
 export function gitMerges(root: string): Merges {
-  const isAncestorOf = (revision: string): boolean => askGit(root, 'merge-base', '--is-ancestor', '--end-of-options', 'HEAD', revision) !== undefined;
+  const isAncestorOf = (revision: string): boolean =>
+    askGit(root, 'merge-base', '--is-ancestor', '--end-of-options', 'HEAD', revision) !== undefined;
   return {
     stages(file) {
       const [ancestor, ours, theirs] = [1, 2, 3].map((stage) => {
@@ -17,14 +18,19 @@ export function gitMerges(root: string): Merges {
       if (!inDriver && askGit(root, 'rev-parse', '--quiet', '--verify', 'MERGE_HEAD') === undefined) return true;
       const target = targetBranch ?? askGit(root, 'symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD');
       const names = target === undefined ? ['main', 'master'] : [target];
-      if (names.some(isAncestorOf) && !names.some((name) => name === askGit(root, 'branch', '--show-current'))) return true;
+      if (names.some(isAncestorOf) && !names.some((name) => name === askGit(root, 'branch', '--show-current')))
+        return true;
       // On the target itself, a merge of its own upstream brings the published order; any other merge brings a branch.
       const upstream = askGit(root, 'rev-parse', '--quiet', '--verify', '@{upstream}');
-      const pulls = upstream !== undefined && (`GITHEAD_${upstream}` in process.env || upstream === askGit(root, 'rev-parse', '--quiet', '--verify', 'MERGE_HEAD'));
+      const pulls =
+        upstream !== undefined &&
+        (`GITHEAD_${upstream}` in process.env ||
+          upstream === askGit(root, 'rev-parse', '--quiet', '--verify', 'MERGE_HEAD'));
       return !pulls && names.some((name) => name.replace(/^origin\//, '') === askGit(root, 'branch', '--show-current'));
     },
     markResolved: (file) => void git(root, ['add', '--', file]),
-    markConflict: (ancestor, ours, theirs) => void runGit(root, ['merge-file', '-L', 'ours', '-L', 'base', '-L', 'theirs', '--', ours, ancestor, theirs]),
+    markConflict: (ancestor, ours, theirs) =>
+      void runGit(root, ['merge-file', '-L', 'ours', '-L', 'base', '-L', 'theirs', '--', ours, ancestor, theirs]),
   };
 }
 

@@ -10,11 +10,6 @@ export const pullRequestFields = {
         default: true,
         description: 'A push to the default branch that reuses no results is swept',
       }),
-      'queue-allowance-minutes': Type.Integer({
-        minimum: 0,
-        default: 240,
-        description: "What a job's `timeout-minutes` allows for Slurm's queue, beside its time limit and retries",
-      }),
     },
     'How pull requests start sweeps',
   ),

@@ -21,14 +21,24 @@ interface AddFlags extends EditOptions {
 
 function withEditFlags(command: Command): Command {
   return command
-    .option('--repo <owner/name>', "for the link (default: that of the changelog's last link, else of the git remote)", repositoryName)
+    .option(
+      '--repo <owner/name>',
+      "for the link (default: that of the changelog's last link, else of the git remote)",
+      repositoryName,
+    )
     .option('--base <ref>', 'the branch that the change is meant for (default: the default branch)')
     .option('--dry-run', 'say what would be done');
 }
 
 async function editOptions({ repo, base, dryRun }: EditOptions, context: Context): Promise<EditOptions> {
   const { remoteRepository } = await import('../../adapters/git/merges.ts');
-  return { repo, base, dryRun, server: process.env.GITHUB_SERVER_URL, remoteRepo: remoteRepository(context.repository.root) };
+  return {
+    repo,
+    base,
+    dryRun,
+    server: process.env.GITHUB_SERVER_URL,
+    remoteRepo: remoteRepository(context.repository.root),
+  };
 }
 
 function addAdd(parent: Command): void {
@@ -59,7 +69,9 @@ function addAdd(parent: Command): void {
 }
 
 function addLink(parent: Command): void {
-  withEditFlags(subcommand(parent, 'link', 'Replace the placeholder links of the added entries.', 'changelog link --pr 123'))
+  withEditFlags(
+    subcommand(parent, 'link', 'Replace the placeholder links of the added entries.', 'changelog link --pr 123'),
+  )
     .requiredOption('--pr <number>', 'the pull request', positiveInteger)
     .action(async (flags: EditOptions & { pr: number }, command: Command) => {
       const context = contextOf(command);
@@ -81,7 +93,8 @@ function addResolve(parent: Command): void {
       const { driveMerge, resolveConflict } = await import('../../commands/resolve.ts');
       const merges = (await import('../../adapters/git/merges.ts')).gitMerges(context.repository.root);
       const [ancestor, ours, theirs, ...others] = files;
-      if (ancestor && ours && theirs && others.length === 0) return driveMerge(context, merges, [ancestor, ours, theirs], flags);
+      if (ancestor && ours && theirs && others.length === 0)
+        return driveMerge(context, merges, [ancestor, ours, theirs], flags);
       if (files.length > 0) throw new UsageError('as a merge driver, `changelog resolve` takes three files: %O %A %B');
       const { file, appended } = resolveConflict(context, merges, flags);
       const result = `the target's entries, then ${appended} of this branch`;
@@ -90,6 +103,11 @@ function addResolve(parent: Command): void {
 }
 
 export function addChangelogCommand(program: Command): void {
-  const parent = subcommand(program, 'changelog', 'Edit the changelog without disturbing what it holds.', 'changelog link --pr 123');
+  const parent = subcommand(
+    program,
+    'changelog',
+    'Edit the changelog without disturbing what it holds.',
+    'changelog link --pr 123',
+  );
   for (const add of [addAdd, addLink, addResolve]) add(parent);
 }

@@ -32,7 +32,10 @@ async function printFindings({ diagnostics }: CheckResult, { format, lang: langu
   const { checkVerdict } = await import('../../report/check-summary.ts');
   const frames = diagnostics.length > 0 ? await import('../../report/code-frames.ts') : undefined;
   const style = { language, colour: wantsColour(process.stdout) };
-  const parts = [...diagnostics.map((diagnostic) => frames?.codeFrame(diagnostic, style)), checkVerdict(diagnostics)[language]];
+  const parts = [
+    ...diagnostics.map((diagnostic) => frames?.codeFrame(diagnostic, style)),
+    checkVerdict(diagnostics)[language],
+  ];
   process.stdout.write(`${parts.join('\n\n')}\n`);
 }
 

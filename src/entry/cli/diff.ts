@@ -10,8 +10,13 @@ interface Flags extends ChangeOptions {
 }
 
 export function addDiffCommand(program: Command): void {
-  withRevisions(subcommand(program, 'diff', 'Show which points a change adds, removes and alters.', 'diff --only image'))
-    .option('--only <field...>', 'fail if anything else changed; `image` covers its copies in recipes, `conc` added and removed points')
+  withRevisions(
+    subcommand(program, 'diff', 'Show which points a change adds, removes and alters.', 'diff --only image'),
+  )
+    .option(
+      '--only <field...>',
+      'fail if anything else changed; `image` covers its copies in recipes, `conc` added and removed points',
+    )
     .addOption(formatOption('text', 'json'))
     .action(async ({ only, format, base, head }: Flags, command: Command) => {
       const { diff, beyondAllowed } = await import('../../commands/diff.ts');

@@ -1,0 +1,32 @@
+name: sweepgate plan
+description: >-
+  Checks a pull request, push or dispatch, decides whether to sweep, cancels an older sweep and writes the plan.
+  It reads the measured commit as git objects and executes none of it.
+inputs:
+  token:
+    description: Needs `actions` and `pull-requests` write, and `contents` read.
+    default: ${{ github.token }}
+  preset:
+    description: Overrules the preset in the settings file.
+outputs:
+  decision:
+    description: '`sweep`, `reuse`, `cancel`, `check-only` or `nothing`.'
+  plan:
+    description: The file .sweepgate/plan.json; empty when no later job has anything to do.
+  reused-run:
+    description: The run whose results a merge reuses; otherwise empty.
+  gates:
+    description: A JSON list of matrix items, one for each cluster whose capacity is checked.
+  stages:
+    description: A JSON list of matrix items, one for each cluster on which images are staged.
+  canary:
+    description: The canary's shard as JSON; empty when there is none.
+  shard-numbers:
+    description: A JSON list of the keys of `shards`.
+  shards:
+    description: A JSON object of shards, each with `commit`, `fail-fast`, `max-parallel` and the matrix items `jobs`.
+  fail-fast:
+    description: '`true` or `false`.'
+runs:
+  using: node24
+  main: ../../dist/actions/plan.js

@@ -1,0 +1,39 @@
+import { isError } from '../../diagnostics/diagnostic.ts';
+import { decide } from '../../plan/decision.ts';
+import type { Policy } from '../../plan/plan.schema.ts';
+import { pullsOfEvent } from '../event-change.ts';
+import type { Step } from './announce.ts';
+import { refusalOf, vetChange, type Planned } from './vet.ts';
+
+/** What is published is the whole sweep, whatever shortcut the pull request's labels took. */
+const IN_FULL: Partial<Policy> = {
+  label: undefined,
+  modifiers: [],
+  trim: false,
+  canary: false,
+  failFast: false,
+  evalsOnly: false,
+  fast: false,
+  agenticSeconds: undefined,
+};
+
+export async function planPush({ context, github }: Step, event: { before: string; after: string }): Promise<Planned> {
+  const pulls = await pullsOfEvent(github, { kind: 'push', ...event });
+  const labels = pulls.flatMap((pull) => pull.labels);
+  const options = { base: event.before, head: event.after, labels, repo: github.repo, server: github.server };
+  const vetted = vetChange(context, options, IN_FULL);
+  if (!vetted.plan) throw refusalOf(vetted).failure;
+  const pullRequest = pulls.length === 1 ? pulls[0]?.number : undefined;
+  const plan = { ...vetted.plan, repo: github.repo, pullRequest, trigger: 'push' as const };
+  const decision = decide({
+    event: 'push',
+    hasJobs: plan.jobs.length > 0,
+    reuse: 'none',
+    sweepsAllowed: plan.settings['pull-requests']['sweep-on-merge'],
+  });
+  if (decision.action !== 'sweep') return { decision };
+  // The change is merged, so its findings are past mending here. Spending beyond the budget is not.
+  const diagnostics = vetted.diagnostics.filter((found) => isError(found) && found.rule === 'plan/budget');
+  if (vetted.obstacle || diagnostics.length > 0) throw refusalOf({ ...vetted, diagnostics }).failure;
+  return { decision, plan };
+}

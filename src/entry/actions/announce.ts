@@ -1,0 +1,9 @@
+import { openPlan } from '../../commands/open.ts';
+import { announce } from '../../commands/sweep/announce.ts';
+import { booleanInput, requiredInput, runAction } from '../action.ts';
+import { openStep } from '../sweep-step.ts';
+
+runAction(async () => {
+  const step = openStep();
+  await announce(step, openPlan(step.context, requiredInput('plan')), booleanInput('admitted'));
+});

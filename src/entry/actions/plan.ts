@@ -1,0 +1,63 @@
+import * as core from '@actions/core';
+import { holdToLimits } from '../../commands/plan.ts';
+import type { Step } from '../../commands/sweep/announce.ts';
+import { planDispatched } from '../../commands/sweep/dispatched.ts';
+import { planPullRequest } from '../../commands/sweep/pull-request.ts';
+import { planPush } from '../../commands/sweep/push.ts';
+import type { Planned } from '../../commands/sweep/vet.ts';
+import { UsageError } from '../../diagnostics/failures.ts';
+import { toJson } from '../../document/json.ts';
+import { valueAt } from '../../document/values.ts';
+import { matricesOf, NO_MATRICES } from '../../launch/matrices.ts';
+import { decisionText } from '../../plan/decision.ts';
+import { costSummary } from '../../report/cost.ts';
+import { runAction } from '../action.ts';
+import { dispatchRequest } from '../dispatch-inputs.ts';
+import { changeEvent, eventPayload } from '../event.ts';
+import { openStep } from '../sweep-step.ts';
+
+const PLAN_FILE = '.sweepgate/plan.json';
+
+async function planEvent(step: Step): Promise<Planned & { background?: boolean }> {
+  const { GITHUB_EVENT_NAME: name = '', GITHUB_SHA: ownCommit = 'HEAD' } = process.env;
+  const payload = eventPayload();
+  const text = (...keys: string[]): string | undefined => {
+    const value = valueAt(payload, ...keys);
+    return typeof value === 'string' ? value : undefined;
+  };
+  if (name === 'workflow_dispatch') {
+    const request = dispatchRequest(valueAt(payload, 'inputs'));
+    return { ...(await planDispatched(step, request, ownCommit)), background: request.background };
+  }
+  const event = changeEvent(payload);
+  if (name === 'pull_request' && event?.kind === 'pull-request')
+    return planPullRequest(step, { ...event, action: text('action') ?? '', label: text('label', 'name') });
+  if (name !== 'push')
+    throw new UsageError(`a sweep starts from pull_request, push or workflow_dispatch, not from \`${name}\``);
+  const branch = await step.github.branches.defaultName();
+  if (text('ref') !== `refs/heads/${branch}`)
+    throw new UsageError(`only pushes to ${branch}, the default branch, are swept; correct \`on.push.branches\``);
+  // A branch's first push has nothing to be compared with.
+  return event?.kind === 'push' ? planPush(step, event) : { decision: { action: 'nothing', why: 'no-jobs' } };
+}
+
+runAction(async () => {
+  const step = openStep();
+  const { context } = step;
+  const { decision, plan, background = false } = await planEvent(step);
+  context.log.notice(decisionText(decision));
+  const runs = plan !== undefined && decision.action === 'sweep';
+  if (runs) {
+    holdToLimits(context, plan);
+    context.log.info(costSummary(plan.cost).en);
+  }
+  const matrices = runs ? matricesOf(plan, background) : NO_MATRICES;
+  if (plan) context.files.write(PLAN_FILE, toJson(plan));
+  const outputs = {
+    decision: decision.action,
+    plan: plan ? PLAN_FILE : '',
+    'reused-run': plan?.reusedRun ?? '',
+    ...matrices,
+  };
+  for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+});

@@ -1,0 +1,49 @@
+import type { Request } from '../commands/sweep/request.ts';
+import { UsageError } from '../diagnostics/failures.ts';
+import { valueAt, type Value } from '../document/values.ts';
+import { parseMatrixCommand } from './matrix-command.ts';
+
+/** The inputs of e2e-tests.yml. The plan job takes them from the event, so that no workflow has to hand them on one by one. */
+export function dispatchRequest(inputs: Value | undefined): Request {
+  const text = (name: string): string | undefined => {
+    const value = valueAt(inputs, name);
+    return typeof value === 'object' || value === undefined ? undefined : String(value).trim() || undefined;
+  };
+  const matching = (name: string, pattern: RegExp, expected: string): string | undefined => {
+    const value = text(name);
+    if (value === undefined || pattern.test(value)) return value;
+    throw new UsageError(`the input \`${name}\` must be ${expected}, not \`${value}\``);
+  };
+  const whole = (name: string): number | undefined => {
+    const value = matching(name, /^[1-9]\d{0,8}$/, 'a whole number above 0');
+    return value === undefined ? undefined : Number(value);
+  };
+  const word = (name: string): string | undefined =>
+    matching(name, /^\w[\w.,:/+-]{0,199}$/, 'one word of letters, digits and `_.,:/+-`');
+  const on = (name: string): true | undefined =>
+    matching(name, /^(true|false)$/, 'true or false') === 'true' || undefined;
+
+  const command = text('generate-cli-command');
+  const overrides = {
+    failFast: on('fail-fast'),
+    trim: on('trim-conc'),
+    allEvals: on('all-evals'),
+    evalsOnly: on('evals-only'),
+    fast: on('agentx-fast'),
+    agenticSeconds: whole('duration-override'),
+    evalLimit: word('eval-limit'),
+    evalFramework: word('eval-framework'),
+    evalSuite: word('eval-suite'),
+  };
+  return {
+    title: text('test-name') ?? command ?? 'changelog',
+    ref: text('ref'),
+    selection: command === undefined ? undefined : () => parseMatrixCommand(command),
+    base: text('changelog-base-ref'),
+    changelogHead: text('changelog-head-ref'),
+    pr: whole('pr'),
+    label: text('sweep-label'),
+    overrides: Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
+    background: on('klaud-run') ?? false,
+  };
+}

@@ -1,0 +1,12 @@
+import type { Step } from '../commands/sweep/announce.ts';
+import { UsageError } from '../diagnostics/failures.ts';
+import { actionContext, input } from './action.ts';
+import { currentRun, openGitHub } from './github.ts';
+
+/** For the actions of a sweep's hosted jobs. */
+export function openStep(): Step {
+  const context = actionContext();
+  const run = currentRun();
+  if (!run) throw new UsageError('GITHUB_RUN_ID is not set; this action runs only in a workflow');
+  return { context, run, github: openGitHub(context, { token: input('token') }) };
+}

@@ -1,0 +1,47 @@
+import type { Text } from '../../diagnostics/diagnostic.ts';
+import type { Hold } from '../../plan/decision.ts';
+import { queueWarnings } from '../../plan/limits.ts';
+import { HOLDS, NO_SWEEP_NEEDED, signOffNeeded } from '../catalogues/holds.ts';
+import { asMarkdown, nextStep, together } from '../catalogues/run-states.ts';
+import { checkMarkdown, type Checked } from '../check-summary.ts';
+import { code } from '../markdown.ts';
+import type { Content } from './sections.schema.ts';
+
+/** The summary of the check-changelog job has the whole lists. */
+const MOST_ITEMS = 15;
+
+export interface CheckNews extends Checked {
+  head: string;
+  /** What keeps a sweep from starting, though no rule is broken. */
+  obstacle?: Text;
+  hold?: Hold;
+  owners: string[];
+}
+
+const signed = (sign: string, text: Text): Text => {
+  const { en, zh } = asMarkdown(text);
+  return { en: `${sign} ${en}`, zh: `${sign} ${zh}` };
+};
+
+function wayForward({ hold, plan, head }: CheckNews): Text | undefined {
+  if (hold === undefined) return undefined;
+  if (hold !== 'check-failed' && plan?.jobs.length === 0) return nextStep(NO_SWEEP_NEEDED);
+  return nextStep(HOLDS[hold]({ head, primaryLabels: Object.keys(plan?.settings.labels.primary ?? {}) }));
+}
+
+export function checkContent(news: CheckNews): Content {
+  const { head, obstacle, plan, owners } = news;
+  const { tables, ...findings } = checkMarkdown(news, MOST_ITEMS);
+  const commit = code(head.slice(0, 7));
+  return {
+    ...together(
+      { en: `### Checked ${commit}`, zh: `### 已检查 ${commit}` },
+      findings,
+      obstacle && signed('❌', { en: `No sweep can start: ${obstacle.en}`, zh: `无法启动扫描：${obstacle.zh}` }),
+      ...(plan && !obstacle ? queueWarnings(plan) : []).map((warning) => signed('⚠️', warning)),
+      owners.length > 0 && signOffNeeded(owners),
+      wayForward(news),
+    ),
+    tables: tables === '' ? [] : tables.split('\n\n'),
+  };
+}

@@ -1,0 +1,79 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { TOKENS } from '../../support/github/server.ts';
+import { Repo, ROOT } from '../../support/repo.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+
+const STAND_INS = { checkout: 'v7', 'upload-artifact': 'v7', 'download-artifact': 'v8' };
+const RUNNERS = ['ubuntu-latest', 'local', 'cluster:local'];
+/** By default act looks for updates, and listens on a routable address. */
+const OFFLINE = [
+  '--container-daemon-socket=-',
+  '--no-cache-server',
+  '--cache-server-addr=127.0.0.1',
+  '--artifact-server-addr=127.0.0.1',
+  '--action-offline-mode',
+];
+
+const flags = (flag, values) => Object.entries(values).map(([name, value]) => `${flag}=${name}=${value}`);
+
+/**
+ * Plays one of a site's runs under act, with the workflows that `init` installed. `jobs` has those that ran, as
+ * `{ id, name, result }` in the order in which they ended. `clusterEnv` reaches only the jobs on a cluster's runners.
+ */
+export async function act(site, run, { workflow = run.workflow, clusterEnv = {}, secrets = {} } = {}) {
+  const home = scratchFolder();
+  run.artifacts ??= path.join(home, 'artifacts');
+  mkdirSync(run.artifacts, { recursive: true });
+  writeFileSync(path.join(home, 'event.json'), JSON.stringify(run.payload));
+  const own = site.envOf(run);
+  const checkout = Repo.clone(site.repo.dir, '--no-checkout');
+  checkout.git('checkout', '-q', own.GITHUB_SHA, '--', '.github/workflows');
+  const onCluster = Object.entries({ RUNNER_NAME: 'local_0', ...clusterEnv }).map(
+    ([name, value]) => `${name}=${value}`,
+  );
+  const env = {
+    ...own,
+    STAND_IN_ORIGIN: `file://${site.repo.dir}`,
+    STAND_IN_SHA: own.GITHUB_SHA,
+    STAND_IN_ARTIFACTS: run.artifacts,
+    STAND_IN_CLUSTER_ENV: Buffer.from(onCluster.join('\n')).toString('base64'),
+  };
+  const standIns = Object.entries(STAND_INS).map(
+    ([name, version]) =>
+      `--local-repository=actions/${name}@${version}=${ROOT}/test/workflows/support/stand-ins/${name}`,
+  );
+  const args = [
+    run.event,
+    `--directory=${checkout.dir}`,
+    `--workflows=.github/workflows/${workflow}`,
+    `--eventpath=${home}/event.json`,
+    '--json',
+    '--no-skip-checkout',
+    ...OFFLINE,
+    ...standIns,
+    ...RUNNERS.map((label) => `--platform=${label}=-self-hosted`),
+    ...flags('--env', env),
+    ...flags('--secret', { GITHUB_TOKEN: TOKENS.actions, ...secrets }),
+  ];
+  const child = spawn('act', args, {
+    env: { PATH: process.env.PATH, HOME: home, ACT_DISABLE_VERSION_CHECK: '1' },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: 280_000,
+  });
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  const lines = (stdout + stderr).split('\n').map((line) => (line.startsWith('{') ? JSON.parse(line) : { msg: line }));
+  const log = lines.map(({ job = '', msg }) => `${job.trim()}| ${msg.trimEnd()}`).join('\n');
+  if (process.env.SWEEPGATE_TEST_LOG) writeFileSync(process.env.SWEEPGATE_TEST_LOG, log);
+  // A job that only calls a workflow has no steps, and is left out.
+  const stepped = new Set(lines.filter(({ step }) => step).map(({ job }) => job));
+  const jobs = lines
+    .filter(({ job, jobResult }) => stepped.has(job) && ['success', 'failure'].includes(jobResult))
+    .map(({ jobID, matrix, jobResult }) => ({ id: jobID, name: matrix?.name ?? jobID, result: jobResult }));
+  site.github.endRun(run.id, status === 0 ? 'success' : 'failure');
+  const artifact = (name, file) => JSON.parse(new Repo(run.artifacts).read(`${name}/${file}`));
+  return { status, jobs, log, artifact, artifacts: readdirSync(run.artifacts) };
+}

@@ -1,0 +1,20 @@
+const { execFileSync } = require('node:child_process');
+const { appendFileSync, mkdirSync, readdirSync, rmSync } = require('node:fs');
+const path = require('node:path');
+
+const { env } = process;
+const folder = path.resolve(env.GITHUB_WORKSPACE, env.INPUT_PATH);
+const git = (...args) => execFileSync('git', args, { cwd: folder, stdio: 'inherit' });
+
+mkdirSync(folder, { recursive: true });
+for (const name of readdirSync(folder)) rmSync(path.join(folder, name), { recursive: true });
+git('init', '-q', '-b', 'main');
+git('remote', 'add', 'origin', env.STAND_IN_ORIGIN);
+const depth = env['INPUT_FETCH-DEPTH'] === '0' ? [] : [`--depth=${env['INPUT_FETCH-DEPTH']}`];
+git('fetch', '-q', ...depth, 'origin', env.INPUT_REF || env.STAND_IN_SHA);
+if (env['INPUT_SPARSE-CHECKOUT']) git('sparse-checkout', 'set', ...env['INPUT_SPARSE-CHECKOUT'].trim().split('\n'));
+git('checkout', '-q', '--detach', 'FETCH_HEAD');
+
+// act has one machine for all jobs. This first step gives those on a cluster's runner, and no others, its Slurm.
+if (['gate', 'stage', 'job'].includes(env.GITHUB_JOB))
+  appendFileSync(env.GITHUB_ENV, `${Buffer.from(env.STAND_IN_CLUSTER_ENV, 'base64').toString()}\n`);

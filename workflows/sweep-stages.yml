@@ -1,0 +1,204 @@
+# The stages of every sweep and targeted run. The plan job decides; the others do what its outputs say.
+name: Sweep stages
+
+on:
+  workflow_call:
+    secrets:
+      HF_TOKEN: { required: false }
+      SWEEPGATE_INGEST_TOKEN: { required: false }
+      SWEEPGATE_TELEMETRY_TOKEN: { required: false }
+
+permissions: {}
+
+jobs:
+  plan:
+    name: plan
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      actions: write # to cancel an older sweep
+      contents: read
+      pull-requests: write # the comment
+    outputs:
+      plan: ${{ steps.plan.outputs.plan }}
+      reused-run: ${{ steps.plan.outputs.reused-run }}
+      gates: ${{ steps.plan.outputs.gates }}
+      stages: ${{ steps.plan.outputs.stages }}
+      canary: ${{ steps.plan.outputs.canary }}
+      shard-numbers: ${{ steps.plan.outputs.shard-numbers }}
+      shards: ${{ steps.plan.outputs.shards }}
+      fail-fast: ${{ steps.plan.outputs.fail-fast }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - id: plan
+        uses: ./.github/sweepgate/actions/plan
+      - if: steps.plan.outputs.plan != ''
+        uses: actions/upload-artifact@v7
+        with:
+          name: sweepgate-plan
+          path: ${{ steps.plan.outputs.plan }}
+          include-hidden-files: true
+          overwrite: true
+      - if: steps.plan.outputs.plan != ''
+        uses: ./.github/sweepgate/actions/announce
+
+  # GitHub fails an empty matrix, hence the comparisons with '[]'.
+  gate:
+    name: capacity of ${{ matrix.cluster }}
+    needs: plan
+    if: needs.plan.outputs.gates != '[]'
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.plan.outputs.gates) }}
+    runs-on: ${{ matrix.runs-on }}
+    timeout-minutes: 330
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          sparse-checkout: .github
+      - uses: ./.github/sweepgate/actions/fetch-plan
+      - uses: ./.github/sweepgate/actions/capacity
+        with:
+          plan: .sweepgate/plan.json
+          cluster: ${{ matrix.cluster }}
+          telemetry-token: ${{ secrets.SWEEPGATE_TELEMETRY_TOKEN }}
+          output-file: .sweepgate/gate/${{ matrix.artifact }}.json
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.artifact }}
+          path: .sweepgate/gate
+          include-hidden-files: true
+          overwrite: true
+
+  admitted:
+    name: admitted
+    needs: gate
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: read
+      pull-requests: write # the comment
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          sparse-checkout: .github
+      - uses: ./.github/sweepgate/actions/fetch-plan
+      - uses: ./.github/sweepgate/actions/announce
+        with:
+          admitted: true
+
+  # A stage with nothing to do is skipped, which by default would skip all that follow. So each says what stops it.
+  stage:
+    name: images on ${{ matrix.cluster }}
+    needs: [plan, gate]
+    if: >-
+      !cancelled() && !contains(needs.*.result, 'failure') && !contains(needs.*.result, 'cancelled')
+      && needs.plan.outputs.stages != '[]'
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.plan.outputs.stages) }}
+    runs-on: ${{ matrix.runs-on }}
+    timeout-minutes: 720
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          sparse-checkout: .github
+      - uses: ./.github/sweepgate/actions/fetch-plan
+        with:
+          commit: ${{ matrix.commit }}
+      - uses: ./.github/sweepgate/actions/stage
+        with:
+          plan: .sweepgate/plan.json
+          cluster: ${{ matrix.cluster }}
+          working-directory: measured
+
+  canary:
+    name: canary
+    needs: [plan, gate, stage]
+    if: >-
+      !cancelled() && !contains(needs.*.result, 'failure') && !contains(needs.*.result, 'cancelled')
+      && needs.plan.outputs.canary != ''
+    uses: ./.github/workflows/sweep-shard.yml
+    with:
+      shard: ${{ needs.plan.outputs.canary }}
+    permissions:
+      contents: read
+    secrets:
+      HF_TOKEN: ${{ secrets.HF_TOKEN }}
+
+  shards:
+    name: shard ${{ matrix.number }}
+    needs: [plan, gate, stage, canary]
+    if: >-
+      !cancelled() && !contains(needs.*.result, 'failure') && !contains(needs.*.result, 'cancelled')
+      && needs.plan.outputs.shard-numbers != '[]'
+    strategy:
+      fail-fast: ${{ fromJSON(needs.plan.outputs.fail-fast) }}
+      matrix:
+        number: ${{ fromJSON(needs.plan.outputs.shard-numbers) }}
+    uses: ./.github/workflows/sweep-shard.yml
+    with:
+      shard: ${{ toJSON(fromJSON(needs.plan.outputs.shards)[matrix.number]) }}
+    permissions:
+      contents: read
+    secrets:
+      HF_TOKEN: ${{ secrets.HF_TOKEN }}
+
+  # `needs` as a whole is never passed on: with the shards in it, it outgrows an environment variable.
+  report:
+    name: report
+    needs: [plan, gate, admitted, stage, canary, shards]
+    if: always() && needs.plan.outputs.plan != ''
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    permissions:
+      actions: read # the baseline of an earlier run
+      contents: read
+      pull-requests: write # the comment
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          sparse-checkout: .github
+      - uses: ./.github/sweepgate/actions/fetch-plan
+      - id: fetch
+        uses: actions/download-artifact@v8
+        env:
+          ACTIONS_ARTIFACT_MAX_ARTIFACT_COUNT: 5000
+        with:
+          pattern: '{outcome,gate}_*'
+          path: .sweepgate/results
+      - id: report
+        if: needs.canary.result != 'skipped' || needs.shards.result != 'skipped' || needs.plan.outputs.reused-run != ''
+        uses: ./.github/sweepgate/actions/report
+        with:
+          plan: .sweepgate/plan.json
+          reused-run: ${{ needs.plan.outputs.reused-run }}
+          cancelled: ${{ contains(needs.*.result, 'cancelled') && !contains(needs.*.result, 'failure') }}
+      - id: save
+        if: always() && steps.report.outputs.verdict != ''
+        uses: ./.github/sweepgate/actions/save-report
+        with:
+          baseline-artifact: ${{ steps.report.outputs.baseline-artifact }}
+      - if: always()
+        uses: ./.github/sweepgate/actions/conclude
+        with:
+          plan-result: ${{ needs.plan.result }}
+          gate-result: ${{ needs.gate.result }}
+          stage-result: ${{ needs.stage.result }}
+          fetch-result: ${{ steps.fetch.outcome }}
+          report-result: ${{ steps.report.outcome }}
+          save-result: ${{ steps.save.outcome }}
+          report: ${{ steps.report.outputs.report }}
