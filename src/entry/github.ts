@@ -1,11 +1,11 @@
-import { askGit } from '../adapters/git/run.ts';
+import { remoteRepository } from '../adapters/git/merges.ts';
 import { connectGitHub, type GitHubAdapter } from '../adapters/github/github.ts';
 import type { Context } from '../commands/ports/context.ts';
 import { UsageError } from '../diagnostics/failures.ts';
 import type { Writer } from '../report/comment/sections.schema.ts';
 
 export interface GitHubOptions {
-  /** By default GITHUB_REPOSITORY, else the repository that `origin` names. */
+  /** By default GITHUB_REPOSITORY, else the repository that the remote `upstream` or `origin` names. */
   repo?: string;
   /** By default GH_TOKEN, else GITHUB_TOKEN. */
   token?: string;
@@ -18,17 +18,11 @@ function address(name: string, fallback: string): string {
   return value.replace(/\/+$/, '');
 }
 
-function repoOfOrigin(cwd: string): string | undefined {
-  const remote = askGit(cwd, 'remote', 'get-url', 'origin') ?? '';
-  return /^(?:\w+:\/\/[^/]+\/|[^/]+:)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(remote)?.[1];
-}
-
 /** Loads Octokit, so the command line imports this file only when a command needs it. */
 export function openGitHub({ cwd, log }: Pick<Context, 'cwd' | 'log'>, options: GitHubOptions = {}): GitHubAdapter {
   const { env } = process;
-  const repo = options.repo ?? (env.GITHUB_REPOSITORY || repoOfOrigin(cwd));
-  if (repo === undefined)
-    throw new UsageError('the remote `origin` names no GitHub repository; give --repo OWNER/NAME');
+  const repo = options.repo ?? (env.GITHUB_REPOSITORY || remoteRepository(cwd));
+  if (repo === undefined) throw new UsageError('no remote names a GitHub repository; give --repo OWNER/NAME');
   if (!/^[\w.-]+\/[\w.-]+$/.test(repo)) throw new UsageError(`\`${repo}\` is not a repository's OWNER/NAME`);
   const token = (options.token || env.GH_TOKEN || env.GITHUB_TOKEN)?.trim();
   if (!token) throw new UsageError('a GitHub token is needed: set GH_TOKEN, or the `token` input of an action');

@@ -1,6 +1,7 @@
 import { deflateSync, inflateSync, strToU8 } from 'fflate';
 import { InputError } from '../../diagnostics/failures.ts';
 import { asShape, parseJson } from '../../document/json.ts';
+import type { Shape } from '../../document/shape.ts';
 import { bilingual, paragraphs } from '../markdown.ts';
 import { COMMENT_VERSION, SECTIONS, storedShape, type Section, type Sections } from './sections.schema.ts';
 
@@ -38,4 +39,9 @@ export function sectionsOf(body: string): Sections {
   } catch {
     return {};
   }
+}
+
+/** A section's hidden data, if it has that shape. */
+export function dataOf<T>(section: Section | undefined, shape: Shape<T>): T | undefined {
+  return shape.errorsOf(section?.data).length === 0 ? (section?.data as T) : undefined;
 }

@@ -4,7 +4,7 @@ import { defineShape } from '../../document/define-shape.ts';
 export const COMMENT_VERSION = 1;
 
 /** In the order in which they are shown. */
-export const SECTIONS = ['check', 'sweep', 'targeted', 'reuse', 'sign-off', 'refresh'] as const;
+export const SECTIONS = ['command', 'check', 'sweep', 'targeted', 'reuse', 'sign-off', 'refresh'] as const;
 export type SectionName = (typeof SECTIONS)[number];
 
 const Count = Type.Integer({ minimum: 0 });
