@@ -12,6 +12,8 @@ inputs:
     description: The URL or file of the telemetry. By default, the setting `capacity.telemetry`.
   telemetry-token:
     description: The bearer token for the telemetry.
+  output-file:
+    description: Write the verdicts there as JSON, also when the gate is closed.
 outputs:
   verdict:
     description: '`ready`, `busy`, `impossible` or `unknown`. The step succeeds only for the first.'

@@ -1,4 +1,4 @@
-import Type, { type Static } from 'typebox';
+import Type, { type Static, type TArray, type TOptional, type TRecord, type TString } from 'typebox';
 import { fields } from '../document/define-shape.ts';
 import { Name, Quantities, Size } from './scalars.schema.ts';
 
@@ -7,9 +7,10 @@ export const hardwareFields = {
   'available-cpu-dram-mib': Type.Optional(Size),
 };
 
-const named = (description: string) => Type.Optional(Type.With(Name, { description }));
-const names = (description: string) => Type.Optional(Type.Array(Name, { description }));
-const nameMap = (description: string) => Type.Optional(Type.Record(Type.String(), Name, { description }));
+const named = (description: string): TOptional<TString> => Type.Optional(Type.With(Name, { description }));
+const names = (description: string): TOptional<TArray<TString>> => Type.Optional(Type.Array(Name, { description }));
+const nameMap = (description: string): TOptional<TRecord<'^.*$', TString>> =>
+  Type.Optional(Type.Record(Type.String(), Name, { description }));
 
 const HostPath = Type.String({
   pattern: '^~?/[^,:\\x00-\\x1f]*$',
@@ -18,7 +19,7 @@ const HostPath = Type.String({
 const Visibility = Type.Optional(
   Type.Enum(['shared', 'node-local'], { description: 'Whether all nodes see the same files there, as by default' }),
 );
-const options = (description: string) =>
+const options = (description: string): TOptional<TArray<TString>> =>
   Type.Optional(
     Type.Array(Type.String({ pattern: '^--\\w[^\\x00]*$', description: 'A long option, as --name or --name=value' }), {
       description,

@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { fields, section } from '../../document/define-shape.ts';
+import type { ValueMap } from '../../document/values.ts';
 import { Name, Size } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
@@ -123,7 +124,7 @@ export const launchFields = {
   ),
 };
 
-const inferencex = (...command: string[]) => ({
+const inferencex = (...command: string[]): ValueMap => ({
   launch: { command, 'cancel-by-runner-name': true },
   capacity: { 'telemetry-ids': { 'h200-dgxc': 'h200' } },
 });

@@ -33,6 +33,16 @@ export function readCandidate(description: string, branch: string): Candidate {
 }
 
 /** The baseline that was frozen when the refresh opened this pull request. Undefined for any other pull request. */
-export function candidateBaseline({ body, head, fork }: { body: string; head: { ref: string }; fork: boolean }): string | undefined {
-  return !fork && head.ref.startsWith(BRANCH_PREFIX) && MARKER.test(body) ? readCandidate(body, head.ref).baseline : undefined;
+export function candidateBaseline({
+  body,
+  head,
+  fork,
+}: {
+  body: string;
+  head: { ref: string };
+  fork: boolean;
+}): string | undefined {
+  return !fork && head.ref.startsWith(BRANCH_PREFIX) && MARKER.test(body)
+    ? readCandidate(body, head.ref).baseline
+    : undefined;
 }

@@ -9,8 +9,13 @@ const Text = Type.Object({ en: Type.String(), zh: Type.String() });
 const Commit = Type.String({ pattern: '^[0-9a-f]{40,64}$' });
 const Time = Type.Number({ description: 'Milliseconds since 1970' });
 
-const Candidate = Type.Object({ version, config: Name, from: Name, image: Name,
- baseline: Type.Optional(Type.String({ pattern: '^(run|api):[\\d,-]+$', description: 'The frozen reference' })) });
+const Candidate = Type.Object({
+  version,
+  config: Name,
+  from: Name,
+  image: Name,
+  baseline: Type.Optional(Type.String({ pattern: '^(run|api):[\\d,-]+$', description: 'The frozen reference' })),
+});
 /** A config and the image to try. It is hidden in the pull request's description, so the two come to be at once. */
 export type Candidate = Static<typeof Candidate>;
 

@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { hostname } from 'node:os';
+import path from 'node:path';
+import type { HeldProcess, Processes } from '../../commands/ports/cluster.ts';
+import { InputError, messageOf } from '../../diagnostics/failures.ts';
+import type { ProcessId } from '../../launch/claim.schema.ts';
+import type { HostEnvironment } from '../../launch/environment.ts';
+import { systemTimer } from './timer.ts';
+
+/** A runner kills a cancelled step after 10 s, and Slurm jobs are still to be cancelled by then. */
+const GRACE_MS = 4000;
+
+/**
+ * Waits for a line from us before it becomes the command. If we are killed first it gets none and ends, so nothing
+ * ever runs whose id was not stored. The words are arguments, which the shell does not read.
+ */
+const GATE = 'read -r SWEEPGATE_GO && exec "$@" </dev/null';
+
+function attempt<T>(act: () => T): T | undefined {
+  try {
+    return act();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Empty without /proc, as on macOS, where a process is known by its id alone. */
+const BOOT = attempt(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()) ?? '';
+
+function statusOf(pid: number | string): { runs: boolean; group: number; started: string } | undefined {
+  const stat = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return fields && { runs: fields[0] !== 'Z', group: Number(fields[2]), started: `${BOOT} ${fields[19]}` };
+}
+
+const idOf = (pid: number): ProcessId => ({ pid, started: statusOf(pid)?.started ?? '' });
+const send = (pid: number, signal: NodeJS.Signals | 0): boolean => attempt(() => process.kill(pid, signal)) ?? false;
+
+function isAlive({ pid, started }: ProcessId): boolean {
+  if (BOOT === '') return send(pid, 0);
+  const status = statusOf(pid);
+  return status?.runs === true && status.started === started;
+}
+
+function hasMembers({ pid, started }: ProcessId): boolean {
+  if (!send(-pid, 0)) return false;
+  if (BOOT === '') return true;
+  // An id is not given out again while its group has members, so another start time means another group.
+  if (!started.startsWith(BOOT) || (statusOf(pid)?.started ?? started) !== started) return false;
+  return fs.readdirSync('/proc').some((entry) => {
+    const status = /^\d+$/.test(entry) ? statusOf(entry) : undefined;
+    return status?.runs === true && status.group === pid;
+  });
+}
+
+async function stopGroup(leader: ProcessId): Promise<void> {
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    if (!hasMembers(leader)) return;
+    send(-leader.pid, signal);
+    const deadline = Date.now() + GRACE_MS;
+    while (hasMembers(leader) && Date.now() < deadline) await systemTimer.sleep(50);
+  }
+}
+
+const hold: Processes['hold'] = async (argv, { cwd, env, log }) => {
+  let output: number | undefined;
+  try {
+    fs.mkdirSync(cwd, { recursive: true });
+    output = fs.openSync(log, 'a');
+    const args = ['-c', GATE, 'sweepgate', ...argv];
+    const child = spawn('/bin/sh', args, { cwd, env, detached: true, stdio: ['pipe', output, output] });
+    const exit: HeldProcess['exit'] = new Promise((resolve) => {
+      child.on('exit', (code, signal) => resolve({ code, signal }));
+    });
+    await once(child, 'spawn');
+    // It may be stopped before it reads, and its exit says so.
+    child.stdin?.on('error', () => {});
+    return { id: idOf(Number(child.pid)), proceed: () => void child.stdin?.end('\n'), exit };
+  } catch (error) {
+    throw new InputError(`can't start ${argv[0]}: ${messageOf(error)}`);
+  } finally {
+    if (output !== undefined) fs.closeSync(output);
+  }
+};
+
+export function hostProcesses(host: HostEnvironment): Processes {
+  const namespace = attempt(() => fs.readlinkSync('/proc/self/ns/pid'));
+  return {
+    self: idOf(process.pid),
+    place: [hostname(), namespace, host.SLURM_CONF, host.SLURM_CONF_SERVER].filter(Boolean).join(' '),
+    finds: (program, cwd) =>
+      (program.includes('/') ? [''] : (host.PATH ?? '').split(path.delimiter)).some((folder) => {
+        const status = attempt(() => fs.statSync(path.resolve(cwd, folder, program)));
+        return status?.isFile() === true && (status.mode & 0o111) !== 0;
+      }),
+    hold,
+    isAlive,
+    stopGroup,
+  };
+}

@@ -1,0 +1,15 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import type { Timer } from '../../commands/ports/cluster.ts';
+
+/** A longer timeout would fire at once. Callers look at the time again when they wake. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+export const systemTimer: Timer = {
+  now: () => Date.now(),
+  async sleep(ms, signal) {
+    // Every job of a plan waits on the same signal, which is no leak.
+    if (signal) setMaxListeners(0, signal);
+    await setTimeout(Math.min(ms, LONGEST_MS), undefined, { signal }).catch(() => {});
+  },
+};

@@ -1,0 +1,139 @@
+import path from 'node:path';
+import { InputError, UsageError } from '../diagnostics/failures.ts';
+import { suggestionTail } from '../diagnostics/suggest.ts';
+import { counted } from '../diagnostics/wording.ts';
+import { launchOf } from '../launch/drivers.ts';
+import { notStarted } from '../launch/endings.ts';
+import { HIDDEN } from '../launch/environment.ts';
+import type { Launch } from '../launch/launch.ts';
+import { checkClusterIds, type Driver, type Whereabouts } from '../launch/sites.ts';
+import { canaryOf } from '../plan/jobs.ts';
+import type { Job, Plan } from '../plan/plan.schema.ts';
+import type { Outcome } from '../results/outcome.schema.ts';
+import { triage } from '../results/triage.ts';
+import { passGate, type GateOptions } from './capacity.ts';
+import { clean } from './clean.ts';
+import { assign, checkLaunch } from './launch/assign.ts';
+import { newBerth } from './launch/claim.ts';
+import { JobRecord } from './launch/outcomes.ts';
+import { asValue } from './launch/queue.ts';
+import { OWN_FOLDER, type Session } from './launch/session.ts';
+import { sweep, type Task } from './launch/sweep.ts';
+import { stageImages } from './stage.ts';
+
+/** Slurm keeps jobs apart. Processes on one machine would disturb each other's figures. */
+const PARALLEL_ON_SLURM = 32;
+
+export interface RunOptions extends Whereabouts {
+  job?: string;
+  results?: string;
+  parallel?: number;
+  follow?: boolean;
+  /** Also run the jobs that have passed before. */
+  fresh?: boolean;
+  attempt?: number;
+  /** Without it there is no gate. */
+  gate?: GateOptions;
+  stage: boolean;
+}
+
+function chosenJobs({ context }: Session, plan: Plan, { job: id, cluster }: RunOptions): Job[] {
+  const named = id === undefined ? plan.jobs : plan.jobs.filter((job) => job.id === id);
+  if (id !== undefined && named.length === 0) {
+    const ids = plan.jobs.map((job) => job.id);
+    throw new UsageError(`the plan has no job \`${id}\`${suggestionTail(id, ids)}`);
+  }
+  if (cluster === undefined) return named;
+  checkClusterIds(plan, [cluster]);
+  const jobs = named.filter(({ clusters }) => clusters.includes(cluster));
+  if (jobs.length === 0 && named.length > 0) throw new InputError(`none of these jobs can run on ${cluster}`);
+  if (jobs.length < named.length)
+    context.log.notice(`leaving out ${counted(named.length - jobs.length, 'job')} for other clusters`);
+  return jobs;
+}
+
+function taskOf(session: Session, plan: Plan, record: JobRecord, options: RunOptions): Task {
+  try {
+    checkClusterIds(plan);
+    const assignment = assign(session, plan, record.job, options);
+    checkLaunch(session, assignment);
+    return { assignment, record };
+  } catch (error) {
+    // A workflow's report knows of a job only by its outcome.
+    if (options.job !== undefined && !record.isDone) {
+      const { reason } = notStarted(asValue(error).message);
+      record.write({
+        tries: 0,
+        verdict: 'failed',
+        reason,
+        cause: triage({ log: '', reason }, plan.settings),
+        files: [],
+      });
+    }
+    throw error;
+  }
+}
+
+function parallelOf(plan: Plan, tasks: Task[], { parallel, runner }: RunOptions): number {
+  const onSlurm = tasks.every(({ assignment }) => assignment.site.driver !== 'process');
+  const sharesName = !onSlurm && runner !== undefined && plan.settings.launch['cancel-by-runner-name'];
+  if (sharesName && tasks.length > 1 && parallel !== undefined && parallel > 1)
+    throw new UsageError(`jobs that all run as ${runner} would cancel each other's Slurm jobs; drop --parallel`);
+  return parallel ?? (onSlurm ? PARALLEL_ON_SLURM : 1);
+}
+
+/** Runs a plan's jobs, or one of them, and gives their outcomes in the plan's order. */
+export async function run(session: Session, plan: Plan, options: RunOptions): Promise<Outcome[]> {
+  const { context } = session;
+  const results = path.resolve(context.cwd, options.results ?? path.join(OWN_FOLDER, 'results'));
+  const jobs = chosenJobs(session, plan, options);
+  await clean(session);
+
+  const isWhole = options.job === undefined;
+  const records = jobs.map((job) => new JobRecord(session, results, job, options.attempt));
+  const due = records.filter((record) => !isWhole || options.fresh || !record.isDone);
+  if (due.length < records.length)
+    context.log.notice(
+      `${counted(records.length - due.length, 'job')} passed in an earlier run; --fresh runs all again`,
+    );
+  const tasks = due.map((record) => taskOf(session, plan, record, options));
+  const parallel = parallelOf(plan, tasks, options);
+
+  if (options.gate && tasks.length > 0) {
+    const placed = tasks.map(({ assignment: { job, site } }) =>
+      site.cluster ? { ...job, clusters: [site.cluster] } : job,
+    );
+    await passGate(context, session.ports, { ...plan, jobs: placed }, { ...options.gate, signal: session.signal });
+  }
+  if (options.stage)
+    await stageImages(
+      session,
+      tasks.map(({ assignment }) => assignment),
+    );
+
+  const canary =
+    isWhole && plan.canary !== null ? (jobs.find(({ id }) => id === plan.canary) ?? canaryOf(jobs)) : undefined;
+  const { failFast } = plan.policy;
+  const outcomes = await sweep(session, tasks, {
+    canary: canary?.id,
+    failFast,
+    parallel,
+    follow: options.follow ?? !isWhole,
+  });
+  const byId = new Map(outcomes.map((outcome) => [outcome.id, outcome]));
+  return records.flatMap(({ job, earlier }) => byId.get(job.id) ?? earlier ?? []);
+}
+
+export type Rehearsal = Launch & { id: string; driver: Driver };
+
+/** What `run` would start for each job, with secrets hidden. It changes nothing. */
+export function rehearse(session: Session, plan: Plan, options: RunOptions): Rehearsal[] {
+  checkClusterIds(plan);
+  const { env } = session.ports;
+  const secrets = plan.settings.launch.secrets.filter((name) => env[name]);
+  const host = { ...env, ...Object.fromEntries(secrets.map((name) => [name, HIDDEN])) };
+  return chosenJobs(session, plan, options).map((job) => {
+    const assignment = { ...assign(session, plan, job, options), host };
+    return { id: job.id, driver: assignment.site.driver, ...launchOf(assignment, newBerth(session)) };
+  });
+}

@@ -1,0 +1,24 @@
+import * as core from '@actions/core';
+import { worstOf } from '../../capacity/verdict.ts';
+import { capacityDocument, closedGate, demandsOf, gate, obstacles } from '../../commands/capacity.ts';
+import { toJson } from '../../document/json.ts';
+import { actionContext, input, runAction } from '../action.ts';
+import { capacityPorts } from '../cluster-ports.ts';
+import { planInput } from '../launch-action.ts';
+import { parseWait } from '../wait.ts';
+
+runAction(async () => {
+  const [context, plan, cluster, file] = [actionContext(), planInput(), input('cluster'), input('output-file')];
+  const waitMs = parseWait(input('wait')) ?? plan.settings.capacity['wait-minutes'] * 60_000;
+  const demands = demandsOf(plan, cluster === undefined ? undefined : [cluster]);
+  const ports = capacityPorts(input('telemetry-token'));
+  const verdicts = await gate(context, ports, plan, { waitMs, telemetry: input('telemetry') }, demands);
+
+  const { verdict, reason } = worstOf(verdicts);
+  core.setOutput('verdict', verdict);
+  core.setOutput('reason', obstacles(verdicts) || reason.en);
+  if (file !== undefined) context.files.write(file, toJson(capacityDocument(verdicts)));
+  const failure = closedGate(verdicts);
+  if (failure) throw failure;
+  context.log.info(`ready: ${reason.en}`);
+});

@@ -1,0 +1,22 @@
+import * as core from '@actions/core';
+import path from 'node:path';
+import { run } from '../../commands/run.ts';
+import { InputError } from '../../diagnostics/failures.ts';
+import { input, requiredInput, runAction } from '../action.ts';
+import { actionSession, planInput } from '../launch-action.ts';
+
+// The workflow's gate and staging jobs have run by now, and the sweep's own jobs would close the gate.
+runAction(async () => {
+  core.setOutput('verdict', 'failed');
+  const [outcome] = await run(actionSession(), planInput(), {
+    job: requiredInput('job'),
+    results: path.resolve(input('results') ?? '.sweepgate/results'),
+    runner: process.env.RUNNER_NAME || undefined,
+    attempt: Number.parseInt(process.env.GITHUB_RUN_ATTEMPT ?? '') || undefined,
+    stage: false,
+  });
+  if (!outcome) return;
+  core.setOutput('verdict', outcome.verdict);
+  if (outcome.verdict !== 'passed')
+    throw new InputError([outcome.cause?.summary.en, outcome.reason?.en].filter(Boolean).join(': '));
+});

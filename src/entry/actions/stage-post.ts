@@ -1,0 +1,3 @@
+import { cleanAfterAction } from '../launch-action.ts';
+
+void cleanAfterAction();

@@ -1,0 +1,8 @@
+import { stage } from '../../commands/stage.ts';
+import { input, runAction } from '../action.ts';
+import { actionSession, planInput } from '../launch-action.ts';
+
+runAction(async () => {
+  const cluster = input('cluster');
+  await stage(actionSession(), planInput(), { clusters: cluster === undefined ? undefined : [cluster] });
+});

@@ -1,0 +1,74 @@
+import { Option, type Command } from 'commander';
+import type { ClusterVerdict, Demand } from '../../commands/capacity.ts';
+import { UsageError } from '../../diagnostics/failures.ts';
+import { columns } from '../../report/terminal.ts';
+import { formatOption, positiveInteger, subcommand } from './options.ts';
+import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
+import { contextOf, printJson, printText } from './terminal.ts';
+
+interface Flags extends PlanFlags {
+  cluster?: string[];
+  nodes?: number;
+  telemetry?: string;
+  partition?: string;
+  wait?: string;
+  snapshot?: boolean;
+  format: 'text' | 'json';
+}
+
+const PLAN_FLAGS = ['plan', 'base', 'head', 'label'] as const;
+
+async function verdictsFor(flags: Flags, command: Command): Promise<ClusterVerdict[]> {
+  const { cluster: ids, nodes, telemetry, partition } = flags;
+  const options = { telemetry, waitMs: (await import('../wait.ts')).parseWait(flags.wait) };
+  const { capacity, demandsOf, gate } = await import('../../commands/capacity.ts');
+  const ports = (await import('../cluster-ports.ts')).capacityPorts();
+  const context = contextOf(command);
+  if (ids && PLAN_FLAGS.every((flag) => flags[flag] === undefined)) {
+    const source = telemetry === undefined ? 'sinfo' : 'telemetry';
+    const rules = (await import('../../config/settings/read.ts')).presetSettings('default').capacity;
+    const demands = ids.map((id): Demand => ({ id, source, nodes: nodes ?? 1, partition }));
+    return capacity(context, ports, demands, { ...rules, ...options });
+  }
+  if (nodes !== undefined || partition !== undefined)
+    throw new UsageError('--nodes and --partition go with --cluster; a plan says both itself');
+  const plan = await planFrom(context, flags);
+  return gate(context, ports, plan, options, demandsOf(plan, ids));
+}
+
+export function addCapacityCommand(program: Command): void {
+  const description = 'Say whether clusters can take more work: ready, busy, impossible or unknown.';
+  withPlanSource(subcommand(program, 'capacity', description, 'capacity --cluster h200 --nodes 4 --wait 30m'))
+    .option(
+      '--cluster <id...>',
+      "these clusters, with no repository or settings; with a plan, only these of the plan's",
+    )
+    .option('--nodes <n>', 'the nodes of the widest job (default: 1)', positiveInteger)
+    .option('--telemetry <url|file>', 'read this, with the token in $SWEEPGATE_TELEMETRY_TOKEN (default: ask sinfo)')
+    .addOption(new Option('--partition <name>', 'count only the nodes of this partition').conflicts('telemetry'))
+    .option('--wait <duration>', 'look again while a cluster is busy, for so long: 90s, 20m, at most 5h')
+    .addOption(
+      new Option('--snapshot', 'print what sinfo shows as telemetry').conflicts([
+        ...PLAN_FLAGS,
+        'telemetry',
+        'wait',
+        'nodes',
+      ]),
+    )
+    .addOption(formatOption('text', 'json'))
+    .action(async (flags: Flags, command: Command) => {
+      const { capacityDocument, closedGate, snapshot } = await import('../../commands/capacity.ts');
+      if (flags.snapshot) {
+        const [id, ...others] = flags.cluster ?? [];
+        if (id === undefined || others.length > 0) throw new UsageError('--snapshot needs one --cluster, as its name');
+        return printJson(await snapshot((await import('../cluster-ports.ts')).capacityPorts(), id, flags.partition));
+      }
+      const verdicts = await verdictsFor(flags, command);
+      if (flags.format === 'json') printJson(capacityDocument(verdicts));
+      else
+        printText(
+          columns(verdicts.map(({ id, verdict, reason }) => [id, verdict, reason.en])) || 'The plan has no jobs there.',
+        );
+      process.exitCode = closedGate(verdicts)?.exitCode ?? 0;
+    });
+}

@@ -1,0 +1,65 @@
+import type { Command } from 'commander';
+import type { Context } from '../../commands/ports/context.ts';
+import type { RunOptions } from '../../commands/run.ts';
+import { InputError } from '../../diagnostics/failures.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import { formatOption, positiveInteger, subcommand } from './options.ts';
+import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
+import { contextOf, printJson, printText } from './terminal.ts';
+
+interface Flags extends PlanFlags, Omit<RunOptions, 'gate' | 'stage' | 'attempt'> {
+  gate: boolean;
+  wait?: string;
+  telemetry?: string;
+  dryRun?: boolean;
+  format: 'text' | 'json';
+}
+
+/** Jobs run the files of the working tree, whichever commit was planned. */
+function checkCheckout({ repository, files, log }: Context, { head }: Plan, flags: Flags): void {
+  if (head === null || !files.exists(`${repository.root}/.git`) || repository.commitOf('HEAD') === head) return;
+  const problem = `the plan measures ${head.slice(0, 12)}, but jobs run the files of another commit that is checked out`;
+  if (flags.head !== undefined && !flags.dryRun) throw new InputError(`${problem}; check out ${flags.head}`);
+  log.warning(problem);
+}
+
+export function addRunCommand(program: Command): void {
+  const description = "Run a plan's jobs here or on Slurm. Run it again to go on after an interruption.";
+  withPlanSource(subcommand(program, 'run', description, 'run --plan plan.json --parallel 4'))
+    .option('--job <id>', 'run only this job, and show its log')
+    .option('--results <dir>', 'where outcomes, logs and results go (default: .sweepgate/results)')
+    .option('--parallel <n>', 'jobs at a time (default: 32 on Slurm, else 1)', positiveInteger)
+    .option('--cluster <id>', 'the cluster of this machine; jobs for others are left out')
+    .option('--runner <name>', 'run as this runner of the runners file (default: $RUNNER_NAME)')
+    .option('--fresh', 'also run the jobs that have passed before')
+    .option('--follow', "show the jobs' logs as they grow")
+    .option('--wait <duration>', 'wait so long for a busy cluster, such as 30m')
+    .option('--telemetry <url|file>', 'overrules the setting capacity.telemetry')
+    .option('--no-gate', 'start the jobs however full the cluster is')
+    .option('--dry-run', "print each job's arguments and environment, and start nothing")
+    .addOption(formatOption('text', 'json'))
+    .action(async (flags: Flags, command: Command) => {
+      const waitMs = (await import('../wait.ts')).parseWait(flags.wait);
+      const context = contextOf(command);
+      const plan = await planFrom(context, flags);
+      checkCheckout(context, plan, flags);
+      const { run, rehearse } = await import('../../commands/run.ts');
+      const { rehearsalText, runSummary } = await import('../../report/run-text.ts');
+      const session = (await import('../cluster-ports.ts')).openSession(context);
+      const runner = (flags.runner ?? process.env.RUNNER_NAME) || undefined;
+      const options = {
+        ...flags,
+        runner,
+        gate: flags.gate ? { waitMs, telemetry: flags.telemetry } : undefined,
+        stage: true,
+      };
+      if (flags.dryRun) {
+        const jobs = rehearse(session, plan, options);
+        return flags.format === 'json' ? printJson({ jobs }) : printText(rehearsalText(jobs));
+      }
+      const jobs = await run(session, plan, options);
+      if (flags.format === 'json') printJson({ jobs });
+      else printText(runSummary(jobs));
+      if (jobs.some(({ verdict }) => verdict !== 'passed')) process.exitCode = 1;
+    });
+}

@@ -1,0 +1,35 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { hostProcesses } from '../adapters/host/processes.ts';
+import { systemTimer } from '../adapters/host/timer.ts';
+import { hostWorkspaces } from '../adapters/host/workspaces.ts';
+import { slurmCommands } from '../adapters/slurm/commands.ts';
+import { downloadTelemetry } from '../adapters/telemetry.ts';
+import { Session } from '../commands/launch/session.ts';
+import type { CapacityPorts } from '../commands/ports/cluster.ts';
+import type { Context } from '../commands/ports/context.ts';
+
+export function capacityPorts(token = process.env.SWEEPGATE_TELEMETRY_TOKEN): CapacityPorts {
+  return { timer: systemTimer, slurm: slurmCommands(process.env), download: (url) => downloadTelemetry(url, token) };
+}
+
+function defaultStateFolder(): string {
+  const { SWEEPGATE_STATE_DIR: own, XDG_STATE_HOME: usual } = process.env;
+  return path.resolve(own || path.join(usual || path.join(homedir(), '.local/state'), 'sweepgate'));
+}
+
+/** From here on, a signal no longer ends the process: the command cancels what it started, and then returns. */
+export function openSession(context: Context, stateFolder = defaultStateFolder()): Session {
+  const interruption = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
+  // A closed terminal or pipe must not end the clean-up that it causes.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => interruption.abort());
+  return new Session(context, {
+    ...capacityPorts(),
+    env: process.env,
+    stateFolder,
+    processes: hostProcesses(process.env),
+    workspaces: hostWorkspaces(),
+    interruption: interruption.signal,
+  });
+}

@@ -1,0 +1,40 @@
+import * as core from '@actions/core';
+import { clean } from '../commands/clean.ts';
+import type { Session } from '../commands/launch/session.ts';
+import { openPlan } from '../commands/open.ts';
+import type { ProcessId } from '../launch/claim.schema.ts';
+import type { Plan } from '../plan/plan.schema.ts';
+import { actionContext, actionLog, requiredInput } from './action.ts';
+import { openSession } from './cluster-ports.ts';
+import { openContext } from './context.ts';
+import { explain } from './failure.ts';
+
+interface Saved {
+  stateFolder: string;
+  owner: ProcessId;
+}
+
+const STATE = 'session';
+
+/** The input `plan` is found from the workspace, since the measured checkout is a folder beside it. */
+export const planInput = (): Plan => openPlan(openContext({}, actionLog), requiredInput('plan'));
+
+/** Opens a session, and tells the post step of it before anything starts. */
+export function actionSession(): Session {
+  const session = openSession(actionContext());
+  const saved: Saved = { stateFolder: session.ports.stateFolder, owner: session.ports.processes.self };
+  core.saveState(STATE, saved);
+  return session;
+}
+
+/** The post step: cancels what a killed main step left. It reads no input, and never fails the job. */
+export async function cleanAfterAction(): Promise<void> {
+  try {
+    const saved = core.getState(STATE);
+    if (saved === '') return;
+    const { stateFolder, owner } = JSON.parse(saved) as Saved;
+    await clean(openSession(openContext({}, actionLog), stateFolder), { owner });
+  } catch (error) {
+    actionLog.warning(explain(error).text);
+  }
+}
