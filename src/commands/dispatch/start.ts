@@ -32,6 +32,9 @@ export interface Dispatch {
 /** The name of a pull request's dispatched sweep, by which it is found again. */
 export const sweepName = (pullRequest: number): string => `PR ${pullRequest} sweep`;
 
+export const sweptPull = (runTitle: string): number | undefined =>
+  Number(/\bPR (\d{1,9}) sweep\b/.exec(runTitle)?.[1]) || undefined;
+
 async function declaredInputs(github: GitHub, branch: string): Promise<string[]> {
   const file = `.github/workflows/${TARGETED_WORKFLOW}`;
   const bytes = await github.commits.file(branch, file);

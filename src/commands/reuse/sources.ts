@@ -6,7 +6,7 @@ import { reuseBar, type JobPoints } from '../../plan/review/coverage.ts';
 import { SOURCE_FAULTS } from '../../report/catalogues/reuse.ts';
 import { REPORT_ARTIFACT, SUMMARY_FILE } from '../../results/summary.schema.ts';
 import { readSummary } from '../../results/summary.ts';
-import { sweepName, TARGETED_WORKFLOW } from '../dispatch/start.ts';
+import { sweptPull, TARGETED_WORKFLOW } from '../dispatch/start.ts';
 import { Refusal, type Artifact, type GitHub, type PullRequest, type WorkflowRun } from '../ports/github.ts';
 
 const SWEEP_WORKFLOW = 'run-sweep.yml';
@@ -85,7 +85,7 @@ export async function newestPassed(
   const dispatched = await github.runs.list({ ...passed, event: 'workflow_dispatch' });
   const runs = [
     ...labelled.filter(({ path }) => path.endsWith(`/${SWEEP_WORKFLOW}`)),
-    ...dispatched.filter(({ title }) => title.includes(sweepName(pull.number))),
+    ...dispatched.filter(({ title }) => sweptPull(title) === pull.number),
   ];
   for (const run of runs.sort((a, b) => b.id - a.id).slice(0, RUNS_SEARCHED)) {
     const source = await sourceOf(github, pull, run);

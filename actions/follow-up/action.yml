@@ -1,0 +1,16 @@
+name: sweepgate follow-up
+description: After a check or a sweep, updates the pull request's sign-off and reuse, and writes the comment that a fork's own run can't. It needs a checkout of the default branch.
+inputs:
+  run-id:
+    description: The run to follow up. If it has not ended, this waits ten minutes at most.
+    required: true
+  token:
+    description: 'With `read` on `actions` and `contents`, and `write` on `pull-requests` and `statuses`.'
+    default: ${{ github.token }}
+  team-token:
+    description: A token that can read the members of the teams in CODEOWNERS.
+  preset:
+    description: Overrules the preset in the settings file.
+runs:
+  using: node24
+  main: ../../dist/actions/follow-up.js

@@ -1,0 +1,96 @@
+import type { Text } from '../../diagnostics/diagnostic.ts';
+import { commandsIn, signOffIn } from '../../plan/review/comment-text.ts';
+import { refused, REFUSALS } from '../../report/catalogues/commands.ts';
+import { hasMarker } from '../../report/comment/body.ts';
+import type { Writer } from '../../report/comment/sections.schema.ts';
+import { code, message } from '../../report/markdown.ts';
+import type { Comment, GitHub, PullRequest } from '../ports/github.ts';
+import { reuseOnPullRequest } from '../reuse/standing.ts';
+import { sign } from '../sign-off/signatures.ts';
+import { verifySignOff, type ReviewDesk } from '../sign-off/verify.ts';
+import { approve } from './approve.ts';
+import { writeSection } from './store.ts';
+
+export interface CommentEvent {
+  action: string;
+  pullRequest: number;
+  comment: number;
+  /** As it was at the event. */
+  body: string;
+  /** Before an edit. */
+  formerBody: string;
+  /** Who wrote, edited or deleted it. */
+  sender: string;
+}
+
+export type Answer = 'accepted' | 'refused' | 'ignored';
+
+/** What an event leaves to be said: a reason, or that the reuse section has it. */
+type Objection = Text | 'see-reuse' | undefined;
+
+const asksReuse = (body: string): boolean => commandsIn(body).some(({ name }) => name === 'reuse');
+const isForUs = (body: string): boolean =>
+  !hasMarker(body) && (commandsIn(body).length > 0 || signOffIn(body) !== undefined);
+
+async function carryOut(
+  desk: ReviewDesk,
+  pull: PullRequest,
+  comment: Comment,
+  event: CommentEvent,
+): Promise<Objection> {
+  const commands = commandsIn(comment.body);
+  const malformed = commands.find((command) => command.name === 'malformed');
+  const sweep = commands.findLast((command) => command.name === 'sweep');
+  // The re-run of a merge reads the command, which is how a reuse that broke there is mended.
+  if (pull.state === 'closed')
+    return pull.mergedAt !== undefined && asksReuse(comment.body) ? undefined : REFUSALS.closed;
+  const objections: Objection[] = [malformed && REFUSALS.usage(malformed.word, pull.head.sha)];
+  if (sweep && event.action === 'created') objections.push(await approve(desk, pull, comment, sweep.sha));
+  else if (sweep && !event.formerBody.toLowerCase().includes(sweep.sha)) objections.push(REFUSALS.edited);
+  if (signOffIn(comment.body)) objections.push(await sign(desk.github, pull, comment, event.sender));
+  return objections.find(Boolean);
+}
+
+async function answer(
+  github: GitHub,
+  event: CommentEvent,
+  comment: Comment,
+  objection: Objection,
+  writer?: Writer,
+): Promise<void> {
+  await github.comments.react(comment.id, objection ? 'confused' : '+1');
+  const reason = typeof objection === 'object' && { en: message(objection.en), zh: message(objection.zh) };
+  await writeSection(github, {
+    pullRequest: event.pullRequest,
+    section: 'command',
+    writer,
+    content: (previous) =>
+      reason ? refused(code(comment.author), comment.url, reason) : previous?.en ? { en: '', zh: '' } : undefined,
+  });
+}
+
+/** Carries out the commands and the sign-off in a comment that was written, or takes note that one was changed or deleted. */
+export async function respond(desk: ReviewDesk, event: CommentEvent, writer: Writer | undefined): Promise<Answer> {
+  const { github, log } = desk;
+  const bodies = [event.body, event.formerBody].filter(isForUs);
+  if (bodies.length === 0) return 'ignored';
+  const pull = await github.pulls.get(event.pullRequest);
+  // A comment that has changed since has an event of its own, and perhaps another editor.
+  const present = event.action === 'deleted' ? undefined : await github.comments.get(event.comment);
+  const comment = present?.body === event.body && isForUs(event.body) ? present : undefined;
+
+  const permitted = !comment || (await github.people.mayWrite(comment.author));
+  let objection = permitted ? comment && (await carryOut(desk, pull, comment, event)) : REFUSALS.noPermission;
+  if (permitted && pull.state === 'open') {
+    if (bodies.some(asksReuse)) {
+      const reuse = await reuseOnPullRequest(desk, pull);
+      if (reuse.standing === 'broken') log.notice(`the reuse does not hold: ${reuse.reason.en}`);
+      if (reuse.standing === 'broken' && asksReuse(event.body)) objection ??= 'see-reuse';
+    }
+    if (bodies.some(signOffIn)) await verifySignOff(desk, pull);
+  }
+  if (!comment) return 'ignored';
+  if (typeof objection === 'object') log.notice(`refused: ${objection.en}`);
+  await answer(github, event, comment, objection, writer);
+  return objection ? 'refused' : 'accepted';
+}

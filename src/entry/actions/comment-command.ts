@@ -1,0 +1,28 @@
+import * as core from '@actions/core';
+import { respond, type CommentEvent } from '../../commands/comment/respond.ts';
+import { UsageError } from '../../diagnostics/failures.ts';
+import { valueAt } from '../../document/values.ts';
+import { runAction } from '../action.ts';
+import { eventPayload } from '../event.ts';
+import { currentRun } from '../github.ts';
+import { actionReviewDesk } from '../review-desk.ts';
+
+/** Undefined for a comment on an issue. */
+function commentEvent(): CommentEvent | undefined {
+  const payload = eventPayload();
+  const text = (...keys: string[]): string => {
+    const value = valueAt(payload, ...keys);
+    return typeof value === 'string' ? value : '';
+  };
+  const [pullRequest, comment] = [valueAt(payload, 'issue', 'number'), valueAt(payload, 'comment', 'id')];
+  if (typeof pullRequest !== 'number' || typeof comment !== 'number')
+    throw new UsageError('this action needs an `issue_comment` event');
+  if (!valueAt(payload, 'issue', 'pull_request')) return undefined;
+  const bodies = { body: text('comment', 'body'), formerBody: text('changes', 'body', 'from') };
+  return { action: text('action'), pullRequest, comment, ...bodies, sender: text('sender', 'login') };
+}
+
+runAction(async () => {
+  const event = commentEvent();
+  core.setOutput('answer', event ? await respond(actionReviewDesk(), event, currentRun()) : 'ignored');
+});

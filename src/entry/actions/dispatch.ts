@@ -1,0 +1,29 @@
+import * as core from '@actions/core';
+import { actionContext, booleanInput, input, runAction } from '../action.ts';
+import { INPUT_NAMES } from '../dispatch-flags.ts';
+import { dispatchAndWatch } from '../dispatch.ts';
+
+runAction(async () => {
+  const context = actionContext();
+  const given = INPUT_NAMES.map((name): [string, string] => [name, input(name) ?? '']);
+  const front = {
+    inputs: Object.fromEntries(given.filter(([, value]) => value !== '' && value !== 'false')),
+    token: input('token'),
+    gate: booleanInput('gate'),
+    wait: input('wait'),
+    telemetryToken: input('telemetry-token'),
+    dryRun: booleanInput('dry-run'),
+    watch: booleanInput('watch'),
+    pollSeconds: input('poll-seconds'),
+    cancelAfter: input('cancel-after'),
+  };
+  const { watched, failure } = await dispatchAndWatch(context, front, ({ runId, url, head }) => {
+    core.setOutput('run-id', runId);
+    core.setOutput('run-url', url);
+    core.setOutput('head', head);
+    if (url) context.log.info(`Started ${url}`);
+  });
+  core.setOutput('conclusion', watched?.conclusion);
+  core.setOutput('cause', watched?.repeated?.cause.id);
+  if (failure) throw failure;
+});
