@@ -34,34 +34,30 @@ export async function evaluateSchemaModules() {
 
 const isShape = (value) => typeof value?.errorsOf === 'function';
 
-/** An esbuild plugin that puts each schema module's evaluated exports in its place. */
-export function precompiledSchemas({ modules, ajvOptions }) {
-  const declare = (file, [name, value]) => {
+/** An esbuild plugin that puts each schema module's evaluated exports in its place. `emit` writes a validator's file. */
+export function precompiledSchemas({ modules, ajvOptions }, emit) {
+  async function declare(file, [name, value]) {
     if (typeof value === 'function') throw new Error(`${file}: a schema module may export data and shapes only`);
     if (!isShape(value)) return `export const ${name} = ${JSON.stringify(value)};`;
-    const validator = JSON.stringify(`validator:${path.relative('.', file)}#${name}`);
-    return `export const ${name} = {
-      schema: /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(value.schema))}),
-      errorsOf(value) { const validate = require(${validator}); return validate(value) ? [] : validate.errors; },
-    };`;
-  };
+    const validator = `validators/${path.relative('src', file).replace('.schema.ts', '').replaceAll(path.sep, '-')}.${name}.js`;
+    const ajv = new Ajv({ ...ajvOptions, code: { source: true } });
+    const code = standaloneCode(ajv, ajv.compile(value.schema));
+    await emit(
+      validator,
+      `${code};module.exports.schema = JSON.parse(${JSON.stringify(JSON.stringify(value.schema))});`,
+    );
+    return `export const ${name} = /* @__PURE__ */ (() => {
+      let loaded;
+      const validator = () => (loaded ??= require('./${validator}'));
+      return { get schema() { return validator().schema; }, errorsOf: (value) => (validator()(value) ? [] : validator().errors) };
+    })();`;
+  }
   return {
     name: 'precompiled-schemas',
     setup(bundler) {
-      bundler.onLoad({ filter: /\.schema\.ts$/, namespace: 'file' }, ({ path: file }) => ({
-        contents: Object.entries(modules.get(file))
-          .map((entry) => declare(file, entry))
-          .join('\n'),
-      }));
-      bundler.onResolve({ filter: /^validator:/ }, (found) => ({
-        path: found.path.slice('validator:'.length),
-        namespace: 'validator',
-      }));
-      bundler.onLoad({ filter: /./, namespace: 'validator' }, (found) => {
-        const [file, name] = found.path.split('#');
-        const ajv = new Ajv({ ...ajvOptions, code: { source: true } });
-        const schema = modules.get(path.resolve(file))[name].schema;
-        return { contents: standaloneCode(ajv, ajv.compile(schema)), resolveDir: '.' };
+      bundler.onLoad({ filter: /\.schema\.ts$/, namespace: 'file' }, async ({ path: file }) => {
+        const declarations = await Promise.all(Object.entries(modules.get(file)).map((entry) => declare(file, entry)));
+        return { contents: declarations.join('\n') };
       });
     },
   };

@@ -18,15 +18,15 @@ function namedRecipes({ masters, recipes }: Project): Set<string | undefined> {
   );
 }
 
-/** Recipes that no config names can't spoil a sweep yet, so their faults are warnings. */
-export function checkUnusedRecipes(change: Change, all: boolean): Diagnostic[] {
+/** A recipe that no config names can't spoil a sweep yet, so it is read only when it changes, and only for warnings. */
+export function checkUnusedRecipes(change: Change): Diagnostic[] {
   const { head } = change;
   const { folder } = head.recipes;
   // With recipes at the top of the project, any YAML file would pass for one.
   const recipes = head.changelogFile.startsWith(folder)
     ? []
     : head.tree.list(folder).filter((file) => /\.ya?ml$/.test(file));
-  const touched = recipes.filter((file) => all || !isUntouched(file, change));
+  const touched = recipes.filter((file) => !isUntouched(file, change));
   const named = touched.length > 0 ? namedRecipes(head) : undefined;
   const unused = touched.filter((file) => !named?.has(file));
   head.tree.prefetch(unused);
