@@ -15,3 +15,4 @@ if ! command -v micromamba >/dev/null; then
 fi
 [ -x .tools/bin/act ] || micromamba create -y -q -p "$PWD/.tools" -c conda-forge act actionlint zizmor shellcheck
 [ -x .tools/node24/bin/node ] || micromamba create -y -q -p "$PWD/.tools/node24" -c conda-forge nodejs=24
+ln -sf ../node24/bin/node .tools/bin/node24

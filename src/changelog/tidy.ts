@@ -26,7 +26,14 @@ export function tidyFix({ base, head, added, kept }: ChangelogChange): Fix | und
   const isAdded = new Set(added);
   const olds = [...after.blocks.keys()].filter((index) => !isAdded.has(index));
   const oldBlocks = olds.map((index) => restored(after.blocks[index] ?? '', before.blocks[kept.get(index) ?? -1]));
-  const oldText = restored(after.header, before.header) + oldBlocks.join('');
+  const header = differsInSpaceOnly(after.header, before.header)
+    ? before.header
+    : restyled(after.header, '', '', lineBreak);
+  const oldText =
+    header +
+    oldBlocks
+      .map((block, index) => (block.endsWith('\n') || index === olds.length - 1 ? block : block + lineBreak))
+      .join('');
   const newBlocks = added.map((index) => restored(after.blocks[index] ?? '', undefined));
   const entries = [...olds, ...added].flatMap((index) => itemsOf(head)[index] ?? []);
 

@@ -1,4 +1,5 @@
 import type { Text } from '../diagnostics/diagnostic.ts';
+import { figure } from '../diagnostics/wording.ts';
 import type { Path } from '../document/nodes.ts';
 import { entriesOf, entrySettings, isReservedVariable, isSingleNode, writtenRoles, type EntrySite } from './entries.ts';
 import type { Config, MultiNodeEntry } from './master.schema.ts';
@@ -7,6 +8,13 @@ import type { Config, MultiNodeEntry } from './master.schema.ts';
 export interface Breach {
   path: Path;
   message: Text;
+}
+
+/** For one config; InferenceX's largest has under a hundred. */
+const MOST_POINTS = 5000;
+
+function pointCount({ entry: { 'conc-list': list, 'conc-start': start = 1, 'conc-end': end = 1 } }: EntrySite): number {
+  return list?.length ?? Math.ceil(Math.log2(Math.max(1, end / start))) + 1;
 }
 
 const breach = (path: Path, en: string, zh: string): Breach => ({ path, message: { en, zh } });
@@ -158,6 +166,15 @@ export function* crossFieldBreaches(key: string, config: Config): Generator<Brea
       `an agentic config must name one cluster, as \`cluster:<id>\`; on \`${config.runner}\` its points could land on different hardware`,
       `智能体配置必须以 \`cluster:<id>\` 指定一个集群；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
     );
+  }
+  const points = sites.reduce((sum, site) => sum + pointCount(site), 0);
+  if (points > MOST_POINTS) {
+    yield breach(
+      [key, 'scenarios'],
+      `this config has ${figure(points)} points, above the limit of ${figure(MOST_POINTS)}`,
+      `此配置有 ${figure(points)} 个测点，超过 ${figure(MOST_POINTS)} 个的上限`,
+    );
+    return;
   }
   yield* sharedFieldRules(key, config, sites);
   for (const site of sites) {

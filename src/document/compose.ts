@@ -1,4 +1,5 @@
-import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException, type Event } from 'js-yaml';
+import { EVENT_ID, getScalarValue, SCALAR_STYLE, YAMLException, type Event } from 'js-yaml';
+import { eventsOf, type Events } from './events.ts';
 import { YAML_LIMITS } from './limits.ts';
 import type { ListNode, MapNode, Path, ScalarNode, YamlNode } from './nodes.ts';
 
@@ -29,7 +30,7 @@ export class ComposeError extends Error {
 /** Turns YAML text into nodes that keep their offsets. Of a repeated key, the last value stands. */
 export function compose(text: string): Composed {
   try {
-    return new Composer(text, parseEvents(text, { maxDepth: YAML_LIMITS.depth })).document();
+    return new Composer(eventsOf(text)).document();
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const limit = error.reason.includes('maxDepth') ? 'depth' : undefined;
@@ -46,10 +47,13 @@ class Composer {
   private readonly repeatedKeys: RepeatedKey[] = [];
   private readonly anchors = new Map<string, { node: YamlNode; values: number }>();
 
-  constructor(
-    private readonly text: string,
-    private readonly events: Event[],
-  ) {}
+  private readonly text: string;
+  private readonly events: Event[];
+  private readonly original: Events['original'];
+
+  constructor({ text, events, original }: Events) {
+    [this.text, this.events, this.original] = [text, events, original];
+  }
 
   document(): Composed {
     const roots: YamlNode[] = [];
@@ -76,15 +80,18 @@ class Composer {
 
     const tag = event.tagStart < 0 ? '' : this.text.slice(event.tagStart, event.tagEnd);
     if (tag && !/^!!(str|int|float|bool|null|seq|map|merge)$/.test(tag)) {
-      throw new ComposeError(`the tag ${tag} is not supported; quote text that starts with \`!\``, event.tagStart);
+      throw new ComposeError(
+        `the tag ${tag} is not supported; quote text that starts with \`!\``,
+        this.original(event.tagStart),
+      );
     }
     const valuesBefore = this.values++;
     let node: YamlNode;
     if (event.type === EVENT_ID.SCALAR) {
       const plain = tag ? tag !== '!!str' : event.style === SCALAR_STYLE.PLAIN;
       const empty = event.valueStart < 0;
-      const start = empty ? this.lastOffset : event.valueStart;
-      this.lastOffset = empty ? start : event.valueEnd;
+      const start = empty ? this.lastOffset : this.original(event.valueStart);
+      this.lastOffset = empty ? start : this.original(event.valueEnd);
       node = {
         kind: 'scalar',
         text: empty ? '' : getScalarValue(this.text, event),
@@ -93,8 +100,8 @@ class Composer {
         end: this.lastOffset,
       };
     } else {
-      this.lastOffset = event.start;
-      node = event.type === EVENT_ID.SEQUENCE ? this.list(event.start) : this.map(event.start);
+      this.lastOffset = this.original(event.start);
+      node = event.type === EVENT_ID.SEQUENCE ? this.list(this.lastOffset) : this.map(this.lastOffset);
     }
     if (event.anchorStart >= 0) {
       const name = this.text.slice(event.anchorStart, event.anchorEnd);
@@ -107,10 +114,14 @@ class Composer {
     const name = this.text.slice(start, end);
     const anchor = this.anchors.get(name);
     if (!anchor)
-      throw new ComposeError(`*${name} has no anchor before it; quote text that starts with \`*\``, start - 1);
+      throw new ComposeError(
+        `*${name} has no anchor before it; quote text that starts with \`*\``,
+        this.original(start - 1),
+      );
     this.values += anchor.values;
     this.aliasedValues += anchor.values;
-    if (this.aliasedValues > YAML_LIMITS.aliasedValues) throw new ComposeError('', start - 1, 'aliasedValues');
+    if (this.aliasedValues > YAML_LIMITS.aliasedValues)
+      throw new ComposeError('', this.original(start - 1), 'aliasedValues');
     return anchor.node;
   }
 

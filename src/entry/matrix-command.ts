@@ -3,13 +3,16 @@ import type { MatrixOptions } from '../commands/matrix.ts';
 import { messageOf, UsageError } from '../diagnostics/failures.ts';
 import { parseMatrixWords } from './cli/matrix.ts';
 
+const QUOTED = /\\\r\n|\\.|'[^']*'|"(\\.|[^"\\])*"/gs;
+
 /** Splits as a shell would, but expands nothing: `*` and `$NAME` stay as typed, and `;` or `|` is refused. */
 export function splitWords(text: string): string[] {
-  const unclosed = text.replace(/\\.|'[^']*'|"(\\.|[^"\\])*"/gs, '').match(/['"]/);
+  const joined = text.replace(QUOTED, (part) => (/^\\\r?\n$/.test(part) ? ' ' : part));
+  const unclosed = joined.replace(QUOTED, '').match(/['"]/);
   if (unclosed) throw new UsageError(`the matrix command has a ${unclosed[0]} that is not closed`);
   let words;
   try {
-    words = parse(text.replace(/\\\r?\n/g, ' '), (name) => `$${name}`);
+    words = parse(joined, (name) => `$${name}`);
   } catch (error) {
     throw new UsageError(`the matrix command can't be split into words: ${messageOf(error)}`);
   }

@@ -4,6 +4,8 @@ import type { NamedConfig } from '../config/masters.ts';
 import type { Project } from '../config/project.ts';
 import type { Runners } from '../config/runners.ts';
 import { distinct, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import { InputError } from '../diagnostics/failures.ts';
+import { figure } from '../diagnostics/wording.ts';
 import { without } from '../document/values.ts';
 import { concurrencies, type ConcurrencyFilter } from './concurrency.ts';
 import { dramBudget, nodeCount } from './hardware.ts';
@@ -12,6 +14,7 @@ import { isAgentic, isMultiNode, sequenceName, type SourcedRow } from './row.ts'
 
 const CONTEXT_MARGIN = 256;
 const AGENTIC_SECONDS = 3600;
+const MOST_ROWS = 100_000;
 
 export interface RowFilter extends ConcurrencyFilter {
   scenarios?: readonly Scenario[];
@@ -116,11 +119,16 @@ export function expandAll(
   keys: readonly string[],
   filterFor: (named: NamedConfig) => RowFilter | undefined,
 ): Attempt<SourcedRow[]> {
+  let count = 0;
   const results = keys.map((key): Attempt<SourcedRow[]> => {
     const { value: named, faults } = project.masters.config(key);
     if (!named) return { faults };
     const filter = filterFor(named);
-    return filter ? expand(project, named, filter) : { value: [] };
+    const rows = filter ? expand(project, named, filter) : { value: [] };
+    count += rows.value?.length ?? 0;
+    if (count > MOST_ROWS)
+      throw new InputError(`the selection has more rows than the limit of ${figure(MOST_ROWS)}; narrow it`);
+    return rows;
   });
   const faults = results.flatMap((result) => result.faults ?? []);
   return faults.length > 0 ? { faults: distinct(faults) } : { value: results.flatMap((result) => result.value ?? []) };
