@@ -1,7 +1,9 @@
+import path from 'node:path';
 import { Failure } from '../diagnostics/failures.ts';
 import { changelogArtifact } from '../results/artifacts.ts';
 import { parseReference } from '../results/baseline/reference.ts';
 import type { JobResult } from '../results/collection.ts';
+import { SUMMARY_FILE } from '../results/summary.schema.ts';
 import { sweepFrom, type Circumstances, type Sweep } from '../results/sweep.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { findBaseline, type BaselineSources } from './baseline/find.ts';
@@ -53,7 +55,7 @@ export async function reportRun(
     runId,
     ...(await baselineOf(context, sources, options, collection.jobs)),
   });
-  const report = writeReport(files, output, sweep);
+  const report = path.join(writeReport(files, output, sweep), SUMMARY_FILE);
   if (plan.pullRequest === undefined || !sweep.baseline || !freeze(files, output, sweep.baseline.reference))
     return { sweep, report };
   return { sweep, report, baselineArtifact: frozenArtifact(plan.pullRequest) };

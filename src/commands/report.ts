@@ -1,5 +1,5 @@
-import path from 'node:path';
 import { toJson } from '../document/json.ts';
+import { reportPage } from '../report/html/page.ts';
 import { sectionMarkdown, sweepSection } from '../report/sweep/markdown.ts';
 import { REPORT_ARTIFACT, SUMMARY_FILE, type Summary } from '../results/summary.schema.ts';
 import { summaryOf } from '../results/summary.ts';
@@ -17,13 +17,14 @@ export function sweepOf(context: Context, options: CollectOptions & Circumstance
 
 export const sweepSummary = (sweep: Sweep): Summary => summaryOf(sweep, sweepSection(sweep, COMMENT_BUDGET));
 
-export const reportIn = (_format: 'markdown', sweep: Sweep): string => sectionMarkdown(sweepSection(sweep));
+export const reportMarkdown = (sweep: Sweep): string => sectionMarkdown(sweepSection(sweep));
 
-/** Writes the report in all its forms, and returns the path of the JSON. */
+/** Writes the report in all its forms, and returns their folder. */
 export function writeReport(files: Files, output: string, sweep: Sweep): string {
   const forms = {
     [SUMMARY_FILE]: toJson(sweepSummary(sweep)),
-    'report.md': `${sectionMarkdown(sweepSection(sweep))}\n`,
+    'report.md': `${reportMarkdown(sweep)}\n`,
+    'report.html': reportPage(sweep),
   };
-  return path.join(writeArtifact(files, output, { name: REPORT_ARTIFACT, files: forms }), SUMMARY_FILE);
+  return writeArtifact(files, output, { name: REPORT_ARTIFACT, files: forms });
 }

@@ -33,7 +33,7 @@ export interface Judgement {
   failure?: { reason: Text; cause: Cause };
 }
 
-export const percent = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
+const percent = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
 
 function missing(conc: number, name: string): Measurement {
   return { conc, problem: { kind: 'missing', text: { en: `\`${name}\` is missing`, zh: `缺少 \`${name}\`` } } };

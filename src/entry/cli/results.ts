@@ -68,12 +68,12 @@ async function compare(flags: Flags, command: Command): Promise<void> {
 
 async function report(flags: Flags, command: Command): Promise<void> {
   const context = contextOf(command);
-  const { reportIn, sweepSummary, writeReport } = await import('../../commands/report.ts');
+  const { reportMarkdown, sweepSummary, writeReport } = await import('../../commands/report.ts');
   const sweep = await compared(context, { baseline: 'none', ...flags });
-  if (flags.output !== undefined)
-    context.log.info(`wrote ${writeReport(context.files, flags.output, sweep)} and the other forms beside it`);
+  if (flags.output !== undefined) context.log.info(`wrote ${writeReport(context.files, flags.output, sweep)}`);
   if (flags.format === 'json') printJson(sweepSummary(sweep));
-  else printText(reportIn('markdown', sweep));
+  else if (flags.format === 'html') printText((await import('../../report/html/page.ts')).reportPage(sweep));
+  else printText(reportMarkdown(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
@@ -96,7 +96,7 @@ export function addResultCommands(program: Command): Command {
   withBaseline(subcommand(program, 'report', tell, 'report --plan plan.json --baseline baseline --output out'), 'none')
     .option('--run-id <id>', 'the workflow run, for links to the viewer', positiveInteger)
     .option('-o, --output <dir>', 'also write it in every format to <dir>/sweep-report')
-    .addOption(formatOption('markdown', 'json'))
+    .addOption(formatOption('markdown', 'html', 'json'))
     .action(report);
   return program;
 }

@@ -29,10 +29,10 @@ const en = {
     series: 'Topology',
     conc: 'Conc.',
     task: 'Task',
-    output: 'Output tok/s/GPU',
-    total: 'Total tok/s/GPU',
-    ttft: 'TTFT (s)',
-    tpot: 'TPOT (ms)',
+    output: 'Output',
+    total: 'Total',
+    ttft: 'TTFT',
+    tpot: 'TPOT',
     score: 'Score',
     note: 'Note',
   },
@@ -69,6 +69,7 @@ const en = {
   nextStep: 'Next step',
   step: {
     review: 'Review the results.',
+    fix: 'Fix the cause above, and run the failed jobs again.',
     reviewWarnings: 'Check whether the points marked ⚠️ are expected to be worse.',
     regressed: 'Find out why the points marked ❌ are worse than the baseline, and push a fix.',
     unchecked: 'Re-run the report once the baseline can be read; the thresholds have not been checked.',
@@ -77,6 +78,11 @@ const en = {
   omitted: (count: number): string => `${counted(count, 'more row')} in the full report`,
   chartBars: 'bars: baseline',
   chartLine: 'line: change',
+  title: 'Sweep report',
+  throughput: 'Total throughput (tok/s/GPU)',
+  interactivity: 'Interactivity (tok/s/user)',
+  side: { before: 'Baseline', after: 'Change' },
+  chartKey: 'Up and to the right is better. Lines are Pareto fronts, and numbers are concurrencies.',
 };
 
 export type ResultWords = typeof en;
@@ -108,8 +114,8 @@ const zh: ResultWords = {
     series: '拓扑',
     conc: '并发',
     task: '评估项',
-    output: '每 GPU 输出吞吐量',
-    total: '每 GPU 总吞吐量',
+    output: '输出吞吐量',
+    total: '总吞吐量',
     ttft: '首 token 延迟',
     tpot: '每 token 延迟',
     score: '得分',
@@ -146,6 +152,7 @@ const zh: ResultWords = {
   nextStep: '下一步',
   step: {
     review: '请审阅结果。',
+    fix: '请排除上述原因，然后重新运行失败的任务。',
     reviewWarnings: '请确认标有 ⚠️ 的测点的退化是否符合预期。',
     regressed: '请查明标有 ❌ 的测点为何不及基线，并推送修复。',
     unchecked: '阈值尚未检查，请在基线可读后重新生成报告。',
@@ -154,6 +161,11 @@ const zh: ResultWords = {
   omitted: (count) => `其余 ${figure(count)} 行见完整报告`,
   chartBars: '柱：基线',
   chartLine: '线：本次变更',
+  title: '扫描报告',
+  throughput: '总吞吐量（tok/s/GPU）',
+  interactivity: '交互性（tok/s/用户）',
+  side: { before: '基线', after: '本次变更' },
+  chartKey: '越靠右上越好。连线为帕累托前沿，数字为并发。',
 };
 
 export const RESULT_WORDS: Record<Language, ResultWords> = { en, zh };

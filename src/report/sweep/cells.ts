@@ -6,11 +6,11 @@ import type { Level, Point } from '../../results/baseline/compare.ts';
 import { BENCHMARK_METRICS, type Metric } from '../../results/baseline/figures.ts';
 import type { ResultWords } from '../catalogues/results.ts';
 
-export const NOT_AVAILABLE = 'N/A';
+const NOT_AVAILABLE = 'N/A';
 export const MARKS: Record<Level, string> = { fine: '', warn: '⚠️', fail: '❌' };
 
 export const isEval = ({ result }: Point): boolean => result.job.kind === 'eval';
-export const metricsOf = (point: Point): readonly Metric[] => (isEval(point) ? ['score'] : BENCHMARK_METRICS);
+const metricsOf = (point: Point): readonly Metric[] => (isEval(point) ? ['score'] : BENCHMARK_METRICS);
 
 /** The points of a series differ only in concurrency. */
 export const seriesName = ({ result: { job } }: Point): string => `${scenarioName(job.row)} ${topologyName(job.row)}`;
@@ -47,6 +47,16 @@ export function cellText(point: Point, metric: Metric, marks = MARKS): string {
 }
 
 export type Column = keyof ResultWords['column'];
+
+export const UNITS: Partial<Record<Column, string>> = {
+  output: 'tok/s/GPU',
+  total: 'tok/s/GPU',
+  ttft: 's',
+  tpot: 'ms',
+};
+
+/** A column's name with its unit. */
+export const heading = (name: string, column: Column): string => (UNITS[column] ? `${name} (${UNITS[column]})` : name);
 
 export const isTextColumn = (column: Column): boolean => ['series', 'task', 'note'].includes(column);
 

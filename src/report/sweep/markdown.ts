@@ -22,6 +22,7 @@ export const MARKDOWN: Markup = {
   paragraph: (markup) => markup,
 };
 
+const ICONS = { passed: '✅', failed: '❌', cancelled: '⏹️' };
 const LONGEST_EXCERPT = 4000;
 /** Items of a list, tried in turn until the prose takes no more than its share. */
 const LIST_LENGTHS = [Infinity, 20, 8, 3, 1];
@@ -31,7 +32,7 @@ function fittedProse(sweep: Sweep, budget: number): Text {
   let prose = { en: '', zh: '' };
   for (const most of LIST_LENGTHS) {
     const write = (language: Language): string =>
-      paragraphs(...sweepProse(sweep, { language, markup: MARKDOWN, most }));
+      `${ICONS[sweep.verdict]} ${paragraphs(...sweepProse(sweep, { language, markup: MARKDOWN, most }))}`;
     prose = { en: write('en'), zh: write('zh') };
     if (prose.en.length + prose.zh.length <= budget) break;
   }

@@ -24,7 +24,6 @@ export interface Voice {
 
 const JOBS_NAMED = 2;
 const LONGEST_TEXT = 400;
-const ICONS = { passed: '✅', failed: '❌', cancelled: '⏹️' };
 const SAFE_ADDRESS = /^https?:\/\/[\w.:-]+\/[\w./-]*\/runs\/(\d+)[\w/]*$/;
 
 function capped<T>(items: T[], most: number, words: ResultWords, show: (item: T) => string): string[] {
@@ -47,15 +46,15 @@ function headline({ verdict, counts, jobs, plan }: Sweep, { language, markup }: 
     canary?.verdict === 'failed' && counts.jobs > 1 && counts.skipped === counts.jobs - 1 && words.canaryFailed,
   ];
   const title = markup.strong(words.verdict[verdict]) + words.stop + words.space;
-  return `${ICONS[verdict]} ${title}${sentences.filter(Boolean).join(words.space)}`;
+  return title + sentences.filter(Boolean).join(words.space);
 }
 
-function causeItem({ cause, jobs }: CauseGroup, voice: Voice): { markup: string; below: string[] } {
+function causeItem({ cause, jobs }: CauseGroup, voice: Voice, withStep: boolean): { markup: string; below: string[] } {
   const { language, markup, most } = voice;
   const words = RESULT_WORDS[language];
   const names = capped(jobs, Math.min(most, JOBS_NAMED), words, ({ job }) => markup.code(job.name));
   const kind = words.aside(words.causeClass[cause.class] + words.comma + words.jobs(jobs.length));
-  const step = cause.step ? words.space + said(cause.step[language], voice) : '';
+  const step = withStep && cause.step ? words.space + said(cause.step[language], voice) : '';
   const faults = jobs.flatMap((job) => job.faults);
   return {
     markup:
@@ -73,7 +72,8 @@ function failures({ causes }: Sweep, voice: Voice): string[] {
   if (causes.length === 0) return [];
   const { language, markup, most } = voice;
   const words = RESULT_WORDS[language];
-  const items = causes.slice(0, most).map((group) => causeItem(group, voice));
+  // The step for a lone cause is the report's next step.
+  const items = causes.slice(0, most).map((group) => causeItem(group, voice, causes.length > 1));
   const rest = causes.length > most ? [{ markup: words.more(causes.length - most) }] : [];
   return [markup.paragraph(markup.strong(words.failures)), markup.list([...items, ...rest])];
 }
@@ -143,7 +143,7 @@ const URGENCY = ['blocking', 'workload', 'unknown', 'transient'];
 function nextStep(sweep: Sweep, voice: Voice): string {
   const { step } = RESULT_WORDS[voice.language];
   const [urgent] = URGENCY.flatMap((name) => sweep.causes.filter(({ cause }) => cause.class === name));
-  if (urgent) return said((urgent.cause.step ?? urgent.cause.summary)[voice.language], voice);
+  if (urgent) return urgent.cause.step ? said(urgent.cause.step[voice.language], voice) : step.fix;
   if (sweep.counts.regressed > 0) return step.regressed;
   if (sweep.verdict === 'cancelled') return step.cancelled;
   if (isUnchecked(sweep)) return step.unchecked;

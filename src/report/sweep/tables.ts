@@ -1,12 +1,13 @@
 import { shortened } from '../../diagnostics/wording.ts';
 import type { Point } from '../../results/baseline/compare.ts';
 import type { Metric } from '../../results/baseline/figures.ts';
-import { inBoth } from '../catalogues/results.ts';
+import { inBoth, RESULT_WORDS } from '../catalogues/results.ts';
 import { code, paragraphs, table } from '../markdown.ts';
 import {
   cellText,
   columnsOf,
   gapOf,
+  heading,
   isEval,
   isTextColumn,
   seriesName,
@@ -36,7 +37,9 @@ function pointTable(points: [Point, ...Point[]], view: View): string {
   const [first] = points;
   const columns = columnsOf(points, view.gap);
   const title = code(first.result.job.config) + (isEval(first) ? ` ${inBoth((words) => words.evals)}` : '');
-  const head = columns.map((column) => inBoth((words) => words.column[column], '<br>'));
+  const head = columns.map(
+    (column) => `${heading(RESULT_WORDS.en.column[column], column)}<br>${RESULT_WORDS.zh.column[column]}`,
+  );
   const rows = points.map((point) => columns.map((column) => cell(point, column, view)));
   return paragraphs(
     title,

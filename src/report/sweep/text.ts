@@ -4,7 +4,7 @@ import type { Sweep } from '../../results/sweep.ts';
 import { RESULT_WORDS } from '../catalogues/results.ts';
 import { paragraphs } from '../markdown.ts';
 import { columns } from '../terminal.ts';
-import { cellText, columnsOf, gapOf, isTextColumn, seriesName, tablesOf, type Column } from './cells.ts';
+import { cellText, columnsOf, gapOf, heading, isTextColumn, seriesName, tablesOf, type Column } from './cells.ts';
 import { comparison, type Markup } from './prose.ts';
 
 const words = RESULT_WORDS.en;
@@ -32,7 +32,7 @@ export function comparisonText(sweep: Sweep): string {
   const tables = tablesOf(sweep.points).map((points) => {
     const names = columnsOf(points, gapOf);
     const rows = [
-      names.map((name) => words.column[name]),
+      names.map((name) => heading(words.column[name], name)),
       ...points.map((point) => names.map((name) => cell(point, name))),
     ];
     return `${points[0].result.job.config}\n${columns(rows, names.map((name) => (isTextColumn(name) ? 'l' : 'r')).join(''))}`;

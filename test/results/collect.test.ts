@@ -1,0 +1,262 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { judgeJob } from '../../src/results/judge.ts';
+import { runAction } from '../support/action.ts';
+import { agentic, goodFiles, Planned, RESULTS, scored, serving } from './support.ts';
+
+const [SINGLE, DISAGG, AGENTIC, WIDE, EVAL] = ['tp2 c4', 'c2,8', 'tp4 c2', 'dpa c4', 'eval'];
+
+describe('collect', () => {
+  test('makes a row of each kind of result', () => {
+    const sweep = Planned.example().passAll();
+    const single = sweep.job(SINGLE);
+    sweep.leave(single, goodFiles(single, { 'p99.9_tpot_ms': 40, std_tpot_ms: 0, median_e2el_ms: 1500 }));
+    expect(sweep.run('collect', '-o', 'out')).toMatchObject({
+      status: 0,
+      stdout: '8 of 8 jobs passed. Results for 9 of 9 points.\n',
+    });
+    const rows = sweep.json('out/results_bmk/agg_bmk.json');
+    expect(rows).toHaveLength(8);
+    expect(rows[0]).toEqual({
+      hw: 'local',
+      model: 'example/toy-model',
+      infmax_model_prefix: 'toy',
+      image: single.row.image,
+      framework: 'toy-engine',
+      precision: 'fp8',
+      spec_decoding: 'none',
+      disagg: false,
+      is_multinode: false,
+      isl: 8192,
+      osl: 1024,
+      conc: 4,
+      recipe_fingerprint: single.row['recipe-fingerprint'],
+      tp: 2,
+      pp: 1,
+      dcp_size: 1,
+      pcp_size: 1,
+      ep: 1,
+      dp_attention: 'false',
+      tput_per_gpu: 1200,
+      output_tput_per_gpu: 400,
+      input_tput_per_gpu: 800,
+      mean_ttft: 0.25,
+      mean_tpot: 0.02,
+      mean_intvty: 50,
+      'p99.9_tpot': 0.04,
+      'p99.9_intvty': 25,
+      std_tpot: 0,
+      median_e2el: 1.5,
+    });
+    expect(rows.find((row) => row.disagg)).toMatchObject({
+      kv_p2p_transfer: 'http',
+      prefill_tp: 4,
+      decode_num_workers: 1,
+      num_prefill_gpu: 4,
+      num_decode_gpu: 8,
+      tput_per_gpu: 200,
+      output_tput_per_gpu: 100,
+      input_tput_per_gpu: 400,
+    });
+    expect(rows.at(-1)).toMatchObject({ ...agentic(4), scenario_type: 'agentic-coding', prefill_tp: 16 });
+    expect(sweep.json('out/eval_results_all/agg_eval_all.json')).toMatchObject([
+      {
+        hw: 'local',
+        conc: 16,
+        task: 'gsm8k',
+        score: 0.965,
+        score_se: 0.005,
+        em_strict: 0.965,
+        em_strict_se: 0.005,
+        n_eff: 1319,
+      },
+    ]);
+    expect(sweep.json('out/run-stats/run_stats.json')).toEqual({ local: { n_success: 8, total: 8 } });
+  });
+
+  test('names a truncated, a missing and a duplicate result, and keeps the others', () => {
+    const sweep = Planned.example().passAll();
+    const [single, disagg, other] = [SINGLE, DISAGG, AGENTIC].map((name) => sweep.job(name));
+    sweep.leave(single, { [`${single.id}.json`]: JSON.stringify(serving(4)).slice(0, 60) });
+    sweep.repo.remove(`${RESULTS}/${other.id}/${other.id}.json`);
+    sweep.leave(disagg, { ...goodFiles(disagg), [`${disagg.id}_y_conc8_gpus_12.json`]: serving(8) });
+    const { status, stdout } = sweep.run('collect');
+    expect(status).toBe(1);
+    expect(stdout).toContain(`\`${single.id}.json\` is truncated`);
+    expect(stdout).toContain(`\`${other.id}.json\` is missing`);
+    expect(stdout).toContain(`\`${disagg.id}_y_conc8_gpus_12.json\` are different results`);
+    expect(stdout).toContain('5 of 8 jobs passed. Results for 6 of 9 points.');
+    expect(sweep.rows().map(({ conc }) => conc)).toEqual([8, 16, 2, 8, 4]);
+  });
+
+  test('the highest attempt wins at any depth, even when it is unreadable', () => {
+    const sweep = Planned.example().passAll();
+    const [single, wide] = [sweep.job(SINGLE), sweep.job(WIDE)];
+    sweep.leave(single, {}, { verdict: 'failed' });
+    sweep.leave(single, goodFiles(single, { output_throughput: 2 }), { attempt: 10 }, `a/outcome_${single.id}_10`);
+    sweep.leave(single, {}, { verdict: 'failed', attempt: 2 }, `z/outcome_${single.id}_2`);
+    sweep.repo.write(`${RESULTS}/outcome_${single.id}_3/outcome.json`, '{');
+    sweep.repo.write(`${RESULTS}/outcome_${wide.id}_2/outcome.json`, '{"version": 1');
+    sweep.leave({ ...single, id: 'from-another-plan' });
+    const { stdout, stderr } = sweep.run('collect');
+    expect(stdout).toContain(`\`outcome_${wide.id}_2/outcome.json\` is truncated`);
+    expect(stdout).toContain('7 of 8 jobs passed');
+    expect(stderr).toMatch(/_3\/outcome.json` is truncated.*from-another-plan/s);
+    expect(sweep.rows()[0].output_tput_per_gpu).toBe(1);
+  });
+
+  test("an outcome can't name a file outside its folder", () => {
+    const sweep = Planned.example().passAll();
+    const job = sweep.job(EVAL);
+    sweep.repo.write('secret.json', JSON.stringify(scored(1)));
+    sweep.leave(job, {}, { files: ['results/../../../../secret.json'] });
+    expect(sweep.run('collect').stdout).toContain('`results*.json` is missing');
+  });
+
+  test('leaves no empty artifact, not even from an earlier call', () => {
+    const sweep = Planned.example().passAll();
+    expect(sweep.rows()).not.toEqual([]);
+    for (const job of sweep.plan.jobs) sweep.leave(job, {}, { verdict: 'failed' });
+    expect(sweep.run('collect', '-o', 'out', '--format', 'json').json().counts).toMatchObject({
+      failed: 8,
+      measured: 0,
+    });
+    expect(['results_bmk', 'eval_results_all', 'run-stats'].map((name) => sweep.repo.exists(`out/${name}`))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+
+  test('a folder or a plan that is not there is an error', () => {
+    const sweep = Planned.example();
+    expect(sweep.run('collect', '--results', 'typo')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('no folder typo'),
+    });
+    expect(sweep.repo.run(['report', '--plan', 'nope.json']).stderr).toContain('there is no plan nope.json');
+  });
+
+  test("actions/collect writes one job's artifact under the viewer's name", async () => {
+    const sweep = Planned.example().passAll();
+    sweep.leave(sweep.job(WIDE), {}, { verdict: 'failed' });
+    const outputsFor = async (name) => {
+      const { id } = sweep.job(name);
+      const { status, outputs } = await runAction('actions/collect', {
+        cwd: sweep.repo.dir,
+        inputs: { plan: 'plan.json', job: id },
+      });
+      expect(status).toBe(0);
+      return { id, ...outputs };
+    };
+    const [fixed, agent, evaluation, failed] = await Promise.all([DISAGG, AGENTIC, EVAL, WIDE].map(outputsFor));
+    expect([fixed.artifact, agent.artifact, evaluation.artifact, failed.artifact]).toEqual([
+      `bmk_${fixed.id}`,
+      `bmk_agentic_${agent.id}`,
+      `eval_${evaluation.id}`,
+      '',
+    ]);
+    expect(sweep.json(`${fixed.path}/agg_${fixed.id}.json`).map(({ conc }) => conc)).toEqual([2, 8]);
+    expect(sweep.json(`${evaluation.path}/results_1.json`)).toEqual(scored(0.965));
+    expect(sweep.json(`${evaluation.path}/meta_env.json`)).toMatchObject({ hw: 'local', conc: 16 });
+  });
+});
+
+describe("judging a job's files", () => {
+  const sweep = Planned.example('results:\n  score-floors: { toy/gpqa: 0.3, gpqa: 0.8 }');
+  const bytesOf = (content) =>
+    Buffer.isBuffer(content) ? content : Buffer.from(typeof content === 'string' ? content : JSON.stringify(content));
+  const judge = (job, files) =>
+    judgeJob(
+      job,
+      Object.entries(files).map(([name, content]) => ({ name, read: () => bytesOf(content) })),
+      sweep.plan.settings,
+    );
+  const judgeOne = (name, content) => judge(sweep.job(name), { [Object.keys(goodFiles(sweep.job(name)))[0]]: content });
+
+  test.each([
+    [SINGLE, serving(4, { completed: 95 }), undefined],
+    [SINGLE, serving(4, { completed: 94 }), 'request-errors'],
+    [SINGLE, { completed: 0, num_prompts: 0 }, 'request-errors'],
+    [AGENTIC, agentic(2, { num_requests_successful: 90 }), undefined],
+    [AGENTIC, agentic(2, { num_requests_successful: 89 }), 'request-errors'],
+    [EVAL, scored(0.9), undefined],
+    [EVAL, scored(0.899), 'score-below-floor'],
+    [EVAL, scored(0.31, 'gpqa'), undefined],
+    [
+      EVAL,
+      { results: { group: { alias: 'group' }, gpqa: { 'acc_stderr,none': 'N/A', 'acc,none': 0.2 } } },
+      'score-below-floor',
+    ],
+  ])('limits and floors %#', (name, content, id) => {
+    expect(judgeOne(name, content).failure?.cause.id).toBe(id);
+  });
+
+  test.each([
+    [SINGLE, '', 'is empty'],
+    [SINGLE, [], 'holds no JSON object'],
+    [SINGLE, serving(8), 'measured at concurrency 8, not 4'],
+    [SINGLE, serving(4, { output_throughput: -1 }), 'output_throughput'],
+    [SINGLE, JSON.stringify(serving(4)).replace('2400', 'NaN'), 'total_token_throughput'],
+    [AGENTIC, agentic(2, { request_metrics: {} }), 'throughput'],
+    [EVAL, scored(96.5), 'no score from 0 to 1'],
+    [EVAL, { results: {} }, 'has no scores'],
+  ])('unusable results %#', (name, content, reason) => {
+    expect(judgeOne(name, content).failure).toMatchObject({
+      cause: { id: 'bad-results' },
+      reason: { en: expect.stringContaining(reason) },
+    });
+  });
+
+  test("reads Python's Infinity, a byte order mark and UTF-16", () => {
+    const text = JSON.stringify(serving(4, { note: 'NaN "x"' })).replace(
+      '{',
+      '{"request_rate": Infinity, "std_itl_ms": NaN,',
+    );
+    for (const content of [text, `\ufeff${text}`, Buffer.from(`\ufeff${text}`, 'utf16le')])
+      expect(judgeOne(SINGLE, content).measurements[0].row.tput_per_gpu).toBe(1200);
+  });
+
+  test('without roles in the file name, all GPUs are prefill GPUs; an unplanned point is left out', () => {
+    const job = sweep.job(DISAGG);
+    const files = Object.fromEntries([2, 8, 9].map((conc) => [`${job.id}_a_conc${conc}_gpus_16.json`, serving(conc)]));
+    const { measurements, notes, failure } = judge(job, files);
+    expect(failure).toBeUndefined();
+    expect(notes).toHaveLength(1);
+    expect(measurements[1].row).toMatchObject({
+      num_prefill_gpu: 16,
+      num_decode_gpu: 0,
+      output_tput_per_gpu: 50,
+      input_tput_per_gpu: 100,
+    });
+  });
+
+  test('an eval of every concurrency owes a file for each', () => {
+    const disagg = sweep.job(DISAGG);
+    const job = { ...disagg, kind: 'eval', row: { ...disagg.row, 'eval-all-concs': true } };
+    expect(judge(job, { 'results_conc2.json': scored(0.95) }).failure.reason.en).toBe(
+      '`results*conc8.json` is missing',
+    );
+  });
+
+  test('no content makes it throw, and every cut of a file fails', () => {
+    const whole = JSON.stringify(serving(4));
+    const fields = fc.dictionary(
+      fc.constantFrom(...Object.keys({ ...serving(1), ...agentic(1), ...scored(1) })),
+      fc.jsonValue(),
+    );
+    const damaged = fields.map((changes) => ({ ...serving(4), ...agentic(2), ...scored(1), ...changes }));
+    fc.assert(
+      fc.property(
+        fc.constantFrom(SINGLE, AGENTIC, EVAL),
+        fc.oneof(damaged, fc.json(), fc.uint8Array().map(Buffer.from)),
+        (name, content) => {
+          for (const { row, problem } of judgeOne(name, content).measurements) expect(row ?? problem).toBeDefined();
+        },
+      ),
+      { numRuns: 500 },
+    );
+    for (let length = 0; length < whole.length; length++)
+      expect(judgeOne(SINGLE, whole.slice(0, length)).failure).toBeDefined();
+  });
+});

@@ -1,0 +1,194 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { marked } from 'marked';
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+import { localFiles } from '../../src/adapters/files.ts';
+import { sweepOf } from '../../src/commands/report.ts';
+import { sweepSection } from '../../src/report/sweep/markdown.ts';
+import { readPoints } from '../../src/results/baseline/baseline.ts';
+import { paretoFront } from '../../src/results/baseline/pareto.ts';
+import { triage } from '../../src/results/triage.ts';
+import { describeWith, findProgram } from '../support/needs.ts';
+import { goodFiles, Planned, RESULTS, scored } from './support.ts';
+
+const HOSTILE = '</details></pre><img src=//example.com/x onerror=alert(1)> @maintainer [a](b) | ``` \n::error::x';
+
+function failHostilely(sweep, job) {
+  const text = { en: HOSTILE, zh: HOSTILE };
+  const cause = { id: 'x', class: 'workload', summary: text, step: text, excerpt: `\`\`\`\n${HOSTILE}` };
+  return sweep.leave(job, {}, { verdict: 'failed', cause });
+}
+
+/** The example with `count` jobs of one series. */
+function manyJobs(count) {
+  const sweep = Planned.example();
+  const [first] = sweep.plan.jobs;
+  const jobs = Array.from({ length: count }, (_, index) => ({
+    ...first,
+    id: `job-${index}`,
+    name: `job ${index}`,
+    row: { ...first.row, conc: index + 1 },
+  }));
+  return sweep.amend({ jobs });
+}
+
+describe('report', () => {
+  test('has both languages, each number once, and a link for each kind of result', () => {
+    const sweep = Planned.example('viewer: https://viewer.example.com').passAll();
+    const { status, stdout } = sweep.run('report', '--run-id', '42');
+    expect(status).toBe(0);
+    expect(stdout).toMatch(
+      /^✅ \*\*Sweep passed\*\*\. 8 jobs: 8 passed\..*Next step.*<details><summary>中文<\/summary>.*扫描已通过.*下一步.*<\/details>/s,
+    );
+    expect(stdout.match(/96\.5%/g)).toHaveLength(1);
+    expect(stdout).toContain('https://viewer.example.com/evaluation?unofficialRun=42');
+    expect(sweep.run('report').stdout).not.toContain('unofficialRun');
+    const withoutEval = sweep.leave(sweep.job('eval'), {}).run('report', '--run-id', '42').stdout;
+    expect(withoutEval.match(/\w+(?=\?unofficialRun)/g)).toEqual(['inference', 'inference']);
+  });
+
+  test("sixteen jobs that miss their image are one blocking cause, with the operator's step", () => {
+    const sweep = manyJobs(16);
+    for (const job of sweep.plan.jobs) {
+      const log = `${job.id} starts\nFileNotFoundError: Container image path does not exist: /squash/${job.id}.sqsh`;
+      sweep.leave(job, {}, { verdict: 'failed', cause: triage({ log }, sweep.plan.settings) });
+    }
+    const { status, stdout } = sweep.run('report');
+    expect(status).toBe(1);
+    expect(stdout.match(/^ *- .*/gm)).toEqual([
+      '- **The container image is not on the cluster** (blocking infrastructure, 16 jobs): `job 0`, `job 1`, and 14 more.',
+      expect.stringContaining('基础设施阻塞问题，16 个任务'),
+    ]);
+    expect(stdout.match(/FileNotFoundError/g)).toHaveLength(1);
+    expect(stdout).toContain('**Next step**: An operator must import the image');
+  });
+
+  test('a score below its floor fails a job that exited 0, and is still shown', () => {
+    const sweep = Planned.example().passAll();
+    const { status, stdout } = sweep.leave(sweep.job('eval'), { 'results.json': scored(0.5) }).run('report');
+    expect(status).toBe(1);
+    expect(stdout).toContain('`gsm8k` scored 50% at concurrency 16, below its floor of 90%');
+    expect(stdout).toContain('| 50% | below its floor 低于下限 |');
+  });
+
+  test('after a failed canary, jobs without an outcome are skipped', () => {
+    const sweep = Planned.example('', 'full-sweep-enabled');
+    sweep.leave(
+      sweep.plan.jobs.find(({ id }) => id === sweep.plan.canary),
+      {},
+      { verdict: 'failed', tries: 3 },
+    );
+    expect(sweep.run('report').stdout).toContain(
+      '1 failed, 7 skipped. Results for 0 of 9 points. 1 job needed a retry. The canary failed',
+    );
+  });
+
+  test('an empty plan passes', () => {
+    expect(Planned.example().amend({ jobs: [] }).run('report')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('no jobs'),
+    });
+  });
+
+  test("a log's text stays text", () => {
+    const sweep = Planned.example().passAll();
+    failHostilely(sweep, sweep.plan.jobs[0]).leave(sweep.job('eval'), { 'results.json': scored(1, HOSTILE) });
+    const { stdout } = sweep.run('report');
+    const html = marked.parse(stdout);
+    expect(html).not.toMatch(/<img|<a /);
+    expect(html.match(/<\/details>/g)).toHaveLength(2);
+    expect(html.replace(/<code.*?<\/code>/gs, '')).not.toContain('@maintainer');
+    expect(stdout).not.toMatch(/^\s*::/m);
+  });
+
+  test('charts the series that got worse', () => {
+    const sweep = Planned.example().passAll();
+    sweep.rows('base');
+    const job = sweep.job('c2,8');
+    const { stdout } = sweep
+      .leave(job, goodFiles(job, { total_token_throughput: 1200 }))
+      .run('report', '--baseline', 'base');
+    expect(stdout).toMatch(
+      /```mermaid\n.*\nxychart-beta\n.*\["2", "8"\]\n.*0 --> 220\n +bar \[200, 200\]\n +line \[100, 100\]\n```/,
+    );
+    expect(stdout).toContain('100 (-50.0%) ⚠️');
+  });
+
+  test('keeps to any budget by shortening tables, and keeps the worst row longest', () => {
+    const planned = manyJobs(300).passAll();
+    const { plan, repo } = planned;
+    const rows = Buffer.from(JSON.stringify(planned.rows()));
+    planned.leave(plan.jobs[299], goodFiles(plan.jobs[299], { output_throughput: 8 }));
+    for (const [index, job] of plan.jobs.slice(0, 60).entries()) {
+      const cause = triage({ log: `KeyError: ${'x'.repeat(index + 1)}` }, plan.settings);
+      planned.leave(job, {}, { verdict: 'failed', cause });
+    }
+    const baseline = { reference: 'run:1', ...readPoints({ name: 'rows', read: () => rows }, {}, plan.settings) };
+    const sweep = sweepOf({ files: localFiles(repo.dir) }, { plan, results: RESULTS, baseline });
+    fc.assert(
+      fc.property(fc.integer({ min: 2000, max: 70_000 }), (budget) => {
+        const { en, zh, tables } = sweepSection(sweep, budget);
+        expect(en.length + zh.length + tables.length).toBeLessThanOrEqual(budget);
+        expect(en + zh).toMatch(/Sweep failed.*Next step.*扫描失败.*下一步/s);
+        expect(tables).toContain('(-99.0%)');
+        const shown = tables.match(/^\| `/gm).length;
+        expect(shown + Number(/(\d+) more rows?/.exec(tables)?.[1] ?? 0)).toBe(300);
+      }),
+      { numRuns: 40 },
+    );
+  });
+});
+
+test('the Pareto front is exactly the positions that nothing beats', () => {
+  const position = fc.record({ x: fc.nat(9), y: fc.nat(9) });
+  fc.assert(
+    fc.property(fc.uniqueArray(position, { selector: ({ x, y }) => x * 10 + y }), (all) => {
+      const unbeaten = all.filter((a) => !all.some((b) => b !== a && b.x >= a.x && b.y >= a.y));
+      expect(paretoFront(all)).toEqual(unbeaten.sort((a, b) => a.x - b.x));
+    }),
+  );
+});
+
+describeWith(['chromium'], 'the HTML report', () => {
+  test('shows charts and tables in either language, without errors or requests', async () => {
+    const sweep = Planned.example().passAll();
+    sweep.rows('base');
+    failHostilely(sweep.passAll({ total_token_throughput: 2640 }), sweep.job('tp2 c8'));
+    sweep
+      .leave(sweep.job('eval'), { 'results.json': scored(1, HOSTILE) })
+      .run('report', '--baseline', 'base', '--output', 'out');
+    const address = pathToFileURL(sweep.repo.path('out/sweep-report/report.html')).href;
+
+    const browser = await chromium.launch({ executablePath: findProgram('chromium') });
+    try {
+      const page = await browser.newPage({ viewport: { width: 1000, height: 800 } });
+      const [complaints, requests] = [[], []];
+      page.on('console', (message) => complaints.push(message.text()));
+      page.on('pageerror', (error) => complaints.push(error.message));
+      page.on('request', (request) => requests.push(request.url()));
+      await page.goto(address);
+
+      const english = await page.innerText('main');
+      expect(english).toMatch(/Sweep failed.*1,320 \(\+10\.0%\).*job failed/s);
+      expect(english).toContain('<img src=//example.com/x');
+      expect(english).not.toMatch(/\p{Script=Han}/u);
+      await page.click('text=中文');
+      const chinese = await page.innerText('main');
+      expect(chinese).toMatch(/扫描失败.*帕累托前沿.*1,320 \(\+10\.0%\).*任务失败/s);
+      expect(chinese).not.toMatch(/Sweep failed|Topology|Interactivity/);
+
+      const chart = page.locator('svg.chart').first();
+      const counts = ['circle.before', 'circle.after', 'path.front'].map((shape) => chart.locator(shape).count());
+      expect(await Promise.all(counts)).toEqual([3, 2, 2]);
+      const [before, after] = await Promise.all(
+        ['before', 'after'].map((side) => chart.locator(`circle.${side}`).first().boundingBox()),
+      );
+      expect(after.y).toBeLessThan(before.y);
+      expect(await page.locator('img, script').count()).toBe(0);
+      expect([complaints, requests]).toEqual([[], [address]]);
+    } finally {
+      await browser.close();
+    }
+  });
+});

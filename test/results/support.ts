@@ -1,0 +1,92 @@
+import { Repo } from '../support/repo.ts';
+
+export const RESULTS = '.sweepgate/results';
+
+export const serving = (conc, changes = {}) => ({
+  model_id: 'example/toy-model',
+  max_concurrency: conc,
+  num_prompts: 100,
+  completed: 100,
+  total_token_throughput: 2400,
+  output_throughput: 800,
+  mean_ttft_ms: 250,
+  mean_tpot_ms: 20,
+  ...changes,
+});
+
+export const agentic = (conc, { total = 500, output = 10, ttft = 2, tpot = 0.04, ...changes } = {}) => ({
+  conc,
+  num_requests_total: 100,
+  num_requests_successful: 100,
+  request_metrics: {
+    latency: { ttft: { mean: ttft }, tpot: { mean: tpot } },
+    throughput: { per_gpu: { total_tput_tps: total, output_tput_tps: output } },
+  },
+  ...changes,
+});
+
+export const scored = (score, task = 'gsm8k') => ({
+  results: { [task]: { alias: task, 'exact_match,strict-match': score, 'exact_match_stderr,strict-match': 0.005 } },
+  'n-samples': { [task]: { effective: 1319 } },
+});
+
+/** The files of a job that went well. `changes` go into each of its benchmark results. */
+export function goodFiles({ id, kind, row }, changes = {}) {
+  if (kind === 'eval') return { 'results_1.json': scored(0.965) };
+  const result = row.isl ? serving : agentic;
+  if (!row.prefill) return { [`${id}.json`]: result(row.conc, changes) };
+  const suffix = (conc) => (row.isl ? `_x_conc${conc}_gpus_12_ctx_4_gen_8` : `_conc${conc}`);
+  return Object.fromEntries(row.conc.map((conc) => [`${id}${suffix(conc)}.json`, result(conc, changes)]));
+}
+
+/** A plan in a repository, whose jobs' folders a test writes as `run` would. */
+export class Planned {
+  constructor(repo, args) {
+    this.repo = repo;
+    this.plan = repo.run(['plan', ...args, '--output', 'plan.json', '--format', 'json']).json();
+  }
+
+  /** All of the example's configs. `settings` is more YAML for its settings file. */
+  static example(settings = '', ...labels) {
+    const repo = Repo.example().append('configs/sweepgate.yaml', `\n${settings}\n`);
+    return new Planned(repo, ['--matrix', 'full-sweep', ...labels.flatMap((label) => ['--label', label])]);
+  }
+
+  /** The one whose name ends so. */
+  job(ending) {
+    const found = this.plan.jobs.filter(({ name }) => name.endsWith(ending));
+    if (found.length !== 1) throw new Error(`${found.length} jobs end in ${ending}`);
+    return found[0];
+  }
+
+  amend(fields) {
+    this.repo.write('plan.json', JSON.stringify(Object.assign(this.plan, fields)));
+    return this;
+  }
+
+  leave(job, files = goodFiles(job), outcome = {}, folder = job.id) {
+    const whole = { version: 1, id: job.id, attempt: 1, tries: 1, verdict: 'passed', files: Object.keys(files) };
+    for (const [name, content] of Object.entries({ ...files, 'outcome.json': { ...whole, ...outcome } }))
+      this.repo.write(`${RESULTS}/${folder}/${name}`, typeof content === 'string' ? content : JSON.stringify(content));
+    return this;
+  }
+
+  passAll(changes) {
+    for (const job of this.plan.jobs) this.leave(job, goodFiles(job, changes));
+    return this;
+  }
+
+  run(command, ...args) {
+    return this.repo.run([command, '--plan', 'plan.json', ...args]);
+  }
+
+  json(file) {
+    return JSON.parse(this.repo.read(file));
+  }
+
+  /** Collects, and returns the benchmark rows. */
+  rows(output = 'out') {
+    this.run('collect', '--output', output);
+    return this.json(`${output}/results_bmk/agg_bmk.json`);
+  }
+}
