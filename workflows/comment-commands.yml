@@ -13,6 +13,7 @@ jobs:
     if: github.event.issue.pull_request
     runs-on: ubuntu-latest
     timeout-minutes: 20
+    environment: { name: sign-off, deployment: false } # lets you keep the team token from other branches
     permissions:
       actions: write # to dispatch an approved sweep
       contents: read

@@ -19,6 +19,7 @@ jobs:
     if: github.event.workflow_run.event != 'push'
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    environment: { name: sign-off, deployment: false } # lets you keep the team token from other branches
     permissions:
       actions: read # sweeps and their results
       contents: read
