@@ -1,6 +1,9 @@
 import { counted } from '../diagnostics/wording.ts';
 import { groupBy } from '../document/values.ts';
 import type { Bump } from '../plan/bump/bump.ts';
+import type { CandidateReport } from '../plan/refresh/candidate.ts';
+import { REFRESH_WORDS } from './catalogues/refresh.ts';
+import { code, message, table } from './markdown.ts';
 import { columns } from './terminal.ts';
 
 const STATUSES = {
@@ -50,4 +53,19 @@ export function bumpText({ configs, edits, after }: Bump, dryRun: boolean): stri
     columns([...places, [`  ${after.changelogFile}`, 'a new entry']]),
     dryRun ? 'Nothing was written.' : 'Next: commit, open a pull request, and run `sweepgate changelog link --pr N`.',
   ].join('\n');
+}
+
+export function candidateLine({ config, image, pullRequest, steps, state, reason }: CandidateReport): string {
+  const subject = [pullRequest && `#${pullRequest}`, config, image && `-> ${image}`].filter(Boolean).join(' ');
+  return `${subject}: ${state}${steps.length > 0 ? ` (${steps.join(', ')})` : ''}${reason === undefined ? '' : `: ${reason}`}`;
+}
+
+export function candidateTable(candidates: CandidateReport[]): string {
+  const heading = REFRESH_WORDS.en.overview.map((name, column) => `${name} / ${REFRESH_WORDS.zh.overview[column]}`);
+  const rows = candidates.map(({ config, image, pullRequest, steps, state, reason = '' }) => [
+    pullRequest === undefined ? '' : `#${pullRequest}`,
+    ...[config, image, steps.join(', '), state].map((name) => (name ? code(name) : '')),
+    message(reason),
+  ]);
+  return table([heading, ...rows]);
 }

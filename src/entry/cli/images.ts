@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
 import type { BumpOptions } from '../../commands/images/bump.ts';
 import type { Registry } from '../../commands/ports/registry.ts';
-import { formatOption, subcommand } from './options.ts';
+import type { RefreshOptions } from '../../commands/refresh/refresh.ts';
+import { formatOption, repositoryName, subcommand } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
 
 interface Format {
@@ -48,7 +49,37 @@ function addBumpCommand(program: Command): void {
     });
 }
 
+function addRefreshCommand(program: Command): void {
+  const description = 'Take the steps that are due on image refresh pull requests, and open new ones.';
+  subcommand(program, 'refresh', description, 'refresh --dry-run')
+    .argument('[key]', 'start this config now, even during its cool-down')
+    .option('--image <reference>', 'the image for it (default: its newest release)')
+    .option('--repo <owner/name>', 'the GitHub repository (default: the remote `origin`)', repositoryName)
+    .option('--dry-run', 'say what is due, and change nothing')
+    .addOption(formatOption('text', 'json'))
+    .action(
+      async (
+        config: string | undefined,
+        { format, repo, ...flags }: Format & RefreshOptions & { repo?: string },
+        command: Command,
+      ) => {
+        const { refresh } = await import('../../commands/refresh/refresh.ts');
+        const { refreshServices } = await import('../refresh-services.ts');
+        const { candidateLine } = await import('../../report/images.ts');
+        const context = contextOf(command);
+        const { candidates, exitCode } = await refresh(context, refreshServices(context, { repo }), {
+          ...flags,
+          config,
+        });
+        if (format === 'json') printJson({ candidates });
+        else printText(candidates.map(candidateLine).join('\n') || 'Nothing is due.');
+        process.exitCode = exitCode;
+      },
+    );
+}
+
 export function addImageCommands(program: Command): void {
   addOutdatedCommand(program);
   addBumpCommand(program);
+  addRefreshCommand(program);
 }

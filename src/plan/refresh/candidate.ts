@@ -46,3 +46,24 @@ export function candidateBaseline({
     ? readCandidate(body, head.ref).baseline
     : undefined;
 }
+
+/** What one run did about one candidate. */
+export interface CandidateReport {
+  config?: string;
+  image?: string;
+  pullRequest?: number;
+  /** Those that were taken, or in a dry run the first that is due. */
+  steps: string[];
+  state:
+    | 'running'
+    | 'needs-repair'
+    | 'waiting'
+    | 'cancelling'
+    | 'labelled'
+    | 'closed'
+    | 'handed-off'
+    | 'skipped'
+    | 'due'
+    | 'error';
+  reason?: string;
+}

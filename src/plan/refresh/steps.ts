@@ -26,7 +26,8 @@ export type Step =
   | { take: 'rest'; why: Rest }
   /** `again` sends the last smoke anew, since it never became a run. */
   | { take: 'dispatch'; commit: string; again: boolean }
-  | { take: 'note-run' | 'note-result'; run: number }
+  | { take: 'note-run'; run: number }
+  | { take: 'note-result'; run: number }
   | { take: 'link'; commit: string }
   | { take: 'end'; reason: Ending['reason'] }
   | { take: 'cancel'; runs: number[]; force: boolean }

@@ -1,0 +1,35 @@
+import * as core from '@actions/core';
+import { openSettings } from '../../commands/open.ts';
+import { refresh } from '../../commands/refresh/refresh.ts';
+import { UsageError } from '../../diagnostics/failures.ts';
+import { candidateLine, candidateTable } from '../../report/images.ts';
+import { inert } from '../../report/terminal.ts';
+import { actionContext, booleanInput, gitCredentials, input, runAction } from '../action.ts';
+import { refreshServices } from '../refresh-services.ts';
+
+runAction(async () => {
+  const context = actionContext();
+  const options = { config: input('config'), image: input('image'), dryRun: booleanInput('dry-run') };
+  const token = input('token');
+  if (token === undefined) {
+    // `init` installs the workflow everywhere, and it must not fail every hour where nobody wants it.
+    if (options.config !== undefined || openSettings(context).refresh.configs.length > 0)
+      throw new UsageError(
+        "the refresh needs a GitHub App's token or a personal one; set the secret SWEEPGATE_REFRESH_TOKEN",
+      );
+    core.setOutput('candidates', '[]');
+    return context.log.info('Nothing to do: there is no token, and `refresh.configs` is empty.');
+  }
+  const tokens = { token, commentToken: input('comment-token'), telemetryToken: input('telemetry-token') };
+  const { candidates, exitCode } = await refresh(
+    context,
+    refreshServices(context, { ...tokens, gitEnv: gitCredentials() }),
+    options,
+  );
+  core.setOutput('candidates', JSON.stringify(candidates));
+  for (const candidate of candidates)
+    (candidate.state === 'error' ? core.error : core.info)(inert(candidateLine(candidate)));
+  if (candidates.length > 0) await core.summary.addRaw(candidateTable(candidates), true).write();
+  else context.log.info('Nothing is due.');
+  process.exitCode = exitCode;
+});

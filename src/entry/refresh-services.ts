@@ -1,0 +1,29 @@
+import { gitRemote } from '../adapters/git/remote.ts';
+import { openRegistry } from '../adapters/registry/client.ts';
+import type { Context } from '../commands/ports/context.ts';
+import type { RefreshServices } from '../commands/refresh/desk.ts';
+import { baselineSources } from './baseline-sources.ts';
+import { capacityPorts } from './cluster-ports.ts';
+import { openGitHub, type GitHubOptions } from './github.ts';
+
+export interface RefreshAccess extends GitHubOptions {
+  commentToken?: string;
+  telemetryToken?: string;
+  /** Credentials for git. Without them, it uses the user's own. */
+  gitEnv?: NodeJS.ProcessEnv;
+}
+
+export function refreshServices(
+  context: Context,
+  { repo, token, commentToken, telemetryToken, gitEnv }: RefreshAccess,
+): RefreshServices {
+  const github = openGitHub(context, { repo, token });
+  return {
+    github,
+    commenter: commentToken === undefined ? github : openGitHub(context, { repo, token: commentToken }),
+    registry: openRegistry(process.env),
+    remote: gitRemote(context.repository.root, gitEnv),
+    baselines: baselineSources(context, { repo, token }),
+    capacity: capacityPorts(telemetryToken),
+  };
+}
