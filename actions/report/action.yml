@@ -22,7 +22,7 @@ inputs:
   reused-run:
     description: The id of the run whose results a merge reuses. Only `changelog-metadata` and `sweep-baseline` are written then.
   token:
-    description: 'Reads earlier runs, with `actions: read`.'
+    description: 'Finds the baseline, with `actions: read` and `pull-requests: read`.'
     default: ${{ github.token }}
 outputs:
   verdict:

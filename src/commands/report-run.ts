@@ -6,7 +6,7 @@ import type { JobResult } from '../results/collection.ts';
 import { SUMMARY_FILE } from '../results/summary.schema.ts';
 import { sweepFrom, type Circumstances, type Sweep } from '../results/sweep.ts';
 import type { Plan } from '../plan/plan.schema.ts';
-import { findBaseline, type BaselineSources } from './baseline/find.ts';
+import { findBaseline, findFrozenBaseline, type BaselineSources } from './baseline/find.ts';
 import { freeze, frozenArtifact, frozenReference, REUSED_ARTIFACT } from './baseline/frozen.ts';
 import { collect, writeArtifact, writeSweepArtifacts } from './collect.ts';
 import type { CompareOptions } from './compare.ts';
@@ -32,8 +32,11 @@ async function baselineOf(
   try {
     const mayBeFrozen = asked === undefined && plan.settings.baseline.source !== 'none';
     const pullRequest = mayBeFrozen ? plan.pullRequest : undefined;
-    const reference = pullRequest === undefined ? asked : await frozenReference(await sources.github(), pullRequest);
-    return { baseline: await findBaseline(context, sources, { plan, reference, runId, jobs }) };
+    const frozen = pullRequest === undefined ? undefined : await frozenReference(await sources.github(), pullRequest);
+    const baseline = await (frozen === undefined
+      ? findBaseline(context, sources, { plan, reference: asked, runId, jobs })
+      : findFrozenBaseline(context, sources, { plan, reference: frozen, runId, jobs }));
+    return { baseline };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     context.log.warning(`the baseline could not be read: ${error.message}`);

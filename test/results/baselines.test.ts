@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { branchOf, markerOf } from '../../src/plan/refresh/candidate.ts';
 import { baselineSection } from '../../src/report/sweep/baseline.ts';
 import { readPoints } from '../../src/results/baseline/baseline.ts';
 import { readSummary } from '../../src/results/summary.ts';
@@ -14,6 +15,7 @@ const halved = (rows) => rows.map((row) => ({ ...row, tput_per_gpu: row.tput_per
 async function pullRequest(settings) {
   const sweep = Planned.example(settings).passAll();
   const fake = await startGitHub({});
+  const pull = fake.addPull({ number: 7 });
   const entries = [{ 'config-keys': ['toy-*'], description: ['Retune.'], 'pr-link': 'XXX' }];
   sweep.amend({ repo: fake.repo, pullRequest: 7, entries, base: 'b'.repeat(40), head: 'c'.repeat(40) });
   const addSweep = (rows, fields = {}, artifact = {}) => {
@@ -36,7 +38,7 @@ async function pullRequest(settings) {
       fake.addArtifact(id, name, { 'baseline.json': sweep.repo.read(`${OUTPUT}/sweep-baseline/baseline.json`) });
     return { ...result, id, json: file && readSummary(file, Buffer.from(sweep.repo.read(file))) };
   };
-  return { sweep, fake, addSweep, report, rows: sweep.rows() };
+  return { sweep, fake, pull, addSweep, report, rows: sweep.rows() };
 }
 
 describe('actions/report', () => {
@@ -75,6 +77,25 @@ describe('actions/report', () => {
     fake.addArtifact(fork, 'sweep-baseline-7', { 'baseline.json': { version: 1, reference: `run:${newest}` } });
     expect((await report()).json.baseline).toBe(first.json.baseline);
     expect((await report({ baseline: 'runs' })).json.baseline).toBe(`run:${newest}`);
+  });
+
+  test('a frozen baseline gains the points that it lacked, and keeps those that it had', async () => {
+    const { addSweep, report, rows } = await pullRequest();
+    const partial = addSweep(halved(rows.slice(0, 1)));
+    expect((await report()).json.counts.compared).toBe(1);
+    const whole = addSweep(rows);
+    const { json, summary } = await report();
+    expect(json).toMatchObject({ baseline: `run:${partial},${whole}`, counts: { compared: 8 } });
+    expect(summary.match(/\+100\.0%/g)).toHaveLength(1);
+  });
+
+  test('an image refresh keeps the baseline that it was opened with', async () => {
+    const { pull, addSweep, report, rows } = await pullRequest();
+    const baseline = `run:${addSweep(rows)}`;
+    addSweep(rows);
+    const candidate = { version: 1, config: 'toy', from: 'toy:v1', image: 'toy:v2', baseline };
+    Object.assign(pull, { head: branchOf(candidate), body: markerOf(candidate) });
+    expect((await report()).json.baseline).toBe(baseline);
   });
 
   test("finds a pull request's results once a merge has reused them", async () => {
@@ -143,10 +164,10 @@ describe('a baseline from the API', () => {
     rows = sweep.rows().map((row, index) => ({ ...row, date: index < 2 ? '2026-08-07' : '2026-07-01' }));
     rows.push({ ...rows[0], hw: 'h200', date: '2026-09-09' });
     const first = (await compare()).json();
-    expect(first).toMatchObject({ baseline: 'api:2026-07-01,2026-08-07', counts: { compared: 8 } });
+    expect(first).toMatchObject({ baseline: 'api:2026-08-07,2026-07-01', counts: { compared: 8 } });
     expect((await compare('--baseline', first.baseline)).json()).toEqual(first);
     expect(asked.slice(1)).toEqual(
-      ['', '&date=2026-07-01&exact=true', '&date=2026-08-07&exact=true'].map(
+      ['', '&date=2026-08-07&exact=true', '&date=2026-07-01&exact=true'].map(
         (rest) => `/v1/benchmarks?model=Toy+1%262${rest}`,
       ),
     );

@@ -84,6 +84,16 @@ describe('report', () => {
     );
   });
 
+  test('two real runs of the example are collected and compared at every point', () => {
+    const sweep = Planned.example();
+    for (const results of ['before', 'after'])
+      expect(sweep.run('run', '--results', results, '--parallel', '2').status).toBe(0);
+    sweep.run('collect', '--results', 'before', '--output', 'base');
+    const report = sweep.run('report', '--results', 'after', '--baseline', 'base', '--format', 'json').json();
+    expect(report).toMatchObject({ verdict: 'passed', counts: { points: 9, measured: 9, compared: 9 } });
+    expect(report.comment.tables).not.toContain('N/A');
+  });
+
   test('an empty plan passes', () => {
     expect(Planned.example().amend({ jobs: [] }).run('report')).toMatchObject({
       status: 0,

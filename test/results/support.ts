@@ -60,7 +60,10 @@ export class Planned {
   }
 
   amend(fields) {
-    this.repo.write('plan.json', JSON.stringify(Object.assign(this.plan, fields)));
+    this.repo.write(
+      'plan.json',
+      JSON.stringify(Object.assign(this.plan, fields.jobs && { shards: [], canary: null }, fields)),
+    );
     return this;
   }
 

@@ -3,7 +3,7 @@ import { InputError } from '../../diagnostics/failures.ts';
 import { ownValue } from '../../document/values.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { ROW_ARTIFACTS } from '../../results/artifacts.ts';
-import { joined, readPoints, type Baseline, type BaselineRows } from '../../results/baseline/baseline.ts';
+import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from '../../results/baseline/baseline.ts';
 import { comparePoints } from '../../results/baseline/compare.ts';
 import { parseReference } from '../../results/baseline/reference.ts';
 import { collectionOf, type JobResult } from '../../results/collection.ts';
@@ -55,21 +55,24 @@ async function published(
       en: `\`${prefix}\` has no name in the setting \`baseline.model-names\`, so the API was not asked for it`,
       zh: `设置 \`baseline.model-names\` 中没有 \`${prefix}\` 的名称，未向 API 查询其基线`,
     }));
-  const parts: BaselineRows[] = [{ points: [], notes }];
-  for (const model of new Set([...prefixes].flatMap((prefix) => ownValue(names, prefix) ?? []))) {
-    for (const date of dates) {
+  const models = new Set([...prefixes].flatMap((prefix) => ownValue(names, prefix) ?? []));
+  const days: BaselineRows[] = [];
+  for (const date of dates) {
+    const parts: BaselineRows[] = [];
+    for (const model of models) {
       const bytes = await api.benchmarks(address, model, date);
       parts.push(readPoints({ name: `benchmarks?model=${model}`, read: () => bytes }, { date }, settings));
     }
+    days.push(joined(parts));
   }
-  return joined(parts);
+  return joined([{ points: [], notes }, inOrder(days)]);
 }
 
 /** The newest rows, under a reference to the days on which those that the plan needs were published. */
 async function newestPublished(api: BenchmarkApi, plan: Plan, jobs: JobResult[]): Promise<Baseline> {
   const rows = await published(api, plan, [undefined]);
   const days = comparePoints(jobs, rows, plan.settings).flatMap(({ baseline }) => baseline?.date?.slice(0, 10) ?? []);
-  return { ...rows, reference: days.length > 0 ? `api:${[...new Set(days)].sort().join(',')}` : 'api' };
+  return { ...rows, reference: days.length > 0 ? `api:${[...new Set(days)].sort().reverse().join(',')}` : 'api' };
 }
 
 /** The rows that a reference stands for. Undefined for `none`, and where no earlier run has any of the plan's points. */
@@ -87,4 +90,26 @@ export async function findBaseline(
   }
   if (reference.dates.length === 0) return newestPublished(sources.api, plan, jobs);
   return { ...(await published(sources.api, plan, reference.dates)), reference: text };
+}
+
+/**
+ * A frozen baseline, with the newest results for points that it lacks, as after a trimmed first run or when a later
+ * commit adds a config. They go last in the reference, so the points that it had stay as they were.
+ */
+export async function findFrozenBaseline(
+  context: Pick<Context, 'files'>,
+  sources: BaselineSources,
+  options: BaselineOptions & { reference: string; jobs: JobResult[] },
+): Promise<Baseline | undefined> {
+  const { plan, reference } = options;
+  const frozen = await findBaseline(context, sources, options);
+  const { source } = parseReference(reference);
+  const lacking = comparePoints(options.jobs, frozen, plan.settings).filter(({ unmatched }) => unmatched === 'absent');
+  if (lacking.length === 0 || (source !== 'runs' && source !== 'api')) return frozen;
+  const jobs = lacking.map((point) => ({ ...point.result, measurements: [point] }));
+  const newest = await findBaseline(context, sources, { ...options, jobs, reference: source });
+  const listed = (text = ''): string[] => text.split(/[:,]/).slice(1);
+  const added = listed(newest?.reference).filter((item) => !listed(reference).includes(item));
+  if (added.length === 0) return frozen;
+  return findBaseline(context, sources, { ...options, reference: [reference, ...added].join(',') });
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../../diagnostics/failures.ts';
 import { readVersioned, toJson } from '../../document/json.ts';
+import { candidateBaseline } from '../../plan/refresh/candidate.ts';
 import { FROZEN_FILE, FROZEN_FOLDER, FROZEN_VERSION, frozenShape } from '../../results/baseline/frozen.schema.ts';
 import { writeArtifact } from '../collect.ts';
 import type { Files } from '../ports/files.ts';
@@ -9,6 +10,9 @@ import type { Artifact, GitHub } from '../ports/github.ts';
 export const REUSED_ARTIFACT = `${FROZEN_FOLDER}-reused`;
 
 export const frozenArtifact = (pullRequest: number): string => `${FROZEN_FOLDER}-${pullRequest}`;
+
+const isFreezable = (reference: string): boolean =>
+  frozenShape.errorsOf({ version: FROZEN_VERSION, reference }).length === 0;
 
 export async function referenceIn(github: GitHub, artifact: Artifact): Promise<string> {
   const bytes = (await github.artifacts.download(artifact, { limit: 2 ** 20 })).get(FROZEN_FILE);
@@ -20,13 +24,16 @@ export async function referenceIn(github: GitHub, artifact: Artifact): Promise<s
 export async function frozenReference(github: GitHub, pullRequest: number): Promise<string | undefined> {
   const artifacts = await github.artifacts.named(frozenArtifact(pullRequest), 100);
   const newest = artifacts.find(({ expired, run }) => !expired && run?.fork === false);
-  return newest && referenceIn(github, newest);
+  if (newest) return referenceIn(github, newest);
+  // An image refresh chooses its baseline before any run. A description is anyone's text, so it may name no file.
+  const chosen = candidateBaseline(await github.pulls.get(pullRequest));
+  return chosen !== undefined && isFreezable(chosen) ? chosen : undefined;
 }
 
 /** Writes the artifact's folder. False for a reference that a later run could not follow to the same rows. */
 export function freeze(files: Files, output: string, reference: string): boolean {
   const frozen = { version: FROZEN_VERSION, reference };
-  if (frozenShape.errorsOf(frozen).length > 0) return false;
+  if (!isFreezable(reference)) return false;
   writeArtifact(files, output, { name: FROZEN_FOLDER, files: { [FROZEN_FILE]: toJson(frozen) } });
   return true;
 }

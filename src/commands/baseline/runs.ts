@@ -1,8 +1,8 @@
 import { InputError } from '../../diagnostics/failures.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { ROW_ARTIFACTS } from '../../results/artifacts.ts';
-import { joined, readPoints, type Baseline, type BaselineRows } from '../../results/baseline/baseline.ts';
-import { comparePoints } from '../../results/baseline/compare.ts';
+import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from '../../results/baseline/baseline.ts';
+import { comparePoints, type Point } from '../../results/baseline/compare.ts';
 import type { JobResult } from '../../results/collection.ts';
 import { runLink, type Artifact, type GitHub } from '../ports/github.ts';
 import { REUSED_ARTIFACT, referenceIn } from './frozen.ts';
@@ -34,7 +34,7 @@ export async function namedRuns(github: GitHub, plan: Plan, runs: string[]): Pro
     if (!rows) throw new InputError(`run ${id} of ${github.repo} has no results, or they have expired`);
     parts.push(rows);
   }
-  return { reference: `run:${runs.join(',')}`, ...joined(parts) };
+  return { reference: `run:${runs.join(',')}`, ...inOrder(parts) };
 }
 
 /** Targeted runs and forks' sweeps also run on the default branch, so only pushes to it count. Newest first. */
@@ -57,18 +57,21 @@ export async function newestRuns(
   jobs: JobResult[],
   exceptRun?: string,
 ): Promise<Baseline | undefined> {
-  const read = new Map<number, BaselineRows | undefined>();
-  const all = (): BaselineRows => joined([...read.values()].filter((rows) => rows !== undefined));
+  const seen = new Set<number>();
+  const read: { id: number; rows: BaselineRows }[] = [];
+  let points: Point[] = [];
   for (const artifact of await mergedArtifacts(github, exceptRun)) {
     const reused = artifact.name === REUSED_ARTIFACT ? await referenceIn(github, artifact) : undefined;
     const id = reused === undefined ? artifact.run?.id : Number(reused.slice('run:'.length));
-    if (!id || read.has(id)) continue;
-    read.set(id, await rowsOfRun(github, plan, id));
-    const isWhole = comparePoints(jobs, all(), plan.settings).every(({ unmatched }) => unmatched !== 'absent');
-    if (isWhole || read.size >= MOST_RUNS_READ) break;
+    if (!id || seen.has(id)) continue;
+    seen.add(id);
+    const rows = await rowsOfRun(github, plan, id);
+    if (rows) read.push({ id, rows });
+    points = comparePoints(jobs, inOrder(read.map((run) => run.rows)), plan.settings);
+    if (seen.size >= MOST_RUNS_READ || points.every(({ unmatched }) => unmatched !== 'absent')) break;
   }
-  const used = new Set(comparePoints(jobs, all(), plan.settings).map(({ baseline }) => baseline));
-  const kept = [...read].flatMap(([id, rows]) => (rows?.points.some((point) => used.has(point)) ? { id, rows } : []));
+  const used = new Set(points.map(({ baseline }) => baseline?.rank));
+  const kept = read.filter((_, rank) => used.has(rank));
   if (kept.length === 0) return undefined;
-  return { reference: `run:${kept.map(({ id }) => id).join(',')}`, ...joined(kept.map(({ rows }) => rows)) };
+  return { reference: `run:${kept.map(({ id }) => id).join(',')}`, ...inOrder(kept.map(({ rows }) => rows)) };
 }

@@ -17,6 +17,8 @@ export interface BaselinePoint extends Origin {
   subject: Subject;
   figures: Figures;
   row: ValueMap;
+  /** The place of its run or day in the reference. */
+  rank: number;
 }
 
 export interface BaselineRows {
@@ -34,6 +36,10 @@ export const joined = (parts: BaselineRows[]): BaselineRows => ({
   notes: parts.flatMap(({ notes }) => notes),
 });
 
+/** For the runs or days of a reference, of which the first that has a point counts. */
+export const inOrder = (parts: BaselineRows[]): BaselineRows =>
+  joined(parts.map(({ points, notes }, rank) => ({ points: points.map((point) => ({ ...point, rank })), notes })));
+
 const textOf = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
 
 function pointOf(row: Value, origin: Origin, settings: Settings): BaselinePoint | undefined {
@@ -41,7 +47,7 @@ function pointOf(row: Value, origin: Origin, settings: Settings): BaselinePoint 
   const [subject, figures] = [subjectOf(row, settings), figuresOf(row)];
   if (!subject || Object.values(figures).every((figure) => figure === undefined)) return undefined;
   const [date, runUrl] = [textOf(row.date) ?? origin.date, textOf(row.run_url) ?? origin.runUrl];
-  return { subject, figures, row, date, runUrl, image: textOf(row.image) };
+  return { subject, figures, row, rank: 0, date, runUrl, image: textOf(row.image) };
 }
 
 /** The points in a list of rows, in the artifacts' form or the API's. */
@@ -79,7 +85,12 @@ export function matcherOf(points: BaselinePoint[], settings: Settings): (identit
   return (identity) => {
     const wanted = subjectOf(identity, settings);
     const agreeing = wanted ? (byKey.get(wanted.key) ?? []).filter(({ subject }) => agrees(wanted, subject)) : [];
-    const alike = preferring(LIKENESS, identity, agreeing);
+    const rank = agreeing.reduce((lowest, point) => Math.min(lowest, point.rank), Infinity);
+    const alike = preferring(
+      LIKENESS,
+      identity,
+      agreeing.filter((point) => point.rank === rank),
+    );
     const newest = alike.reduce((latest, { date = '' }) => (date > latest ? date : latest), '');
     const current = alike.filter(({ date = '' }) => date === newest);
     const [first, ...others] = preferring(TIE_BREAKERS, identity, current);
