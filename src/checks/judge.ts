@@ -3,7 +3,7 @@ import type { NamedConfig } from '../config/masters.ts';
 import { isError, type Diagnostic } from '../diagnostics/diagnostic.ts';
 import { changelogChange, type Change } from '../plan/change.ts';
 import { diffChange, type Diff } from '../plan/diff.ts';
-import type { Plan, Policy } from '../plan/plan.schema.ts';
+import type { Plan } from '../plan/plan.schema.ts';
 import { labelConflicts, policyOf } from '../plan/policy.ts';
 import { touchedKeys } from '../plan/touched.ts';
 import { checkLinks, type LinkContext } from './changelog-link.ts';
@@ -15,8 +15,6 @@ import { checkSweep } from './sweep.ts';
 
 export interface JudgeOptions extends LinkContext {
   labels?: string[];
-  /** Laid over what the labels ask for. */
-  policy?: Partial<Policy>;
   /** Judge every config, not only those that the change touches. */
   all?: boolean;
 }
@@ -44,7 +42,7 @@ function judgeChangelog(
     const notices = faults.map((fault): Diagnostic => ({ ...fault, severity: 'notice' }));
     return { diagnostics: baseAtFault ? notices : unreadableFiles(faults, change, options.all ?? false) };
   }
-  const policy = { ...policyOf(options.labels ?? [], head.settings), ...options.policy };
+  const policy = policyOf(options.labels ?? [], head.settings);
   const sweep = checkSweep(changelog, change, policy);
   // Points differ in any case once a recipe, or the base, can't be read.
   const blind = configFindings.filter(

@@ -69,10 +69,17 @@ export const planningFields = {
     {
       'seq-len': Type.With(Name, { default: '8k1k', description: 'The fixed scenario that is evaluated' }),
       'min-conc': Type.With(Size, { default: 16, description: 'The lowest concurrency that is picked by default' }),
-      'vendor-suites': Type.Record(Type.String(), fields({ framework: Name, suite: Name }), {
-        default: {},
-        description: 'By model prefix: a suite that every agentic row of the model runs',
-      }),
+      'vendor-suites': Type.Record(
+        Type.String(),
+        fields({
+          framework: Type.With(Name, { description: "The rows' `eval-framework`" }),
+          suite: Type.With(Name, { description: "The rows' `eval-suite`" }),
+        }),
+        {
+          default: {},
+          description: 'By model prefix: a suite that every agentic row of the model runs',
+        },
+      ),
     },
     'Which rows are evaluated',
   ),
