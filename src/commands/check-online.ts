@@ -10,7 +10,7 @@ import type { Registry } from './ports/registry.ts';
 const OCI_ARCHITECTURES = { x86_64: 'amd64', aarch64: 'arm64' };
 
 /** A finding about an image that does not have its place yet. */
-export interface ImageFault {
+interface ImageFault {
   rule: RuleId;
   message: Text;
   hint: Text;
@@ -107,7 +107,7 @@ async function missingBuilds(
 }
 
 /** What the registry says against running an image on a runner label. Nothing for a malformed reference. */
-export async function imageFaults(
+async function imageFaults(
   registry: Registry,
   reference: string,
   label: string,

@@ -1,10 +1,11 @@
+import { expect } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { runAction } from '../support/action.ts';
 import { startGitHub, TOKENS } from '../support/github/server.ts';
 import { Repo, ROOT } from '../support/repo.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { multiNode, projectFiles, recipe } from './project.ts';
+import { CHANGELOG, multiNode, projectFiles, recipe } from './project.ts';
 
 const COUNTS = [
   'jobs',
@@ -94,4 +95,32 @@ export async function refreshWorld(image, { settings = {}, configs = [], files =
       origin.git('for-each-ref', '--format=%(refname:short)', 'refs/heads/sweepgate').split('\n').filter(Boolean),
     comment: () => github.ourComments(1).join('\n'),
   };
+}
+
+export function expectSweepable({ github, person }) {
+  const pull = github.pull(1);
+  expect(pull).toMatchObject({ state: 'open', draft: false, labels: ['full-sweep-fail-fast'] });
+  person.git('fetch', '-q');
+  const flags = [
+    '--base',
+    'origin/main',
+    '--head',
+    `origin/${pull.head}`,
+    '--pr',
+    '1',
+    '--repo',
+    github.repo,
+    '--format',
+    'json',
+  ];
+  const { diagnostics } = person.run(['check', ...flags]).json();
+  expect(diagnostics.filter(({ severity }) => severity !== 'notice')).toEqual([]);
+  expect(person.git('show', `origin/${pull.head}:${CHANGELOG}`)).toMatch(/acme\/bench\/pull\/1$/);
+}
+
+export function expectClosed(world, words) {
+  expect([world.github.pull(1).state, world.branches()]).toEqual(['closed', []]);
+  expect(world.github.runs.filter(({ status }) => status !== 'completed')).toEqual([]);
+  expect(world.comment()).toContain(words);
+  expect(world.comment()).toContain('已终止');
 }

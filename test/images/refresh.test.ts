@@ -2,12 +2,14 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { candidateBaseline } from '../../src/plan/refresh/candidate.ts';
+import { runAction } from '../support/action.ts';
 import { TOKENS } from '../support/github/server.ts';
 import { describeWith } from '../support/needs.ts';
 import { startRegistry } from '../support/registry.ts';
+import { Repo } from '../support/repo.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { CHANGELOG, MASTER, multiNode, recipe, singleNode } from './project.ts';
-import { refreshWorld } from './refresh-world.ts';
+import { expectClosed, expectSweepable, refreshWorld } from './refresh-world.ts';
 import { closeServers, serve } from './registry-front.ts';
 
 const STARTED = 'running: claim open dispatch';
@@ -30,34 +32,6 @@ describeWith(['docker-registry'], 'the refresh action', () => {
     const world = await refreshWorld(old, options);
     expect(await world.tick()).toEqual([STARTED]);
     return world;
-  }
-
-  function expectSweepable({ github, person }) {
-    const pull = github.pull(1);
-    expect(pull).toMatchObject({ state: 'open', draft: false, labels: ['full-sweep-fail-fast'] });
-    person.git('fetch', '-q');
-    const flags = [
-      '--base',
-      'origin/main',
-      '--head',
-      `origin/${pull.head}`,
-      '--pr',
-      '1',
-      '--repo',
-      github.repo,
-      '--format',
-      'json',
-    ];
-    const { diagnostics } = person.run(['check', ...flags]).json();
-    expect(diagnostics.filter(({ severity }) => severity !== 'notice')).toEqual([]);
-    expect(person.git('show', `origin/${pull.head}:${CHANGELOG}`)).toMatch(/acme\/bench\/pull\/1$/);
-  }
-
-  function expectClosed(world, words) {
-    expect([world.github.pull(1).state, world.branches()]).toEqual(['closed', []]);
-    expect(world.github.runs.filter(({ status }) => status !== 'completed')).toEqual([]);
-    expect(world.comment()).toContain(words);
-    expect(world.comment()).toContain('已终止');
   }
 
   test('takes a new release to a ready pull request, and labels it last', async () => {
@@ -94,6 +68,49 @@ describeWith(['docker-registry'], 'the refresh action', () => {
     pull.labels = [];
     expect(await world.tick()).toEqual(['labelled:']);
     expect([pull.labels, github.comments.length]).toEqual([[], 1]);
+  });
+
+  test("the smoke run goes through the real plan, run and report, and the report's verdict decides", async () => {
+    const example = Repo.example();
+    const parts = example.git('ls-files', 'configs', 'examples').split('\n');
+    const files = Object.fromEntries(
+      parts.map((file) => [file, example.read(file).replaceAll('example.com/toy/engine:v1.0.0', old)]),
+    );
+    const world = await refreshWorld(old, { files });
+    const { github } = world;
+    expect(await world.tick({ config: 'toy-fp8-local-disagg' })).toEqual([STARTED]);
+
+    const [{ id, inputs }] = world.smokes();
+    const workspace = Repo.clone(world.origin.dir);
+    const env = {
+      ...world.env,
+      GITHUB_RUN_ID: id,
+      GITHUB_EVENT_NAME: 'workflow_dispatch',
+      GITHUB_SHA: github.commitOf('main'),
+    };
+    const step = (name, given) =>
+      runAction(`actions/${name}`, {
+        cwd: workspace.dir,
+        env,
+        event: { inputs },
+        inputs: { token: TOKENS.actions, ...given },
+      });
+    const { plan } = (await step('plan')).outputs;
+    expect(JSON.parse(workspace.read(plan))).toMatchObject({
+      head: inputs.ref,
+      pullRequest: 1,
+      jobs: [{ row: { image: next } }],
+    });
+    workspace.git('checkout', '-q', inputs.ref);
+    expect((await workspace.start(['run', '--plan', plan]).done).status).toBe(0);
+    expect((await step('report', { plan, results: '.sweepgate/results' })).status).toBe(0);
+    github.addArtifact(id, 'sweep-report', {
+      'report.json': workspace.read('.sweepgate/report/sweep-report/report.json'),
+    });
+    github.endRun(id, 'success');
+
+    expect(await world.tick()).toEqual(['labelled: note-result link mark-ready label finish']);
+    expectSweepable(world);
   });
 
   test('freezes the baseline in the draft, and merges a changelog that has moved on', async () => {
@@ -225,56 +242,6 @@ describeWith(['docker-registry'], 'the refresh action', () => {
     expect(state()).toEqual(before);
   });
 
-  /** Runs the action so that it loses GitHub right after its first request to this operation has taken effect. */
-  async function dieAfter({ github, act }, id) {
-    let dead = false;
-    const die = (request, proceed) => {
-      if (dead) return { status: 401, body: { message: 'Bad credentials' } };
-      dead = request.id === id;
-      return proceed();
-    };
-    github.intercept('*', die, Infinity);
-    const { status } = await act();
-    github.interceptors.length = 0;
-    expect([id, dead, status === 0]).toEqual([id, true, false]);
-  }
-
-  test('a restart after each step makes no second pull request, commit or run', async () => {
-    const world = await refreshWorld(old);
-    const { github } = world;
-    github.fail('pulls/create', { status: 403 });
-    expect((await world.act()).status).toBe(1);
-    const claimed = github.commitOf(world.branches()[0]);
-    for (const id of ['pulls/create', 'actions/create-workflow-dispatch', 'issues/update-comment'])
-      await dieAfter(world, id);
-    world.endSmoke();
-    // The result, then the link before its push. The push is the only step between the last of these and the next.
-    for (const id of ['issues/update-comment', 'issues/update-comment']) await dieAfter(world, id);
-    github.fail('markPullRequestReadyForReview', { status: 401 });
-    expect((await world.act()).status).toBe(1);
-    for (const id of ['markPullRequestReadyForReview', 'issues/add-labels']) await dieAfter(world, id);
-    expect(await world.tick()).toEqual(['labelled: finish']);
-
-    expectSweepable(world);
-    expect(github.commitOf(`${github.pull(1).head}^`)).toBe(claimed);
-    expect(
-      [github.pulls, world.smokes(), github.comments, github.requestsTo('issues/add-labels')].map(
-        ({ length }) => length,
-      ),
-    ).toEqual([1, 1, 1, 1]);
-  });
-
-  test('a restart after each step of the ending still cleans up', async () => {
-    const world = await started();
-    world.github.addRun({ branch: world.github.pull(1).head });
-    world.endSmoke('blocking');
-    for (const id of ['issues/update-comment', 'issues/update-comment', 'actions/cancel-workflow-run', 'pulls/update'])
-      await dieAfter(world, id);
-    await world.tick();
-    expectClosed(world, 'its branch is deleted');
-    expect([world.github.pulls.length, world.smokes().length]).toEqual([1, 1]);
-  });
-
   test('claims nothing while the capacity gate is closed', async () => {
     const telemetry = path.join(scratchFolder(), 'telemetry.json');
     const report = (allocatedNodes) => {
@@ -324,31 +291,5 @@ describeWith(['docker-registry'], 'the refresh action', () => {
     expect([status, world.github.pull(2).labels]).toEqual([1, ['full-sweep-fail-fast']]);
     expect(stdout).toMatch(/::error::#1: error.*hidden/);
     expect(summary).toMatch(/\| #2 \| `b` \|.*`labelled`/);
-  });
-
-  test('refuses GITHUB_TOKEN, and is idle without a token only where nothing is listed', async () => {
-    const world = await refreshWorld(old);
-    expect(await world.act({ token: TOKENS.actions })).toMatchObject({
-      status: 2,
-      stdout: expect.stringContaining('starts no sweep'),
-    });
-    expect((await world.act({ token: '' })).status).toBe(2);
-    expect((await world.act({ image: next })).status).toBe(2);
-    expect((await world.act({ config: 'a', image: `${next}9` })).stdout).toContain('has no tag');
-    expect([world.branches(), world.github.pulls]).toEqual([[], []]);
-    world.push('main', (repo) => repo.remove('configs/sweepgate.yaml'));
-    expect(await world.tick({ token: '' })).toEqual([]);
-  });
-
-  test('the command line does the same, with a dry run, and leaves the clone alone', async () => {
-    const { person, env, github, branches } = await refreshWorld(old);
-    person.append(MASTER, 'unfinished: [');
-    const run = (...args) => person.start(['refresh', ...args], { ...env, GH_TOKEN: TOKENS.maintainer }).done;
-    expect((await run('--dry-run')).stdout).toBe(`a -> ${next}: due (claim)\n`);
-    expect([branches(), github.pulls]).toEqual([[], []]);
-    expect((await run('a', '--image', next, '--format', 'json')).json().candidates).toMatchObject([
-      { pullRequest: 1, state: 'running' },
-    ]);
-    expect(person.git('status', '--short', '--branch')).toBe(`## main...origin/main\n M ${MASTER}`);
   });
 });

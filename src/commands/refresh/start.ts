@@ -1,4 +1,7 @@
-import { parseImage } from '../../config/image.ts';
+import { checkImage } from '../../checks/image.ts';
+import { settle } from '../../checks/settle.ts';
+import type { Project } from '../../config/project.ts';
+import { isError } from '../../diagnostics/diagnostic.ts';
 import { Failure, InputError, orThrow, ServiceError } from '../../diagnostics/failures.ts';
 import { planBump, type Bump } from '../../plan/bump/bump.ts';
 import { branchOf, shortName, type CandidateReport } from '../../plan/refresh/candidate.ts';
@@ -7,7 +10,7 @@ import { DAY_MS } from '../../plan/refresh/steps.ts';
 import { candidateDescription, candidateTitle } from '../../report/refresh.ts';
 import { baselineSection } from '../../report/sweep/baseline.ts';
 import { findBaseline } from '../baseline/find.ts';
-import { imageFaults } from '../check-online.ts';
+import { checkImagesOnline } from '../check-online.ts';
 import { Unconfirmed, type PullRequest } from '../ports/github.ts';
 import { configPlan, gateObstacles, type Desk } from './desk.ts';
 
@@ -29,12 +32,10 @@ function barred({ github, base }: Desk, earlier: PullRequest[], byHand: boolean)
 }
 
 /** No GPU is asked for an image that is absent, short-lived or built for another architecture. */
-async function vet({ registry, base: { project } }: Desk, { image }: Candidate, runner: string): Promise<void> {
-  const host = parseImage(image).image?.registry ?? '';
-  if (project.settings.checks['ephemeral-registries'].includes(host))
-    throw new InputError(`${host} deletes its images`);
-  const faults = await imageFaults(registry, image, runner, orThrow(project.runners));
-  const fault = faults.find(({ severity }) => severity === undefined);
+async function vet({ registry }: Desk, after: Project, key: string): Promise<void> {
+  const named = orThrow(after.masters.config(key));
+  const online = await checkImagesOnline(registry, [named], orThrow(after.runners));
+  const fault = settle([...checkImage(named, after.settings), ...online], after.settings).find(isError);
   if (fault) throw new InputError(fault.message.en);
 }
 
@@ -104,7 +105,7 @@ export async function start(
     bump = planBump(project, [{ ...named, image: candidate.image }]);
     const closed = await gateObstacles(desk, configPlan(bump.after, candidate.config, true));
     if (closed !== undefined) return stop('waiting', closed);
-    await vet(desk, candidate, named.config.runner);
+    await vet(desk, bump.after, candidate.config);
   } catch (error) {
     // On a schedule, a config that needs a person must not turn every run red.
     if (byHand || !(error instanceof InputError)) throw error;

@@ -30,7 +30,7 @@ export interface Replacement {
 /** What `identity.frameworks` calls an engine, where that is not its name in the config's `framework`. */
 const ENGINE_NAMES: Record<string, string[]> = { trt: ['tensorrt_llm', 'trtllm'] };
 
-export function engineFields(framework: string): string[][] {
+function engineFields(framework: string): string[][] {
   const engine = framework.replace(/^dynamo-|-disagg$/g, '');
   return (ownValue(ENGINE_NAMES, engine) ?? [engine]).map((name) => ['identity', 'frameworks', name]);
 }
