@@ -1,4 +1,4 @@
-# Each run takes the steps that are due and exits. It is idle until `refresh.configs` in sweepgate.yaml lists some configs.
+# Each run takes the steps that are due and exits. `refresh.configs` in sweepgate.yaml lists the configs to refresh.
 name: Refresh images
 
 on:
@@ -18,10 +18,12 @@ concurrency:
 jobs:
   refresh:
     name: refresh
+    # Until this repository variable is set, the schedule costs no minutes.
+    if: github.event_name != 'schedule' || vars.SWEEPGATE_REFRESH == 'true'
     runs-on: ubuntu-latest
     timeout-minutes: 20
     # Keep the secrets there, limited to the default branch, and no pull request can read them.
-    environment: { name: image-refresh, deployment: false }
+    environment: image-refresh
     permissions:
       contents: read
       pull-requests: write # the comment
