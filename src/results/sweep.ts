@@ -39,7 +39,7 @@ function causeGroups(jobs: JobResult[]): CauseGroup[] {
     .sort((a, b) => b.jobs.length - a.jobs.length);
 }
 
-function originsOf(points: Point[]): Origin[] {
+export function originsOf(points: Point[]): Origin[] {
   const origins = points.flatMap(({ baseline }) =>
     baseline ? { date: baseline.date?.slice(0, 10), image: baseline.image, runUrl: baseline.runUrl } : [],
   );

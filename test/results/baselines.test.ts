@@ -157,11 +157,10 @@ describe('a baseline from the API', () => {
   }
 
   test('the newest rows give a reference to their days, which reads the same rows again', async () => {
-    let rows;
     const { sweep, asked, compare } = await withApi((query, count) =>
       count === 1 ? [503, {}] : [200, rows.filter(({ date }) => date === (query.get('date') ?? date))],
     );
-    rows = sweep.rows().map((row, index) => ({ ...row, date: index < 2 ? '2026-08-07' : '2026-07-01' }));
+    const rows = sweep.rows().map((row, index) => ({ ...row, date: index < 2 ? '2026-08-07' : '2026-07-01' }));
     rows.push({ ...rows[0], hw: 'h200', date: '2026-09-09' });
     const first = (await compare()).json();
     expect(first).toMatchObject({ baseline: 'api:2026-08-07,2026-07-01', counts: { compared: 8 } });

@@ -199,6 +199,11 @@ describe("judging a job's files", () => {
     [SINGLE, serving(4, { output_throughput: -1 }), 'output_throughput'],
     [SINGLE, JSON.stringify(serving(4)).replace('2400', 'NaN'), 'total_token_throughput'],
     [AGENTIC, agentic(2, { request_metrics: {} }), 'throughput'],
+    [
+      AGENTIC,
+      JSON.stringify(agentic(2, { x: 'here' })).replace('"here"', '['.repeat(9000) + ']'.repeat(9000)),
+      'too deeply',
+    ],
     [EVAL, scored(96.5), 'no score from 0 to 1'],
     [EVAL, { results: {} }, 'has no scores'],
   ])('unusable results %#', (name, content, reason) => {

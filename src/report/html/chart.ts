@@ -1,5 +1,4 @@
 import { max, nice, ticks } from 'd3-array';
-import { figure } from '../../diagnostics/wording.ts';
 import { topologyName } from '../../plan/jobs.ts';
 import type { Point } from '../../results/baseline/compare.ts';
 import type { Figures } from '../../results/baseline/figures.ts';
@@ -10,7 +9,7 @@ import { escaped, translated } from './markup.ts';
 import { SERIES_COLOURS } from './style.ts';
 
 const [WIDTH, HEIGHT] = [900, 340];
-const PLOT = { left: 78, right: WIDTH - 28, top: 18, bottom: HEIGHT - 46 };
+const PLOT = { left: 66, right: WIDTH - 28, top: 18, bottom: HEIGHT - 46 };
 const LABEL_ROOM = { x: 26, y: 14 };
 
 type Side = 'before' | 'after';
@@ -33,7 +32,10 @@ function axis(values: number[], from: number, to: number, count: number): Axis {
   return { ticks: ticks(0, end, count), at: (value) => Number((from + (value / end) * (to - from)).toFixed(1)) };
 }
 
-const tickText = (value: number): string => (value >= 10 ? figure(value) : String(value));
+function tickText(value: number): string {
+  if (value >= 1e6) return `${value / 1e6}M`;
+  return value >= 1e3 ? `${value / 1e3}k` : String(value);
+}
 
 function frame(x: Axis, y: Axis): string[] {
   const { left, right, top, bottom } = PLOT;

@@ -3,7 +3,7 @@ import { scenarioName } from '../../matrix/row.ts';
 import { topologyName } from '../../plan/jobs.ts';
 import type { Point } from '../../results/baseline/compare.ts';
 import type { Metric } from '../../results/baseline/figures.ts';
-import type { Sweep } from '../../results/sweep.ts';
+import { originsOf, type Sweep } from '../../results/sweep.ts';
 import { inBoth } from '../catalogues/results.ts';
 import {
   columnsOf,
@@ -17,7 +17,7 @@ import {
   UNITS,
   type Column,
 } from '../sweep/cells.ts';
-import { sweepProse } from '../sweep/prose.ts';
+import { originText, sweepProse } from '../sweep/prose.ts';
 import { paretoChart } from './chart.ts';
 import { escaped, HTML, LANGUAGE_TAGS, translated } from './markup.ts';
 import { STYLE } from './style.ts';
@@ -43,6 +43,16 @@ function cell(point: Point, column: Column): string {
   return `<td class="text note">${gap ? translated((words) => words.gap[gap]) : ''}</td>`;
 }
 
+function origins(points: Point[]): string {
+  const found = originsOf(points).filter(({ date, image, runUrl }) => date ?? image ?? runUrl);
+  const lines = found.map((origin) =>
+    translated(
+      (words, language) => words.baseline + words.colon + originText(origin, { language, markup: HTML, most: 1 }),
+    ),
+  );
+  return lines.map((line) => `<p class="origin">${line}</p>`).join('');
+}
+
 function scenarioSection(points: [Point, ...Point[]]): string {
   const [first] = points;
   const { config, row } = first.result.job;
@@ -54,7 +64,7 @@ function scenarioSection(points: [Point, ...Point[]]): string {
   const body = points.map((point) => `<tr>${columns.map((column) => cell(point, column)).join('')}</tr>`);
   const facts = [escaped(scenarioName(row)), isEval(first) && translated((words) => words.evals), HTML.code(row.image)];
   return `<section><h2>${escaped(config)} <small>${facts.filter(Boolean).join(' · ')}</small></h2>
-${paretoChart(points)}
+${origins(points)}${paretoChart(points)}
 <div class="scroll"><table><thead><tr>${head.join('')}</tr></thead><tbody>
 ${body.join('\n')}
 </tbody></table></div></section>`;

@@ -13,7 +13,8 @@ body:has(#en:checked) .page [lang="zh-Hans"], body:has(#zh:checked) .page [lang=
 header { display: flex; gap: 16px; align-items: center; justify-content: space-between }
 h1 { margin: 0; font-size: 22px }
 h2 { margin: 0 0 8px; font-size: 16px; overflow-wrap: anywhere }
-h2 small, header p, figcaption { color: var(--soft); font-size: 13px; font-weight: 400 }
+.origin { margin: -6px 0 6px }
+h2 small, header p, .origin, figcaption { color: var(--soft); font-size: 13px; font-weight: 400 }
 p, ul { margin: 6px 0 }
 a { color: var(--link) }
 code, pre { font: 0.9em ui-monospace, SFMono-Regular, Menlo, Consolas, monospace; overflow-wrap: anywhere }

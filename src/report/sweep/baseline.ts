@@ -10,8 +10,6 @@ import { MARKDOWN, type SweepSection } from './markdown.ts';
 import { baselineProse } from './prose.ts';
 import { fittedTables, type View } from './tables.ts';
 
-const MOST_ORIGINS = 8;
-
 const BEFORE: View = {
   cell: ({ baseline }, metric) => figureText(metric, baseline?.figures[metric]),
   gap: ({ unmatched }) => unmatched,
@@ -25,7 +23,7 @@ export function baselineSection(plan: Plan, baseline: Baseline | undefined, budg
   const write = (language: Language): string => {
     const words = RESULT_WORDS[language];
     if (!sweep.baseline) return words.noBaseline;
-    const voice = { language, markup: MARKDOWN, most: MOST_ORIGINS };
+    const voice = { language, markup: MARKDOWN, most: Infinity };
     return paragraphs(...baselineProse(sweep.baseline, words.inBaseline(found, points.length), voice));
   };
   const [en, zh] = [write('en'), write('zh')];

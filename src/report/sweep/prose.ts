@@ -23,6 +23,7 @@ export interface Voice {
 }
 
 const JOBS_NAMED = 2;
+const ORIGINS_NAMED = 5;
 const LONGEST_TEXT = 400;
 const SAFE_ADDRESS = /^https?:\/\/[\w.:-]+\/[\w./-]*\/runs\/(\d+)[\w/]*$/;
 
@@ -78,7 +79,7 @@ function failures({ causes }: Sweep, voice: Voice): string[] {
   return [markup.paragraph(markup.strong(words.failures)), markup.list([...items, ...rest])];
 }
 
-function originText({ date, image, runUrl = '' }: Origin, voice: Voice): string {
+export function originText({ date, image, runUrl = '' }: Origin, voice: Voice): string {
   const { language, markup } = voice;
   const words = RESULT_WORDS[language];
   const run = SAFE_ADDRESS.exec(shortened(runUrl, LONGEST_TEXT))?.[1];
@@ -90,11 +91,13 @@ function originText({ date, image, runUrl = '' }: Origin, voice: Voice): string 
   return parts.filter(Boolean).join(words.comma);
 }
 
-/** The baseline's reference, a sentence about it, and each date, image and run that it draws on. */
+/** The baseline's reference, a sentence about it, and the dates, images and runs that it draws on. */
 export function baselineProse(baseline: NonNullable<Sweep['baseline']>, sentence: string, voice: Voice): string[] {
   const { language, markup, most } = voice;
   const words = RESULT_WORDS[language];
-  const origins = capped(baseline.origins, most, words, (origin) => originText(origin, voice)).filter(Boolean);
+  const origins = capped(baseline.origins, Math.min(most, ORIGINS_NAMED), words, (origin) =>
+    originText(origin, voice),
+  ).filter(Boolean);
   const title = `${markup.strong(words.baseline)} ${markup.code(shortened(baseline.reference, LONGEST_TEXT))}`;
   const source = origins.length === 1 ? words.aside(origins.join('')) : '';
   const list = origins.length > 1 ? [markup.list(origins.map((origin) => ({ markup: origin })))] : [];

@@ -1,4 +1,4 @@
-import { counted } from '../../diagnostics/wording.ts';
+import { counted, figure } from '../../diagnostics/wording.ts';
 import type { Point } from '../../results/baseline/compare.ts';
 import type { Sweep } from '../../results/sweep.ts';
 import { RESULT_WORDS } from '../catalogues/results.ts';
@@ -47,6 +47,6 @@ export function collectionText({ jobs, counts }: Sweep): string {
       ? []
       : [`${verdict}: ${job.name}${cause ? `: ${cause.summary.en}` : ''}`, ...faults.map(({ en }) => `  ${en}`)],
   );
-  const total = `${counts.passed} of ${counted(counts.jobs, 'job')} passed. ${words.measured(counts.measured, counts.points)}`;
+  const total = `${figure(counts.passed)} of ${counted(counts.jobs, 'job')} passed. ${words.measured(counts.measured, counts.points)}`;
   return paragraphs(lines.join('\n'), total);
 }

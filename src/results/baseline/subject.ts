@@ -14,7 +14,7 @@ export function wordOf(value: Value | undefined): string | undefined {
   if (isMap(value)) return wordOf(value.name);
   return value === undefined || value === null || value === '' || Array.isArray(value)
     ? undefined
-    : String(value).toLowerCase();
+    : String(value).trim().toLowerCase();
 }
 
 const isTrue = (value: Value | undefined): boolean => wordOf(value) === 'true';

@@ -1,11 +1,14 @@
 import { workerGpus } from '../../config/entries.ts';
-import type { ValueMap } from '../../document/values.ts';
+import type { Value, ValueMap } from '../../document/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { agenticCountsShape, agenticShape, servingCountsShape, servingShape } from './formats.schema.ts';
 import { identityOf } from './identity.ts';
 import { held, numberOf, Unusable } from './read.ts';
+
+/** JSON can be parsed at depths at which it can't be written, and one such row would cost the sweep all the others. */
+const DEEPEST_ROW = 100;
 
 const FIXED_SUFFIX = /_conc(\d+)_gpus_(\d+)(?:_ctx_(\d+)_gen_(\d+))?\.json$/;
 const AGENTIC_SUFFIX = /^_conc(\d+)\.json$/;
@@ -63,6 +66,11 @@ function fixedRow(row: Row, conc: number, name: string, result: ValueMap): Value
   };
 }
 
+const isDeeperThan = (levels: number, value: Value): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner)));
+
 /** The viewer's row for one point. An agentic row passes through, and gains only the identity that it lacks. */
 export function benchmarkRow(row: Row, conc: number, name: string, result: ValueMap): ValueMap {
   const stated = numberOf(isAgentic(row) ? result.conc : result.max_concurrency);
@@ -74,5 +82,6 @@ export function benchmarkRow(row: Row, conc: number, name: string, result: Value
   }
   if (!isAgentic(row)) return fixedRow(row, conc, name, result);
   held(name, result, agenticShape);
+  if (isDeeperThan(DEEPEST_ROW, result)) throw new Unusable(name, { en: 'is nested too deeply', zh: '的嵌套层级过深' });
   return { ...identityOf(row, conc), ...result };
 }
