@@ -164,7 +164,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     permissions:
-      actions: read # the baseline of an earlier run
+      actions: write # to read earlier runs, and to dispatch the follow-up of a /sweep
       contents: read
       pull-requests: write # the comment
     steps:
@@ -192,6 +192,11 @@ jobs:
         uses: ./.github/sweepgate/actions/save-report
         with:
           baseline-artifact: ${{ steps.report.outputs.baseline-artifact }}
+      - if: ${{ !cancelled() && steps.save.outcome == 'success' }}
+        uses: ./.github/sweepgate/actions/ingest
+        with:
+          plan: .sweepgate/plan.json
+          ingest-token: ${{ secrets.SWEEPGATE_INGEST_TOKEN }}
       - if: always()
         uses: ./.github/sweepgate/actions/conclude
         with:

@@ -22,7 +22,7 @@ inputs:
   save-result:
     description: How the upload of the report's artifacts ended.
   token:
-    description: Needs `pull-requests` write.
+    description: Needs `actions` and `pull-requests` write.
     default: ${{ github.token }}
 outputs:
   state:

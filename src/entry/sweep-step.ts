@@ -1,12 +1,15 @@
+import type { Desk } from '../commands/ports/desk.ts';
 import type { Step } from '../commands/sweep/announce.ts';
 import { UsageError } from '../diagnostics/failures.ts';
 import { actionContext, input } from './action.ts';
+import { openDesk } from './desk.ts';
 import { currentRun, openGitHub } from './github.ts';
 
 /** For the actions of a sweep's hosted jobs. */
-export function openStep(): Step {
+export function openStep(): Step<Desk> {
   const context = actionContext();
   const run = currentRun();
   if (!run) throw new UsageError('GITHUB_RUN_ID is not set; this action runs only in a workflow');
-  return { context, run, github: openGitHub(context, { token: input('token') }) };
+  const github = openGitHub(context, { token: input('token') });
+  return { context: openDesk(context, github), github, run };
 }

@@ -56,7 +56,8 @@ export function holdOf(
 
 function decidePullRequest(facts: PullRequestFacts): Decision {
   const { cause, earlier } = facts;
-  const hadLabel = cause === 'primary-removed' || (earlier?.state === 'running' && earlier.byLabel);
+  const hadLabel =
+    cause === 'primary-removed' || (cause !== 'approval' && earlier?.state === 'running' && earlier.byLabel);
   if (hadLabel && !facts.hasPrimaryLabel) return { action: 'cancel', why: 'no-label' };
   if (facts.outdated) return { action: 'nothing', why: 'outdated' };
   if (cause === 'approval')

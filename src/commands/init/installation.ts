@@ -32,8 +32,8 @@ function shipped(source: Files, name: string, target: string): Part[] {
 }
 
 export function workflowParts(source: Files, branch: string, uses?: ActionSource): Part[] {
-  // A branch filter is a pattern, in which these characters have a meaning.
-  const filter = /^[a-z][\w/-]*$/i.test(branch) ? branch : JSON.stringify(branch.replace(/[!+]/g, '\\$&'));
+  // A branch filter is a pattern, in which `!` and `+` have a meaning. The quotes keep a name such as 1.0 text.
+  const filter = branch === 'main' ? branch : JSON.stringify(branch.replace(/[!+]/g, '\\$&'));
   return shipped(source, 'workflows', '.github').map((part) => {
     const text = textOf(part)
       .replaceAll('branches: [main]', () => `branches: [${filter}]`)

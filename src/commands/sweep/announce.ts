@@ -15,8 +15,8 @@ import { runLink, type GitHub } from '../ports/github.ts';
 const LONGEST_NAME = 120;
 
 /** What a step of a sweep's workflow works with. */
-export interface Step {
-  context: Context;
+export interface Step<C extends Context = Context> {
+  context: C;
   github: GitHub;
   run: Writer;
 }

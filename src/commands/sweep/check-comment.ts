@@ -46,7 +46,7 @@ export async function writeCheck(
   vetted: Vetted,
   hold?: Hold,
 ): Promise<void> {
-  const content = checkContent({ ...vetted, head, hold, owners: [] });
+  const content = checkContent({ ...vetted, head, hold });
   await writeSection(github, { pullRequest: pull.number, section: 'check', writer: run, content });
 }
 

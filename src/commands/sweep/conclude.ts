@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Text } from '../../diagnostics/diagnostic.ts';
 import { parseJson } from '../../document/json.ts';
-import { isMap, ownValue, valueAt, type Value } from '../../document/values.ts';
+import { isMap, valueAt, type Value } from '../../document/values.ts';
 import { GATE_ARTIFACT_PREFIX } from '../../launch/matrices.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
-import { CLOSED_GATES, NEWS, together, type ClosedGate } from '../../report/catalogues/run-states.ts';
+import { NEWS, together, type ClosedGate } from '../../report/catalogues/run-states.ts';
 import type { Update } from '../../report/comment/run-sections.ts';
 import type { RunRecord, RunState } from '../../report/comment/runs.schema.ts';
 import type { Summary } from '../../results/summary.schema.ts';
@@ -32,9 +32,9 @@ function closedGates(files: Files, folder: string): ClosedGate[] {
       const bytes = files.read(path.join(folder, file), LARGEST_GATE_FILE) ?? new Uint8Array();
       return valueAt(parseJson(file, bytes) as Value, 'clusters') ?? [];
     });
-  return verdicts.filter(isMap).flatMap(({ id, verdict }) => {
-    const isClosed = typeof id === 'string' && typeof verdict === 'string' && ownValue(CLOSED_GATES, verdict);
-    return isClosed ? { id, verdict: verdict as ClosedGate['verdict'] } : [];
+  return verdicts.filter(isMap).flatMap(({ id, verdict, reason: en, reasonZh: zh }) => {
+    const isWhole = typeof id === 'string' && typeof en === 'string' && typeof zh === 'string';
+    return isWhole && verdict !== 'ready' ? { id, reason: { en, zh } } : [];
   });
 }
 

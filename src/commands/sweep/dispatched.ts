@@ -1,6 +1,7 @@
 import { Failure, FindingsError, InputError, UsageError } from '../../diagnostics/failures.ts';
 import { NEWS } from '../../report/catalogues/run-states.ts';
 import type { RunRecord } from '../../report/comment/runs.schema.ts';
+import type { Desk } from '../ports/desk.ts';
 import type { GitHub, PullRequest } from '../ports/github.ts';
 import { publish, recordOf, withoutFailing, type Step } from './announce.ts';
 import { subjectOf } from './check-comment.ts';
@@ -59,7 +60,7 @@ async function runTargeted(
 }
 
 async function runApproved(
-  step: Step,
+  step: Step<Desk>,
   request: Request,
   pull: PullRequest,
   record: RunRecord & { head: string },
@@ -84,7 +85,7 @@ async function runApproved(
 }
 
 /** `ownCommit` is the workflow's, which is measured when the inputs name no other. */
-export async function planDispatched(step: Step, request: Request, ownCommit: string): Promise<Planned> {
+export async function planDispatched(step: Step<Desk>, request: Request, ownCommit: string): Promise<Planned> {
   const { context, github, run } = step;
   const { pr, label, title } = request;
   checkRequest(request);

@@ -6,8 +6,11 @@ import { NEWS } from '../../report/catalogues/run-states.ts';
 import { runsIn } from '../../report/comment/run-sections.ts';
 import type { RunRecord } from '../../report/comment/runs.schema.ts';
 import { readSections } from '../comment/store.ts';
+import type { Desk } from '../ports/desk.ts';
 import { Refusal, type PullRequest } from '../ports/github.ts';
-import { jobsDigest, publish, recordOf, withoutFailing, type Step } from './announce.ts';
+import { reuseOnPullRequest, type Reuse } from '../reuse/standing.ts';
+import { onlyLinksDiffer } from '../sign-off/links-only.ts';
+import { jobsDigest, publish, recordOf, runLinker, withoutFailing, type Step } from './announce.ts';
 import { holdFacts, subjectOf, writeCheck, type Subject } from './check-comment.ts';
 import { supersede } from './supersede.ts';
 import { clearedPlan, refusalOf, vetChange, type Planned } from './vet.ts';
@@ -28,17 +31,18 @@ function causeOf({ action, label }: PullRequestEvent, { settings }: Subject): Pu
 
 /** The comment says how a sweep ended, but only GitHub knows whether it is going: it may have been re-run, or killed. */
 async function earlierSweep(
-  { github, run }: Step,
-  { head }: Subject,
+  { context, github, run }: Step<Desk>,
+  { head, settings }: Subject,
   record: RunRecord | undefined,
   plan: Plan | undefined,
 ): Promise<PullRequestFacts['earlier']> {
   if (!record || record.runId === run.runId) return undefined;
   const status = (await github.runs.get(record.runId))?.status ?? 'completed';
   const ended = record.state === 'passed' || record.state === 'reused' ? 'passed' : 'ended';
+  const hasSameJobs = plan !== undefined && record.jobs === jobsDigest(plan);
   return {
     state: status === 'completed' ? ended : 'running',
-    same: plan !== undefined && record.jobs === jobsDigest(plan) && record.head === head,
+    same: hasSameJobs && record.head !== undefined && onlyLinksDiffer(context, settings, record.head, head),
     byLabel: record.trigger === 'label',
   };
 }
@@ -54,7 +58,7 @@ async function cancelSweeps(step: Step, pull: PullRequest, records: RunRecord[])
 
 /** Decides, cancels what the decision replaces, and writes the check to the comment. */
 export async function sweepPullRequest(
-  step: Step,
+  step: Step<Desk>,
   subject: Subject,
   cause: PullRequestFacts['cause'],
   overrides?: Partial<Policy>,
@@ -67,19 +71,23 @@ export async function sweepPullRequest(
   const cleared = clearedPlan(vetted);
   const plan = cleared && { ...cleared, ...origin };
   const records = runsIn((await readSections(github, pull.number)).sweep);
+  const outdated = head !== pull.head.sha || records.some(({ runId }) => runId > run.runId);
+  // A fork's own run has a token that can't write; its check reaches the comment from `workflow_run`.
+  const mayWrite = approved || !pull.fork;
+  const reuse: Reuse =
+    cause === 'commits' && mayWrite && !outdated ? await reuseOnPullRequest(context, pull) : { standing: 'none' };
   const facts: PullRequestFacts = {
     ...(await holdFacts(github, subject, vetted)),
     event: 'pull-request',
     cause,
-    outdated: head !== pull.head.sha || records.some(({ runId }) => runId > run.runId),
+    outdated,
     earlier: await earlierSweep(step, subject, records[0], vetted.plan),
-    reuse: 'none',
+    reuse: reuse.standing,
   };
   const decision = decide(facts);
   const say = (writing: Promise<void>): Promise<void> => withoutFailing(context, writing);
 
-  // A fork's own run has a token that can't write; its check reaches the comment from `workflow_run`.
-  if (!facts.outdated && (approved || !pull.fork)) {
+  if (mayWrite && !outdated) {
     const isHeld = decision.action === 'check-only' || decision.action === 'cancel' || !plan;
     await say(writeCheck(step, subject, vetted, isHeld ? holdOf(facts) : undefined));
   }
@@ -88,7 +96,12 @@ export async function sweepPullRequest(
     if (plan.jobs.length > 0) return { decision, plan };
     await say(publish(github, pull.number, { record: recordOf(plan, run, 'passed'), text: NEWS.empty }));
   }
-  if (decision.action === 'check-only' && !plan && facts.hasPrimaryLabel && (approved || !pull.fork)) {
+  // A sweep that is still going keeps its section, so that it can report.
+  if (decision.action === 'reuse' && reuse.standing === 'holds' && plan && facts.earlier?.state !== 'running') {
+    const text = NEWS.reused(runLinker(github)(reuse.runId));
+    await say(publish(github, pull.number, { record: recordOf(plan, run, 'reused'), text }));
+  }
+  if (decision.action === 'check-only' && !plan && facts.hasPrimaryLabel && mayWrite) {
     const { failure, reason } = refusalOf(vetted);
     // On a pull request's own run, check-changelog has annotated the lines already.
     throw approved ? failure : new InputError(`no sweep starts: ${reason.en}`);
@@ -96,7 +109,7 @@ export async function sweepPullRequest(
   return { decision };
 }
 
-export async function planPullRequest(step: Step, event: PullRequestEvent): Promise<Planned> {
+export async function planPullRequest(step: Step<Desk>, event: PullRequestEvent): Promise<Planned> {
   const pull = await step.github.pulls.get(event.number);
   // Nothing is read from git for this: the branches may be gone.
   if (pull.state === 'closed') {

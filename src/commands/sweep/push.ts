@@ -1,7 +1,10 @@
 import { isError } from '../../diagnostics/diagnostic.ts';
+import { InputError } from '../../diagnostics/failures.ts';
 import { decide } from '../../plan/decision.ts';
 import type { Policy } from '../../plan/plan.schema.ts';
 import { pullsOfEvent } from '../event-change.ts';
+import type { Desk } from '../ports/desk.ts';
+import { reuseAtMerge, type Reuse } from '../reuse/standing.ts';
 import type { Step } from './announce.ts';
 import { refusalOf, vetChange, type Planned } from './vet.ts';
 
@@ -17,7 +20,10 @@ const IN_FULL: Partial<Policy> = {
   agenticSeconds: undefined,
 };
 
-export async function planPush({ context, github }: Step, event: { before: string; after: string }): Promise<Planned> {
+export async function planPush(
+  { context, github }: Step<Desk>,
+  event: { before: string; after: string },
+): Promise<Planned> {
   const pulls = await pullsOfEvent(github, { kind: 'push', ...event });
   const labels = pulls.flatMap((pull) => pull.labels);
   const options = { base: event.before, head: event.after, labels, repo: github.repo, server: github.server };
@@ -25,12 +31,18 @@ export async function planPush({ context, github }: Step, event: { before: strin
   if (!vetted.plan) throw refusalOf(vetted).failure;
   const pullRequest = pulls.length === 1 ? pulls[0]?.number : undefined;
   const plan = { ...vetted.plan, repo: github.repo, pullRequest, trigger: 'push' as const };
+  const hasJobs = plan.jobs.length > 0;
+  const reuse: Reuse = hasJobs ? await reuseAtMerge(context, pulls, plan) : { standing: 'none' };
   const decision = decide({
     event: 'push',
-    hasJobs: plan.jobs.length > 0,
-    reuse: 'none',
+    hasJobs,
+    reuse: reuse.standing,
     sweepsAllowed: plan.settings['pull-requests']['sweep-on-merge'],
   });
+  if (decision.action === 'refuse' && reuse.standing === 'broken')
+    throw new InputError(`results were to be reused, so no sweep starts, but ${reuse.reason.en}`);
+  if (decision.action === 'reuse' && reuse.standing === 'holds')
+    return { decision, plan: { ...plan, reusedRun: reuse.runId } };
   if (decision.action !== 'sweep') return { decision };
   // The change is merged, so its findings are past mending here. Spending beyond the budget is not.
   const diagnostics = vetted.diagnostics.filter((found) => isError(found) && found.rule === 'plan/budget');

@@ -1,4 +1,5 @@
 import * as core from '@actions/core';
+import { askForFollowUp } from '../../commands/follow-up/ask.ts';
 import { openPlan } from '../../commands/open.ts';
 import { publish } from '../../commands/sweep/announce.ts';
 import { conclusionOf } from '../../commands/sweep/conclude.ts';
@@ -23,6 +24,7 @@ runAction(async () => {
   const { state } = update.record;
   core.setOutput('state', state);
   await publish(github, plan.pullRequest, update);
+  if (plan.trigger === 'approval') await askForFollowUp(github, step.run.runId);
   if (state === 'passed' || state === 'reused') return;
   throw new InputError(bytes ? `the sweep ended as ${state}` : `${state}: ${update.text.en.replace(/\n+|\*\*/g, ' ')}`);
 });

@@ -1,5 +1,6 @@
 import * as core from '@actions/core';
 import { holdToLimits } from '../../commands/plan.ts';
+import type { Desk } from '../../commands/ports/desk.ts';
 import type { Step } from '../../commands/sweep/announce.ts';
 import { planDispatched } from '../../commands/sweep/dispatched.ts';
 import { planPullRequest } from '../../commands/sweep/pull-request.ts';
@@ -18,7 +19,7 @@ import { openStep } from '../sweep-step.ts';
 
 const PLAN_FILE = '.sweepgate/plan.json';
 
-async function planEvent(step: Step): Promise<Planned & { background?: boolean }> {
+async function planEvent(step: Step<Desk>): Promise<Planned & { background?: boolean }> {
   const { GITHUB_EVENT_NAME: name = '', GITHUB_SHA: ownCommit = 'HEAD' } = process.env;
   const payload = eventPayload();
   const text = (...keys: string[]): string | undefined => {

@@ -37,8 +37,3 @@ export const NO_SWEEP_NEEDED: Text = {
   en: 'none; the change adds no changelog entry, so it needs no sweep.',
   zh: '无需操作；本次变更没有新增变更日志条目，不需要扫描。',
 };
-
-export const signOffNeeded = (owners: string[]): Text => ({
-  en: `It needs a CODEOWNER's sign-off, from ${listed(owners).en}.`,
-  zh: `需要以下 CODEOWNER 签核：${listed(owners).zh}。`,
-});

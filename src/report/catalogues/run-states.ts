@@ -31,15 +31,9 @@ const RE_RUN = nextStep({
   zh: '查看本次运行的日志，排除原因后选择“Re-run failed jobs”。',
 });
 
-export const CLOSED_GATES = {
-  busy: { en: 'is busy', zh: '繁忙' },
-  impossible: { en: 'has fewer nodes in service than a job needs', zh: '在用节点数少于任务所需' },
-  unknown: { en: 'gave no usable reading of its capacity', zh: '没有给出可用的容量数据' },
-} satisfies Record<string, Text>;
-
 export interface ClosedGate {
   id: string;
-  verdict: keyof typeof CLOSED_GATES;
+  reason: Text;
 }
 
 export const BREAKDOWNS = {
@@ -70,13 +64,11 @@ export const NEWS = {
   },
   empty: { en: 'The change asks for no job, so there was nothing to run.', zh: '本次变更不涉及任何任务，无需运行。' },
   deferred(gates: ClosedGate[]): Text {
-    const each = (language: keyof Text): string[] =>
-      gates.map(({ id, verdict }) => `${code(id)} ${CLOSED_GATES[verdict][language]}`);
+    const each = (language: keyof Text, colon: string): string =>
+      gates.map(({ id, reason }) => `- ${code(id)}${colon}${message(reason[language])}`).join('\n');
     return together(
-      {
-        en: `No job started: the cluster ${each('en').join('; ')}.`,
-        zh: `没有启动任何任务：集群 ${each('zh').join('；')}。`,
-      },
+      { en: 'The capacity gate stayed closed, so no job started.', zh: '容量门禁未放行，因此没有启动任何任务。' },
+      { en: each('en', ': '), zh: each('zh', '：') },
       nextStep({ en: 're-running the run tries again.', zh: '重新运行即可再次尝试。' }),
     );
   },

@@ -1,7 +1,7 @@
 import type { Text } from '../../diagnostics/diagnostic.ts';
 import type { Hold } from '../../plan/decision.ts';
 import { queueWarnings } from '../../plan/limits.ts';
-import { HOLDS, NO_SWEEP_NEEDED, signOffNeeded } from '../catalogues/holds.ts';
+import { HOLDS, NO_SWEEP_NEEDED } from '../catalogues/holds.ts';
 import { asMarkdown, nextStep, together } from '../catalogues/run-states.ts';
 import { checkMarkdown, type Checked } from '../check-summary.ts';
 import { code } from '../markdown.ts';
@@ -15,7 +15,6 @@ export interface CheckNews extends Checked {
   /** What keeps a sweep from starting, though no rule is broken. */
   obstacle?: Text;
   hold?: Hold;
-  owners: string[];
 }
 
 const signed = (sign: string, text: Text): Text => {
@@ -30,7 +29,7 @@ function wayForward({ hold, plan, head }: CheckNews): Text | undefined {
 }
 
 export function checkContent(news: CheckNews): Content {
-  const { head, obstacle, plan, owners } = news;
+  const { head, obstacle, plan } = news;
   const { tables, ...findings } = checkMarkdown(news, MOST_ITEMS);
   const commit = code(head.slice(0, 7));
   return {
@@ -39,7 +38,6 @@ export function checkContent(news: CheckNews): Content {
       findings,
       obstacle && signed('❌', { en: `No sweep can start: ${obstacle.en}`, zh: `无法启动扫描：${obstacle.zh}` }),
       ...(plan && !obstacle ? queueWarnings(plan) : []).map((warning) => signed('⚠️', warning)),
-      owners.length > 0 && signOffNeeded(owners),
       wayForward(news),
     ),
     tables: tables === '' ? [] : tables.split('\n\n'),

@@ -18,7 +18,7 @@ const OFFLINE = [
   '--action-offline-mode',
 ];
 
-const flags = (flag, values) => Object.entries(values).map(([name, value]) => `${flag}=${name}=${value}`);
+const flags = (flag, values) => Object.entries(values).map(([name, value]) => `${flag}=${name}=${String(value)}`);
 
 /**
  * Plays one of a site's runs under act, with the workflows that `init` installed. `jobs` has those that ran, as

@@ -20,7 +20,7 @@ export function editSettings(repo, settings) {
 /** A repository and its fake GitHub. A test acts on both as a contributor would, and then plays the runs that follow. */
 export class Site {
   /** With the example's files. `installed` makes it with `init`, which copies the bundle and is only needed by act. */
-  static async open({ settings = {}, installed = false, repo = undefined } = {}) {
+  static async open({ settings = {}, installed = false, repo } = {}) {
     const site = new Site();
     site.repo = repo ?? (installed ? Repo.with({ 'README.md': 'Benchmarks\n' }) : Repo.example());
     if (installed && site.repo.run(['init', '--example']).status !== 0) throw new Error('init failed');
@@ -40,13 +40,13 @@ export class Site {
   }
 
   /** Opens pull request 1, which by default adds an entry for one config. */
-  propose({ keys = SINGLE, edit = (repo) => repo.addEntry(keys), message = undefined, ...fields } = {}) {
+  propose({ keys = SINGLE, edit = (repo) => repo.addEntry(keys), message, ...fields } = {}) {
     this.push(edit, message);
     return (this.pull = this.github.addPull(fields));
   }
 
   /** A run for a `pull_request` event. `labeled` and `unlabeled` change the labels too. */
-  event(action, label = undefined) {
+  event(action, label) {
     const { github, pull } = this;
     if (action === 'labeled') pull.labels = [...new Set([...pull.labels, label])];
     if (action === 'unlabeled') pull.labels = pull.labels.filter((name) => name !== label);
@@ -116,7 +116,7 @@ export class Site {
   }
 
   /** Plays the rest: the jobs with the example's workload, unless `stages` says that it never came to them. */
-  async finish(run, stages = undefined) {
+  async finish(run, stages) {
     const inputs = { 'plan-result': 'success', 'report-result': 'skipped', ...stages };
     if (!stages) {
       const measured = Repo.clone(this.repo.dir, '--branch', 'change');
