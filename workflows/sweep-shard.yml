@@ -20,6 +20,7 @@ jobs:
         include: ${{ fromJSON(inputs.shard).jobs }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: ${{ matrix.timeout-minutes }}
+    environment: ${{ fromJSON(inputs.shard).environment }}
     permissions:
       contents: read
     steps:

@@ -55,6 +55,7 @@ jobs:
         include: ${{ fromJSON(needs.plan.outputs.gates) }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: 330
+    environment: ${{ matrix.environment }}
     permissions:
       contents: read
     steps:
@@ -167,6 +168,8 @@ jobs:
       actions: write # to read earlier runs, and to dispatch the follow-up of a /sweep
       contents: read
       pull-requests: write # the comment
+    outputs:
+      saved: ${{ steps.save.outcome }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -192,11 +195,6 @@ jobs:
         uses: ./.github/sweepgate/actions/save-report
         with:
           baseline-artifact: ${{ steps.report.outputs.baseline-artifact }}
-      - if: ${{ !cancelled() && steps.save.outcome == 'success' }}
-        uses: ./.github/sweepgate/actions/ingest
-        with:
-          plan: .sweepgate/plan.json
-          ingest-token: ${{ secrets.SWEEPGATE_INGEST_TOKEN }}
       - if: always()
         uses: ./.github/sweepgate/actions/conclude
         with:
@@ -207,3 +205,25 @@ jobs:
           report-result: ${{ steps.report.outcome }}
           save-result: ${{ steps.save.outcome }}
           report: ${{ steps.report.outputs.report }}
+
+  # A job of its own, so that its environment can keep the token to the default branch.
+  ingest:
+    name: ingest
+    needs: report
+    if: ${{ !cancelled() && github.event_name == 'push' && needs.report.outputs.saved == 'success' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    environment: ingest
+    permissions:
+      actions: read # the artifacts that are handed on
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          sparse-checkout: .github
+      - uses: ./.github/sweepgate/actions/fetch-plan
+      - uses: ./.github/sweepgate/actions/ingest
+        with:
+          plan: .sweepgate/plan.json
+          ingest-token: ${{ secrets.SWEEPGATE_INGEST_TOKEN }}

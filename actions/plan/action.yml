@@ -24,7 +24,7 @@ outputs:
   shard-numbers:
     description: A JSON list of the keys of `shards`.
   shards:
-    description: A JSON object of shards, each with `commit`, `fail-fast`, `max-parallel` and the matrix items `jobs`.
+    description: A JSON object of shards, each with `commit`, `environment`, `fail-fast`, `max-parallel` and the matrix items `jobs`.
   fail-fast:
     description: '`true` or `false`.'
 runs:

@@ -8,6 +8,8 @@ import { longestMinutes } from './sites.ts';
 
 export const GATE_ARTIFACT_PREFIX = 'gate_';
 const HOSTED_RUNNER = ['ubuntu-latest'];
+/** With deployments, every job would add a line to the pull request. It is data because act refuses the key in YAML. */
+const ENVIRONMENT = { name: 'sweep', deployment: false };
 const BACKGROUND_PREFIX = 'klaud | ';
 /** GitHub ends a job on a self-hosted runner after five days. */
 const LONGEST_JOB_MINUTES = 5 * 24 * 60;
@@ -39,6 +41,7 @@ export function matricesOf(plan: Plan, background: boolean): Matrices {
   });
   const shard = (ids: string[], runner?: string): object => ({
     commit,
+    environment: ENVIRONMENT,
     'fail-fast': policy.failFast,
     'max-parallel': (runner !== undefined && runners.names(runner)?.length) || LARGEST_MATRIX,
     jobs: ids.flatMap((id) => jobs.get(id) ?? []).map(item),
@@ -49,6 +52,7 @@ export function matricesOf(plan: Plan, background: boolean): Matrices {
     .map(({ cluster, capacity, runsOn }, index) => ({
       cluster,
       'runs-on': capacity === 'telemetry' ? HOSTED_RUNNER : runsOn,
+      environment: ENVIRONMENT,
       artifact: GATE_ARTIFACT_PREFIX + (index + 1),
     }));
   const stages = controls.flatMap(({ cluster, stage, runsOn }) =>

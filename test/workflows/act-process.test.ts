@@ -1,40 +1,129 @@
 import { expect, test } from '@jest/globals';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { TOKENS } from '../support/github/server.ts';
 import { describeWith } from '../support/needs.ts';
-import { act } from './support/act.ts';
-import { DISAGG, Site, VIEWER } from './support/site.ts';
+import { act, SLOW } from './support/act.ts';
+import { DISAGG, editSettings, Site, VIEWER } from './support/site.ts';
 
-const SLOW = 300_000;
-const ran = ({ jobs }) => jobs.map(({ id, result }) => `${id} ${result}`);
+const AGENTIC = 'toy-fp8-local-agentic';
+
+/** Says that the cluster is idle, and notes who asked for which path. */
+async function startTelemetry() {
+  const asked = [];
+  const server = createServer((request, response) => {
+    asked.push(`${request.url} ${request.headers.authorization}`);
+    const now = new Date().toISOString();
+    const summary = { totalNodes: 4, allocatedNodes: 0, mixedNodes: 0, idleNodes: 4, downNodes: 0, otherNodes: 0 };
+    const cluster = {
+      clusterId: 'local',
+      status: 'operational',
+      stale: false,
+      observedAt: now,
+      receivedAt: now,
+      summary,
+    };
+    response.end(
+      JSON.stringify({
+        kind: 'inferencex.status.clusters',
+        generatedAt: now,
+        data: { available: true, clusters: [cluster] },
+      }),
+    );
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return { asked, url: `http://127.0.0.1:${server.address().port}` };
+}
 
 describeWith(['act', 'loopback only'], 'the installed workflows under act, with the process driver', () => {
   test(
-    'a labelled pull request goes from the check to one bilingual comment',
+    'a labelled pull request gets one bilingual comment, and its merge hands the results on',
     async () => {
-      const site = await Site.open({ installed: true });
-      site.propose({ keys: ['toy-fp8-local-agentic', DISAGG] });
-      const checked = await act(site, site.event('opened'), { workflow: 'check-changelog.yml' });
-      expect(ran(checked)).toEqual(['check-changelog success']);
-
+      const site = await Site.open({ installed: true, settings: { ingest: { repository: 'acme/viewer' } } });
+      site.propose({ keys: [AGENTIC, DISAGG] });
       const run = site.event('labeled', 'full-sweep-fail-fast');
       const swept = await act(site, run);
       const plan = swept.artifact('sweepgate-plan', 'plan.json');
-      expect(ran(swept)).toEqual(['plan success', ...plan.jobs.map(() => 'job success'), 'report success']);
+      expect(swept.ran).toEqual(['plan success', ...plan.jobs.map(() => 'job success'), 'report success']);
       expect(plan.shards).toHaveLength(2);
       expect(swept.jobs[1].name).toBe(plan.jobs.find(({ id }) => id === plan.canary).name);
       expect(new Set(swept.jobs.slice(1, -1).map(({ name }) => name))).toEqual(
         new Set(plan.jobs.map(({ name }) => name)),
       );
-      expect(swept.status).toBe(0);
 
       const perJob = plan.jobs.flatMap(({ id }) => [
         `outcome_${id}_1`,
         expect.stringMatching(`^(bmk|bmk_agentic|eval)_${id}$`),
       ]);
       expect(swept.artifacts).toEqual(expect.arrayContaining([...perJob, 'results_bmk', 'run-stats', 'sweep-report']));
-      expect(swept.artifact('changelog-metadata', 'changelog_metadata.json').entries[0]['pr-link']).toMatch(/pull\/1$/);
-      const comment = site.comment();
-      expect(comment).toMatch(/### ✅ Sweep: passed[^]*<details><summary>中文<\/summary>\n\n### ✅ 扫描：已通过/);
-      expect(comment).toContain(`${VIEWER}/inference?unofficialRun=${run.id}`);
+      expect(site.comment()).toMatch(
+        /### ✅ Sweep: passed[^]*<details><summary>中文<\/summary>\n\n### ✅ 扫描：已通过/,
+      );
+      expect(site.comment()).toContain(`${VIEWER}/inference?unofficialRun=${run.id}`);
+
+      site.github.otherRepos.push('acme/viewer');
+      site.github.addComment(1, 'maintainer', '/reuse-sweep-run');
+      const push = site.merge();
+      const merged = await act(site, push, { secrets: { SWEEPGATE_INGEST_TOKEN: TOKENS.maintainer } });
+      expect(merged.ran).toEqual(['plan success', 'report success', 'ingest success']);
+      expect(merged.artifact('changelog-metadata', 'changelog_metadata.json').entries[0]['pr-link']).toMatch(
+        /pull\/1$/,
+      );
+      expect(site.github.requestsTo('repos/create-dispatch-event').map(({ body }) => body.client_payload)).toEqual([
+        { 'source-run-id': String(run.id), 'merge-run-id': String(push.id) },
+      ]);
+      expect(site.comment()).toContain('Sweep: reused');
+    },
+    SLOW,
+  );
+
+  test(
+    'a dispatched commit that replaces the bundle, the budget and the telemetry URL has no effect through them',
+    async () => {
+      const telemetry = await startTelemetry();
+      const limits = (hours, page) => ({
+        cost: { 'budget-gpu-hours': hours },
+        capacity: { telemetry: telemetry.url + page },
+      });
+      const site = await Site.open({
+        installed: true,
+        settings: { ...limits(0.1, '/base'), clusters: { local: { capacity: 'telemetry' } } },
+      });
+      const ref = site.push((repo) =>
+        editSettings(repo, limits(1000, '/commit')).write(
+          '.github/sweepgate/dist/sweepgate.js',
+          'throw new Error("replaced");\n',
+        ),
+      );
+      const dispatch = (key) => site.dispatch({ ref, 'generate-cli-command': `test-config --config-keys ${key}` });
+      const refused = await act(site, dispatch(AGENTIC));
+      expect(refused.ran).toEqual(['plan failure']);
+      expect(refused.log).toContain('above the budget of 0.1');
+
+      const ran = await act(site, dispatch(DISAGG), { secrets: { SWEEPGATE_TELEMETRY_TOKEN: 'telemetry-token' } });
+      expect(ran.ran.sort()).toEqual(['admitted', 'gate', 'job', 'plan', 'report'].map((id) => `${id} success`));
+      expect(ran.artifact('sweepgate-plan', 'plan.json').head).toBe(ref);
+      expect(telemetry.asked).toEqual(['/base Bearer telemetry-token']);
+    },
+    SLOW,
+  );
+
+  test(
+    'the required status fails a faulty change in the merge queue',
+    async () => {
+      const site = await Site.open({ installed: true });
+      const [base, head] = [
+        site.repo.git('rev-parse', 'main'),
+        site.github.headOf(site.propose({ keys: 'toy-unknown' })),
+      ];
+      const group = { base_sha: base, head_sha: head, head_ref: `refs/heads/gh-readonly-queue/main/pr-1-${base}` };
+      const payload = { action: 'checks_requested', merge_group: group };
+      const { ran, log } = await act(
+        site,
+        site.github.addRun({ workflow: 'check-changelog.yml', event: 'merge_group', payload }),
+      );
+      expect(ran).toEqual(['check-changelog failure']);
+      expect(log).toContain('changelog/unknown-key');
     },
     SLOW,
   );

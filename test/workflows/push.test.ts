@@ -70,7 +70,7 @@ test('a reuse command spares the sweep of new commits and of the merge, or fails
   const run = site.merge();
   const { outputs } = await site.plan(run);
   expect(outputs).toMatchObject({ decision: 'reuse', 'reused-run': String(source.id) });
-  expect(Object.keys(stagesFor(outputs))).toEqual(['plan', 'report']);
+  expect(Object.keys(stagesFor(outputs, { event: 'push' }))).toEqual(['plan', 'report', 'ingest']);
   expect(await site.finish(run, { 'save-result': 'success' })).toMatchObject({
     status: 0,
     outputs: { state: 'reused' },

@@ -33,7 +33,7 @@ function remainingSteps({ labels }: Settings, workflows: parts.Part[], branch: s
   return [
     `Commit these files to ${branch}. That is where the workflows read their settings.`,
     `Create the labels: ${Object.keys({ ...labels.primary, ...labels.modifiers }).join(', ')}.`,
-    `Make check-changelog a required status of ${branch}.`,
+    `Make check-changelog a required status of ${branch}, and codeowner-signoff-verify too if owners must sign off.`,
     `Add the secrets that you need: ${secrets.join(', ')}.`,
     'Register self-hosted runners with the labels in runners.yaml, in a folder that the compute nodes mount.',
     "Under Settings > Actions > General, require approval for all outside contributors' runs: a pull request can " +

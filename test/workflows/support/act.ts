@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import { localFiles } from '../../../src/adapters/files.ts';
 import { TOKENS } from '../../support/github/server.ts';
 import { Repo, ROOT } from '../../support/repo.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -17,6 +18,9 @@ const OFFLINE = [
   '--artifact-server-addr=127.0.0.1',
   '--action-offline-mode',
 ];
+
+/** A timeout for tests that play several runs on a loaded machine. */
+export const SLOW = 600_000;
 
 const flags = (flag, values) => Object.entries(values).map(([name, value]) => `${flag}=${name}=${String(value)}`);
 
@@ -74,6 +78,15 @@ export async function act(site, run, { workflow = run.workflow, clusterEnv = {},
     .filter(({ job, jobResult }) => stepped.has(job) && ['success', 'failure'].includes(jobResult))
     .map(({ jobID, matrix, jobResult }) => ({ id: jobID, name: matrix?.name ?? jobID, result: jobResult }));
   site.github.endRun(run.id, status === 0 ? 'success' : 'failure');
+  const artifacts = readdirSync(run.artifacts);
+  for (const name of artifacts) {
+    const folder = localFiles(path.join(run.artifacts, name));
+    site.github.addArtifact(
+      run.id,
+      name,
+      Object.fromEntries(folder.list('.').map((file) => [file, folder.read(file)])),
+    );
+  }
   const artifact = (name, file) => JSON.parse(new Repo(run.artifacts).read(`${name}/${file}`));
-  return { status, jobs, log, artifact, artifacts: readdirSync(run.artifacts) };
+  return { status, jobs, ran: jobs.map(({ id, result }) => `${id} ${result}`), log, artifact, artifacts };
 }

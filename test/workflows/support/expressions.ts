@@ -53,7 +53,7 @@ function matrixOf({ strategy }, contexts) {
  * Goes through sweep-stages.yml by GitHub's rules, given the plan job's outputs. `results` says how jobs end other than
  * well, and `cancelAfter` names the job during which the run is cancelled. Gives those that start, by id.
  */
-export function stagesFor(planOutputs, { results = {}, cancelAfter } = {}) {
+export function stagesFor(planOutputs, { results = {}, cancelAfter, event = 'pull_request' } = {}) {
   const { jobs } = workflow('sweep-stages.yml');
   const ancestors = (id) => [jobs[id].needs ?? []].flat().flatMap((need) => [need, ...ancestors(need)]);
   const [ended, started] = [{}, {}];
@@ -66,8 +66,9 @@ export function stagesFor(planOutputs, { results = {}, cancelAfter } = {}) {
     const condition = /\b(always|cancelled|success|failure)\(/.test(job.if)
       ? job.if
       : `success() && (${job.if ?? true})`;
-    const starts = evaluate(condition, { needs }, status);
-    const outputs = id === 'plan' ? expand(job.outputs, { steps: { plan: { outputs: planOutputs } } }) : {};
+    const starts = evaluate(condition, { needs, github: { event_name: event } }, status);
+    const steps = { plan: { outputs: planOutputs }, save: { outcome: 'success' } };
+    const outputs = starts ? expand(job.outputs ?? {}, { steps }) : {};
     ended[id] = { result: starts ? (results[id] ?? 'success') : 'skipped', outputs };
     if (starts) started[id] = { ...matrixOf(job, { needs }), needs };
     if (starts && job.uses)
