@@ -1,0 +1,138 @@
+import { describe, expect, test } from '@jest/globals';
+import { symlinkSync } from 'node:fs';
+import { AWKWARD, Bench, DISAGG, expectedOf, leaks, ONE, PLANTED } from './support/bench.ts';
+
+describe('the job contract', () => {
+  test('gives each kind of row its variables', async () => {
+    const bench = new Bench().plan('full-sweep', 'agentx-fast');
+    const { jobs } = (await bench.run(['--dry-run'], { RUNNER_NAME: 'local_1', HF_TOKEN: 'hf_example' })).json();
+    const envOf = (pattern) => jobs.find(({ id }) => pattern.test(id)).env;
+
+    expect(envOf(/single-c4/)).toMatchObject({
+      RUNNER_NAME: 'local_1',
+      RUNNER_TYPE: 'local',
+      RESULT_FILENAME: bench.jobs[0].id,
+      EXP_NAME: 'toy_8k1k',
+      RECIPE_FINGERPRINT: expect.stringMatching(/^[\da-f]{64}$/),
+      IMAGE: 'example.com/toy/engine:v1.0.0',
+      DISAGG: 'false',
+      CONC: '4',
+      ISL: '8192',
+      OSL: '1024',
+      RANDOM_RANGE_RATIO: '0.8',
+      SCENARIO_SUBDIR: 'fixed_seq_len/',
+      IS_AGENTIC: '0',
+      TP: '2',
+      GPU_COUNT: '2',
+      RUN_EVAL: 'false',
+      KV_OFFLOADING: '',
+      HF_TOKEN: '***',
+    });
+    expect(envOf(/single-eval/)).toMatchObject({ RUN_EVAL: 'true', EVAL_ONLY: 'true', CONC: '16' });
+    expect(envOf(/agentic-c8/)).toMatchObject({
+      IS_AGENTIC: '1',
+      ISL: '0',
+      MAX_MODEL_LEN: '0',
+      DURATION: '1200',
+      AIPERF_EXPERIMENTAL_FAST: '1',
+      KV_OFFLOADING: 'dram',
+      KV_OFFLOAD_BACKEND_METADATA: '{"name":"toy-cache"}',
+    });
+    expect(envOf(/disagg/)).toMatchObject({
+      IS_MULTINODE: 'true',
+      CONC_LIST: '2 8',
+      PREFILL_TP: '4',
+      DECODE_NUM_WORKERS: '1',
+      DECODE_DP_ATTN: 'false',
+      KV_P2P_TRANSFER: 'http',
+      CONFIG_FILE: 'recipes/disagg-1p1d.yaml',
+    });
+    expect(envOf(/disagg/).TP).toBeUndefined();
+    expect(bench.repo.exists('.sweepgate')).toBe(false);
+  });
+
+  test('passes values byte for byte, and only what is allowed', async () => {
+    const bench = new Bench({
+      script: 'env -0 >"$MARKS/env"; succeed',
+      launch: { 'pass-env': ['EXTRA'] },
+      facts: { env: { SITE: 'a,b' } },
+    });
+    bench.addSettings(`X=${AWKWARD}`, "Y=two\nlines 'and' `more` 中文").plan(DISAGG);
+    expect((await bench.action('run', { env: { ...PLANTED, EXTRA: 'yes' } }).done).outputs.verdict).toBe('passed');
+    const seen = bench.variables('env');
+    expect(seen).toMatchObject({ ...expectedOf(bench), Y: "two\nlines 'and' `more` 中文", SITE: 'a,b', EXTRA: 'yes' });
+    expect(leaks(seen)).toEqual([]);
+    expect(Object.keys(seen).filter((name) => /^(INPUT|GITHUB)_/.test(name))).toEqual(['GITHUB_WORKSPACE']);
+  });
+
+  test.each(['PATH', 'LD_PRELOAD', 'BASH_ENV', 'NODE_OPTIONS', 'GITHUB_ENV'])(
+    'refuses a setting of %s',
+    async (name) => {
+      const bench = new Bench({ script: 'echo >"$MARKS/ran"' }).addSettings(`${name}=x`).plan('full-sweep');
+      const { status, stderr } = await bench.run();
+      expect([status, bench.mark('ran')]).toEqual([1, '']);
+      expect(stderr).toContain(`toy-fp8-local-disagg may not set ${name}`);
+    },
+  );
+
+  test("no setting lets the runner's token through", () => {
+    const { status, stderr } = new Bench({ launch: { secrets: ['GITHUB_TOKEN'] } }).repo.run(['plan', '--matrix', ONE]);
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/configs\/sweepgate.yaml:\d+:\d+/);
+  });
+
+  test('keeps logs with their secrets hidden, and their text inert', async () => {
+    const script = 'echo "token $HF_TOKEN"; echo ::error::forged; echo "again $HF_TOKEN" >server.log; succeed';
+    const bench = new Bench({ script }).plan();
+    const { stdout } = await bench.action('run', { env: PLANTED }).done;
+    expect(stdout).toContain('token ***');
+    expect(stdout).not.toMatch(/^::error|hf_example/m);
+    expect(bench.result('job.log')).toContain('token ***');
+    expect(bench.result('kept/server.log')).toBe('again ***\n');
+  });
+
+  test('keeps both ends of a log that is too long', async () => {
+    const bench = new Bench({
+      script: 'echo first; yes a line of filler | head -c 12000000; echo; echo last; succeed',
+    }).plan();
+    await bench.run();
+    expect(bench.result('job.log')).toMatch(/^first\n.*\[sweepgate left out 3.4 MiB\].*\nlast\n$/s);
+    expect(bench.result('job.log').length).toBeLessThan(8.1 * 2 ** 20);
+  });
+
+  test('takes neither a stale file nor a link for a result', async () => {
+    const bench = new Bench({
+      script: '[ -z "$LINK" ] || { point >other; ln -s other "$RESULT_FILENAME.json"; }',
+      launch: { 'pass-env': ['LINK'] },
+    }).plan();
+    const stale = `${bench.jobs[0].id}.json`;
+    bench.repo.write(stale, '{"completed":1,"num_prompts":1,"total_token_throughput":2,"output_throughput":1}');
+    for (const env of [{}, { LINK: '1' }])
+      expect(await bench.outcome([], env)).toMatchObject({
+        verdict: 'failed',
+        cause: { id: 'bad-results' },
+        files: [],
+      });
+    expect(bench.repo.exists(stale)).toBe(true);
+  });
+
+  test("keeps parallel evals' fixed file names apart", async () => {
+    const script = `echo '{"results":{"t'$CONC'":{"exact_match,strict-match":1}}}' >results.json
+      echo >"$MARKS/$CONC"; await 4; await 8; await 16`;
+    const bench = new Bench({ script }).plan('test-config --config-keys toy-fp8-local-single --all-evals --evals-only');
+    expect((await bench.run(['--parallel', '3'])).status).toBe(0);
+    expect(bench.jobs.map((job) => Object.keys(JSON.parse(bench.result('results.json', job)).results))).toEqual([
+      ['t4'],
+      ['t8'],
+      ['t16'],
+    ]);
+  });
+
+  test('runs in a copy that has uncommitted files, links and what git ignores', async () => {
+    const bench = new Bench({ script: 'cat new link venv/tool >"$MARKS/seen"; echo changed >new; succeed' }).plan();
+    bench.repo.write('.gitignore', 'venv/\n').write('venv/tool', 'c').write('new', 'a');
+    symlinkSync('new', bench.repo.path('link'));
+    expect((await bench.run()).status).toBe(0);
+    expect([bench.mark('seen'), bench.repo.read('new'), bench.repo.read('venv/tool')]).toEqual(['aac', 'a', 'c']);
+  });
+});
