@@ -14,7 +14,7 @@ import { triage } from '../results/triage.ts';
 import { passGate, type GateOptions } from './capacity.ts';
 import { clean } from './clean.ts';
 import { assign, checkLaunch } from './launch/assign.ts';
-import { newBerth } from './launch/claim.ts';
+import { Claim, newBerth } from './launch/claim.ts';
 import { JobRecord } from './launch/outcomes.ts';
 import { asValue } from './launch/queue.ts';
 import { OWN_FOLDER, type Session } from './launch/session.ts';
@@ -74,6 +74,16 @@ function taskOf(session: Session, plan: Plan, record: JobRecord, options: RunOpt
   }
 }
 
+/** Two runs would both spend the GPUs, and each would remove the other's results. */
+function checkAlone(session: Session, records: JobRecord[]): void {
+  const folders = new Set(records.map(({ folder }) => folder));
+  for (const { record } of Claim.all(session)) {
+    const folder = record.keep && path.dirname(record.keep.log);
+    if (folder === undefined || !folders.has(folder) || !session.ports.processes.isAlive(record.owner)) continue;
+    throw new InputError(`process ${record.owner.pid} is still running a job into ${folder}; wait for it, or stop it`);
+  }
+}
+
 function parallelOf(plan: Plan, tasks: Task[], { parallel, runner }: RunOptions): number {
   const onSlurm = tasks.every(({ assignment }) => assignment.site.driver !== 'process');
   const sharesName = !onSlurm && runner !== undefined && plan.settings.launch['cancel-by-runner-name'];
@@ -91,6 +101,7 @@ export async function run(session: Session, plan: Plan, options: RunOptions): Pr
 
   const isWhole = options.job === undefined;
   const records = jobs.map((job) => new JobRecord(session, results, job, options.attempt));
+  checkAlone(session, records);
   const due = records.filter((record) => !isWhole || options.fresh || !record.isDone);
   if (due.length < records.length)
     context.log.notice(

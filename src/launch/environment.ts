@@ -1,3 +1,4 @@
+import { isReservedVariable } from '../config/entries.ts';
 import type { Settings } from '../config/settings/settings.schema.ts';
 import { InputError } from '../diagnostics/failures.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
@@ -15,9 +16,8 @@ const ORDINARY = new Set(
 );
 const ORDINARY_FAMILIES = /^(LC_[A-Z]+|ENROOT_[A-Z]+_PATH)$/;
 
-/** These steer the loader, the shell or the runner, or are how a job is found again and cleaned up. */
-const RESERVED =
-  /^(PATH|BASH_ENV|NODE_OPTIONS|RESULT_FILENAME|RUNNER_NAME|SLURM_CONF|SLURM_CLUSTERS|(LD|GITHUB|SWEEPGATE)_.*)$/;
+/** By these a job's results are found, and it is watched and cleaned up. */
+const OURS = /^(RESULT_FILENAME|RUNNER_NAME|SLURM_CONF|SLURM_CLUSTERS|SWEEPGATE_.*)$/;
 
 /** Linux refuses to start a program with a longer NAME=value. */
 const LONGEST_VARIABLE = 131_071;
@@ -51,7 +51,7 @@ export interface Surroundings {
 
 export function jobEnvironment(plan: Plan, job: Job, site: Site, around: Surroundings): Variables {
   const settings = settingsOf(job.row);
-  const reserved = Object.keys(settings).find((name) => RESERVED.test(name));
+  const reserved = Object.keys(settings).find((name) => isReservedVariable(name) || OURS.test(name));
   if (reserved !== undefined)
     throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
   const variables = {

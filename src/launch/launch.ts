@@ -25,7 +25,7 @@ export interface Berth {
 export interface Launch {
   /** Commands that run first, in the same folder. */
   setup: string[][];
-  /** Written after the setup, by path. */
+  /** Written before anything runs, by path. */
   files: Record<string, string>;
   argv: string[];
   cwd: string;

@@ -106,7 +106,14 @@ export function srtctlLaunch(assignment: Assignment, berth: Berth, env: Variable
       tags.join(','),
     ],
     cwd: clone,
-    env: { ...env, SRTSLURM_CONFIG: settingsFile, SBATCH_JOB_NAME: slurmName(job.id, berth), SBATCH_NO_REQUEUE: '1' },
+    env: {
+      ...env,
+      // Where srt-slurm's eval and agentic runners look for the repository's scripts.
+      INFMAX_WORKSPACE: workspaceOf(berth, assignment.plan),
+      SRTSLURM_CONFIG: settingsFile,
+      SBATCH_JOB_NAME: slurmName(job.id, berth),
+      SBATCH_NO_REQUEUE: '1',
+    },
   };
 }
 

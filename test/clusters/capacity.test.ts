@@ -158,8 +158,9 @@ describeWith(SLURM, 'capacity by sinfo', () => {
     expect((await capacity(['--telemetry', 'status.json', '--nodes', '3'])).verdict).toBe('ready');
   });
 
-  test('a reserved node is not idle', () => {
+  test('a reserved node is not idle', async () => {
     slurm.call('scontrol', 'create', 'reservation=r', 'starttime=now', 'duration=10', 'nodes=gpu-5', 'users=root');
+    await until(() => slurm.call('sinfo').includes('resv'));
     const counts = summary();
     slurm.call('scontrol', 'delete', 'reservation=r');
     expect(counts).toMatchObject({ idleNodes: 4, otherNodes: 1 });

@@ -65,15 +65,13 @@ describe('the job contract', () => {
     expect(Object.keys(seen).filter((name) => /^(INPUT|GITHUB)_/.test(name))).toEqual(['GITHUB_WORKSPACE']);
   });
 
-  test.each(['PATH', 'LD_PRELOAD', 'BASH_ENV', 'NODE_OPTIONS', 'GITHUB_ENV'])(
-    'refuses a setting of %s',
-    async (name) => {
-      const bench = new Bench({ script: 'echo >"$MARKS/ran"' }).addSettings(`${name}=x`).plan('full-sweep');
-      const { status, stderr } = await bench.run();
-      expect([status, bench.mark('ran')]).toEqual([1, '']);
-      expect(stderr).toContain(`toy-fp8-local-disagg may not set ${name}`);
-    },
-  );
+  test.each(['LD_PRELOAD', 'RESULT_FILENAME'])('refuses a plan that sets %s, before any job starts', async (name) => {
+    const bench = new Bench({ script: 'echo >"$MARKS/ran"' }).addSettings('HARMLESS=x').plan('full-sweep');
+    bench.repo.replace('plan.json', 'HARMLESS', name);
+    const { status, stderr } = await bench.run();
+    expect([status, bench.mark('ran')]).toEqual([1, '']);
+    expect(stderr).toContain(`toy-fp8-local-disagg may not set ${name}`);
+  });
 
   test("no setting lets the runner's token through", () => {
     const { status, stderr } = new Bench({ launch: { secrets: ['GITHUB_TOKEN'] } }).repo.run(['plan', '--matrix', ONE]);

@@ -69,6 +69,7 @@ describe('run with the process driver', () => {
     const bench = new Bench({ script }).plan(SINGLE);
     const { child, done } = bench.start('run');
     await until(() => bench.mark('child'));
+    expect((await bench.run()).stderr).toContain(`process ${child.pid} is still running a job`);
     child.kill('SIGINT');
     expect(verdicts(await done)).toEqual(['passed', 'cancelled', 'cancelled']);
     expect(isRunning(bench.mark('child'))).toBe(false);
@@ -150,14 +151,11 @@ describe('run with the process driver', () => {
   });
 
   test('a label on several clusters goes by the runner, or asks', async () => {
-    const bench = new Bench({ script: 'echo "$MARKS" >/dev/null; succeed' }).edit(
-      'configs/runners.yaml',
-      ({ labels, clusters }) => {
-        labels.local.push('other_0');
-        labels['cluster:other'] = ['other_0'];
-        clusters.other = { 'gpus-per-node': 8 };
-      },
-    );
+    const bench = new Bench({ script: 'succeed' }).edit('configs/runners.yaml', ({ labels, clusters }) => {
+      labels.local.push('other_0');
+      labels['cluster:other'] = ['other_0'];
+      clusters.other = { 'gpus-per-node': 8 };
+    });
     expect((await bench.plan().run()).stderr).toContain('reaches local and other, which start jobs differently');
     expect((await bench.outcome([], { RUNNER_NAME: 'other_0' })).cluster).toBe('other');
     expect((await bench.outcome(['--cluster', 'local', '--fresh'])).cluster).toBe('local');

@@ -17,7 +17,14 @@ describeWith([...SLURM, 'mksquashfs'], 'the srtctl driver', () => {
     const source = Repo.with({ srtctl: readFileSync(`${STAND_INS}/srtctl`) });
     const revision = source.git('rev-parse', 'HEAD');
     source.write('srtctl', 'exit 1').commit('A later revision, which no job may get');
-    srtctl = { repository: source.dir, revision, install: [['install', '-D', 'srtctl', '.venv/bin/srtctl']] };
+    srtctl = {
+      repository: source.dir,
+      revision,
+      install: [
+        ['test', '-f', 'srtslurm.yaml'],
+        ['install', '-D', 'srtctl', '.venv/bin/srtctl'],
+      ],
+    };
   });
   afterAll(() => slurm.stop());
 

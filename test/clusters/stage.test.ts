@@ -162,7 +162,7 @@ describeWith(['real data'], "InferenceX's configs", () => {
     const repo = Repo.real();
     const run = (...args) =>
       repo.run(['--preset', preset, ...args, '--format', 'json'], { SWEEPGATE_STATE_DIR: scratchFolder() });
-    const plan = run('plan', '--matrix', 'full-sweep', '-o', 'plan.json').json();
+    const plan = run('plan', '--matrix', 'full-sweep --no-evals', '--label', 'sweep-enabled', '-o', 'plan.json').json();
     expect(new Set(plan.jobs.map(({ config }) => config)).size).toBe(208);
 
     const gate = run('capacity', '--plan', 'plan.json');

@@ -50,11 +50,12 @@ export class Execution {
 
   async srtctl(launch: Launch, minutes: number): Promise<Ending> {
     this.audience.say('installing srt-slurm');
+    // First, since `make setup` asks questions where it finds no srtslurm.yaml.
+    this.write(launch);
     for (const argv of launch.setup) {
       const ending = await this.command({ ...launch, argv }, path.join(this.claim.folder, 'setup.log'), SETUP_MINUTES);
       if (ending.verdict !== 'passed') return ending;
     }
-    this.write(launch);
     const help = path.join(this.claim.folder, 'help.txt');
     await this.command({ ...launch, argv: [...launch.argv.slice(0, 2), '--help'] }, help, SUBMIT_MINUTES, false);
     const offered = readLog(this.session.ports.workspaces, help);
