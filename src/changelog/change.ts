@@ -1,7 +1,7 @@
 import { finding, wholeFile, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
 import { counted } from '../diagnostics/wording.ts';
 import type { Document } from '../document/document.ts';
-import { childOf } from '../document/nodes.ts';
+import { childOf, firstDifference } from '../document/nodes.ts';
 import { readAs } from '../document/typed.ts';
 import { compareEntries, itemsOf, type EntryChanges } from './compare.ts';
 import { entryShape, type ChangelogEntry } from './entry.schema.ts';
@@ -99,8 +99,8 @@ function removal({ file, base, head, removed, kept }: ChangelogChange): Diagnost
 
 /** Old entries that are gone or altered. A change that adds no entry may correct old links. */
 export function historyFaults(change: ChangelogChange, home: LinkHome): Diagnostic[] {
-  const { head, added, altered } = change;
-  const alterations = altered.flatMap(({ after, fields }) => {
+  const { base, head, added, altered } = change;
+  const alterations = altered.flatMap(({ before, after, fields }) => {
     const corrects = fields.join() === 'pr-link' && typeof linkTarget(linkOf(head, after) ?? '', home) === 'number';
     if (!head || (corrects && added.length === 0)) return [];
     const names = fields.map((field) => `\`${field}\``);
@@ -111,7 +111,14 @@ export function historyFaults(change: ChangelogChange, home: LinkHome): Diagnost
     const hint = corrects
       ? { en: 'correct old links in a change that adds no entry', zh: '请在不新增条目的变更中单独更正旧链接' }
       : { en: 'restore it, and append a new entry instead', zh: '请恢复原样，改为在末尾追加新条目' };
-    return [finding('changelog/history', head.place([after, fields[0] ?? '']), message, { hint })];
+    return [
+      finding(
+        'changelog/history',
+        head.place([after, ...firstDifference(itemsOf(base)[before], itemsOf(head)[after])]),
+        message,
+        { hint },
+      ),
+    ];
   });
   return [...removal(change), ...alterations];
 }

@@ -60,3 +60,10 @@ export function sameNodes(a: YamlNode | undefined, b: YamlNode | undefined): boo
   if (!a || b?.kind !== 'map' || a.pairs.size !== b.pairs.size) return false;
   return [...a.pairs].every(([key, { value }]) => sameNodes(value, childOf(b, key)));
 }
+
+/** The path in `after` to the first value that differs from `before`, as far as `after` has it. */
+export function firstDifference(before: YamlNode | undefined, after: YamlNode | undefined): Path {
+  const steps = after?.kind === 'map' ? [...after.pairs.keys()] : after?.kind === 'list' ? [...after.items.keys()] : [];
+  const step = steps.find((each) => !sameNodes(childOf(before, each), childOf(after, each)));
+  return step === undefined ? [] : [step, ...firstDifference(childOf(before, step), childOf(after, step))];
+}

@@ -110,7 +110,7 @@ export const RULE_EXAMPLES = {
   },
   'changelog/history': {
     make: (repo) => repo.replace(CHANGELOG, 'Add the small model.', 'Add and tune the small model.'),
-    at: 'description',
+    at: 'Add and tune',
     note: 'A change that adds no entry may correct old links.',
   },
   'changelog/unknown-key': { make: withEntry('smal-h100'), at: 'smal-h100' },

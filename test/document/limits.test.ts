@@ -20,7 +20,7 @@ describe.each([MASTER, RUNNERS, SETTINGS, CHANGELOG, RECIPE])('%s', (file) => {
   const aliases = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]\n`).join('');
   test.each([
     ['8 MiB', (repo) => truncateSync(repo.write(file, '').path(file), 3 * 2 ** 30)],
-    ['200 levels', (repo) => repo.write(file, `a: ${'['.repeat(1_000_000)}`)],
+    ['64 levels', (repo) => repo.write(file, `a: ${'['.repeat(1_000_000)}`)],
     ['200,000 values', (repo) => repo.write(file, `a0: &a0 x\n${aliases}`)],
   ])('past the limit of %s is refused at once', (limit, make) => {
     const repo = smallRepo();
