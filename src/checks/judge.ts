@@ -1,6 +1,7 @@
 import { historyFaults } from '../changelog/change.ts';
 import type { NamedConfig } from '../config/masters.ts';
 import { isError, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import type { RuleId } from '../diagnostics/rules.ts';
 import { changelogChange, type Change } from '../plan/change.ts';
 import { diffChange, type Diff } from '../plan/diff.ts';
 import type { Plan } from '../plan/plan.schema.ts';
@@ -29,6 +30,11 @@ export interface Judgement {
   configs: NamedConfig[];
 }
 
+/** The configs with an error of one of these rules. */
+function failing(findings: Diagnostic[], rules: RuleId[]): Set<string | undefined> {
+  return new Set(findings.filter((found) => isError(found) && rules.includes(found.rule)).map(({ config }) => config));
+}
+
 function judgeChangelog(
   change: Change,
   diff: Diff,
@@ -44,34 +50,24 @@ function judgeChangelog(
   }
   const policy = policyOf(options.labels ?? [], head.settings);
   const sweep = checkSweep(changelog, change, policy);
-  // Points differ in any case once a recipe, or the base, can't be read.
-  const blind = configFindings.filter(
-    (found) => isError(found) && /^(yaml\/(?!duplicate)|recipe\/missing|runner\/unknown)/.test(found.rule),
-  );
-  const baseIsBlind = base.masters.faults.length > 0 || base.runners.faults !== undefined;
-  const comparable = diff.configs.filter(({ config }) => !blind.some((found) => found.config === config));
-  const missing = [...checkMissingEntries(comparable, changelog, head, policy.waivesChangelog)];
+  // A mistyped label has no hardware facts, and a recipe that can't be read makes every point look new.
+  const mistyped = failing(configFindings, ['runner/unknown']);
+  const blind = failing(configFindings, [
+    'runner/unknown',
+    'recipe/missing',
+    'yaml/syntax',
+    'yaml/conflict-marker',
+    'yaml/too-large',
+  ]);
+  const comparable = diff.configs.filter(({ config }) => !blind.has(config));
   const diagnostics = [
     ...historyFaults(changelog, options),
     ...checkLinks(changelog, options),
     ...checkChangelogText(changelog),
-    // What a mistyped label lacks follows from the typo.
-    ...sweep.diagnostics.filter(
-      ({ rule, config }) =>
-        rule !== 'runner/hardware' ||
-        !blind.some((found) => found.rule === 'runner/unknown' && found.config === config),
-    ),
-    ...(baseIsBlind ? missing.map(unverified) : missing),
+    ...sweep.diagnostics.filter(({ rule, config }) => rule !== 'runner/hardware' || !mistyped.has(config)),
+    ...checkMissingEntries(comparable, changelog, change, policy.waivesChangelog),
   ];
   return { diagnostics, plan: sweep.plan };
-}
-
-function unverified(diagnostic: Diagnostic): Diagnostic {
-  const message = {
-    en: `whether \`${diagnostic.config}\` needs a changelog entry was not checked, since a file of the base can't be read`,
-    zh: `基准版本中有文件无法读取，因此未检查 \`${diagnostic.config}\` 是否需要变更日志条目`,
-  };
-  return { ...diagnostic, severity: 'notice', message, hint: undefined };
 }
 
 /** Runs every rule that needs no network on a change. */

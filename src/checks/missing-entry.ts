@@ -5,8 +5,10 @@ import type { Project } from '../config/project.ts';
 import { excused, finding, type Diagnostic } from '../diagnostics/diagnostic.ts';
 import { nearest } from '../diagnostics/suggest.ts';
 import { counted } from '../diagnostics/wording.ts';
-import { childOf, scalarsIn } from '../document/nodes.ts';
+import { childOf, sameNodes, scalarsIn } from '../document/nodes.ts';
+import { expandAll } from '../matrix/expand.ts';
 import { resolveKeys } from '../matrix/keys.ts';
+import type { Change } from '../plan/change.ts';
 import type { ConfigDiff } from '../plan/diff.ts';
 import { scenariosOf } from '../plan/entry-rows.ts';
 
@@ -25,12 +27,20 @@ function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Proj
   return new Set(pairs);
 }
 
+/** The change may only have mended what kept the base from expanding a config, such as a missing runner fact. */
+function baseIsBlind(key: string, { base, head }: Change): boolean {
+  if (!base.masters.has(key)) return base.masters.faults.length > 0;
+  const sameText = sameNodes(base.masters.node(key), head.masters.node(key));
+  return (sameText || base.runners.faults !== undefined) && expandAll(base, [key], () => ({})).faults !== undefined;
+}
+
 export function* checkMissingEntries(
   diffs: ConfigDiff[],
   changelog: ChangelogChange,
-  head: Project,
+  change: Change,
   waived: boolean,
 ): Generator<Diagnostic> {
+  const { head } = change;
   const named = namedPairs(changelog, head);
   const [waiver] =
     Object.entries(head.settings.labels.modifiers).find(([, effect]) => effect['waives-changelog']) ?? [];
@@ -38,6 +48,14 @@ export function* checkMissingEntries(
     const lacking = scenarios.filter((scenario) => !named.has(`${scenario} ${config}`));
     const document = lacking.length > 0 ? head.masters.config(config).value?.document : undefined;
     if (!document) continue;
+    if (baseIsBlind(config, change)) {
+      const message = {
+        en: `whether \`${config}\` needs a changelog entry was not checked, since its points in the base can't be worked out`,
+        zh: `无法算出 \`${config}\` 在基准版本中的测点，因此未检查它是否需要变更日志条目`,
+      };
+      yield finding('changelog/missing-entry', document.place([config]), message, { config, severity: 'notice' });
+      continue;
+    }
     const why =
       fields.length > 0
         ? ` (${fields

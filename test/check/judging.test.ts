@@ -38,6 +38,20 @@ describe('only the change is judged', () => {
     expect(diagnostics).toMatchObject([{ rule: 'runner/hardware', config: 'large-h100-agentic' }]);
   });
 
+  test('adding the runner fact that a config lacked asks for no entry, and says so', () => {
+    const repo = smallRepo().replace(
+      MASTER,
+      'kv-offloading: none',
+      'kv-offloading: dram, kv-offload-backend: { name: a }',
+    );
+    repo.replace(MASTER, '- search-space:', '- dram-utilization: 0.5\n        search-space:');
+    repo.replace(RUNNERS, /^ +available.*\n/m, '').commit();
+    expect(checked(repo.write(RUNNERS, SMALL_PROJECT[RUNNERS]))).toMatchObject({
+      status: 0,
+      notices: ['changelog/missing-entry'],
+    });
+  });
+
   test('a branch that is behind is not blamed for what its base gained', () => {
     const repo = smallRepo();
     repo.git('branch', 'topic');
