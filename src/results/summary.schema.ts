@@ -1,4 +1,4 @@
-import Type, { type Static } from 'typebox';
+import Type, { type Static, type TInteger } from 'typebox';
 import { defineShape } from '../document/define-shape.ts';
 import { JobId } from '../plan/plan.schema.ts';
 import { Cause, Outcome, Text } from './outcome.schema.ts';
@@ -9,7 +9,7 @@ export const SUMMARY_VERSION = 1;
 export const REPORT_ARTIFACT = 'sweep-report';
 export const SUMMARY_FILE = 'report.json';
 
-const count = (description: string) => Type.Integer({ minimum: 0, description });
+const count = (description: string): TInteger => Type.Integer({ minimum: 0, description });
 
 const Summary = Type.Object(
   {

@@ -94,6 +94,18 @@ describe('report', () => {
     expect(report.comment.tables).not.toContain('N/A');
   });
 
+  test('real jobs that miss their image are tried once, and reported as one cause', () => {
+    const sweep = Planned.example().amend({ canary: null });
+    const error = 'FileNotFoundError: Container image path does not exist';
+    sweep.repo.write('examples/workload/launch.mjs', `console.error('${error}'); process.exit(1);`);
+    expect(sweep.run('run', '--parallel', '2').status).toBe(1);
+    const ids = sweep.plan.jobs.map(({ id }) => id);
+    expect(ids.map((id) => sweep.json(`${RESULTS}/${id}/outcome.json`).tries)).toEqual(Array(8).fill(1));
+    expect(sweep.run('report', '--format', 'json').json().causes).toMatchObject([
+      { id: 'image-missing', class: 'blocking', jobs: ids },
+    ]);
+  });
+
   test('an empty plan passes', () => {
     expect(Planned.example().amend({ jobs: [] }).run('report')).toMatchObject({
       status: 0,

@@ -1,12 +1,13 @@
-import Type from 'typebox';
+import Type, { type TNumber, type TObject, type TOptional, type TString } from 'typebox';
 import { fields, section } from '../../document/define-shape.ts';
 import { Name } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
-const address = (description: string) => Type.Optional(Type.String({ pattern: '^https?://[^\\s<>()]+$', description }));
-const share = (description: string, value: number) =>
+const address = (description: string): TOptional<TString> =>
+  Type.Optional(Type.String({ pattern: '^https?://[^\\s<>()]+$', description }));
+const share = (description: string, value: number): TNumber =>
   Type.Number({ minimum: 0, maximum: 1, default: value, description });
-const bilingual = (description: string) =>
+const bilingual = (description: string): TObject<{ en: TString; zh: TString }> =>
   fields(
     { en: Type.With(Name, { description: 'In English' }), zh: Type.With(Name, { description: 'In Chinese' }) },
     { description },
@@ -19,9 +20,12 @@ const Signature = fields({
   step: Type.Optional(bilingual('What to do about it')),
 });
 
-const limit = (description: string, options: { default?: number }) =>
+const limit = (description: string, options: { default?: number }): TOptional<TNumber> =>
   Type.Optional(Type.Number({ minimum: 0, description, ...options }));
-const thresholds = (description: string, usual: { throughput?: number; latency?: number; score?: number } = {}) =>
+const thresholds = (
+  description: string,
+  usual: { throughput?: number; latency?: number; score?: number } = {},
+): TObject<Record<'throughput-percent' | 'latency-percent' | 'score-points', TOptional<TNumber>>> =>
   section(
     {
       'throughput-percent': limit('A fall in output or total tokens/s/GPU', { default: usual.throughput }),
