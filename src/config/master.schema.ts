@@ -90,7 +90,6 @@ export type SingleNodeEntry = Static<typeof SingleFixed> | Static<typeof SingleA
 export type MultiNodeEntry = Static<typeof MultiFixed> | Static<typeof MultiAgentic>;
 export type Entry = SingleNodeEntry | MultiNodeEntry;
 
-// oxlint-disable-next-line typescript/explicit-function-return-type -- the type is the schema, written below
 const configOf = <Fixed extends TSchema, Agentic extends TSchema>(fixed: Fixed, agentic: Agentic) =>
   fields({
     ...identityFields,
