@@ -53,7 +53,7 @@ function differingFields(before: Value, after: Value): string[] {
 /** Compares by value, wherever entries stand. An entry that keeps two of its three main fields is the same one, altered. */
 export function compareEntries(base: YamlNode[], head: YamlNode[]): EntryChanges {
   const kept = new Map<number, number>();
-  while (kept.size < base.length && base[kept.size] === head[kept.size]) kept.set(kept.size, kept.size);
+  while (kept.size < base.length && sameNodes(base[kept.size], head[kept.size])) kept.set(kept.size, kept.size);
   const rest = (nodes: YamlNode[]): { index: number; value: Value }[] =>
     nodes.slice(kept.size).map((node, offset) => ({ index: kept.size + offset, value: comparable(node) }));
   const [olds, news] = [rest(base), rest(head)];

@@ -17,10 +17,7 @@ function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Proj
   const pairs = added.flatMap((index) => {
     const valid = entries.find((entry) => entry.index === index);
     const written = childOf(itemsOf(head)[index], 'config-keys');
-    const { keys, unmatched } = resolveKeys(
-      masters,
-      written ? Array.from(scalarsIn(written), ({ text }) => text) : ['*'],
-    );
+    const { keys, unmatched } = resolveKeys(masters, written ? scalarsIn(written).map(({ text }) => text) : ['*']);
     const meant = [...keys, ...unmatched.flatMap((pattern) => nearest(pattern, masters.keys) ?? [])];
     return (valid ? scenariosOf(valid) : SCENARIOS).flatMap((scenario) => meant.map((key) => `${scenario} ${key}`));
   });

@@ -40,7 +40,7 @@ function residueAt(text: string, place: () => Place): Diagnostic[] {
 export function checkResidue(document: Document, at: Path = [], text = document.source.text): Diagnostic[] {
   const node = mayHoldResidue(text) ? document.located(at) : undefined;
   if (!node) return [];
-  return [...scalarsIn(node)].flatMap((scalar) =>
+  return scalarsIn(node).flatMap((scalar) =>
     residueAt(scalar.text, () => document.source.place(scalar.start, scalar.end)),
   );
 }

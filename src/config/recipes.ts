@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { finding, type Diagnostic, type Place } from '../diagnostics/diagnostic.ts';
+import { finding, type Diagnostic, type Place, type Text } from '../diagnostics/diagnostic.ts';
 import { suggestion } from '../diagnostics/suggest.ts';
 import { Document } from '../document/document.ts';
 import { scalarsIn, type YamlNode } from '../document/nodes.ts';
@@ -9,6 +9,7 @@ import type { Settings } from './settings/settings.schema.ts';
 import type { Tree } from './tree.ts';
 
 export const RECIPE_VARIABLES = ['CONFIG_FILE', 'EVAL_CONFIG_FILE'];
+const RECIPE_SETTING = new RegExp(`^(${RECIPE_VARIABLES.join('|')})=`);
 
 export interface RecipeReference {
   /** From the repository root. Undefined when the path would leave the project. */
@@ -33,16 +34,16 @@ export function recipeSetting(site: EntrySite, forEval = false): Setting | undef
 
 /** The recipes that a config names, found without validating it. */
 export function referencesIn(config: YamlNode | undefined): string[] {
-  const settings = config
-    ? Array.from(scalarsIn(config), ({ text }) => /^(?:EVAL_)?CONFIG_FILE=(.*)/s.exec(text)?.[1])
-    : [];
-  return settings.filter((reference) => reference !== undefined);
+  const settings = config ? scalarsIn(config).filter(({ text }) => RECIPE_SETTING.test(text)) : [];
+  return settings.map(({ text }) => text.replace(RECIPE_SETTING, ''));
 }
 
 /** The one place where a config's reference to a recipe becomes a file and a variant. */
 export class Recipes {
   private readonly root: string;
   private readonly files = new Map<string, RecipeFile | Diagnostic[] | undefined>();
+  private listed?: string[];
+  private readonly located = new Map<string, RecipeReference>();
   private readonly resolved = new Map<string, Resolution>();
 
   constructor(
@@ -54,6 +55,12 @@ export class Recipes {
   }
 
   locate(reference: string): RecipeReference {
+    const known = this.located.get(reference) ?? this.parse(reference);
+    this.located.set(reference, known);
+    return known;
+  }
+
+  private parse(reference: string): RecipeReference {
     const colon = reference.indexOf(':');
     const written = colon < 0 ? reference : reference.slice(0, colon);
     const joined = path.posix.normalize(
@@ -110,11 +117,7 @@ export class Recipes {
       const message = { en: 'this recipe path leads out of the project', zh: '此配方路径指向项目之外' };
       return [finding('recipe/missing', place, message, { recipe: reference })];
     }
-    const { folder } = this;
-    const hint = suggestion(
-      file.slice(folder.length),
-      this.tree.list(folder).map((known) => known.slice(folder.length)),
-    );
+    const hint = this.nearestFile(file);
     const elsewhere = this.settings['may-be-external'];
     const message = elsewhere
       ? {
@@ -129,6 +132,19 @@ export class Recipes {
         severity: elsewhere ? 'warning' : undefined,
       }),
     ];
+  }
+
+  /** A slip is in the name or in the folder, and comparing with every recipe would take longer than the check. */
+  private nearestFile(file: string): Text | undefined {
+    const { folder } = this;
+    const lowered = file.toLowerCase();
+    const [name, place] = [`/${path.posix.basename(lowered)}`, `${path.posix.dirname(lowered)}/`];
+    const all = (this.listed ??= this.tree.list(folder));
+    const near = all.filter((known) => known.toLowerCase().endsWith(name) || known.toLowerCase().startsWith(place));
+    return suggestion(
+      file.slice(folder.length),
+      near.map((known) => known.slice(folder.length)),
+    );
   }
 
   private select({ file, selector }: RecipeReference): Resolution {

@@ -2,13 +2,15 @@ import { distance } from 'fastest-levenshtein';
 import type { Text } from './diagnostic.ts';
 
 const MOST_CHOICES_LISTED = 20;
+const MOST_EDITS = 12;
 
 /** The valid name that a misspelt one most likely meant, ignoring case. */
 export function nearest(name: string, choices: Iterable<string>): string | undefined {
   const typed = name.toLowerCase();
   let best: string | undefined;
-  let bestDistance = Math.max(2, Math.floor(typed.length * 0.4)) + 1;
+  let bestDistance = Math.min(MOST_EDITS, Math.max(2, Math.floor(typed.length * 0.4))) + 1;
   for (const choice of choices) {
+    if (Math.abs(choice.length - typed.length) >= bestDistance) continue;
     const found = distance(typed, choice.toLowerCase());
     if (found < bestDistance) [best, bestDistance] = [choice, found];
   }

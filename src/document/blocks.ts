@@ -8,7 +8,7 @@ export interface Block {
 }
 
 export function topLevelBlocks(text: string): Block[] {
-  const starts = Array.from(text.matchAll(/(?<=^|\n)[^\s#]/g), (match) => match.index);
+  const starts = Array.from(`\n${text}`.matchAll(/\n[^\s#]/g), (match) => match.index);
   return starts.map((start, index) => ({ start, text: text.slice(start, starts[index + 1]) }));
 }
 

@@ -35,6 +35,6 @@ export function quotingFix(document: Document, path: Path): Fix | undefined {
   if (!node || !/^ *- +$/.test(source.text.slice(source.lineStart(node.start), node.start))) return undefined;
   const line = source.text.slice(node.start, source.lineEnd(node.start)).trimEnd();
   const end = node.start + line.length;
-  if (/^[[{'"]/.test(line) || [...scalarsIn(node)].some((scalar) => scalar.end > end)) return undefined;
+  if (/^[[{'"]/.test(line) || scalarsIn(node).some((scalar) => scalar.end > end)) return undefined;
   return { description: 'Quote the text', edits: [{ start: node.start, end, text: JSON.stringify(line) }] };
 }

@@ -40,10 +40,11 @@ export function nodeAt(root: YamlNode | undefined, path: Path): YamlNode | undef
   return path.reduce(childOf, root);
 }
 
-export function* scalarsIn(node: YamlNode): Generator<ScalarNode> {
-  if (node.kind === 'scalar') yield node;
-  else if (node.kind === 'list') for (const item of node.items) yield* scalarsIn(item);
-  else for (const { value } of node.pairs.values()) yield* scalarsIn(value);
+export function scalarsIn(node: YamlNode, found: ScalarNode[] = []): ScalarNode[] {
+  if (node.kind === 'scalar') found.push(node);
+  else if (node.kind === 'list') node.items.forEach((item) => scalarsIn(item, found));
+  else node.pairs.forEach(({ value }) => scalarsIn(value, found));
+  return found;
 }
 
 /** Whether two nodes hold the same text in the same structure. Comments, layout and quotes do not count. */

@@ -4,7 +4,7 @@ import type { ComposeError } from './compose.ts';
 import { YAML_LIMITS } from './limits.ts';
 import type { Source } from './source.ts';
 
-const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})( |\r?$)/m;
+const CONFLICT_MARKER = /\n(<{7}|={7}|>{7}|\|{7})( |\r?$)/m;
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/;
 const ODD_SPACE_AS_SYNTAX = new RegExp(`^ *(?:- +)*(?:-|[\\w.-]+:)?${ODD_SPACE.source}`, 'm');
 
@@ -50,7 +50,7 @@ export function badEncoding(source: Source): Diagnostic {
 
 /** Faults that a parser may read past, giving values that nobody meant. */
 export function hiddenFault(source: Source): Diagnostic | undefined {
-  const marker = CONFLICT_MARKER.exec(source.text);
+  const marker = CONFLICT_MARKER.exec(`\n${source.text}`);
   if (marker) {
     const hint = source.file.includes('changelog')
       ? { en: 'run `sweepgate changelog resolve`', zh: '请运行 `sweepgate changelog resolve`' }

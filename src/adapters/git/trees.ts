@@ -86,7 +86,10 @@ export function workingTree(root: string): Tree {
     return stat.size > YAML_LIMITS.bytes ? oversized() : files.read(file);
   };
   return {
-    list: (folder) => files.list(folder).map((file) => prefixOf(folder) + file),
+    list(folder) {
+      const prefix = prefixOf(folder);
+      return files.list(folder).map((file) => prefix + file);
+    },
     read,
     stamp(file) {
       // The id that git would give the file, so that it compares with a commit's.
