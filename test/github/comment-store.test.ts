@@ -51,6 +51,14 @@ test('six writers at once end with one comment, the oldest, that has every secti
   expect(Object.keys(await read()).sort()).toEqual([...SECTIONS].sort());
 });
 
+test('writers of equal rank that disagree come to rest, and each builds on the others', async () => {
+  const { write, read } = await start();
+  await write('sign-off', undefined, said('first', { data: [] }));
+  const add = (word) => write('sign-off', undefined, ({ data }) => said(word, { data: [...data, word] }));
+  await Promise.all(['a', 'b', 'c'].map(add));
+  expect((await read())['sign-off'].data.sort()).toEqual(['a', 'b', 'c']);
+});
+
 test('a write that another overwrote is made again, on top of theirs', async () => {
   const { fake, write, read } = await start();
   await write('targeted', undefined, said('list', { data: [1] }));

@@ -1,4 +1,5 @@
 import type { Text } from '../../diagnostics/diagnostic.ts';
+import { canonical } from '../../document/values.ts';
 import { commandsIn, signOffIn } from '../../plan/review/comment-text.ts';
 import { refused, REFUSALS } from '../../report/catalogues/commands.ts';
 import { hasMarker } from '../../report/comment/body.ts';
@@ -6,7 +7,7 @@ import type { Writer } from '../../report/comment/sections.schema.ts';
 import { code, message } from '../../report/markdown.ts';
 import type { Comment, GitHub, PullRequest } from '../ports/github.ts';
 import { reuseOnPullRequest } from '../reuse/standing.ts';
-import { sign } from '../sign-off/signatures.ts';
+import { isRecorded, sign } from '../sign-off/signatures.ts';
 import { verifySignOff, type ReviewDesk } from '../sign-off/verify.ts';
 import { approve } from './approve.ts';
 import { writeSection } from './store.ts';
@@ -17,6 +18,7 @@ export interface CommentEvent {
   comment: number;
   /** As it was at the event. */
   body: string;
+  updatedAt: number;
   /** Before an edit. */
   formerBody: string;
   /** Who wrote, edited or deleted it. */
@@ -46,7 +48,8 @@ async function carryOut(
     return pull.mergedAt !== undefined && asksReuse(comment.body) ? undefined : REFUSALS.closed;
   const objections: Objection[] = [malformed && REFUSALS.usage(malformed.word, pull.head.sha)];
   if (sweep && event.action === 'created') objections.push(await approve(desk, pull, comment, sweep.sha));
-  else if (sweep && !event.formerBody.toLowerCase().includes(sweep.sha)) objections.push(REFUSALS.edited);
+  else if (sweep && !commandsIn(event.formerBody).some((former) => canonical(former) === canonical(sweep)))
+    objections.push(REFUSALS.edited);
   if (signOffIn(comment.body)) objections.push(await sign(desk.github, pull, comment, event.sender));
   return objections.find(Boolean);
 }
@@ -69,15 +72,21 @@ async function answer(
   });
 }
 
+/** The comment as it was at the event, if it still asks for the same. Otherwise a later event deals with it. */
+async function commentAt(github: GitHub, event: CommentEvent): Promise<Comment | undefined> {
+  const { body, updatedAt } = event;
+  const present = event.action !== 'deleted' && isForUs(body) ? await github.comments.get(event.comment) : undefined;
+  const asked = (text: string): string => canonical([commandsIn(text), signOffIn(text) ?? null]);
+  return present && asked(present.body) === asked(body) ? { ...present, body, updatedAt } : undefined;
+}
+
 /** Carries out the commands and the sign-off in a comment that was written, or takes note that one was changed or deleted. */
 export async function respond(desk: ReviewDesk, event: CommentEvent, writer: Writer | undefined): Promise<Answer> {
   const { github, log } = desk;
   const bodies = [event.body, event.formerBody].filter(isForUs);
   if (bodies.length === 0) return 'ignored';
   const pull = await github.pulls.get(event.pullRequest);
-  // A comment that has changed since has an event of its own, and perhaps another editor.
-  const present = event.action === 'deleted' ? undefined : await github.comments.get(event.comment);
-  const comment = present?.body === event.body && isForUs(event.body) ? present : undefined;
+  const comment = await commentAt(github, event);
 
   const permitted = !comment || (await github.people.mayWrite(comment.author));
   let objection = permitted ? comment && (await carryOut(desk, pull, comment, event)) : REFUSALS.noPermission;
@@ -92,5 +101,10 @@ export async function respond(desk: ReviewDesk, event: CommentEvent, writer: Wri
   if (!comment) return 'ignored';
   if (typeof objection === 'object') log.notice(`refused: ${objection.en}`);
   await answer(github, event, comment, objection, writer);
+  // A slow writer can overwrite a section after it was read back, and no later run would know of this sign-off.
+  if (!objection && pull.state === 'open' && signOffIn(comment.body) && !(await isRecorded(github, pull, comment))) {
+    await sign(github, pull, comment, event.sender);
+    await verifySignOff(desk, pull);
+  }
   return objection ? 'refused' : 'accepted';
 }

@@ -6,6 +6,7 @@ import type { Content, Section, SectionName, Sections, Writer } from '../../repo
 import { ACTIONS_BOT, Refusal, Unconfirmed, type Comment, type GitHub } from '../ports/github.ts';
 
 const MOST_WRITES = 8;
+const WRITES_REMEMBERED = 16;
 
 /** Makes a section from the one that is there, or leaves it with undefined. It is called again after a lost write. */
 export type Revise = (previous: Section | undefined) => Content | undefined;
@@ -55,7 +56,10 @@ function revised({ writer, content }: SectionWrite, previous: Section | undefine
   if (!made) return undefined;
   const { runId, attempt } = writer ?? previous ?? { runId: 0, attempt: 0 };
   const shown = { en: made.en, zh: made.zh, tables: made.tables, data: made.data };
-  return { ...shown, runId, attempt, stamp: digestOf([runId, attempt, shown]).slice(0, 16) };
+  const stamp = digestOf([runId, attempt, shown]).slice(0, 16);
+  const earlier = previous?.writes ?? [];
+  const writes = [digestOf([stamp, earlier]).slice(0, 10), ...earlier].slice(0, WRITES_REMEMBERED);
+  return { ...shown, runId, attempt, stamp, writes };
 }
 
 /** Of comments that were created at once, the oldest takes in the others. */
@@ -84,7 +88,9 @@ export async function writeSection(github: GitHub, write: SectionWrite): Promise
     const found = await ours(github, await github.comments.list(write.pullRequest));
     const sections = merged(found);
     const previous = sections[write.section];
-    const section = sent && sent.stamp === previous?.stamp ? sent : revised(write, previous);
+    // A write that another has read and then replaced was not lost. Repeating it would make the two take turns for ever.
+    const arrived = previous?.writes?.includes(sent?.writes?.[0] ?? '');
+    const section: Section | undefined = arrived ? previous : revised(write, previous);
     const isThere = !section || section.stamp === previous?.stamp;
     if (isThere && found.length <= 1) return section !== undefined;
     if (writes === MOST_WRITES) {
@@ -98,7 +104,7 @@ export async function writeSection(github: GitHub, write: SectionWrite): Promise
       found,
       fittedBody(isThere ? sections : { ...sections, [write.section]: section }),
     );
-    sent = section;
+    if (!isThere) sent = section;
     // Someone who read before this write needs about as long as we did to make theirs. The stamp parts two that collide.
     const spread = parseInt(section?.stamp.slice(0, 2) ?? '0', 16) * writes;
     await github.pause(Math.min(2 * (github.now() - started), 5000) + 100 + spread);

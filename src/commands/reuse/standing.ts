@@ -1,6 +1,6 @@
 import type { Text } from '../../diagnostics/diagnostic.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
-import { commandsIn } from '../../plan/review/comment-text.ts';
+import { commandsIn, mayHaveCommands } from '../../plan/review/comment-text.ts';
 import { pointCount, uncovered } from '../../plan/review/coverage.ts';
 import { SOURCE_FAULTS } from '../../report/catalogues/reuse.ts';
 import { listingShape, type Listing } from '../../report/comment/approvals.schema.ts';
@@ -30,8 +30,9 @@ async function requestOn(github: GitHub, pull: PullRequest): Promise<Request | u
   const comments = await github.comments.list(pull.number);
   const { reuse: section } = await sectionsAmong(github, comments);
   for (const { id, author, body } of comments.toReversed()) {
-    const command = hasMarker(body) ? undefined : commandsIn(body).findLast((found) => found.name === 'reuse');
-    if (!command || !(await github.people.mayWrite(author))) continue;
+    if (hasMarker(body) || !mayHaveCommands(body) || !(await github.people.mayWrite(author))) continue;
+    const command = commandsIn(body).findLast((found) => found.name === 'reuse');
+    if (!command) continue;
     const newestComment = Math.max(...comments.map((comment) => comment.id));
     return { pull, comment: id, runId: command.runId, listed: dataOf(section, listingShape), newestComment };
   }

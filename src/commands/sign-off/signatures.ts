@@ -5,7 +5,7 @@ import { REFUSALS } from '../../report/catalogues/commands.ts';
 import { signaturesShape, type Signature } from '../../report/comment/approvals.schema.ts';
 import { dataOf } from '../../report/comment/body.ts';
 import type { Section } from '../../report/comment/sections.schema.ts';
-import { sectionsAmong, writeSection } from '../comment/store.ts';
+import { readSections, sectionsAmong, writeSection } from '../comment/store.ts';
 import type { Comment, GitHub, PullRequest } from '../ports/github.ts';
 
 const MOST_SIGNATURES = 100;
@@ -26,6 +26,15 @@ async function pushedAfter(github: GitHub, pull: PullRequest, time: number): Pro
   return runs.length > 0 && runs.every(({ createdAt }) => createdAt > time);
 }
 
+/** Whether this version of the comment, or a later one, is on record. */
+export async function isRecorded(github: GitHub, pull: PullRequest, comment: Comment): Promise<boolean> {
+  const known = signaturesIn((await readSections(github, pull.number))['sign-off']).find(
+    (found) => found.comment === comment.id,
+  );
+  if (!known) return false;
+  return known.at > comment.updatedAt || (known.at === comment.updatedAt && known.text === textOf(comment));
+}
+
 /** Records a comment as its author's sign-off for the present head, or gives the reason why it is none. */
 export async function sign(
   github: GitHub,
@@ -35,11 +44,9 @@ export async function sign(
 ): Promise<Text | undefined> {
   if (editor !== comment.author) return REFUSALS.otherEditor;
   if (signOffIn(comment.body) !== 'complete') return REFUSALS.unfinished;
-  const signature = { comment: comment.id, text: textOf(comment), head: pull.head.sha };
-  const isSame = (known: Signature): boolean => known.comment === signature.comment && known.text === signature.text;
-  const { 'sign-off': section } = await sectionsAmong(github, await github.comments.list(pull.number));
+  const signature = { comment: comment.id, text: textOf(comment), at: comment.updatedAt, head: pull.head.sha };
   // A re-run of the workflow brings the same comment again, perhaps many pushes later.
-  if (signaturesIn(section).some(isSame)) return undefined;
+  if (await isRecorded(github, pull, comment)) return undefined;
   if (await pushedAfter(github, pull, comment.updatedAt)) return REFUSALS.pushedSince(pull.head.sha);
   await writeSection(github, {
     pullRequest: pull.number,

@@ -19,7 +19,8 @@ function commentEvent(): CommentEvent | undefined {
     throw new UsageError('this action needs an `issue_comment` event');
   if (!valueAt(payload, 'issue', 'pull_request')) return undefined;
   const bodies = { body: text('comment', 'body'), formerBody: text('changes', 'body', 'from') };
-  return { action: text('action'), pullRequest, comment, ...bodies, sender: text('sender', 'login') };
+  const updatedAt = Date.parse(text('comment', 'updated_at')) || 0;
+  return { action: text('action'), pullRequest, comment, ...bodies, updatedAt, sender: text('sender', 'login') };
 }
 
 runAction(async () => {

@@ -1,3 +1,5 @@
+import { Lexer, type MarkedToken, type Token } from 'marked';
+
 export const SIGN_OFF_PHRASE = 'As a PR reviewer and CODEOWNER';
 
 export type CommentCommand =
@@ -6,35 +8,39 @@ export type CommentCommand =
   | { name: 'malformed'; word: CommandWord };
 export type CommandWord = '/reuse-sweep-run' | '/use' | '/sweep';
 
-/** Blocks that run to an end mark: HTML comments, and HTML that quotes. */
-const HTML_BLOCKS: [opening: RegExp, closing: RegExp][] = [
-  [/^\s*<!--/, /-->/],
-  ...['pre', 'code', 'blockquote'].map((tag): [RegExp, RegExp] => [
-    new RegExp(`^\\s*<${tag}\\b`, 'i'),
-    new RegExp(`</${tag}>`, 'i'),
-  ]),
-];
+/** Stands for what is left out of a line, so that the rest does not seem to fill it. */
+const OMITTED = '\ufffc';
+const QUOTING_TAG = /<(\/?)(?:blockquote|pre|code)\b/gi;
+const CODE_OR_COMMENT = /\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--.*?(?:-->|$)/gs;
 
-/** What ends the block that a line opens, if it opens one. */
-function closerOf(line: string): RegExp | undefined {
-  const fence = /^\s*(?:(?:[-+*]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
-  if (fence) return new RegExp(`^\\s*${fence[0]}{${fence.length},}\\s*$`);
-  // Markdown lets a quote go on without its `>` until the next empty line.
-  if (/^\s*>/.test(line)) return /^\s*$/;
-  return HTML_BLOCKS.find(([opening]) => opening.test(line))?.[1];
-}
-
-/** The lines in which a comment's author speaks: those outside quotes, code blocks and HTML comments. */
-function spokenLines(body: string): string[] {
-  let closer: RegExp | undefined;
-  return body.split(/\r\n?|\n/).filter((line) => {
-    const open = closer;
-    closer ??= closerOf(line);
-    if (!closer) return true;
-    // A fence looks like its own end.
-    if (closer.test(line) && (open || line.includes('<'))) closer = undefined;
-    return false;
-  });
+/** What a comment's author says outside quotations, code and HTML comments: the lines, and the state of each box. */
+function spoken(body: string): { lines: string[]; boxes: boolean[] } {
+  const boxes: boolean[] = [];
+  let depth = 0;
+  const all = (tokens: Token[]): string => (tokens as MarkedToken[]).map(textOf).join('\n');
+  const textOf = (token: MarkedToken): string => {
+    if (token.type === 'list') return all(token.items);
+    if (token.type === 'list_item') {
+      if (token.task && depth === 0) boxes.push(token.checked === true);
+      return all(token.tokens);
+    }
+    if (!['paragraph', 'text', 'heading', 'html'].includes(token.type) || !('text' in token)) return '';
+    const lines = token.text.replace(CODE_OR_COMMENT, OMITTED).split('\n');
+    const isSpoken = (line: string): boolean => {
+      const before = depth;
+      for (const [, closes] of line.matchAll(QUOTING_TAG)) depth = Math.max(0, depth + (closes ? -1 : 1));
+      return before + depth === 0;
+    };
+    return lines.filter(isSpoken).join('\n');
+  };
+  try {
+    // Only the blocks are read: marked takes minutes over the emphasis in a long line of stars.
+    return { lines: all(new Lexer().blockTokens(body.replace(/\r\n?/g, '\n'), [])).split('\n'), boxes };
+  } catch (error) {
+    // Thousands of nested quotations overflow the stack. Anyone can post them, so they must not stop a run.
+    if (error instanceof RangeError) return { lines: [], boxes: [] };
+    throw error;
+  }
 }
 
 function commandOf(word: CommandWord, argument: string): CommentCommand {
@@ -46,20 +52,28 @@ function commandOf(word: CommandWord, argument: string): CommentCommand {
   return { name: 'malformed', word };
 }
 
-/** The commands of a comment, in order. Each fills a line; four spaces before it would make it code. */
+export const mayHaveCommands = (body: string): boolean => /^ {0,3}\/(reuse-sweep-run|use|sweep)\b/m.test(body);
+
+/** The commands of a comment, in order. Each fills a line, both as it was typed and as it is shown. */
 export function commandsIn(body: string): CommentCommand[] {
-  return spokenLines(body).flatMap((line) => {
-    const [, word, argument = ''] = /^ {0,3}(\/reuse-sweep-run|\/use|\/sweep)(?:\s(.*))?$/s.exec(line) ?? [];
-    return word === undefined ? [] : commandOf(word as CommandWord, argument.trim());
+  if (!mayHaveCommands(body)) return [];
+  const typed = new Set(
+    body
+      .split(/\r\n?|\n/)
+      .filter((line) => /^ {0,3}\//.test(line))
+      .map((line) => line.trim()),
+  );
+  return spoken(body).lines.flatMap((line) => {
+    const [, word, argument = ''] = /^(\/reuse-sweep-run|\/use|\/sweep)(?:\s(.*))?$/s.exec(line.trim()) ?? [];
+    if (word === undefined || !(typed.has(line.trim()) || argument.includes(OMITTED))) return [];
+    return commandOf(word as CommandWord, argument.trim());
   });
 }
 
 /** Whether a comment is a sign-off, one whose checklist is not done, or neither. */
 export function signOffIn(body: string): 'complete' | 'unfinished' | undefined {
-  const lines = spokenLines(body);
-  const says = (line: string): boolean =>
-    !/^( {4}|\t)/.test(line) && line.replace(/`[^`]*`/g, '').includes(SIGN_OFF_PHRASE);
-  if (!lines.some(says)) return undefined;
-  const boxes = lines.flatMap((line) => /^\s*(?:[-+*]|\d+[.)]) +\[([ xX])\]/.exec(line)?.[1] ?? []);
-  return boxes.length > 0 && !boxes.includes(' ') ? 'complete' : 'unfinished';
+  if (!body.includes(SIGN_OFF_PHRASE)) return undefined;
+  const { lines, boxes } = spoken(body);
+  if (!lines.some((line) => line.includes(SIGN_OFF_PHRASE))) return undefined;
+  return boxes.length > 0 && boxes.every(Boolean) ? 'complete' : 'unfinished';
 }

@@ -11,6 +11,7 @@ export type Listing = Static<typeof Listing>;
 const Signature = Type.Object({
   comment: Type.Integer(),
   text: Type.String({ description: "A digest of the comment's text, which others than its author can edit" }),
+  at: Type.Integer({ description: 'When that text was written, in milliseconds since 1970' }),
   head: Type.String({ pattern: '^[0-9a-f]{40,64}$' }),
 });
 /** A sign-off, with the commit that it was given for. The sign-off section keeps a list of them. */

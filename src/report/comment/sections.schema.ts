@@ -29,6 +29,9 @@ const Section = Type.Object({
   ...contentFields,
   ...writerFields,
   stamp: Type.String({ description: 'A digest of the content before it was shortened' }),
+  writes: Type.Optional(
+    Type.Array(Type.String(), { description: 'Ids of this write and of those it built on, newest first' }),
+  ),
   shortened: Type.Optional(Type.Boolean()),
 });
 export type Section = Static<typeof Section>;
