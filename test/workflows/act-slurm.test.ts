@@ -4,7 +4,7 @@ import { describeWith } from '../support/needs.ts';
 import { Repo } from '../support/repo.ts';
 import { SLURM, startSlurm } from '../support/slurm.ts';
 import { act, SLOW } from './support/act.ts';
-import { DISAGG, SINGLE, Site } from './support/site.ts';
+import { DISAGG, Site } from './support/site.ts';
 
 const LABEL = 'full-sweep-fail-fast';
 const settings = {
@@ -62,13 +62,17 @@ describeWith(['act', 'mksquashfs', ...SLURM], 'the installed workflows under act
       const launcher = 'examples/workload/launch.mjs';
       site.propose({
         edit: (repo) =>
-          repo.write(launcher, failing + repo.read(launcher).replace(/^#!.*/, '')).addEntry([DISAGG, SINGLE]),
+          repo
+            .write(launcher, failing + repo.read(launcher).replace(/^#!.*/, ''))
+            .addEntry([DISAGG, 'toy-fp8-local-agentic-wide']),
       });
       const run = site.event('labeled', LABEL);
       const { ran, status } = await play(run);
-      expect(ran).toEqual([...succeeded('plan', 'gate', 'admitted'), 'job failure', 'report failure']);
+      expect(ran).toEqual([...succeeded('plan', 'gate', 'admitted'), 'job failure']);
       expect([status, submitted()]).toEqual([1, ['FAILED']]);
-      expect(site.comment()).toMatch(/Sweep: failed[^]*CUDA out of memory[^]*扫描：失败/);
+      const reported = await play(run, { reportAfter: { plan: 'success', gate: 'success', canary: 'failure' } });
+      expect(reported.ran.at(-1)).toBe('report failure');
+      expect(site.comment()).toMatch(/Sweep: failed[^]*The canary failed[^]*扫描：失败[^]*CUDA out of memory/);
 
       fault.remove('present');
       const again = await play(Object.assign(run, { attempt: 2, status: 'in_progress' }));

@@ -21,7 +21,7 @@ test('titles, keys and log lines stay text in the comment and in the log', async
   steps.push(await site.plan(site.dispatch({ ...inputs, ref: `${AWKWARD}\n::error::boom` })));
 
   for (const { stdout } of steps) expect(stdout).not.toMatch(/^\s*::error::boom/m);
-  for (const { en } of Object.values(site.sections())) expect(en).toMatch(/team/);
+  for (const { en, tables } of Object.values(site.sections())) expect([en, ...tables].join()).toMatch(/team/);
   const html = marked.parse(site.comment());
   expect(html.match(/<\/details>/g)).toHaveLength(html.match(/<details>/g).length);
   expect(html.replace(/<code[^]*?<\/code>/g, '')).not.toMatch(/@team|href="x"/);

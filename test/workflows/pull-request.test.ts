@@ -1,5 +1,5 @@
 // The plan, announce and conclude bundles against the fake GitHub: what act can't show, since it cancels nothing.
-import { describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { TOKENS } from '../support/github/server.ts';
 import { DISAGG, editSettings, SINGLE, Site } from './support/site.ts';
 
@@ -169,7 +169,7 @@ test('ten runs among 150 other comments leave one of ours, and a marker in anoth
   expect(github.comments).toHaveLength(151);
   expect(github.comments[7].body).toBe(copied);
   expect(site.comment().match(/cancelled 已取消/g)).toHaveLength(9);
-});
+}, 300_000);
 
 test('a token that may not comment still sweeps, and the missing permission is named', async () => {
   const site = await proposed({ labels: [FULL] });
@@ -180,6 +180,9 @@ test('a token that may not comment still sweeps, and the missing permission is n
 });
 
 describe('the end of a run that has no report', () => {
+  let site, run;
+  beforeAll(async () => void ({ site, run } = await sweeping()));
+
   test.each([
     [{ 'plan-result': 'failure' }, 'failed', /plan could not be saved/],
     [{ 'gate-result': 'failure' }, 'failed', /gate broke down/],
@@ -189,7 +192,6 @@ describe('the end of a run that has no report', () => {
     [{ 'report-result': 'failure' }, 'failed', /could not be collected/],
     [{ 'gate-result': 'success' }, 'cancelled', /cancelled before/],
   ])('%j is %s', async (stages, state, words) => {
-    const { site, run } = await sweeping();
     expect(await site.finish(run, stages)).toMatchObject({ status: 1, outputs: { state } });
     expect(site.sections().sweep).toMatchObject({
       en: expect.stringMatching(words),

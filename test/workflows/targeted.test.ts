@@ -129,6 +129,8 @@ describe("a fork's approved commit", () => {
     });
     expect(Object.keys(site.sections())).toEqual(['check', 'sweep']);
     expect((await site.plan(site.event('labeled', 'documentation'))).outputs.decision).toBe('nothing');
+    expect((await site.plan(site.dispatch({ ...inputs, 'sweep-label': 'mistyped' }))).status).toBe(2);
+    expect(site.sections().sweep.runId).toBe(run.id);
     await site.plan(site.dispatch(inputs));
     expect(run.cancelRequests).toEqual(['cancel']);
   });

@@ -1,6 +1,9 @@
+import type { Text } from '../../diagnostics/diagnostic.ts';
 import { Failure, FindingsError, InputError, UsageError } from '../../diagnostics/failures.ts';
 import { NEWS } from '../../report/catalogues/run-states.ts';
+import { isOpen, runsIn } from '../../report/comment/run-sections.ts';
 import type { RunRecord } from '../../report/comment/runs.schema.ts';
+import { readSections } from '../comment/store.ts';
 import type { Desk } from '../ports/desk.ts';
 import type { GitHub, PullRequest } from '../ports/github.ts';
 import { publish, recordOf, withoutFailing, type Step } from './announce.ts';
@@ -30,6 +33,12 @@ async function measuredCommit(
   if (!ref && !other && pull?.fork)
     throw new UsageError("a fork's head can change at any moment; give the commit that you have read in `ref`");
   return ref || other || pull?.head.sha;
+}
+
+/** Replaces the "dispatched" that may stand in the comment. A sweep that goes on keeps its section, so that it can report. */
+async function sayNotStarted(github: GitHub, pullRequest: number, record: RunRecord, text: Text): Promise<void> {
+  const [latest] = record.trigger === 'targeted' ? [] : runsIn((await readSections(github, pullRequest)).sweep);
+  if (!latest || latest.runId === record.runId || !isOpen(latest)) await publish(github, pullRequest, { record, text });
 }
 
 async function runTargeted(
@@ -67,10 +76,7 @@ async function runApproved(
 ): Promise<Planned> {
   const { context, github } = step;
   if (pull.state === 'closed' || pull.head.sha !== record.head) {
-    await withoutFailing(
-      context,
-      publish(github, pull.number, { record: { ...record, state: 'cancelled' }, text: NEWS.outdated }),
-    );
+    await withoutFailing(context, sayNotStarted(github, pull.number, { ...record, state: 'cancelled' }, NEWS.outdated));
     return { decision: { action: 'nothing', why: 'outdated' } };
   }
   const { options, ...subject } = await subjectOf(step, pull, record.head);
@@ -104,10 +110,9 @@ export async function planDispatched(step: Step<Desk>, request: Request, ownComm
       : runTargeted(step, request, pull, head));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    // Whoever dispatched may have left "dispatched" in the comment.
     const found = error instanceof FindingsError ? error.diagnostics[0]?.message : undefined;
     const reason = found ?? { en: error.message, zh: `无法按这些输入运行（${error.message}）` };
-    await withoutFailing(context, publish(github, pr, { record, text: NEWS.refused(reason) }));
+    if (pull) await withoutFailing(context, sayNotStarted(github, pull.number, record, NEWS.refused(reason)));
     throw error;
   }
 }

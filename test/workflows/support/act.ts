@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import { parse, stringify } from 'yaml';
 import { localFiles } from '../../../src/adapters/files.ts';
 import { TOKENS } from '../../support/github/server.ts';
 import { Repo, ROOT } from '../../support/repo.ts';
@@ -25,10 +26,29 @@ export const SLOW = 600_000;
 const flags = (flag, values) => Object.entries(values).map(([name, value]) => `${flag}=${name}=${String(value)}`);
 
 /**
+ * act drops the rest of a run when a called workflow fails, `always()` or not. This lets it play the report job as it
+ * is installed, after jobs that do nothing but end with the given results.
+ */
+function keepReportOnly(checkout, results) {
+  const file = '.github/workflows/sweep-stages.yml';
+  const { jobs, ...rest } = parse(checkout.read(file));
+  const replayed = jobs.report.needs.map((id) => [
+    id,
+    {
+      if: String(id in results),
+      'runs-on': 'ubuntu-latest',
+      outputs: id === 'plan' ? { plan: '.sweepgate/plan.json' } : {},
+      steps: [{ run: `test ${results[id]} = success` }],
+    },
+  ]);
+  checkout.write(file, stringify({ ...rest, jobs: { ...Object.fromEntries(replayed), report: jobs.report } }));
+}
+
+/**
  * Plays one of a site's runs under act, with the workflows that `init` installed. `jobs` has those that ran, as
  * `{ id, name, result }` in the order in which they ended. `clusterEnv` reaches only the jobs on a cluster's runners.
  */
-export async function act(site, run, { workflow = run.workflow, clusterEnv = {}, secrets = {} } = {}) {
+export async function act(site, run, { workflow = run.workflow, clusterEnv = {}, secrets = {}, reportAfter } = {}) {
   const home = scratchFolder();
   run.artifacts ??= path.join(home, 'artifacts');
   mkdirSync(run.artifacts, { recursive: true });
@@ -36,6 +56,7 @@ export async function act(site, run, { workflow = run.workflow, clusterEnv = {},
   const own = site.envOf(run);
   const checkout = Repo.clone(site.repo.dir, '--no-checkout');
   checkout.git('checkout', '-q', own.GITHUB_SHA, '--', '.github/workflows');
+  if (reportAfter) keepReportOnly(checkout, reportAfter);
   const onCluster = Object.entries({ RUNNER_NAME: 'local_0', ...clusterEnv }).map(
     ([name, value]) => `${name}=${value}`,
   );
@@ -71,6 +92,7 @@ export async function act(site, run, { workflow = run.workflow, clusterEnv = {},
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   const lines = (stdout + stderr).split('\n').map((line) => (line.startsWith('{') ? JSON.parse(line) : { msg: line }));
   const log = lines.map(({ job = '', msg }) => `${job.trim()}| ${msg.trimEnd()}`).join('\n');
+  // For whoever has to find out why a job failed.
   if (process.env.SWEEPGATE_TEST_LOG) writeFileSync(process.env.SWEEPGATE_TEST_LOG, log);
   // A job that only calls a workflow has no steps, and is left out.
   const stepped = new Set(lines.filter(({ step }) => step).map(({ job }) => job));

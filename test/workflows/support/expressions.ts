@@ -63,9 +63,8 @@ export function stagesFor(planOutputs, { results = {}, cancelAfter, event = 'pul
     const before = ancestors(id).map((ancestor) => ended[ancestor].result);
     const success = !cancelled && before.every((result) => result === 'success');
     const status = { always: true, cancelled, success, failure: before.includes('failure') };
-    const condition = /\b(always|cancelled|success|failure)\(/.test(job.if)
-      ? job.if
-      : `success() && (${job.if ?? true})`;
+    const written = job.if?.replace(/^\$\{\{|\}\}$/g, '') ?? 'true';
+    const condition = /\b(always|cancelled|success|failure)\(/.test(written) ? written : `success() && (${written})`;
     const starts = evaluate(condition, { needs, github: { event_name: event } }, status);
     const steps = { plan: { outputs: planOutputs }, save: { outcome: 'success' } };
     const outputs = starts ? expand(job.outputs ?? {}, { steps }) : {};
