@@ -1,12 +1,17 @@
 import pRetry, { AbortError } from 'p-retry';
 import type { BenchmarkApi } from '../commands/ports/benchmark-api.ts';
 import { InputError, messageOf, ServiceError } from '../diagnostics/failures.ts';
-import { send } from './registry/http.ts';
+import { errorCode } from './files.ts';
+import { bodyWithin } from './http.ts';
 
 const DEADLINE_MS = 30_000;
+const LARGEST_REPLY = 16 * 2 ** 20;
 
 async function get(url: URL): Promise<Uint8Array> {
-  const { status, body } = await send({ url, accept: 'application/json', deadlineMs: DEADLINE_MS });
+  const reply = await fetch(url, { headers: { accept: 'application/json' }, signal: AbortSignal.timeout(DEADLINE_MS) });
+  const { status } = reply;
+  const body = await bodyWithin(reply, LARGEST_REPLY);
+  if (!body) throw new AbortError(`${url.host} sent more than 16 MiB`);
   if (status === 200) return body;
   const answer = `${url.host} answered with HTTP ${status}`;
   throw status === 429 || status >= 500 ? new Error(answer) : new AbortError(answer);
@@ -21,7 +26,8 @@ export const benchmarkApi: BenchmarkApi = {
     try {
       return await pRetry(() => get(url), { retries: 2, minTimeout: 500 });
     } catch (error) {
-      throw new ServiceError(`can't get the published results of ${model}: ${messageOf(error)}`);
+      const detail = errorCode((error as Error).cause) ?? messageOf(error);
+      throw new ServiceError(`can't get the published results of ${model}: ${detail}`);
     }
   },
 };

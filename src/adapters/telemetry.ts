@@ -1,11 +1,11 @@
 import { messageOf, ServiceError } from '../diagnostics/failures.ts';
+import { bodyWithin, isLoopback } from './http.ts';
 
 const DEADLINE_MS = 15_000;
 const LARGEST_REPLY = 4 * 2 ** 20;
 
 async function get(url: URL, token: string | undefined): Promise<Uint8Array> {
-  const isLoopback = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(url.hostname);
-  if (token && url.protocol !== 'https:' && !isLoopback) throw new Error('the token is sent only over https');
+  if (token && url.protocol !== 'https:' && !isLoopback(url)) throw new Error('the token is sent only over https');
   // fetch would quote a bad header's value, or the address with its password, in its error.
   if (token && /[^ -~]/.test(token)) throw new Error('the token has a line break or another odd character');
   if (url.username || url.password) throw new Error('its address has a password; give a token instead');
@@ -18,14 +18,9 @@ async function get(url: URL, token: string | undefined): Promise<Uint8Array> {
     await reply.body?.cancel();
     throw new Error(`HTTP ${reply.status}${reply.status < 400 ? ', a redirect, which is not followed' : ''}`);
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (reply.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > LARGEST_REPLY) throw new Error('the reply is larger than 4 MiB');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const body = await bodyWithin(reply, LARGEST_REPLY);
+  if (!body) throw new Error('the reply is larger than 4 MiB');
+  return body;
 }
 
 /** Errors leave the address out, since they may reach a public comment. */

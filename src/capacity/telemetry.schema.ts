@@ -1,4 +1,4 @@
-import Type, { type Static } from 'typebox';
+import Type from 'typebox';
 import { defineShape } from '../document/define-shape.ts';
 
 export const TELEMETRY_KIND = 'inferencex.status.clusters';
@@ -24,7 +24,6 @@ const Telemetry = Type.Object({
   generatedAt: Type.String({ pattern: '^\\d{4}-\\d\\d-\\d\\dT[\\d:.]+(Z|[+-]\\d\\d:\\d\\d)$' }),
   data: Type.Object({ available: Type.Boolean(), clusters: Type.Array(Type.Object({ clusterId: Type.String() })) }),
 });
-export type Telemetry = Static<typeof Telemetry>;
 
 export const telemetryShape = defineShape(Telemetry);
 export const clusterStatusShape = defineShape(ClusterStatus);

@@ -10,12 +10,18 @@ export type ChangeEvent =
 /** A push of more commits than this is an import, not a merge. */
 const MOST_COMMITS_ASKED_ABOUT = 100;
 
+/** The pull request that a branch of the merge queue is named after. */
+export function queuedPull(ref: string): number | undefined {
+  const number = /\/pr-(\d+)-[\da-f]+$/.exec(ref)?.[1];
+  return number === undefined ? undefined : Number(number);
+}
+
 /** The pull requests whose labels and links count. Read afresh, since a re-run replays the old payload. */
 export async function pullsOfEvent(github: GitHub, event: ChangeEvent): Promise<PullRequest[]> {
   if (event.kind === 'pull-request') return [await github.pulls.get(event.number)];
   const [base, head] = event.kind === 'push' ? [event.before, event.after] : [event.base, event.head];
-  const queued = event.kind === 'merge-group' ? /\/pr-(\d+)-[\da-f]+$/.exec(event.ref)?.[1] : undefined;
-  const pulls = queued === undefined ? [] : [await github.pulls.get(Number(queued))];
+  const queued = event.kind === 'merge-group' ? queuedPull(event.ref) : undefined;
+  const pulls = queued === undefined ? [] : [await github.pulls.get(queued)];
   for (const { sha } of (await github.commits.between(base, head)).slice(-MOST_COMMITS_ASKED_ABOUT)) {
     const found = await github.pulls.ofCommit(sha);
     pulls.push(...found.filter(({ mergedAt }) => event.kind !== 'push' || mergedAt !== undefined));

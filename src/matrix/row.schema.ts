@@ -51,6 +51,4 @@ export const Row = Type.Union([
 ]);
 export type Row = Static<typeof Row>;
 export type MultiNodeRow = Extract<Row, { prefill: unknown }>;
-export type SingleNodeRow = Exclude<Row, MultiNodeRow>;
 export type AgenticRow = Extract<Row, { 'scenario-type': unknown }>;
-export type FixedRow = Exclude<Row, AgenticRow>;

@@ -34,15 +34,13 @@ const handText = fc.string({ unit: fc.constantFrom('a', ': ', ' #', '- ', '"', '
 
 /** Entries that differ in all three fields, so that none is another one altered. */
 const entries = (side, text = handText) =>
-  fc
-    .array(text, { maxLength: 3 })
-    .map((list) =>
-      list.map((words, index) => ({
-        'config-keys': [`${side}-${index}`],
-        description: [`${side}${index}${words}`],
-        'pr-link': side === 'old' ? `https://github.com/a/b/pull/${index + 1}` : 'XXX',
-      })),
-    );
+  fc.array(text, { maxLength: 3 }).map((list) =>
+    list.map((words, index) => ({
+      'config-keys': [`${side}-${index}`],
+      description: [`${side}${index}${words}`],
+      'pr-link': side === 'old' ? `https://github.com/a/b/pull/${index + 1}` : 'XXX',
+    })),
+  );
 
 const style = fc.record({
   indent: fc.constantFrom('', '  '),

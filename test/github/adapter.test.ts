@@ -26,13 +26,11 @@ describe('operations', () => {
     const pull = await github.pulls.create({ title: 'Bump', body: '', head: 'bump/a', base: main, draft: true });
     expect(pull).toMatchObject({ draft: true, fork: false, head: { sha }, base: { sha: base }, mergedAt: undefined });
     await github.pulls.markReady(pull);
-    await github.pulls.addLabels(pull.number, ['a', 'b/c']);
-    for (const label of ['b/c', 'absent']) await github.pulls.removeLabel(pull.number, label);
+    await github.pulls.addLabels(pull.number, ['a']);
     fake.addPull({ head: 'bump/a', headRepo: 'outsider/bench', headSha: base });
     expect(await github.pulls.list({ state: 'open', head: 'bump/a' })).toMatchObject([{ draft: false, labels: ['a'] }]);
     expect(await github.pulls.get(2)).toMatchObject({ fork: true });
     expect(await github.pulls.ofCommit(sha)).toMatchObject([{ number: 1 }]);
-    expect(await github.pulls.files(1)).toEqual(['new.txt', 'a b/old.txt']);
     expect(await github.commits.between(base, sha)).toEqual([
       { sha, message: 'Move it\n\n[skip-sweep]', parents: [base] },
     ]);

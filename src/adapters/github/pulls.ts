@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
-import { unlessRefused, type PullRequest, type Pulls } from '../../commands/ports/github.ts';
+import type { PullRequest, Pulls } from '../../commands/ports/github.ts';
 import type { Client } from './client.ts';
 
 type Replies = RestEndpointMethodTypes['pulls'];
@@ -61,13 +61,6 @@ export function pulls(client: Client): Pulls {
     },
     async addLabels(number, labels) {
       await api.issues.addLabels({ ...write, issue_number: number, labels });
-    },
-    async removeLabel(number, name) {
-      await unlessRefused(api.issues.removeLabel({ ...write, issue_number: number, name }), 404);
-    },
-    async files(number) {
-      const files = await client.all(api.pulls.listFiles({ ...paged, pull_number: number }), read, (page) => page);
-      return files.flatMap((file) => [file.filename, file.previous_filename ?? []].flat());
     },
   };
 }

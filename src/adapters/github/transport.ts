@@ -1,5 +1,6 @@
 import { InputError } from '../../diagnostics/failures.ts';
 import { figure } from '../../diagnostics/wording.ts';
+import { bodyWithin } from '../http.ts';
 
 export interface Bounds {
   bytes: number;
@@ -21,16 +22,11 @@ export class TooLarge extends InputError {
 export function boundedFetch({ bytes, milliseconds, binary }: Bounds): typeof fetch {
   return async (url, init) => {
     const response = await fetch(url, { ...init, signal: AbortSignal.timeout(milliseconds) });
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      size += chunk.length;
-      if (size > bytes) throw new TooLarge("GitHub's reply", bytes);
-      chunks.push(chunk);
-    }
+    const body = await bodyWithin(response, bytes);
+    if (!body) throw new TooLarge("GitHub's reply", bytes);
     // Octokit would also hand on a proxy's page, or JSON that was cut short, as text.
-    if (response.ok && size > 0 && !binary) JSON.parse(Buffer.concat(chunks).toString());
-    const whole = new Response(size === 0 ? null : Buffer.concat(chunks), response);
+    if (response.ok && body.length > 0 && !binary) JSON.parse(body.toString());
+    const whole = new Response(body.length === 0 ? null : body, response);
     // Octokit's paging reads the address from the reply.
     return Object.defineProperty(whole, 'url', { value: response.url });
   };

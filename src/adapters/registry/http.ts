@@ -3,6 +3,7 @@ import { messageOf } from '../../diagnostics/failures.ts';
 import { figure } from '../../diagnostics/wording.ts';
 import { isMap, type ValueMap } from '../../document/values.ts';
 import { errorCode } from '../files.ts';
+import { bodyWithin, isLoopback } from '../http.ts';
 
 const MOST_REDIRECTS = 5;
 const LARGEST_REPLY = 16 * 2 ** 20;
@@ -33,8 +34,6 @@ export interface Reply {
   body: Buffer;
 }
 
-export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-
 /** An address that `from` named in a reply. Only a registry on this machine may lead to this machine or to plain HTTP. */
 export function onward(from: URL, address: string): URL {
   const url = URL.canParse(address, from.href) ? new URL(address, from) : undefined;
@@ -47,17 +46,10 @@ export function onward(from: URL, address: string): URL {
 }
 
 async function bodyOf(response: Response, host: string): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > LARGEST_REPLY) {
-      const limit = `${LARGEST_REPLY / 2 ** 20} MiB`;
-      throw new NoAnswer({ en: `${host} sent more than ${limit}`, zh: `${host} 的响应超过 ${limit}` });
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const body = await bodyWithin(response, LARGEST_REPLY);
+  if (body) return body;
+  const limit = `${LARGEST_REPLY / 2 ** 20} MiB`;
+  throw new NoAnswer({ en: `${host} sent more than ${limit}`, zh: `${host} 的响应超过 ${limit}` });
 }
 
 async function follow({ url: first, method, accept, authorization }: Request, signal: AbortSignal): Promise<Reply> {

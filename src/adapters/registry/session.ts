@@ -2,7 +2,8 @@ import pLimit from 'p-limit';
 import { DOCKER_HUB } from '../../config/image.ts';
 import { loginFor } from './credentials.ts';
 import { parseChallenges } from './headers.ts';
-import { garbled, isLoopback, jsonOf, NoAnswer, onward, refusal, send, type Reply, type Request } from './http.ts';
+import { isLoopback } from '../http.ts';
+import { garbled, jsonOf, NoAnswer, onward, refusal, send, type Reply, type Request } from './http.ts';
 
 const REQUESTS_AT_ONCE = 6;
 const HUB_API = 'registry-1.docker.io';

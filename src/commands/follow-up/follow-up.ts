@@ -1,3 +1,4 @@
+import { queuedPull } from '../event-change.ts';
 import { InputError } from '../../diagnostics/failures.ts';
 import type { Writer } from '../../report/comment/sections.schema.ts';
 import { awaitEnd } from '../dispatch/end.ts';
@@ -19,8 +20,8 @@ async function pullsOf(github: GitHub, { event, title, head }: WorkflowRun): Pro
 
 /** A required status is also required of the merge queue's commit, which no one can sign. */
 async function carryIntoQueue(github: GitHub, { head }: WorkflowRun): Promise<void> {
-  const number = /\/pr-(\d+)-[\da-f]+$/.exec(head.ref ?? '')?.[1];
-  const pull = number === undefined ? undefined : await github.pulls.get(Number(number));
+  const number = queuedPull(head.ref ?? '');
+  const pull = number === undefined ? undefined : await github.pulls.get(number);
   const status = pull && (await signOffStatus(github, pull.head.sha));
   if (status) await github.commits.setStatus(head.sha, status);
 }

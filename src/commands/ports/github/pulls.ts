@@ -31,10 +31,6 @@ export interface Pulls {
   update(number: number, fields: { title?: string; body?: string; state?: 'open' | 'closed' }): Promise<PullRequest>;
   markReady(pull: Pick<PullRequest, 'nodeId'>): Promise<void>;
   addLabels(number: number, labels: string[]): Promise<void>;
-  /** A label that is not there is no error. */
-  removeLabel(number: number, label: string): Promise<void>;
-  /** Changed paths, a renamed file under both names. GitHub stops at 3,000 files. */
-  files(number: number): Promise<string[]>;
 }
 
 export interface Comment {

@@ -33,15 +33,6 @@ export const withPull = (route) => (github, request) => {
   return pull ? route(github, request, pull) : NOT_FOUND;
 };
 
-function changedFiles(github, pull) {
-  if (pull.files) return pull.files.map((filename) => ({ filename }));
-  const lines = github.git('diff', '--name-status', `${pull.baseSha ?? pull.base}...${github.headOf(pull)}`) ?? '';
-  return (lines.match(/.+/g) ?? []).map((line) => {
-    const [, first, second] = line.split('\t');
-    return second ? { filename: second, previous_filename: first, status: 'renamed' } : { filename: first };
-  });
-}
-
 export const routes = {
   'pulls/get': ['pull-requests: read', withPull((github, _, pull) => ({ body: pullOf(github, pull) }))],
   'pulls/list': [
@@ -74,10 +65,6 @@ export const routes = {
       return { body: pullOf(github, pull) };
     }),
   ],
-  'pulls/list-files': [
-    'pull-requests: read',
-    withPull((github, request, pull) => paged(request, changedFiles(github, pull).slice(0, 3000))),
-  ],
   'repos/list-pull-requests-associated-with-commit': [
     'pull-requests: read',
     (github, request) => {
@@ -96,15 +83,6 @@ export const routes = {
         pull.labels.push(label);
         github.emit('pull_request', actor, { action: 'labeled', number: pull.number, label });
       }
-      return { body: labelsOf(pull) };
-    }),
-  ],
-  'issues/remove-label': [
-    'pull-requests: write',
-    withPull((github, { params: { name: label }, actor }, pull) => {
-      if (!pull.labels.includes(label)) return refuse(404, 'Label does not exist');
-      pull.labels = pull.labels.filter((name) => name !== label);
-      github.emit('pull_request', actor, { action: 'unlabeled', number: pull.number, label });
       return { body: labelsOf(pull) };
     }),
   ],
