@@ -15,6 +15,7 @@ const files = new Map();
 const metafiles = [];
 
 async function bundle(file, contents, options = {}) {
+  if (files.has(`dist/${file}`)) return;
   const { outputFiles, metafile } = await build({
     stdin: { contents, resolveDir: '.' },
     absWorkingDir: process.cwd(),
@@ -61,16 +62,27 @@ const loaders = ['cli', ...actions.sort()].map((entry) => `'${entry}': () => imp
 const schemas = await evaluateSchemaModules();
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-await bundle('sweepgate.js', `export const entries = { ${loaders.join(', ')} };`, {
+const ours = {
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   define: { SWEEPGATE_VERSION: JSON.stringify(version) },
   plugins: [
     precompiledSchemas(schemas, (file, code) => bundle(file, code, { minify: true, lineLimit: 500 })),
     separateLibraries,
   ],
-});
+};
+await bundle('sweepgate.js', `export const entries = { ${loaders.join(', ')} };`, ours);
+await bundle('quick.js', `import './src/entry/quick-cli.ts';`, ours);
 files.set('dist/package.json', '{ "type": "commonjs" }\n');
 files.set('dist/licenses.txt', licenceNotices(metafiles));
-files.set('dist/cli.js', `#!/usr/bin/env node\nrequire('./sweepgate.js').entries.cli();\n`);
+files.set(
+  'dist/cli.js',
+  `#!/usr/bin/env node
+if (['check', 'plan', 'diff', 'matrix'].includes(process.argv[2])) require('./quick.js');
+else require('./sweepgate.js').entries.cli();
+`,
+);
 for (const action of actions) files.set(`dist/${action}.js`, `require('../sweepgate.js').entries['${action}']();\n`);
 for (const [name, text] of editorSchemas(schemas)) files.set(`schemas/${name}`, text);
 

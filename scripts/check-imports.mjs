@@ -4,7 +4,7 @@ import path from 'node:path';
 
 const PURE = 'diagnostics document config matrix changelog plan checks capacity launch results report'.split(' ');
 const LAYERS = [...PURE, 'commands', 'adapters', 'entry'];
-const COMPUTING_BUILTINS = ['node:crypto', 'node:path', 'node:util'];
+const COMPUTING_BUILTINS = ['node:buffer', 'node:crypto', 'node:path', 'node:util'];
 const PACKAGE_HOMES = [
   [/^@actions\//, 'entry/'],
   [/^@octokit\//, 'adapters/github/'],

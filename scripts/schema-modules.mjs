@@ -34,14 +34,30 @@ export async function evaluateSchemaModules() {
 
 const isShape = (value) => typeof value?.errorsOf === 'function';
 
+/** The same schema with each distinct object in `$defs`, so that its validator is small functions, each compiled if used. */
+function withSharedParts(schema) {
+  const names = new Map();
+  const $defs = {};
+  const share = (_key, part) => {
+    if (part?.type !== 'object' || !part.properties) return part;
+    const text = JSON.stringify(part);
+    if (!names.has(text)) names.set(text, `part${names.size}`);
+    $defs[names.get(text)] = part;
+    return { $ref: `#/$defs/${names.get(text)}`, ...('default' in part ? { default: part.default } : {}) };
+  };
+  const { default: _, ...top } = JSON.parse(JSON.stringify(schema), share);
+  for (const [name, { default: _default, ...part }] of Object.entries($defs)) $defs[name] = part;
+  return { ...top, $defs };
+}
+
 /** An esbuild plugin that puts each schema module's evaluated exports in its place. `emit` writes a validator's file. */
 export function precompiledSchemas({ modules, ajvOptions }, emit) {
   async function declare(file, [name, value]) {
     if (typeof value === 'function') throw new Error(`${file}: a schema module may export data and shapes only`);
     if (!isShape(value)) return `export const ${name} = ${JSON.stringify(value)};`;
     const validator = `validators/${path.relative('src', file).replace('.schema.ts', '').replaceAll(path.sep, '-')}.${name}.js`;
-    const ajv = new Ajv({ ...ajvOptions, code: { source: true } });
-    const code = standaloneCode(ajv, ajv.compile(value.schema));
+    const ajv = new Ajv({ ...ajvOptions, inlineRefs: false, code: { source: true } });
+    const code = standaloneCode(ajv, ajv.compile(withSharedParts(value.schema)));
     await emit(
       validator,
       `${code};module.exports.schema = JSON.parse(${JSON.stringify(JSON.stringify(value.schema))});`,

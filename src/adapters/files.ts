@@ -23,7 +23,7 @@ export function statOf(file: string): fs.Stats | undefined {
 /** Links to files count; links to folders are not followed, as they may loop. */
 function filesBelow(folder: string, prefix = ''): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const full = path.join(folder, entry.name);
+    const full = folder + path.sep + entry.name;
     if (entry.isDirectory()) return entry.name === '.git' ? [] : filesBelow(full, `${prefix}${entry.name}/`);
     return entry.isFile() || (entry.isSymbolicLink() && statOf(full)?.isFile()) ? [prefix + entry.name] : [];
   });
@@ -45,26 +45,30 @@ function replaceFile(file: string, content: string | Uint8Array): void {
   }
 }
 
+/** Turns a failure of the file system into an error that names the file. */
+export function attempt<T>(verb: string, file: string, act: () => T): T {
+  try {
+    return act();
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`can't ${verb} ${file}: ${messageOf(error)}`);
+  }
+}
+
 export function localFiles(cwd: string): Files {
-  const attempt = <T>(verb: string, file: string, act: (absolute: string) => T): T => {
-    try {
-      return act(path.resolve(cwd, file));
-    } catch (error) {
-      throw error instanceof InputError ? error : new InputError(`can't ${verb} ${file}: ${messageOf(error)}`);
-    }
-  };
+  const on = <T>(verb: string, file: string, act: (absolute: string) => T): T =>
+    attempt(verb, file, () => act(path.resolve(cwd, file)));
   return {
     read: (file, limit = DEFAULT_LIMIT) =>
-      attempt('read', file, (absolute) => {
+      on('read', file, (absolute) => {
         const size = statOf(absolute)?.size;
         if (size === undefined) return undefined;
         if (size > limit) throw new InputError(`${file} is larger than the limit of ${figure(limit / 2 ** 20)} MiB`);
         return fs.readFileSync(absolute);
       }),
-    write: (file, content) => attempt('write', file, (absolute) => replaceFile(absolute, content)),
+    write: (file, content) => on('write', file, (absolute) => replaceFile(absolute, content)),
     list: (folder) =>
-      attempt('list', folder, (absolute) => (statOf(absolute)?.isDirectory() ? filesBelow(absolute).sort() : [])),
-    exists: (file) => attempt('read', file, statOf) !== undefined,
-    remove: (file) => attempt('remove', file, (absolute) => fs.rmSync(absolute, { recursive: true, force: true })),
+      on('list', folder, (absolute) => (statOf(absolute)?.isDirectory() ? filesBelow(absolute).sort() : [])),
+    exists: (file) => on('read', file, statOf) !== undefined,
+    remove: (file) => on('remove', file, (absolute) => fs.rmSync(absolute, { recursive: true, force: true })),
   };
 }

@@ -1,11 +1,12 @@
 import { finding, wholeFile, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
 import { counted } from '../diagnostics/wording.ts';
 import type { Document } from '../document/document.ts';
-import { childOf, firstDifference } from '../document/nodes.ts';
+import { childOf, firstDifference, sameBlocks } from '../document/nodes.ts';
 import { readAs } from '../document/typed.ts';
+import { isNull } from '../document/values.ts';
 import { compareEntries, itemsOf, type EntryChanges } from './compare.ts';
 import { entryShape, type ChangelogEntry } from './entry.schema.ts';
-import { linkTarget, type LinkHome } from './links.ts';
+import { linkTarget, repositoryIn, type LinkHome } from './links.ts';
 
 export interface AddedEntry {
   document: Document;
@@ -52,9 +53,9 @@ function notAList(document: Document): Diagnostic {
 
 /** Repeated keys that the change brought. They mostly mean two entries run into one, so neither can be trusted. */
 function newRepeats(base: Document | undefined, head: Document, { kept }: EntryChanges): Diagnostic[] {
-  if (head.repeatedKeys().length === 0) return [];
-  return itemsOf(head).flatMap((_, index) => {
+  return itemsOf(head).flatMap((item, index) => {
     const before = kept.get(index);
+    if (sameBlocks(item, itemsOf(base)[before ?? -1])) return [];
     const repeats = head.repeatedKeys(index);
     return before !== undefined && repeats.length <= (base?.repeatedKeys(before).length ?? 0)
       ? []
@@ -78,7 +79,13 @@ export function readChange(
 
 export function linkOf(document: Document | undefined, index: number): string | undefined {
   const node = childOf(itemsOf(document)[index], 'pr-link');
-  return node?.kind === 'scalar' ? node.text : undefined;
+  return node?.kind === 'scalar' && !isNull(node) ? node.text : undefined;
+}
+
+/** The repository of the last entry whose link names one. */
+export function linkedRepository(document: Document | undefined): string | undefined {
+  const named = (index: number): string | undefined => repositoryIn(linkOf(document, index));
+  return named(itemsOf(document).findLastIndex((_, index) => named(index)));
 }
 
 function removal({ file, base, head, removed, kept }: ChangelogChange): Diagnostic[] {

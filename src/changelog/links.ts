@@ -24,7 +24,4 @@ export function linkTarget(link: string, { repo, server = GITHUB }: LinkHome): n
   return number === 'XXX' ? 'placeholder' : Number(number);
 }
 
-/** The repository of the last of these links that names one. */
-export function repositoryIn(links: (string | undefined)[]): string | undefined {
-  return links.map((link) => LINK.exec(link ?? '')?.[1]).findLast(Boolean);
-}
+export const repositoryIn = (link = ''): string | undefined => LINK.exec(link)?.[1];

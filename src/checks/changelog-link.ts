@@ -1,6 +1,5 @@
-import { linkOf, type ChangelogChange } from '../changelog/change.ts';
-import { itemsOf } from '../changelog/compare.ts';
-import { linkTarget, pullRequestLink, repositoryIn, type LinkHome } from '../changelog/links.ts';
+import { linkedRepository, linkOf, type ChangelogChange } from '../changelog/change.ts';
+import { linkTarget, pullRequestLink, type LinkHome } from '../changelog/links.ts';
 import { finding, type Diagnostic, type Text } from '../diagnostics/diagnostic.ts';
 import { replaceScalar } from '../document/edit.ts';
 
@@ -25,11 +24,11 @@ function wrongLink(link: string, target: number | undefined, numbers: number[]):
 export function* checkLinks({ base, head, added }: ChangelogChange, context: LinkContext): Generator<Diagnostic> {
   const numbers = [context.pr ?? []].flat();
   const [pr] = numbers.length === 1 ? numbers : [];
-  const repo = context.repo ?? repositoryIn(itemsOf(base).map((_, index) => linkOf(base, index)));
+  const repo = context.repo ?? linkedRepository(base);
   const proper = pullRequestLink({ ...context, repo }, pr ?? '<number>');
   for (const index of added) {
     const link = linkOf(head, index);
-    if (!head || !link) continue;
+    if (!head || link === undefined) continue;
     const target = linkTarget(link, context);
     const place = head.place([index, 'pr-link']);
     const edit = pr === undefined || repo === undefined ? undefined : replaceScalar(head, [index, 'pr-link'], proper);
@@ -47,12 +46,17 @@ export function* checkLinks({ base, head, added }: ChangelogChange, context: Lin
         fix,
       });
     } else if (target === undefined || (numbers.length > 0 && !numbers.includes(target))) {
+      // Among several entries, one with a sound link may be another pull request's, seen through a stale base.
+      const mayBeOthers = target !== undefined && added.length > 1;
       const placeholder = pullRequestLink({ ...context, repo }, 'XXX');
       const hint = {
         en: `write \`${proper}\`, or until the pull request exists, \`XXX\` or \`${placeholder}\``,
         zh: `请写 \`${proper}\`；PR 尚未创建时可写 \`XXX\` 或 \`${placeholder}\``,
       };
-      yield finding('changelog/link', place, wrongLink(link, target, numbers), { hint, fix });
+      yield finding('changelog/link', place, wrongLink(link, target, numbers), {
+        hint,
+        fix: mayBeOthers ? undefined : fix,
+      });
     } else if (context.repo === undefined) {
       const message = {
         en: "the link's repository was not checked; `--repo` names it",

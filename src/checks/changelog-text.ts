@@ -35,7 +35,7 @@ function respacedEntry({ base, head, kept }: ChangelogChange): number | undefine
     // Empty lines after an entry change when another is put there.
     const sameNeighbour = kept.get(now + 1) === then + 1;
     const [old = '', current = ''] = [before?.blocks[then], after?.blocks[now]].map((block) =>
-      (sameNeighbour ? block : block?.trimEnd())?.replaceAll('\r', ''),
+      (sameNeighbour ? block : block?.replace(/\r?\n\s*$/, ''))?.replaceAll('\r', ''),
     );
     return old !== current && differsInSpaceOnly(old, current);
   });

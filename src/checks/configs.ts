@@ -5,11 +5,30 @@ import type { Change } from '../plan/change.ts';
 import { checkImage } from './image.ts';
 import { checkRecipes } from './recipe.ts';
 import { checkRepeatedPoints } from './repeated-point.ts';
-import { checkRunner } from './runner.ts';
+import { checkLabel, checkRunner } from './runner.ts';
+
+/** An invalid config's image and label can still be judged, unless they are what is wrong with it. */
+function checkInvalid(key: string, faults: Diagnostic[], project: Project, base: Project): Diagnostic[] {
+  const document = project.masters.documentOf(key);
+  if (!document) return [];
+  const [image, runner] = ['image', 'runner'].map((field) => {
+    const node = document.located([key, field]);
+    const { line } = document.place([key, field]);
+    return node?.kind === 'scalar' && !faults.some(({ place }) => place.line === line) ? node.text : undefined;
+  });
+  return [
+    ...(image === undefined ? [] : checkImage({ key, document, config: { image } }, project.settings)),
+    ...(runner === undefined ? [] : checkLabel({ key, document }, runner, project, base)),
+  ];
+}
 
 function checkConfig(key: string, project: Project, base: Project): Diagnostic[] {
   const { value: named, faults } = project.masters.config(key);
-  if (!named) return faults;
+  if (!named)
+    return [
+      ...faults,
+      ...checkInvalid(key, faults, project, base).map((diagnostic) => ({ ...diagnostic, config: key })),
+    ];
   const found = [
     ...checkImage(named, project.settings),
     ...checkRunner(named, project, base),

@@ -1,6 +1,8 @@
+import path from 'node:path';
 import type { Project } from '../config/project.ts';
 import { referencesIn } from '../config/recipes.ts';
 import { excused, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import { Document } from '../document/document.ts';
 import type { Change } from '../plan/change.ts';
 import { asOld } from './configs.ts';
 import { checkResidue } from './residue.ts';
@@ -12,27 +14,24 @@ export function unreadableFiles(faults: Diagnostic[], change: Change, all: boole
   return faults.map((fault) => (!all && isUntouched(fault.place.file, change) ? asOld(fault) : fault));
 }
 
-function namedRecipes({ masters, recipes }: Project): Set<string | undefined> {
-  return new Set(
-    masters.keys.flatMap((key) => referencesIn(masters.node(key))).map((reference) => recipes.locate(reference).file),
-  );
+function isNamed(file: string, { masters, recipes }: Project): boolean {
+  const references = masters
+    .keysMentioning(path.posix.basename(file))
+    .flatMap((key) => referencesIn(masters.node(key)));
+  return references.some((reference) => recipes.locate(reference).file === file);
 }
 
 /** A recipe that no config names can't spoil a sweep yet, so it is read only when it changes, and only for warnings. */
-export function checkUnusedRecipes(change: Change): Diagnostic[] {
-  const { head } = change;
+export function checkUnusedRecipes(touched: string[], head: Project): Diagnostic[] {
   const { folder } = head.recipes;
   // With recipes at the top of the project, any YAML file would pass for one.
-  const recipes = head.changelogFile.startsWith(folder)
-    ? []
-    : head.tree.list(folder).filter((file) => /\.ya?ml$/.test(file));
-  const touched = recipes.filter((file) => !isUntouched(file, change));
-  const named = touched.length > 0 ? namedRecipes(head) : undefined;
-  const unused = touched.filter((file) => !named?.has(file));
+  if (head.changelogFile.startsWith(folder)) return [];
+  const unused = touched.map((name) => folder + name).filter((file) => /\.ya?ml$/.test(file) && !isNamed(file, head));
   head.tree.prefetch(unused);
   return unused
     .flatMap((file) => {
-      const { value: document, faults = [] } = head.document(file) ?? {};
+      const bytes = head.tree.read(file);
+      const { value: document, faults = [] } = bytes ? Document.read(file, bytes) : {};
       return document ? [...document.repeatedKeys(), ...checkResidue(document)] : faults;
     })
     .map((diagnostic) => excused(diagnostic, { en: 'no config names this recipe', zh: '没有配置引用此配方' }));

@@ -3,7 +3,10 @@ import type { NamedConfig } from '../config/masters.ts';
 import type { Settings } from '../config/settings/settings.schema.ts';
 import { finding, type Diagnostic } from '../diagnostics/diagnostic.ts';
 
-export function* checkImage({ key, config, document }: NamedConfig, settings: Settings): Generator<Diagnostic> {
+export function* checkImage(
+  { key, config, document }: Pick<NamedConfig, 'key' | 'document'> & { config: { image: string } },
+  settings: Settings,
+): Generator<Diagnostic> {
   const { image, problem } = parseImage(config.image);
   if (!image) {
     const message = {

@@ -6,7 +6,7 @@ import { changelogChange, type Change } from '../plan/change.ts';
 import { diffChange, type Diff } from '../plan/diff.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { labelConflicts, policyOf } from '../plan/policy.ts';
-import { touchedKeys } from '../plan/touched.ts';
+import { touchedKeys, touchedRecipes } from '../plan/touched.ts';
 import { checkLinks, type LinkContext } from './changelog-link.ts';
 import { checkChangelogText } from './changelog-text.ts';
 import { checkConfigs } from './configs.ts';
@@ -59,7 +59,7 @@ function judgeChangelog(
     'yaml/conflict-marker',
     'yaml/too-large',
   ]);
-  const comparable = diff.configs.filter(({ config }) => !blind.has(config));
+  const comparable = diff.configs.filter(({ config, added }) => added > 0 || !blind.has(config));
   const diagnostics = [
     ...historyFaults(changelog, options),
     ...checkLinks(changelog, options),
@@ -74,7 +74,8 @@ function judgeChangelog(
 export function judge(change: Change, options: JudgeOptions): Judgement {
   const { head } = change;
   const { all = false, labels = [] } = options;
-  const touched = touchedKeys(change);
+  const recipes = touchedRecipes(change);
+  const touched = touchedKeys(change, recipes);
   const keys = all ? head.masters.keys : touched.filter((key) => head.masters.has(key));
   const configFindings = checkConfigs(keys, change, all);
   const diff = diffChange(change, touched);
@@ -83,7 +84,7 @@ export function judge(change: Change, options: JudgeOptions): Judgement {
     ...(head.absence() ?? []),
     ...unreadableFiles([...head.masters.faults, ...(head.runners.faults ?? [])], change, all),
     ...configFindings,
-    ...checkUnusedRecipes(change),
+    ...checkUnusedRecipes(recipes, head),
     ...changelogFindings,
     ...labelConflicts(labels, head.settings, head.changelogFile),
   ];

@@ -11,7 +11,10 @@ const apartFromConcurrency = (site: EntrySite): string =>
 /** In one list, or in two entries that are otherwise the same. */
 export function* checkRepeatedPoints({ key, config, document }: NamedConfig): Generator<Diagnostic> {
   const seen = new Map<string, Path>();
-  for (const site of entriesOf(key, config)) {
+  const sites = entriesOf(key, config);
+  const all = sites.flatMap((site) => concurrencies(site));
+  if (new Set(all).size === all.length) return;
+  for (const site of sites) {
     const shared = apartFromConcurrency(site);
     for (const [index, conc] of concurrencies(site).entries()) {
       const path = site.entry['conc-list'] ? [...site.path, 'conc-list', index] : [...site.path, 'conc-start'];

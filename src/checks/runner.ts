@@ -11,7 +11,7 @@ import { tooWide } from '../matrix/hardware.ts';
 
 /** Runners can carry labels that runners.yaml does not list, so one that has worked before is taken on trust. */
 function usedBy({ masters }: Project, label: string): boolean {
-  return masters.keys.some((key) => {
+  return masters.keysMentioning(label).some((key) => {
     const runner = childOf(masters.node(key), 'runner');
     return runner?.kind === 'scalar' && runner.text === label;
   });
@@ -62,22 +62,30 @@ function* checkRequirements(
   }
 }
 
+export function checkLabel(
+  { key, document }: Pick<NamedConfig, 'key' | 'document'>,
+  runner: string,
+  project: Project,
+  base: Project,
+): Diagnostic[] {
+  const { value: runners } = project.runners;
+  if (!runners || runners.names(runner) || usedBy(base, runner)) return [];
+  const message = {
+    en: `no runner has the label \`${runner}\`, so these jobs would wait in the queue until GitHub drops them`,
+    zh: `没有运行器带有 \`${runner}\` 标签，这些任务会一直排队，直到被 GitHub 丢弃`,
+  };
+  const hint = suggestion(runners.names(clusterLabel(runner)) ? clusterLabel(runner) : runner, runners.labels) ?? {
+    en: `declare it under \`labels\` in ${project.runnersFile}`,
+    zh: `请在 ${project.runnersFile} 的 \`labels\` 下声明它`,
+  };
+  return [finding('runner/unknown', document.place([key, 'runner']), message, { hint })];
+}
+
 export function* checkRunner(named: NamedConfig, project: Project, base: Project): Generator<Diagnostic> {
   const { value: runners } = project.runners;
-  const { runner } = named.config;
-  if (!runners) return;
-  if (!runners.names(runner) && !usedBy(base, runner)) {
-    const message = {
-      en: `no runner has the label \`${runner}\`, so these jobs would wait in the queue until GitHub drops them`,
-      zh: `没有运行器带有 \`${runner}\` 标签，这些任务会一直排队，直到被 GitHub 丢弃`,
-    };
-    const hint = suggestion(runner, runners.labels) ?? {
-      en: `declare it under \`labels\` in ${project.runnersFile}`,
-      zh: `请在 ${project.runnersFile} 的 \`labels\` 下声明它`,
-    };
-    yield finding('runner/unknown', named.document.place([named.key, 'runner']), message, { hint });
-    return;
-  }
+  const unknown = checkLabel(named, named.config.runner, project, base);
+  yield* unknown;
+  if (!runners || unknown.length > 0) return;
   // Expansion also finds unusable recipes, which their own rules report.
   yield* (expand(project, named).faults ?? []).filter(
     ({ rule }) => rule === 'runner/hardware' || rule === 'config/schema',

@@ -4,7 +4,7 @@ import { finding, wholeFile, type Diagnostic, type Place } from '../diagnostics/
 import { figure } from '../diagnostics/wording.ts';
 import { planEntries } from '../plan/build.ts';
 import type { Change } from '../plan/change.ts';
-import { entryRows } from '../plan/entry-rows.ts';
+import { entryRows, keysOf } from '../plan/entry-rows.ts';
 import type { Plan, Policy } from '../plan/plan.schema.ts';
 import { policyOf } from '../plan/policy.ts';
 
@@ -28,6 +28,17 @@ function checkJobs(added: AddedEntry, project: Project): Diagnostic[] {
         zh: '这些配置没有该场景；请更正或删除 `scenario-type`',
       };
   return [finding('changelog/no-jobs', document.place([index, field]), message, { hint })];
+}
+
+/** An entry that breaks its schema may name a wrong key as well. */
+function keysOfInvalid({ head: document, added, entries }: ChangelogChange, project: Project): Diagnostic[] {
+  return added.flatMap((index) => {
+    const list = document?.located([index, 'config-keys']);
+    if (!document || list?.kind !== 'list' || entries.some((valid) => valid.index === index)) return [];
+    const keys = list.items.flatMap((item) => (item.kind === 'scalar' && item.text !== '' ? item.text : []));
+    const isReadable = keys.length === list.items.length;
+    return (isReadable && keysOf({ document, index, entry: { 'config-keys': keys } }, project).faults) || [];
+  });
 }
 
 /** For a plan of a change or of a targeted run. */
@@ -65,5 +76,8 @@ export function checkSweep(
       : planEntries(entries, change, policy);
   const [first] = entries;
   const overBudget = plan && first ? checkBudget(plan, first.document.place([first.index, 'config-keys'])) : [];
-  return { diagnostics: [...faults, ...idle, ...blockers, ...overBudget], plan };
+  return {
+    diagnostics: [...faults, ...keysOfInvalid(changelog, change.head), ...idle, ...blockers, ...overBudget],
+    plan,
+  };
 }

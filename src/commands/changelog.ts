@@ -1,8 +1,7 @@
 import path from 'node:path';
-import { linkOf } from '../changelog/change.ts';
-import { itemsOf } from '../changelog/compare.ts';
+import { linkedRepository } from '../changelog/change.ts';
 import { appendEntry, entryText, replacePlaceholders, type NewEntry } from '../changelog/edit.ts';
-import { pullRequestLink, repositoryIn, type LinkHome } from '../changelog/links.ts';
+import { pullRequestLink, type LinkHome } from '../changelog/links.ts';
 import { SCENARIOS } from '../config/master.schema.ts';
 import { FindingsError, InputError, orThrow, UsageError } from '../diagnostics/failures.ts';
 import type { Document } from '../document/document.ts';
@@ -21,8 +20,7 @@ export interface EditOptions extends LinkHome {
 }
 
 function linkTo(pr: number, document: Document | undefined, options: EditOptions): string {
-  const repo =
-    options.repo ?? repositoryIn(itemsOf(document).map((_, index) => linkOf(document, index))) ?? options.remoteRepo;
+  const repo = options.repo ?? linkedRepository(document) ?? options.remoteRepo;
   if (repo === undefined)
     throw new UsageError('neither the changelog nor the git remotes name the repository; give --repo OWNER/NAME');
   return pullRequestLink({ ...options, repo }, pr);

@@ -1,9 +1,9 @@
-import { judge, type JudgeOptions } from '../checks/judge.ts';
+import { judge, type Judgement, type JudgeOptions } from '../checks/judge.ts';
 import { settle } from '../checks/settle.ts';
+import type { Project } from '../config/project.ts';
 import { Runners } from '../config/runners.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { FindingsError } from '../diagnostics/failures.ts';
-import type { Change } from '../plan/change.ts';
 import type { Diff } from '../plan/diff.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { openChange, type ChangeOptions } from './open.ts';
@@ -19,22 +19,24 @@ export interface CheckResult {
   diff: Diff;
 }
 
-/** Settings that can't be read leave nothing else to judge, but they are findings like any other. */
-function tryOpen(context: Context, options: CheckOptions): Change | CheckResult {
+type Judged = Judgement & { head?: Project };
+
+/** Unreadable settings, or a config that is needed and turns out broken, leave nothing to judge, but are findings too. */
+function tryToJudge(context: Context, options: CheckOptions): Judged {
   try {
-    return openChange(context, options);
+    const change = openChange(context, options);
+    return { ...judge(change, options), head: change.head };
   } catch (error) {
-    if (error instanceof FindingsError) return { diagnostics: error.diagnostics, diff: { configs: [], faults: [] } };
-    throw error;
+    if (!(error instanceof FindingsError)) throw error;
+    return { diagnostics: error.diagnostics, diff: { configs: [], faults: [] }, configs: [] };
   }
 }
 
-export function check(context: Context, options: CheckOptions): CheckResult {
-  const change = tryOpen(context, options);
-  if ('diagnostics' in change) return change;
-  const { diagnostics, plan, diff } = judge(change, options);
-  return { diagnostics: settle(diagnostics, change.head.settings), plan, diff };
+function resultOf({ diagnostics, plan, diff, head }: Judged, more: Diagnostic[] = []): CheckResult {
+  return { diagnostics: head ? settle([...diagnostics, ...more], head.settings) : diagnostics, plan, diff };
 }
+
+export const check = (context: Context, options: CheckOptions): CheckResult => resultOf(tryToJudge(context, options));
 
 /** The same, and asks the registries about the images of the configs that are judged. */
 export async function checkWithRegistry(
@@ -42,10 +44,8 @@ export async function checkWithRegistry(
   options: CheckOptions,
   registry: Registry,
 ): Promise<CheckResult> {
-  const change = tryOpen(context, options);
-  if ('diagnostics' in change) return change;
-  const { diagnostics, plan, diff, configs } = judge(change, options);
+  const judged = tryToJudge(context, options);
   const { checkImagesOnline } = await import('./check-online.ts');
-  const online = await checkImagesOnline(registry, configs, change.head.runners.value ?? new Runners({ labels: {} }));
-  return { diagnostics: settle([...diagnostics, ...online], change.head.settings), plan, diff };
+  const runners = judged.head?.runners.value ?? new Runners({ labels: {} });
+  return resultOf(judged, await checkImagesOnline(registry, judged.configs, runners));
 }

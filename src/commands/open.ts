@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Project, projectRoot } from '../config/project.ts';
+import { Project, projectRoot, type ProjectOptions } from '../config/project.ts';
 import { readSettings } from '../config/settings/read.ts';
 import type { Settings } from '../config/settings/settings.schema.ts';
 import type { Tree } from '../config/tree.ts';
@@ -19,6 +19,8 @@ export interface HeadOptions {
 export interface ChangeOptions extends HeadOptions {
   /** Compared at its merge base with the head. Without it, the default branch. */
   base?: string;
+  /** Read all of the head, not only what the change touches. */
+  all?: boolean;
 }
 
 export interface FileOptions {
@@ -45,11 +47,16 @@ function typedFile(context: Context, tree: Tree, settings: Settings, typed: stri
   return file;
 }
 
-export function openProject(context: Context, options: HeadOptions & FileOptions = {}): Project {
+export function openProject(
+  context: Context,
+  options: HeadOptions & FileOptions = {},
+  reading: ProjectOptions = {},
+): Project {
   const tree = treeOf(context, options.head);
   const settings = openSettings(context, options.settingsFrom ?? options.head);
   const resolve = (typed: string): string => typedFile(context, tree, settings, typed);
   return new Project(tree, settings, {
+    ...reading,
     masterFiles: options.configFiles && [...new Set(options.configFiles.map(resolve))],
     runnersFile: options.runnerConfig === undefined ? undefined : resolve(options.runnerConfig),
   });
@@ -57,10 +64,13 @@ export function openProject(context: Context, options: HeadOptions & FileOptions
 
 export function openChange(context: Context, options: ChangeOptions): Change {
   const { repository } = context;
-  const tip = repository.commitOf(options.head ?? 'HEAD');
-  const baseCommit = repository.mergeBase(repository.commitOf(options.base ?? repository.defaultBranch()), tip);
-  const head = openProject(context, options);
-  const base = new Project(repository.treeAt(baseCommit), head.settings, { like: head });
+  const [target, own] = [options.base ?? repository.defaultBranch(), options.head ?? 'HEAD'];
+  repository.lookAhead([target, own]);
+  const tip = repository.commitOf(own);
+  const baseCommit = repository.mergeBase(repository.commitOf(target), tip, options.head === undefined);
+  const baseTree = repository.treeAt(baseCommit);
+  const head = openProject(context, options, { other: baseTree, eager: options.all });
+  const base = new Project(baseTree, head.settings, { other: head.tree });
   return { base, head, baseCommit, headCommit: options.head === undefined ? null : tip };
 }
 

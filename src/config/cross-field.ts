@@ -163,8 +163,8 @@ export function* crossFieldBreaches(key: string, config: Config): Generator<Brea
   if (sites.some(({ scenario }) => scenario === 'agentic-coding') && !config.runner.startsWith('cluster:')) {
     yield breach(
       [key, 'runner'],
-      `an agentic config must name one cluster, as \`cluster:<id>\`; on \`${config.runner}\` its points could land on different hardware`,
-      `智能体配置必须以 \`cluster:<id>\` 指定一个集群；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
+      `an agentic config must name one cluster, such as \`cluster:${config.runner}\`; on \`${config.runner}\` its points could land on different hardware`,
+      `智能体配置必须指定一个集群，如 \`cluster:${config.runner}\`；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
     );
   }
   const points = sites.reduce((sum, site) => sum + pointCount(site), 0);

@@ -31,10 +31,9 @@ export const isSingleNode = (entry: Entry): entry is SingleNodeEntry => 'tp' in 
 /** The roles as the entry writes them, each with its field name. */
 export function writtenRoles(entry: Entry): [name: string, role: Role][] {
   if (isSingleNode(entry)) return [];
-  return (['worker', 'prefill', 'decode'] as const).flatMap((name): [string, Role][] => {
-    const role = entry[name];
-    return role ? [[name, role]] : [];
-  });
+  const roles: [string, Role][] = [];
+  for (const name of ['worker', 'prefill', 'decode'] as const) if (entry[name]) roles.push([name, entry[name]]);
+  return roles;
 }
 
 /** The roles as rows carry them. A `worker` does both jobs, which a row says as a decode role without workers. */
@@ -66,9 +65,12 @@ export function settingsOf(role: Role): Setting[] {
 
 /** The settings of all an entry's roles, with paths from the config's key. */
 export function entrySettings({ entry, path }: EntrySite): Setting[] {
-  return writtenRoles(entry).flatMap(([name, role]) =>
-    settingsOf(role).map((setting) => ({ ...setting, path: [...path, name, ...setting.path] })),
-  );
+  const settings: Setting[] = [];
+  for (const [role, written] of writtenRoles(entry)) {
+    for (const setting of settingsOf(written))
+      settings.push({ name: setting.name, value: setting.value, path: path.concat(role, setting.path) });
+  }
+  return settings;
 }
 
 /** Variables through which a setting could change what the runner executes, or pose as GitHub. */

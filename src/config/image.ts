@@ -30,7 +30,8 @@ function cut(text: string, at: number): [string, string | undefined] {
 export function parseImage(reference: string): ParsedImage {
   const [named, digest] = cut(reference, reference.indexOf('@'));
   const [first, rest] = cut(named, named.search(/[/#]/));
-  const hasHost = rest !== undefined && /[.:A-Z]|^localhost$/.test(first);
+  // Docker also takes a name with a capital for a host. In a config that is a slip, and is refused as a path.
+  const hasHost = rest !== undefined && /[.:]|^localhost$/.test(first);
   const tagged = hasHost ? rest : named.replace(/^([^/#]*)#/, '$1/');
   const [repository, tag] = cut(tagged, tagged.indexOf(':'));
 

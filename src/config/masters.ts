@@ -1,6 +1,6 @@
 import { distinct, finding, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { Document } from '../document/document.ts';
-import { childOf, nodeAt, type YamlNode } from '../document/nodes.ts';
+import { childOf, mayMention, nodeAt, type YamlNode } from '../document/nodes.ts';
 import { readAs } from '../document/typed.ts';
 import { booleanIn } from '../document/values.ts';
 import { crossFieldBreaches } from './cross-field.ts';
@@ -78,14 +78,28 @@ export class Masters {
     return this.homes.has(key);
   }
 
-  /** A config as it was written, valid or not. Revisions share the node where they share the text. */
+  /** The configs that may hold one of these words, found without parsing the others. */
+  keysMentioning(...words: string[]): string[] {
+    return this.keys.filter((key) => words.some((word) => mayMention(this.node(key), word)));
+  }
+
+  /** A config as it was written, valid or not. */
   node(key: string): YamlNode | undefined {
     return childOf(this.homes.get(key)?.[0].root, key);
   }
 
-  /** How often a config, or a key in it, is written again. */
+  documentOf(key: string): Document | undefined {
+    return this.homes.get(key)?.[0];
+  }
+
+  /** In how many files a config stands. */
+  definitions(key: string): number {
+    return this.homes.get(key)?.length ?? 0;
+  }
+
+  /** How often a config's key, or a key in it, is written again in its file. */
   repeats(key: string): number {
-    return (this.homes.get(key) ?? []).reduce((sum, document) => sum + 1 + document.repeatedKeys(key).length, -1);
+    return this.homes.get(key)?.[0].repeatedKeys(key).length ?? 0;
   }
 
   /** For a key from `keys`. */

@@ -14,8 +14,12 @@ export interface ProjectOptions {
   /** Paths from the repository root, in place of those in the settings. */
   masterFiles?: string[];
   runnersFile?: string;
-  /** Another revision, from which parts with the same text are taken over. */
-  like?: Project;
+  /** The revision that this one is compared with. What both have is parsed only when it is needed. */
+  other?: Tree;
+  /** Parse everything at once all the same, to find every fault. */
+  eager?: boolean;
+  /** For a command that wants a recipe's node count, and does not judge it. */
+  skimRecipes?: boolean;
 }
 
 /** The folder that holds the configs and the changelog in this revision. */
@@ -32,7 +36,6 @@ export class Project {
   readonly runnersFile: string;
   readonly changelogFile: string;
   readonly recipes: Recipes;
-  private readonly like: Project | undefined;
   private readonly documents = new Map<string, Attempt<Document> | undefined>();
   private knownMasters?: Masters;
   private knownRunners?: Attempt<Runners>;
@@ -40,7 +43,7 @@ export class Project {
   constructor(
     readonly tree: Tree,
     readonly settings: Settings,
-    options: ProjectOptions = {},
+    private readonly options: ProjectOptions = {},
   ) {
     this.root = projectRoot(tree, settings);
     this.masterFiles = options.masterFiles ?? [
@@ -48,9 +51,9 @@ export class Project {
     ];
     this.runnersFile = options.runnersFile ?? path.posix.join(this.root, settings.paths.runners);
     this.changelogFile = path.posix.join(this.root, settings.paths.changelog);
-    this.recipes = new Recipes(tree, this.root, settings.recipes);
-    this.like = options.like;
-    tree.prefetch([...this.masterFiles, this.runnersFile, this.changelogFile]);
+    this.recipes = new Recipes(tree, this.root, settings.recipes, options.skimRecipes);
+    for (const each of [tree, options.other])
+      each?.prefetch([...this.masterFiles, this.runnersFile, this.changelogFile]);
   }
 
   get masters(): Masters {
@@ -66,7 +69,8 @@ export class Project {
   document(file: string): Attempt<Document> | undefined {
     if (!this.documents.has(file)) {
       const bytes = this.tree.read(file);
-      this.documents.set(file, bytes && Document.read(file, bytes, this.like?.document(file)?.value));
+      const { other, eager } = this.options;
+      this.documents.set(file, bytes && Document.read(file, bytes, eager ? new Uint8Array() : other?.read(file)));
     }
     return this.documents.get(file);
   }
@@ -90,7 +94,8 @@ export class Project {
   }
 
   private readRunners(): Attempt<Runners> {
-    const file = this.document(this.runnersFile);
+    const bytes = this.tree.read(this.runnersFile);
+    const file = bytes && Document.read(this.runnersFile, bytes);
     if (!file) return { value: new Runners({ labels: {} }) };
     if (!file.value) return file;
     const { value, faults = [] } = readAs(file.value, [], runnersShape, 'config/schema');

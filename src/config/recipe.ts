@@ -38,14 +38,23 @@ function variantsOf(file: ValueMap): Map<string, Variant> {
   return variants;
 }
 
+/** Each top-level value is worked out when it is first read. Most of a recipe is engine flags that a row never needs. */
+function contentOf(root: YamlNode | undefined): ValueMap {
+  const content: ValueMap = {};
+  for (const [key, { value: node }] of root?.kind === 'map' ? root.pairs : []) {
+    let value: Value | undefined;
+    Object.defineProperty(content, key, { enumerable: true, get: () => (value ??= valueOf(node)) });
+  }
+  return content;
+}
+
 /** A recipe file: one recipe, or a bundle of variants. */
 export class RecipeFile {
   private readonly content: ValueMap;
   private readonly variants: Map<string, Variant>;
 
   constructor(readonly document: Document) {
-    const content = document.root && valueOf(document.root);
-    this.content = isMap(content) ? content : {};
+    this.content = contentOf(document.root);
     this.variants = variantsOf(this.content);
   }
 

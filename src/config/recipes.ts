@@ -3,6 +3,7 @@ import { finding, type Diagnostic, type Place, type Text } from '../diagnostics/
 import { suggestion } from '../diagnostics/suggest.ts';
 import { Document } from '../document/document.ts';
 import { scalarsIn, type YamlNode } from '../document/nodes.ts';
+import { groupBy } from '../document/values.ts';
 import { entrySettings, type EntrySite, type Setting } from './entries.ts';
 import { RecipeFile, type Recipe } from './recipe.ts';
 import type { Settings } from './settings/settings.schema.ts';
@@ -40,9 +41,11 @@ export function referencesIn(config: YamlNode | undefined): string[] {
 
 /** The one place where a config's reference to a recipe becomes a file and a variant. */
 export class Recipes {
+  /** From the repository root, with a final `/`. */
+  readonly folder: string;
   private readonly root: string;
   private readonly files = new Map<string, RecipeFile | Diagnostic[] | undefined>();
-  private listed?: string[];
+  private byPart?: Map<string, [folderOrName: string, file: string][]>;
   private readonly located = new Map<string, RecipeReference>();
   private readonly resolved = new Map<string, Resolution>();
 
@@ -50,8 +53,11 @@ export class Recipes {
     private readonly tree: Tree,
     private readonly projectRoot: string,
     private readonly settings: Settings['recipes'],
+    /** Parse only the parts of a recipe that are asked for. */
+    private readonly skim = false,
   ) {
     this.root = path.posix.join(settings.root, '/');
+    this.folder = path.posix.join(projectRoot, this.root).replace(/^\.\/$/, '');
   }
 
   locate(reference: string): RecipeReference {
@@ -71,11 +77,6 @@ export class Recipes {
       file: leaves ? undefined : path.posix.join(this.projectRoot, joined),
       selector: colon < 0 ? undefined : reference.slice(colon + 1),
     };
-  }
-
-  /** The folder of the recipes, from the repository root and with a final `/`. */
-  get folder(): string {
-    return path.posix.join(this.projectRoot, this.root).replace(/^\.\/$/, '');
   }
 
   /** Fetches many recipes at once, where one by one would be slow. */
@@ -136,15 +137,19 @@ export class Recipes {
 
   /** A slip is in the name or in the folder, and comparing with every recipe would take longer than the check. */
   private nearestFile(file: string): Text | undefined {
-    const { folder } = this;
-    const lowered = file.toLowerCase();
-    const [name, place] = [`/${path.posix.basename(lowered)}`, `${path.posix.dirname(lowered)}/`];
-    const all = (this.listed ??= this.tree.list(folder));
-    const near = all.filter((known) => known.toLowerCase().endsWith(name) || known.toLowerCase().startsWith(place));
-    return suggestion(
-      file.slice(folder.length),
-      near.map((known) => known.slice(folder.length)),
-    );
+    const { dir, base } = path.posix.parse(file.toLowerCase());
+    const keysOf = (known: string): [string, string][] => {
+      const parts = path.posix.parse(known.toLowerCase());
+      return [
+        [parts.dir, known],
+        [parts.base, known],
+      ];
+    };
+    const byPart = (this.byPart ??= groupBy(this.tree.list(this.folder).flatMap(keysOf), ([part]) => part));
+    const near = [dir, base]
+      .flatMap((part) => byPart.get(part) ?? [])
+      .map(([, known]) => known.slice(this.folder.length));
+    return suggestion(file.slice(this.folder.length), near);
   }
 
   private select({ file, selector }: RecipeReference): Resolution {
@@ -160,7 +165,7 @@ export class Recipes {
   private open(file: string): RecipeFile | Diagnostic[] | undefined {
     const bytes = this.tree.read(file);
     if (!bytes) return undefined;
-    const { value: document, faults } = Document.read(file, bytes);
+    const { value: document, faults } = Document.read(file, bytes, this.skim ? bytes : undefined);
     if (!document) return faults;
     if (document.root?.kind === 'map') return new RecipeFile(document);
     const message = {

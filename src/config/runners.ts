@@ -15,17 +15,13 @@ const familyOf = (label: string): string => (clusterId(label) ?? label).replace(
 export class Runners {
   private readonly reached = new Map<string, string[]>();
 
-  constructor(readonly file: RunnersFile) {}
+  readonly labels: string[];
+  readonly clusterIds: string[];
 
-  get labels(): string[] {
-    return Object.keys(this.file.labels);
-  }
-
-  get clusterIds(): string[] {
-    const labels = [...this.labels, ...Object.keys(this.file.hardware ?? {})];
-    return [
-      ...new Set([...labels.flatMap((label) => clusterId(label) ?? []), ...Object.keys(this.file.clusters ?? {})]),
-    ];
+  constructor(readonly file: RunnersFile) {
+    this.labels = Object.keys(file.labels);
+    const labelled = [...this.labels, ...Object.keys(file.hardware ?? {})].flatMap((label) => clusterId(label) ?? []);
+    this.clusterIds = [...new Set([...labelled, ...Object.keys(file.clusters ?? {})])];
   }
 
   /** Undefined for a label that is not declared. */

@@ -1,68 +1,75 @@
 import { compose, ComposeError, type Composed } from './compose.ts';
-import type { MapNode, YamlNode } from './nodes.ts';
+import { blockTexts, childOf, type MapNode, type Path, type YamlNode } from './nodes.ts';
 
 /** A top-level key or list item with all the lines under it, up to the next. */
-export interface Block {
+interface Block {
   start: number;
   text: string;
+  /** Undefined for a list item. */
+  key: string | undefined;
 }
 
-export function topLevelBlocks(text: string): Block[] {
-  const starts = Array.from(`\n${text}`.matchAll(/\n[^\s#]/g), (match) => match.index);
-  return starts.map((start, index) => ({ start, text: text.slice(start, starts[index + 1]) }));
+/** Undefined unless the text is plain keys or list items from its first line on. */
+function blocksOf(text: string): Block[] | undefined {
+  const starts = Array.from(text.matchAll(/\n[^\s#]/g), (match) => match.index + 1);
+  if (/^[^\s#]/.test(text)) starts.unshift(0);
+  if (starts.length === 0 || /^[ \t]*[^\s#]/m.test(text.slice(0, starts[0]))) return undefined;
+  if (text.includes('\r') && /\r(?!\n)/.test(text)) return undefined;
+  const isList = text.startsWith('- ', starts[0]);
+  const blocks = starts.map((start, index) => {
+    const block = text.slice(start, starts[index + 1]);
+    return { start, text: block, key: isList ? undefined : /^(\w[\w.-]*):\s/.exec(block)?.[1] };
+  });
+  return blocks.every((block) => (isList ? block.text.startsWith('- ') : block.key !== undefined)) ? blocks : undefined;
 }
 
-const isUsual = ({ hasAnchors, repeatedKeys }: Composed): boolean => !hasAnchors && repeatedKeys.length === 0;
-
-/** Splits the top level of a document into one collection per child, with the offset of that child. */
-function children(root: YamlNode | undefined): { start: number; alone: YamlNode }[] {
-  if (root?.kind === 'list')
-    return root.items.map((item) => ({ start: item.start, alone: { ...root, items: [item] } }));
-  if (root?.kind !== 'map') return [];
-  return [...root.pairs].map((pair) => ({ start: pair[1].key.start, alone: { ...root, pairs: new Map([pair]) } }));
-}
-
-/** The blocks of a text, provided that each starts as a plain key or a list item, with only comments before them. */
-function plainBlocks(text: string): Block[] | undefined {
-  const blocks = topLevelBlocks(text);
-  const plain = blocks.every((block) => /^(\w|- )/.test(block.text));
-  return plain && !/^[ \t]*[^\s#]/m.test(text.slice(0, blocks[0]?.start)) ? blocks : undefined;
-}
-
-function composeAlone(block: Block): YamlNode | undefined {
+/** A block's value, if it can be read apart from the others. */
+function composeAlone({ start, text, key }: Block): YamlNode | undefined {
   try {
-    const composed = compose(block.text);
-    return isUsual(composed) && children(composed.root).length === 1 ? composed.root : undefined;
+    const { root, hasAnchors, repeatedKeys } = compose(text, start);
+    const children = root?.kind === 'list' ? root.items.length : root?.kind === 'map' && root.pairs.size;
+    return hasAnchors || repeatedKeys.length > 0 || children !== 1 ? undefined : childOf(root, key ?? 0);
   } catch (error) {
     if (error instanceof ComposeError) return undefined;
     throw error;
   }
 }
 
+function onFirstUse(load: () => YamlNode | undefined): YamlNode {
+  let node: YamlNode | undefined;
+  return new Proxy({} as YamlNode, { get: (_, field) => (node ??= load())?.[field as keyof YamlNode] });
+}
+
 /**
- * Reads `text` by taking over the nodes of the blocks that it shares with a text already read. The offsets in the
- * result are not those of `text`. At anything unusual it gives up, and the caller parses the whole file.
+ * Parses the blocks that `other`, the same file in another revision, does not have, and the rest when they are first
+ * looked at. At anything unusual it gives up, and the caller parses the whole file; `fromWhole` does that for a block
+ * that turns out unusual later. Only a fault that both revisions have, in a block that nobody looks at, goes unseen.
  */
-export function composeLike(text: string, knownText: string, known: Composed): Composed | undefined {
-  const [blocks, knownBlocks, knownChildren] = [plainBlocks(text), plainBlocks(knownText), children(known.root)];
-  if (!isUsual(known) || !blocks?.length || knownBlocks?.length !== knownChildren.length) return undefined;
-
-  const shared = new Map<string, YamlNode>();
-  for (const [index, block] of knownBlocks.entries()) {
-    const child = knownChildren[index];
-    if (!child || child.start < block.start || child.start >= block.start + block.text.length) return undefined;
-    shared.set(block.text, child.alone);
-  }
-
+export function composeByBlocks(
+  text: string,
+  other: string,
+  fromWhole: (path: Path) => YamlNode | undefined,
+): Composed | undefined {
+  const blocks = blocksOf(text);
+  if (!blocks) return undefined;
+  const positions = new Map((other === text ? blocks : blocksOf(other))?.map((block, index) => [block.text, index]));
   const items: YamlNode[] = [];
   const pairs: MapNode['pairs'] = new Map();
-  for (const block of blocks) {
-    const part = shared.get(block.text) ?? composeAlone(block);
-    if (part?.kind === 'list') items.push(...part.items);
-    else if (part?.kind === 'map') part.pairs.forEach((pair, key) => pairs.set(key, pair));
-    else return undefined;
+  let latest = -1;
+  for (const [index, block] of blocks.entries()) {
+    const { start, key } = block;
+    // A block that has moved up or come again is read now, since it may have overtaken its anchor.
+    const position = positions.get(block.text) ?? -1;
+    const node =
+      position > latest ? onFirstUse(() => composeAlone(block) ?? fromWhole([key ?? index])) : composeAlone(block);
+    latest = Math.max(latest, position);
+    if (!node || (key !== undefined && pairs.has(key))) return undefined;
+    blockTexts.set(node, block.text);
+    if (key === undefined) items.push(node);
+    else
+      pairs.set(key, { key: { kind: 'scalar', text: key, plain: true, start, end: start + key.length }, value: node });
   }
-  const whole = (root: YamlNode): Composed => ({ root, repeatedKeys: [], hasAnchors: false });
-  if (items.length === blocks.length) return whole({ kind: 'list', items, start: 0 });
-  return pairs.size === blocks.length ? whole({ kind: 'map', pairs, start: 0 }) : undefined;
+  const start = blocks[0]?.start ?? 0;
+  const root: YamlNode = items.length > 0 ? { kind: 'list', items, start } : { kind: 'map', pairs, start };
+  return { root, repeatedKeys: [], hasAnchors: false };
 }

@@ -27,10 +27,10 @@ export class ComposeError extends Error {
   }
 }
 
-/** Turns YAML text into nodes that keep their offsets. Of a repeated key, the last value stands. */
-export function compose(text: string): Composed {
+/** Turns YAML text into nodes that keep their offsets. The text starts at `offset` of its file. Of a repeated key, the last value stands. */
+export function compose(text: string, offset = 0): Composed {
   try {
-    return new Composer(eventsOf(text)).document();
+    return new Composer(eventsOf(text), offset).document();
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const limit = error.reason.includes('maxDepth') ? 'depth' : undefined;
@@ -51,8 +51,8 @@ class Composer {
   private readonly events: Event[];
   private readonly original: Events['original'];
 
-  constructor({ text, events, original }: Events) {
-    [this.text, this.events, this.original] = [text, events, original];
+  constructor({ text, events, original }: Events, offset: number) {
+    [this.text, this.events, this.original] = [text, events, offset === 0 ? original : (at) => offset + original(at)];
   }
 
   document(): Composed {

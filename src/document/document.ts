@@ -1,5 +1,6 @@
 import { finding, wholeFile, type Attempt, type Diagnostic, type Place } from '../diagnostics/diagnostic.ts';
-import { composeLike } from './blocks.ts';
+import { FindingsError } from '../diagnostics/failures.ts';
+import { composeByBlocks } from './blocks.ts';
 import { compose, ComposeError, type Composed } from './compose.ts';
 import { decode, encodingOf, type Encoding } from './encoding.ts';
 import { YAML_LIMITS } from './limits.ts';
@@ -9,36 +10,41 @@ import { badEncoding, hiddenFault, parseFault, tooLarge } from './syntax-faults.
 
 /** A parsed YAML file, in which every value can be traced to its line. */
 export class Document {
-  /** For values only: nodes may be shared with another revision's document. Offsets come from `located`. */
   readonly root: YamlNode | undefined;
+  private whole?: Composed;
 
   private constructor(
     readonly source: Source,
     readonly encoding: Encoding,
-    private readonly composed: Composed,
-    private withOffsets: Composed | undefined,
+    other: string | undefined,
   ) {
-    this.root = composed.root;
+    const byBlocks =
+      other === undefined
+        ? undefined
+        : composeByBlocks(source.text, other, (path) => nodeAt(this.parseWhole().root, path));
+    this.root = (byBlocks ?? this.parseWhole()).root;
   }
 
-  /** `like` is the same file in another revision; the blocks that the two share are not parsed again. */
-  static read(file: string, bytes: Uint8Array, like?: Document): Attempt<Document> {
+  /** `other` is the same file in another revision. What the two have in common is parsed only when it is needed. */
+  static read(file: string, bytes: Uint8Array, other?: Uint8Array): Attempt<Document> {
     if (bytes.length > YAML_LIMITS.bytes) return { faults: [tooLarge('bytes', wholeFile(file))] };
     const { text, valid } = decode(bytes);
     const source = new Source(file, text);
     const fault = !valid || text.includes('\0') ? badEncoding(source) : hiddenFault(source);
     if (fault) return { faults: [fault] };
-
-    const encoding = encodingOf(bytes);
-    if (like?.source.text === text) return { value: new Document(source, encoding, like.composed, like.withOffsets) };
-    const shared = like?.withOffsets && composeLike(text, like.source.text, like.withOffsets);
-    if (shared) return { value: new Document(source, encoding, shared, undefined) };
     try {
-      const composed = compose(text);
-      return { value: new Document(source, encoding, composed, composed) };
+      return { value: new Document(source, encodingOf(bytes), other === bytes ? text : other && decode(other).text) };
     } catch (error) {
-      if (error instanceof ComposeError) return { faults: [parseFault(source, error)] };
+      if (error instanceof FindingsError) return { faults: error.diagnostics };
       throw error;
+    }
+  }
+
+  private parseWhole(): Composed {
+    try {
+      return (this.whole ??= compose(this.source.text));
+    } catch (error) {
+      throw error instanceof ComposeError ? new FindingsError([parseFault(this.source, error)]) : error;
     }
   }
 
@@ -46,14 +52,13 @@ export class Document {
     return this.source.file;
   }
 
-  /** The node at a path, with offsets into this file's text. */
   located(path: Path): YamlNode | undefined {
-    return nodeAt((this.withOffsets ??= compose(this.source.text)).root, path);
+    return nodeAt(this.root, path);
   }
 
   /** Where a value is written, with its key. For a path that leads nowhere, where the last part of it that exists is. */
   place(path: Path): Place {
-    let node = this.located([]);
+    let node = this.root;
     let key: ScalarNode | undefined;
     for (const step of path) {
       const child = childOf(node, step);
@@ -76,7 +81,10 @@ export class Document {
 
   /** The keys that are written twice: all of them, or those in one top-level key or item. */
   repeatedKeys(top?: string | number): Diagnostic[] {
-    return this.composed.repeatedKeys
+    // A block with a repeated key is unusual, so a look at it brings on the whole parse, which finds them.
+    if (top === undefined) this.parseWhole();
+    else if (this.located([top])?.kind === undefined) return [];
+    return (this.whole?.repeatedKeys ?? [])
       .filter(({ path, again }) => top === undefined || (path[0] ?? again.text) === top)
       .map(({ path, first, again }) => {
         const earlier = this.source.place(...this.span(first));

@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+
 export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
 
 export function encodingOf(bytes: Uint8Array): Encoding {
@@ -8,6 +10,8 @@ export function encodingOf(bytes: Uint8Array): Encoding {
 
 /** The text without its byte-order mark. Bytes that are not valid become U+FFFD, and `valid` says so. */
 export function decode(bytes: Uint8Array): { text: string; valid: boolean } {
+  if (encodingOf(bytes) === 'utf-8')
+    return { text: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString(), valid: isUtf8(bytes) };
   const label = encodingOf(bytes).replace('-bom', '');
   try {
     return { text: new TextDecoder(label, { fatal: true }).decode(bytes), valid: true };

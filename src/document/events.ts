@@ -22,7 +22,8 @@ function shallowLine(text: string, from: number): number | undefined {
   } catch (error) {
     if (!(error instanceof YAMLException) || error.reason !== 'deficient indentation' || !error.mark) return undefined;
     const start = text.lastIndexOf('\n', from + error.mark.position - 1) + 1;
-    return /^ *[^ \t]/.test(text.slice(start, start + PADDING.length)) ? start : undefined;
+    // A line at the margin that reads as a key or an item is taken for one, and for a sign of something left open.
+    return /^(?!- |[\w.-]+:\s) *[^ \t]/.test(text.slice(start, start + PADDING.length)) ? start : undefined;
   }
 }
 

@@ -4,7 +4,8 @@ import type { ComposeError } from './compose.ts';
 import { YAML_LIMITS } from './limits.ts';
 import type { Source } from './source.ts';
 
-const CONFLICT_MARKER = /\n(<{7}|={7}|>{7}|\|{7})( |\r?$)/m;
+const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})( |\r?$)/m;
+const MARKER_LIKE = /<{7}|={7}|>{7}|\|{7}/;
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/;
 const ODD_SPACE_AS_SYNTAX = new RegExp(`^ *(?:- +)*(?:-|[\\w.-]+:)?${ODD_SPACE.source}`, 'm');
 
@@ -50,7 +51,7 @@ export function badEncoding(source: Source): Diagnostic {
 
 /** Faults that a parser may read past, giving values that nobody meant. */
 export function hiddenFault(source: Source): Diagnostic | undefined {
-  const marker = CONFLICT_MARKER.exec(`\n${source.text}`);
+  const marker = MARKER_LIKE.test(source.text) ? CONFLICT_MARKER.exec(source.text) : null;
   if (marker) {
     const hint = source.file.includes('changelog')
       ? { en: 'run `sweepgate changelog resolve`', zh: '请运行 `sweepgate changelog resolve`' }
@@ -74,7 +75,8 @@ export function hiddenFault(source: Source): Diagnostic | undefined {
 }
 
 export function parseFault(source: Source, error: ComposeError): Diagnostic {
-  const place = source.place(Math.min(error.offset, source.text.trimEnd().length));
+  const offset = Math.min(error.offset, source.text.trimEnd().length);
+  const place = source.place(offset);
   if (error.limit) return tooLarge(error.limit, place);
   for (const { pattern, message, hint } of SLIPS) {
     const slip = pattern.exec(source.text);
@@ -91,5 +93,10 @@ export function parseFault(source: Source, error: ComposeError): Diagnostic {
         zh: '请检查此处及上方几行的缩进，以及未闭合的括号或引号',
       };
   const message = { en: `this is not valid YAML: ${error.message}`, zh: `不是有效的 YAML：${error.message}` };
-  return finding('yaml/syntax', place, message, { hint });
+  // A parser notices a missing colon, quote or bracket only on the next line that has something on it.
+  let above = source.lineStart(offset);
+  do above = source.lineStart(Math.max(0, above - 1));
+  while (above > 0 && /^\s*(#|$)/.test(source.place(above).source));
+  const related = place.line > 1 ? [source.place(above)] : undefined;
+  return finding('yaml/syntax', place, message, { hint, related });
 }

@@ -2,12 +2,13 @@ import { finding, type Attempt, type Diagnostic } from '../diagnostics/diagnosti
 import type { RuleId } from '../diagnostics/rules.ts';
 import type { Document } from './document.ts';
 import { quotingFix } from './edit.ts';
-import { nodeAt, type Path, type YamlNode } from './nodes.ts';
+import { nodeAt, type MapNode, type Path, type YamlNode } from './nodes.ts';
 import { describeErrors } from './schema-faults.ts';
 import { childSchema, type JsonSchema, type Shape } from './shape.ts';
 import { booleanIn, isNull, numberIn, setKey, valueOf, type Value, type ValueMap } from './values.ts';
 
 const LEADING_ZERO = /^[-+]?0[\d_]+(\.\d*)?$/;
+const COMMENTED_OUT = { en: '`#` starts a comment, so the field is empty', zh: '`#` 之后是注释，因此该字段为空' };
 const MOST_FAULTS = 200;
 
 interface Reading {
@@ -16,26 +17,29 @@ interface Reading {
   leadingZeros: { path: Path; text: string }[];
 }
 
+function coerceChild(node: YamlNode, step: string | number, parent: JsonSchema, reading: Reading): Value {
+  reading.path.push(step);
+  const value = coerce(node, childSchema(parent, step), reading);
+  reading.path.pop();
+  return value;
+}
+
+function coerceMap({ pairs }: MapNode, schema: JsonSchema, reading: Reading): ValueMap {
+  const map: ValueMap = {};
+  pairs.forEach(({ value }, key) => {
+    if (!isNull(value) || reading.keepNulls) setKey(map, key, coerceChild(value, key, schema, reading));
+    // In `{ conc-end: 1,024 }`, the tail of the number is a key without a value.
+    else if (LEADING_ZERO.test(key)) reading.leadingZeros.push({ path: [...reading.path, key], text: key });
+    else if (!childSchema(schema, key)) setKey(map, key, null);
+  });
+  return map;
+}
+
 /** Gives each scalar the type that its field has, where the text allows it. The validator judges the rest. */
 function coerce(node: YamlNode, schema: JsonSchema | undefined, reading: Reading): Value {
   if (!schema || isNull(node)) return valueOf(node);
-  const child = (inner: YamlNode, step: string | number): Value => {
-    reading.path.push(step);
-    const value = coerce(inner, childSchema(schema, step), reading);
-    reading.path.pop();
-    return value;
-  };
-  if (node.kind === 'list') return node.items.map(child);
-  if (node.kind === 'map') {
-    const map: ValueMap = {};
-    for (const [key, { value }] of node.pairs) {
-      if (!isNull(value) || reading.keepNulls) setKey(map, key, child(value, key));
-      // In `{ conc-end: 1,024 }`, the tail of the number is a key without a value.
-      else if (LEADING_ZERO.test(key)) reading.leadingZeros.push({ path: [...reading.path, key], text: key });
-      else if (!childSchema(schema, key)) setKey(map, key, null);
-    }
-    return map;
-  }
+  if (node.kind === 'list') return node.items.map((item, index) => coerceChild(item, index, schema, reading));
+  if (node.kind === 'map') return coerceMap(node, schema, reading);
   if (schema.type === 'string' || typeof schema.enum?.[0] === 'string') return node.text;
   const text = node.text.trim();
   if (schema.type === 'boolean') return booleanIn(text) ?? valueOf(node);
@@ -79,7 +83,11 @@ export function readAs<T>(
     .filter(({ path }) => !ambiguous.has(path.join('\0')))
     .map(({ path, message, hint, needsQuotes }) => {
       const fix = needsQuotes ? quotingFix(document, [...at, ...path]) : undefined;
-      return finding(rule, document.place([...at, ...path]), message, { hint, fix });
+      const place = document.place([...at, ...path]);
+      return finding(rule, place, message, {
+        hint: hint ?? (/:\s+#\S/.test(place.source) ? COMMENTED_OUT : undefined),
+        fix,
+      });
     });
   const zeros = reading.leadingZeros.slice(0, MOST_FAULTS);
   return { faults: [...zeros.map(({ path, text }) => ambiguousNumber(document, [...at, ...path], text)), ...faults] };

@@ -6,13 +6,13 @@ export interface ValueMap {
   [key: string]: Value;
 }
 
-const NULL = /^(~|null|Null|NULL|)$/;
+const NULLS = new Set(['', '~', 'null', 'Null', 'NULL']);
 const TRUE = /^(true|True|TRUE|yes|Yes|YES|on|On|ON)$/;
 const FALSE = /^(false|False|FALSE|no|No|NO|off|Off|OFF)$/;
 const DECIMAL = /^[-+]?(0|[1-9][\d_]*|(\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?)$/;
 const HEXADECIMAL = /^0x[\da-fA-F][\da-fA-F_]*$/;
 
-export const isNull = (node: YamlNode): boolean => node.kind === 'scalar' && node.plain && NULL.test(node.text);
+export const isNull = (node: YamlNode): boolean => node.kind === 'scalar' && node.plain && NULLS.has(node.text);
 
 export function booleanIn(text: string): boolean | undefined {
   if (TRUE.test(text)) return true;
@@ -44,7 +44,7 @@ export function valueOf(node: YamlNode): Value {
   if (node.kind === 'scalar') return scalarValue(node);
   if (node.kind === 'list') return node.items.map(valueOf);
   const map: ValueMap = {};
-  for (const [key, pair] of node.pairs) setKey(map, key, valueOf(pair.value));
+  node.pairs.forEach((pair, key) => setKey(map, key, valueOf(pair.value)));
   return map;
 }
 
@@ -71,9 +71,11 @@ export function mergeOver(base: Value | undefined, over: Value): Value {
 export function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
   if (!isMap(value)) return JSON.stringify(value);
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  const fields = keys.sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`);
-  return `{${fields.join(',')}}`;
+  let fields = '';
+  for (const key of Object.keys(value).sort()) {
+    if (value[key] !== undefined) fields += `,${JSON.stringify(key)}:${canonical(value[key])}`;
+  }
+  return `{${fields.slice(1)}}`;
 }
 
 export const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;

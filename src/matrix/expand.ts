@@ -44,11 +44,11 @@ function agenticName(row: AgenticRow, conc: number): string {
 function sharedFields(named: NamedConfig, site: EntrySite, runners: Runners, project: Project): Attempt<Unnamed<Row>> {
   const { config } = named;
   const { entry } = site;
-  const shared: Record<string, unknown> = {
-    ...without(config, 'scenarios', 'multinode', 'disagg', 'requires'),
-    ...without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes'),
-    ...(isSingleNode(entry) ? {} : rowRoles(entry)),
-  };
+  const shared: Record<string, unknown> = Object.assign(
+    without(config, 'scenarios', 'multinode', 'disagg', 'requires'),
+    without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes'),
+    isSingleNode(entry) ? {} : rowRoles(entry),
+  );
   if (config.multinode || site.scenario === 'fixed-seq-len') shared.disagg = config.disagg;
   if (site.scenario === 'fixed-seq-len') {
     Object.assign(shared, { isl: site.isl, osl: site.osl, 'max-model-len': site.isl + site.osl + CONTEXT_MARGIN });
@@ -72,9 +72,9 @@ function sharedFields(named: NamedConfig, site: EntrySite, runners: Runners, pro
 
 function rowAt(shared: Unnamed<Row>, runner: string, conc: number[]): Row {
   const [first = 0] = conc;
-  const row = { ...shared, runner, conc: 'prefill' in shared ? conc : first } as Row;
-  if (isAgentic(row)) row['exp-name'] = agenticName(row, first);
-  else Object.assign(row, { 'exp-name': `${row['model-prefix']}_${sequenceName(row)}`, 'run-eval': false });
+  const row = Object.assign({}, shared, { runner, conc: 'prefill' in shared ? conc : first }) as Row;
+  row['exp-name'] = isAgentic(row) ? agenticName(row, first) : `${row['model-prefix']}_${sequenceName(row)}`;
+  if (!isAgentic(row)) row['run-eval'] = false;
   return row;
 }
 

@@ -33,6 +33,7 @@ export const fingerprintOf = (row: Row): string => digestOf(without(row, 'conc',
 type Changes = Partial<Pick<Row, (typeof EVAL_FIELDS)[number] | 'recipe-fingerprint'>>;
 
 export function amended(sourced: SourcedRow, changes: Changes): SourcedRow {
+  if (Object.entries(changes).every(([field, value]) => sourced.row[field as keyof Changes] === value)) return sourced;
   return { ...sourced, row: { ...sourced.row, ...changes } };
 }
 

@@ -45,7 +45,9 @@ export function checkSelection({ minConc = 1, maxConc = Infinity, stepSize = 2, 
 }
 
 function selectedKeys({ masters }: Project, { configKeys, modelPrefix }: Selection): string[] {
-  const { keys, unmatched, complete } = resolveKeys(masters, configKeys ?? ['*']);
+  const { keys, unmatched, complete } = configKeys
+    ? resolveKeys(masters, configKeys)
+    : { keys: masters.keys, unmatched: [], complete: masters.faults.length === 0 };
   if (!complete) throw new FindingsError(masters.faults);
   const unknown = unmatched.map((pattern) => [`no config matches \`${pattern}\``, keyHint(masters, pattern)?.en]);
   if (unknown.length > 0) throw new InputError(unknown.map((parts) => parts.filter(Boolean).join('; ')).join('\n'));

@@ -2,7 +2,8 @@ import { evalFieldsOf, type AddedEntry } from '../changelog/change.ts';
 import { SCENARIOS } from '../config/master.schema.ts';
 import type { Project } from '../config/project.ts';
 import { finding, type Attempt, type Diagnostic, type Text } from '../diagnostics/diagnostic.ts';
-import { canonical, groupBy, valueOf, without } from '../document/values.ts';
+import { sameNodes } from '../document/nodes.ts';
+import { canonical, groupBy, mergeOver, valueOf, without } from '../document/values.ts';
 import { expandAll } from '../matrix/expand.ts';
 import type { Row } from '../matrix/row.schema.ts';
 import {
@@ -16,7 +17,7 @@ import {
 import type { Change } from './change.ts';
 import { keysOf, scenariosOf } from './entry-rows.ts';
 import type { Policy } from './plan.schema.ts';
-import { pointsOf } from './points.ts';
+import { pointsOf, type Point } from './points.ts';
 
 /** Rows whose points a viewer draws as one curve. */
 function seriesOf(row: Row): string {
@@ -56,7 +57,7 @@ function conflicts(entries: AddedEntry[], policy: Policy): Diagnostic[] {
 
 /** The parts of a config that differ between the revisions: scenario names, and `''` for all the rest. */
 function touchedParts(key: string, { base, head }: Change): string[] {
-  if (base.masters.node(key) === head.masters.node(key)) return [];
+  if (sameNodes(base.masters.node(key), head.masters.node(key))) return [];
   const parts = ({ masters }: Project): Record<string, unknown> => {
     const node = masters.node(key);
     const config = node && masters.config(key).value?.config;
@@ -94,14 +95,20 @@ function* scopeBreaches(named: Map<string, Set<string>>, change: Change): Genera
   }
 }
 
+/** A point without its recipe's list of concurrencies, which has to grow when a point is added. */
+function measurementOf({ conc, sourced, recipe }: Point): string {
+  const content = recipe && mergeOver(recipe.content, { benchmark: { concurrencies: null } });
+  return canonical([conc, topologyOf(sourced.row), content ?? null]);
+}
+
 function* pointBreaches(
   before: SourcedRow[],
   after: SourcedRow[],
   added: SourcedRow[],
   change: Change,
 ): Generator<Text> {
-  const present = new Set(pointsOf(after, change.head).map(({ identity }) => identity));
-  const lost = pointsOf(before, change.base).filter(({ identity }) => !present.has(identity));
+  const present = new Set(pointsOf(after, change.head).map(measurementOf));
+  const lost = pointsOf(before, change.base).filter((point) => !present.has(measurementOf(point)));
   for (const [key, points] of groupBy(lost, ({ sourced }) => sourced.config.key)) {
     const at = [...new Set(points.map(({ conc }) => conc))].join(', ');
     yield {

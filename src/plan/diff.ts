@@ -4,7 +4,7 @@ import { SCENARIOS, type Role, type Scenario } from '../config/master.schema.ts'
 import type { Project } from '../config/project.ts';
 import { referencesIn } from '../config/recipes.ts';
 import { distinct, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
-import { childOf, sameNodes } from '../document/nodes.ts';
+import { childOf, mayMention, sameNodes } from '../document/nodes.ts';
 import { canonical, groupBy, isMap, without } from '../document/values.ts';
 import { expandAll } from '../matrix/expand.ts';
 import { EVAL_FIELDS } from '../matrix/row.schema.ts';
@@ -90,11 +90,12 @@ class Points {
   /** The points of every config that could have one in common with the config `key` of another revision. */
   identitiesLike(other: Project, key: string): Set<string> {
     const { masters } = this.project;
-    const alike = masters.keys.filter((candidate) =>
-      ['image', 'model', 'runner'].every((field) =>
-        sameNodes(childOf(masters.node(candidate), field), childOf(other.masters.node(key), field)),
-      ),
-    );
+    const fields = ['image', 'model', 'runner'].map((name) => ({ name, node: childOf(other.masters.node(key), name) }));
+    const alike = masters.keys.filter((candidate) => {
+      const config = masters.node(candidate);
+      const mentionsAll = fields.every(({ node }) => node?.kind === 'scalar' && mayMention(config, node.text));
+      return mentionsAll && fields.every(({ name, node }) => sameNodes(childOf(config, name), node));
+    });
     return new Set(alike.flatMap((candidate) => this.of(candidate).value ?? []).map(({ identity }) => identity));
   }
 

@@ -19,7 +19,10 @@ export const scenariosOf = ({ entry }: AddedEntry): Scenario[] =>
   SCENARIOS.filter((scenario) => entry['scenario-type']?.includes(scenario) ?? true);
 
 /** The configs that an entry names. */
-export function keysOf({ document, index, entry }: AddedEntry, { masters }: Project): Attempt<string[]> {
+export function keysOf(
+  { document, index, entry }: Omit<AddedEntry, 'entry'> & { entry: { 'config-keys': string[] } },
+  { masters }: Project,
+): Attempt<string[]> {
   const patterns = entry['config-keys'];
   const { keys, unmatched, complete } = resolveKeys(masters, patterns);
   if (!complete) return { faults: masters.faults };

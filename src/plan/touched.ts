@@ -1,7 +1,8 @@
+import path from 'node:path';
 import type { Project } from '../config/project.ts';
 import { referencesIn } from '../config/recipes.ts';
 import { clusterLabel } from '../config/runners.ts';
-import { childOf, sameNodes } from '../document/nodes.ts';
+import { childOf, sameBlocks, sameNodes } from '../document/nodes.ts';
 import { canonical } from '../document/values.ts';
 import type { Change } from './change.ts';
 
@@ -15,17 +16,37 @@ function runnerFacts({ runners: { value: runners } }: Project, label: string): s
   ]);
 }
 
+/** The files in either revision's recipe folder that differ, from that folder. */
+export function touchedRecipes({ base, head }: Change): string[] {
+  const inFolder = ({ tree, recipes: { folder } }: Project): string[] =>
+    tree.list(folder).map((file) => file.slice(folder.length));
+  const stamp = ({ tree, recipes }: Project, name: string): string | undefined => tree.stamp(recipes.folder + name);
+  return [...new Set([base, head].flatMap(inFolder))].filter((name) => stamp(base, name) !== stamp(head, name));
+}
+
+function isRewritten(key: string, { base: { masters: before }, head: { masters: after } }: Change): boolean {
+  if (before.definitions(key) !== after.definitions(key)) return true;
+  if (sameBlocks(before.node(key), after.node(key))) return false;
+  return !sameNodes(before.node(key), after.node(key)) || before.repeats(key) !== after.repeats(key);
+}
+
 /** The configs whose text, recipes or runner facts differ between the revisions: the head's in order, then those that are gone. */
-export function touchedKeys({ base, head }: Change): string[] {
-  const sameRunners = base.tree.stamp(base.runnersFile) === head.tree.stamp(head.runnersFile);
+export function touchedKeys(change: Change, recipes = touchedRecipes(change)): string[] {
+  const { base, head } = change;
+  // A runners file that can't be read is one finding, not a change to every config.
+  const sameRunners =
+    base.tree.stamp(base.runnersFile) === head.tree.stamp(head.runnersFile) || head.runners.faults !== undefined;
+  // With `../`, a reference can lead out of the recipe folder.
+  const suspects = new Set(head.masters.keysMentioning('../', ...recipes.map((name) => path.posix.basename(name))));
   const touched = head.masters.keys.filter((key) => {
+    if (isRewritten(key, change)) return true;
     const node = head.masters.node(key);
-    if (!sameNodes(node, base.masters.node(key)) || head.masters.repeats(key) !== base.masters.repeats(key))
-      return true;
-    const runner = childOf(node, 'runner');
-    if (!sameRunners && runner?.kind === 'scalar' && runnerFacts(base, runner.text) !== runnerFacts(head, runner.text))
-      return true;
-    return referencesIn(node).some((reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference));
+    const runner = sameRunners ? undefined : childOf(node, 'runner');
+    if (runner?.kind === 'scalar' && runnerFacts(base, runner.text) !== runnerFacts(head, runner.text)) return true;
+    return (
+      suspects.has(key) &&
+      referencesIn(node).some((reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference))
+    );
   });
   return [...touched, ...base.masters.keys.filter((key) => !head.masters.has(key))];
 }

@@ -105,6 +105,7 @@ describe('resolve', () => {
     for (const branch of checkout) repo.git('switch', '-q', branch);
     expect(() => repo.git(...operation)).toThrow();
     expect(repo.run(['changelog', 'resolve']).status).toBe(0);
+    expect(checked(repo, '--fix', '--pr', '7', '--repo', 'acme/bench').diagnostics).toEqual([]);
     repo.git(operation[0], '--continue');
     expectResolved(state);
   });

@@ -116,6 +116,54 @@ describe('one cause, one error', () => {
     expect(`${diagnostics[0].message} ${diagnostics[0].hint}`).toContain(words);
   });
 
+  test("a schema fault hides neither a config's image and label nor an entry's keys", () => {
+    const repo = smallRepo().replace(MASTER, 'tp: 4', 'tp: 0').replace(MASTER, 'runner: h100', 'runner: h100-east');
+    repo.replace(MASTER, 'acme/engine:v1', 'Acme/engine:v1').addEntry('smal-h100', 'eval-only: true');
+    const { errors, diagnostics } = checked(repo);
+    expect(errors.sort()).toEqual([
+      'changelog/schema',
+      'changelog/unknown-key',
+      'config/schema',
+      'image/invalid',
+      'runner/unknown',
+    ]);
+    expect(diagnostics.find(({ rule }) => rule === 'runner/unknown').hint).toBe('did you mean `cluster:h100-east`?');
+  });
+
+  test.each(['precision:fp8', 'precision: "fp8'])('%s is pointed to, though the parser stops a line later', (slip) => {
+    const [found] = checked(smallRepo().replace(MASTER, 'precision: fp8', slip)).diagnostics;
+    expect([found, ...found.related].map(({ line }) => line)).toContain(5);
+  });
+
+  test.each([
+    ['""', 'changelog/link', 'XXX'],
+    ['#7', 'changelog/schema', 'starts a comment'],
+  ])('the link %s is refused', (link, rule, words) => {
+    expect(checked(smallRepo().addEntry('small-h100', '', link)).diagnostics).toMatchObject([
+      { rule, hint: expect.stringContaining(words) },
+    ]);
+  });
+
+  test('a broken runners file does not bring up the old faults of every config', () => {
+    expect(checked(withOldFault().append(RUNNERS, 'x: [')).diagnostics).toMatchObject([{ rule: 'yaml/syntax' }]);
+  });
+
+  test('an old syntax fault is found with --all, and when an entry needs that config', () => {
+    const repo = smallRepo().replace(MASTER, '[4, 16]', '[4, 16');
+    repo.commit();
+    expect(checked(repo, '--all').errors).toEqual(['yaml/syntax']);
+    expect(checked(repo.addEntry('small-h100')).errors).toEqual(['yaml/syntax']);
+  });
+
+  test('a change to an anchor reaches the untouched config that uses it', () => {
+    const repo = smallRepo()
+      .replace(MASTER, 'model: acme/large', 'model: &large acme/large')
+      .replace(MASTER, 'model: acme/large', 'model: *large');
+    repo.commit();
+    const { diagnostics } = checked(repo.replace(MASTER, '&large acme/large', '&large acme/huge'));
+    expect(diagnostics.map(({ config }) => config)).toEqual(['large-h100-disagg', 'large-h100-agentic']);
+  });
+
   test('a mistyped key does not also count as a forgotten entry', () => {
     expect(checked(smallRepo().replace(MASTER, '[4, 16]', '[4, 8]').addEntry('smal-h100')).errors).toEqual([
       'changelog/unknown-key',

@@ -66,6 +66,13 @@ test('--fix mends link, position, whitespace and quoting at once, and gives the 
   );
 });
 
+test("--fix leaves alone the links of others' entries that a stale base shows as added", () => {
+  const repo = smallRepo().addEntry('large-*', '', 'https://github.com/acme/bench/pull/5');
+  const merged = repo.read(CHANGELOG);
+  expect(checked(repo.addEntry('small-h100'), '--fix', ...PULL_REQUEST).errors).toEqual(['changelog/link']);
+  expect(repo.read(CHANGELOG).startsWith(merged)).toBe(true);
+});
+
 test('--fix keeps the encoding', () => {
   const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
   const entry = (link) =>

@@ -3,11 +3,12 @@ import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { Document } from '../../src/document/document.ts';
+import { blockTexts } from '../../src/document/nodes.ts';
 import { describeWith } from '../support/needs.ts';
 import { SMALL_PROJECT, toYaml } from '../support/projects.ts';
 import { Repo } from '../support/repo.ts';
 
-const read = (text, like?) => Document.read('file.yaml', Buffer.from(text), like);
+const read = (text, other?) => Document.read('file.yaml', Buffer.from(text), other && Buffer.from(other));
 
 function texts(node) {
   if (node?.kind === 'list') return node.items.map(texts);
@@ -65,7 +66,7 @@ describeWith(['real data'], "InferenceX's files", () => {
   });
 });
 
-test('taking over blocks from another revision gives what a whole parse gives', () => {
+test('reading only the blocks that another revision lacks gives what a whole parse gives', () => {
   // Ordinary blocks, and lines that make a block mean something else next to its neighbours.
   const usual = ['a: 1\n', 'b:\n  c: [1, 2]\n', 'd: |+\n  text\n\n', 'e:\n', '# note\n', '\n', 'f: 2\r\n', 'a: 3\n'];
   const items = ['- x\n', '- y: 1\n  z: 2\n', '-\n  - 1\n', '- |\n  text\n', '# note\n'];
@@ -90,16 +91,24 @@ test('taking over blocks from another revision gives what a whole parse gives', 
       maxLength: 5,
     });
   const pair = fc.constantFrom(usual, items).chain((main) => fc.tuple(lines(main), lines(main), fc.nat(4)));
-  const seen = ({ value, faults }) =>
-    value ? [texts(value.root), value.repeatedKeys(), value.place(['b', 'c', 1]), value.place([1])] : faults;
+  const seen = (open) => {
+    try {
+      const { value, faults } = open();
+      const tops = ['a', 'b', 0, 1].map((top) => value?.repeatedKeys(top));
+      return faults ?? [texts(value.root), tops, value.place(['b', 'c', 1]), value.place(['e']), value.place([1])];
+    } catch (error) {
+      return error.diagnostics;
+    }
+  };
   let shared = 0;
   fc.assert(
     fc.property(pair, ([known, more, at]) => {
-      const like = read(known.join('')).value;
-      const text = known.toSpliced(at, 1, ...more.slice(0, 2)).join('');
-      const quick = read(text, like);
-      expect(seen(quick)).toEqual(seen(read(text)));
-      if (quick.value?.root && quick.value.root !== quick.value.located([])) shared++;
+      const [other, text] = [known.join(''), known.toSpliced(at, 1, ...more.slice(0, 2)).join('')];
+      expect(seen(() => read(text, other))).toEqual(seen(() => read(text)));
+      const { value } = read(text, other);
+      // Where the other revision is sound, a fault shows at once, before any block is looked at.
+      if (read(other).value && !other.includes('&')) expect(value === undefined).toBe(read(text).value === undefined);
+      if (blockTexts.has(value?.located([0]) ?? value?.located(['a']) ?? {})) shared++;
     }),
     { numRuns: 4000 },
   );

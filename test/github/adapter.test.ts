@@ -46,7 +46,7 @@ describe('operations', () => {
     for (let twice = 0; twice < 2; twice++) await github.branches.remove('bump/a');
     expect(await github.branches.tip('bump/a')).toBeUndefined();
     const actions = fake.events.map(({ name, action }) => action ?? name);
-    expect(actions).toEqual(['push', 'opened', 'ready_for_review', 'labeled', 'labeled', 'unlabeled', 'closed']);
+    expect(actions).toEqual(['push', 'opened', 'ready_for_review', 'labeled', 'closed']);
   });
 
   test('what GITHUB_TOKEN does starts no run, except a dispatch', async () => {

@@ -22,8 +22,8 @@ import {
 } from '../support/projects.ts';
 
 const settings = presetSettings('default');
-const projectOf = (files, like?) =>
-  new Project(memoryTree({ [RUNNERS]: SMALL_PROJECT[RUNNERS], ...files }), settings, { like });
+const treeOf = (files) => memoryTree({ [RUNNERS]: SMALL_PROJECT[RUNNERS], ...files });
+const projectOf = (files, other?) => new Project(treeOf(files), settings, { other: other && treeOf(other) });
 const rowsOf = (configs, selection) =>
   selectRows(projectOf({ [MASTER]: toYaml(configs) }), selection).rows.map(({ row }) => row);
 
@@ -109,11 +109,12 @@ test('a plan does not depend on formatting', () => {
   const old = { 'config-keys': ['gone'], description: ['Old.'], 'pr-link': 'XXX' };
   const planOf = (all, { lineBreak = '\n', prefix = '', ...options }) => {
     const write = (value) => prefix + toYaml(value, { lineWidth: 0, ...options }).replaceAll('\n', lineBreak);
-    const head = projectOf({
+    const before = { [MASTER]: toYaml(all), [CHANGELOG]: toYaml([old]) };
+    const after = {
       [MASTER]: write(all),
       [CHANGELOG]: write([old, { ...old, 'config-keys': ['c?'], description: ['New.'] }]),
-    });
-    const base = projectOf({ [MASTER]: toYaml(all), [CHANGELOG]: toYaml([old]) }, head);
+    };
+    const [base, head] = [projectOf(before, after), projectOf(after, before)];
     return planChange({ base, head, baseCommit: 'a'.repeat(40), headCommit: null }, policyOf([], settings));
   };
   fc.assert(

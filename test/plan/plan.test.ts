@@ -98,9 +98,14 @@ describe('append-only', () => {
 
   test('runs only the added points, without evals', () => {
     expect(names(appending(wider()))).toEqual(['small-h100 8k1k tp4 c64']);
-    expect(names(appending(smallRepo().replace(MASTER, '[8, 32]', '[8, 32, 48]'), 'large-h100-disagg'))).toEqual([
-      'large-h100-disagg 8k1k 1P tp8 + 1D tp8/ep8/dpa c48',
-    ]);
+    expect(
+      names(
+        appending(
+          smallRepo().replace(MASTER, '[8, 32]', '[8, 32, 48]').replace('recipes/disagg.yaml', '8x32', '8x32x48'),
+          'large-h100-disagg',
+        ),
+      ),
+    ).toEqual(['large-h100-disagg 8k1k 1P tp8 + 1D tp8/ep8/dpa c48']);
   });
 
   test('may add a topology to a series', () => {

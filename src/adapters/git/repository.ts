@@ -45,8 +45,21 @@ export class GitRepository implements Repository {
     return commit;
   }
 
-  mergeBase(first: string, second: string): string {
-    const find = (): string | undefined => (first === second ? first : askGit(this.root, 'merge-base', first, second));
+  lookAhead(revisions: string[]): void {
+    const input = revisions.map((revision) => `${revision}^{commit}\n`).join('');
+    const lines = runGit(this.root, ['cat-file', '--batch-check=%(objectname)'], input)
+      .stdout.toString()
+      .trim()
+      .split('\n');
+    if (lines.length !== revisions.length) return;
+    for (const [index, line] of lines.entries())
+      if (/^[\da-f]+$/.test(line)) this.commits.set(revisions[index] ?? line, line);
+  }
+
+  mergeBase(first: string, second: string, withMerging = false): string {
+    const merging = (withMerging && first !== second && this.lookUp('MERGE_HEAD')) || second;
+    const find = (): string | undefined =>
+      first === second ? first : askGit(this.root, 'merge-base', first, second, merging);
     let found = find();
     for (const depth of ['--deepen=200', '--unshallow']) {
       if (found !== undefined || !this.isShallow()) break;

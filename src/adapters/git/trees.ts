@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Tree } from '../../config/tree.ts';
 import { YAML_LIMITS } from '../../document/limits.ts';
-import { localFiles, statOf } from '../files.ts';
+import { attempt, localFiles, statOf } from '../files.ts';
 import { git } from './run.ts';
 
 const MOST_LINK_HOPS = 8;
@@ -77,13 +78,20 @@ export class CommitTree implements Tree {
   }
 }
 
+function readFromDisk(file: string): Uint8Array | undefined {
+  const stat = statOf(file);
+  if (!stat?.isFile()) return undefined;
+  return stat.size > YAML_LIMITS.bytes ? oversized() : attempt('read', file, () => readFileSync(file));
+}
+
 /** The files on disk as they are now, uncommitted ones included. */
 export function workingTree(root: string): Tree {
   const files = localFiles(root);
+  // Each file is read once, so that its stamp and its content agree even while an editor saves it.
+  const known = new Map<string, Uint8Array | undefined>();
   const read = (file: string): Uint8Array | undefined => {
-    const stat = statOf(path.resolve(root, file));
-    if (!stat?.isFile()) return undefined;
-    return stat.size > YAML_LIMITS.bytes ? oversized() : files.read(file);
+    if (!known.has(file)) known.set(file, readFromDisk(path.resolve(root, file)));
+    return known.get(file);
   };
   return {
     list(folder) {

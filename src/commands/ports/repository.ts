@@ -8,7 +8,9 @@ export interface Repository {
   treeAt(commit: string): Tree;
   /** The full id of a revision. A shallow clone fetches one that it lacks. */
   commitOf(revision: string): string;
-  /** A shallow clone is deepened until it has one. */
-  mergeBase(first: string, second: string): string;
+  /** Says that `commitOf` is about to be asked for these. */
+  lookAhead(revisions: string[]): void;
+  /** A shallow clone is deepened until it has one. `withMerging` adds to `second` what an unfinished merge brings in. */
+  mergeBase(first: string, second: string, withMerging?: boolean): string;
   defaultBranch(): string;
 }

@@ -22,7 +22,7 @@ export function onlyLinksDiffer(desk: Desk, settings: Settings, first: string, s
   if (changed === undefined) return true;
   const before = new Project(desk.repository.treeAt(first), settings);
   if (others.length > 0 || changed !== before.changelogFile) return false;
-  const after = new Project(desk.repository.treeAt(second), settings, { like: before });
+  const after = new Project(desk.repository.treeAt(second), settings, { other: before.tree });
   const [older, newer] = [before, after].map((project) => project.document(changed)?.value);
   if (!older || !newer) return false;
   const { added, removed, altered } = compareEntries(itemsOf(older), itemsOf(newer));

@@ -1,30 +1,19 @@
 import path from 'node:path';
 import type { Attempt } from '../../diagnostics/diagnostic.ts';
 import { Document } from '../../document/document.ts';
-import { asShape } from '../../document/json.ts';
 import { readAs } from '../../document/typed.ts';
-import { isMap, mergeOver, valueAt, type Value } from '../../document/values.ts';
+import { isMap, mergeOver, valueAt } from '../../document/values.ts';
 import type { Tree } from '../tree.ts';
 import { PRESETS, type PresetName } from './presets.schema.ts';
-import { presetGroups, settingsShape, type Settings } from './settings.schema.ts';
+import { presets, settingsShape, type Settings } from './settings.schema.ts';
 
 export const SETTINGS_FILE = 'configs/sweepgate.yaml';
 
-function presetValues(preset: PresetName): Value {
-  const layers = ['default' as const, preset].flatMap((name) => presetGroups.map((group) => group[name] ?? {}));
-  return structuredClone(layers.reduce<Value>(mergeOver, { preset }));
-}
-
-export function presetSettings(preset: PresetName): Settings {
-  return asShape(`the preset ${preset}`, presetValues(preset), settingsShape);
-}
+export const presetSettings = (preset: PresetName): Settings => structuredClone(presets[preset].settings);
 
 /** At the repository root, or in a folder where some preset keeps the project. */
 export function findSettingsFile(tree: Tree): string | undefined {
-  const presets = presetGroups.flatMap((group) => Object.values(group));
-  const roots = presets
-    .flatMap((values) => valueAt(values, 'paths', 'roots') ?? [])
-    .filter((root) => typeof root === 'string');
+  const roots = Object.values(presets).flatMap(({ settings }) => settings.paths.roots);
   return ['.', ...roots]
     .map((root) => path.posix.join(root, SETTINGS_FILE))
     .find((file) => tree.stamp(file) !== undefined);
@@ -40,7 +29,10 @@ export function readSettings(tree: Tree, preset?: PresetName): Attempt<Settings>
 
   const read = readAs(document, [], settingsShape, 'config/schema', (written) => {
     const chosen = preset ?? PRESETS.find((name) => name === valueAt(written, 'preset')) ?? 'default';
-    return mergeOver(presetValues(chosen), preset && isMap(written) ? { ...written, preset } : written);
+    return mergeOver(
+      structuredClone(presets[chosen].values),
+      preset && isMap(written) ? { ...written, preset } : written,
+    );
   });
   const all = [...document.repeatedKeys(), ...(read.faults ?? [])];
   return all.length > 0 ? { faults: all } : read;

@@ -1,9 +1,11 @@
 import Type, { type Static } from 'typebox';
 import { defineShape, fields } from '../../document/define-shape.ts';
+import { asShape } from '../../document/json.ts';
+import { mergeOver, type Value } from '../../document/values.ts';
 import { approvalFields, approvalPresets } from './approvals.schema.ts';
 import { launchFields, launchPresets } from './launch.schema.ts';
 import { planningFields, planningPresets } from './planning.schema.ts';
-import { PRESETS } from './presets.schema.ts';
+import { PRESETS, type PresetName } from './presets.schema.ts';
 import { pullRequestFields, pullRequestPresets } from './pull-requests.schema.ts';
 import { refreshFields, refreshPresets } from './refresh.schema.ts';
 import { resultFields, resultPresets } from './results.schema.ts';
@@ -24,13 +26,20 @@ export const Settings = fields(
 );
 export type Settings = Static<typeof Settings>;
 
-export const presetGroups = [
-  planningPresets,
-  launchPresets,
-  resultPresets,
-  pullRequestPresets,
-  approvalPresets,
-  refreshPresets,
-];
 export const settingsShape = defineShape(Settings);
+
+const groups = [planningPresets, launchPresets, resultPresets, pullRequestPresets, approvalPresets, refreshPresets];
+
+function preset(name: PresetName): { values: Value; settings: Settings } {
+  const layers = ['default' as const, name].flatMap((layer) => groups.map((group) => group[layer] ?? {}));
+  const values = layers.reduce<Value>(mergeOver, { preset: name });
+  return { values, settings: asShape(`the preset ${name}`, structuredClone(values), settingsShape) };
+}
+
+/** What each preset sets, and that with all defaults. The build works these out, so most runs need no validator. */
+export const presets = Object.fromEntries(PRESETS.map((name) => [name, preset(name)])) as Record<
+  PresetName,
+  ReturnType<typeof preset>
+>;
+
 export const published = { settings: Settings };

@@ -11,7 +11,7 @@ const LONGEST_OUTPUT = 500_000;
 
 runAction(() => {
   const context = actionContext();
-  const options = { ...parseMatrixCommand(requiredInput('command')), head: input('ref') };
+  const options = { ...parseMatrixCommand(requiredInput('command')), head: input('ref'), rowsOnly: true };
   const rows = matrix(context, options).rows.map(({ row }) => row);
   const file = input('output-file');
   const json = JSON.stringify(rows);

@@ -65,7 +65,7 @@ export function addMatrixCommand(program: Command): void {
   );
   addSelectors(parent, async (options, command) => {
     const { matrix } = await import('../../commands/matrix.ts');
-    printJson(matrix(contextOf(command), options).rows.map(({ row }) => row));
+    printJson(matrix(contextOf(command), { ...options, rowsOnly: true }).rows.map(({ row }) => row));
   });
 }
 

@@ -92,7 +92,7 @@ function proven(before: Project, after: Project, targets: Target[]): Bump['confi
 export function planBump(project: Project, targets: Target[]): Bump {
   const { replacements, notes } = replacementsFor(project, targets);
   const files = new Map([...editedFiles(replacements), [project.changelogFile, changelogWith(project, targets)]]);
-  const after = new Project(withFiles(project.tree, files), project.settings, { like: project });
+  const after = new Project(withFiles(project.tree, files), project.settings, { other: project.tree });
   spareBystanders(
     targets.map(({ key }) => key),
     project,
