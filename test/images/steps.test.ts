@@ -11,6 +11,10 @@ const due = ({ smokes = [], link, ending, finished, ...facts }) => {
   const situation = { now: 0, open: true, draft: true, labels: [], head: 'a', activeRuns: [], ...facts };
   return dueStep({ ...situation, progress: { smokes, link, ending, finished } }, settings);
 };
+const failed = (commit, id, en = id) => ({
+  ...sent(commit),
+  result: { at: 0, kind: 'unknown', cause: { id, summary: { en, zh: en } } },
+});
 const linked = { smokes: [sent('a', 'passed')], link: { commit: 'l' } };
 const ending = { at: 0, reason: 'blocked' };
 
@@ -37,6 +41,21 @@ test.each([
     'a sixth repair gets no run',
     { smokes: ['0', '1', '2', '3', '4', '5'].map((commit) => sent(commit, 'passed')) },
     { reason: 'exhausted' },
+  ],
+  [
+    'a cancelled run does not repeat one that a push superseded',
+    { smokes: [failed('0', 'cancelled'), failed('a', 'cancelled')] },
+    { why: 'needs-repair' },
+  ],
+  [
+    'two different faults in the config are not the same failure',
+    { smokes: [failed('0', 'unplannable', 'bad tp'), failed('a', 'unplannable', 'bad ep')] },
+    { why: 'needs-repair' },
+  ],
+  [
+    'the same fault in the config is',
+    { smokes: [failed('0', 'unplannable', 'bad tp'), failed('a', 'unplannable', 'bad tp')] },
+    { take: 'end', reason: 'repeated' },
   ],
   ['a commit after the pass gets its own smoke run', { ...linked, head: 'b' }, { take: 'dispatch', commit: 'b' }],
   ['a link that was not pushed is made again', linked, { take: 'link', commit: 'a' }],

@@ -4,6 +4,7 @@ import { parseJson } from '../../document/json.ts';
 import { valueAt, type Value } from '../../document/values.ts';
 import { GATE_ARTIFACT_PREFIX } from '../../launch/matrices.ts';
 import type { Candidate, Progress, Result } from '../../plan/refresh/progress.schema.ts';
+import { CANCELLED } from '../../plan/refresh/steps.ts';
 import { REPORT_ARTIFACT, SUMMARY_FILE } from '../../results/summary.schema.ts';
 import { readSummary } from '../../results/summary.ts';
 import { findRun, startRun } from '../dispatch/start.ts';
@@ -82,8 +83,7 @@ export async function resultOf(github: GitHub, id: number): Promise<Omit<Result,
 
   const [cause] = WORST_FIRST.flatMap((kind) => summary?.causes.filter((found) => found.class === kind) ?? []);
   if (cause) return { kind: cause.class, cause: { id: cause.id, summary: cause.summary, step: cause.step } };
-  if (run?.conclusion === 'cancelled')
-    return unexplained('cancelled', { en: 'the run was cancelled', zh: '运行已取消' });
+  if (run?.conclusion === 'cancelled') return unexplained(CANCELLED, { en: 'the run was cancelled', zh: '运行已取消' });
   if (summary)
     return unexplained('results', { en: 'its results did not pass; see the report', zh: '结果未通过，详见报告' });
 

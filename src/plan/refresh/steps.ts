@@ -5,6 +5,9 @@ export const DAY_MS = 86_400_000;
 /** How long GitHub gets to list a dispatched run, or to end a cancelled one. */
 const GRACE_MS = 10 * 60_000;
 
+/** The id of the cause that a cancelled smoke run gets. */
+export const CANCELLED = 'cancelled';
+
 /** A candidate's pull request as it is now. */
 export interface Situation {
   now: number;
@@ -46,11 +49,17 @@ function windDown({ now, open, head, activeRuns }: Situation, ending: Ending): S
   return { take: head === undefined ? 'finish' : 'delete-branch' };
 }
 
+/** Cancelling is no failure, and we do it ourselves after a push. One id may stand for faults that its summary tells apart. */
+function isSameFailure({ cause }: Result, other: Result | undefined): boolean {
+  if (!cause || cause.id === CANCELLED) return false;
+  return cause.id === other?.cause?.id && cause.summary.en === other.cause.summary.en;
+}
+
 function afterFailure({ now, progress }: Situation, last: Smoke, result: Result, settings: Settings['refresh']): Step {
-  const { kind, cause } = result;
+  const { kind } = result;
   const earlier = progress.smokes.slice(0, -1);
   if (kind === 'blocking') return end('blocked');
-  if (cause && earlier.some((smoke) => smoke.result?.cause?.id === cause.id)) return end('repeated');
+  if (earlier.some((smoke) => isSameFailure(result, smoke.result))) return end('repeated');
   const needsRepair = kind === 'workload' || kind === 'unknown';
   if (needsRepair && repairsIn(progress) >= settings['max-repairs']) return end('exhausted');
   const since = needsRepair ? result : (earlier.find(({ commit }) => commit === last.commit)?.result ?? result);
