@@ -210,6 +210,7 @@ describeWith(['docker-registry'], 'the refresh action', () => {
     world.push(head, (repo) => repo.replace(MASTER, 'tp: 8', 'tp: many'));
     expect(await world.tick()).toEqual(['needs-repair: cancel note-result dispatch']);
     expect(world.comment()).toContain("can't be planned");
+    expect(world.comment()).toContain('it is closed in 7 days.');
     world.push(head, (repo) => repo.replace(MASTER, 'tp: many', 'tp: 8'));
     await world.tick();
     world.endSmoke('workload');
