@@ -1,5 +1,6 @@
 // Builds dist/ and schemas/. All entry points share one bundle, whose modules are evaluated on first use.
-// Node parses a whole file before it runs any of it, so libraries and validators are files of their own.
+// Node parses a whole file before it runs any of it, so libraries and validators are files of their own,
+// and the commands that run on every save have a smaller bundle, quick.js.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';

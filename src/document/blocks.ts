@@ -52,14 +52,15 @@ export function composeByBlocks(
 ): Composed | undefined {
   const blocks = blocksOf(text);
   if (!blocks) return undefined;
-  const positions = new Map((other === text ? blocks : blocksOf(other))?.map((block, index) => [block.text, index]));
+  const others = (other === text ? blocks : blocksOf(other)) ?? [];
+  const positions = new Map(others.map((block, index) => [block.text, index]));
   const items: YamlNode[] = [];
   const pairs: MapNode['pairs'] = new Map();
   let latest = -1;
   for (const [index, block] of blocks.entries()) {
     const { start, key } = block;
     // A block that has moved up or come again is read now, since it may have overtaken its anchor.
-    const position = positions.get(block.text) ?? -1;
+    const position = others[latest + 1]?.text === block.text ? latest + 1 : (positions.get(block.text) ?? -1);
     const node =
       position > latest ? onFirstUse(() => composeAlone(block) ?? fromWhole([key ?? index])) : composeAlone(block);
     latest = Math.max(latest, position);

@@ -58,7 +58,8 @@ export function sameBlocks(a: YamlNode | undefined, b: YamlNode | undefined): bo
 /** False only when the node is sure to hold no scalar with `word` in it. Aliases, escapes and folding could hide one. */
 export function mayMention(node: YamlNode | undefined, word: string): boolean {
   const text = node && blockTexts.get(node);
-  return text === undefined || text.includes(word) || /[\s,[{]\*\w|\\[^"]/.test(text) || /[\s'"]/.test(word);
+  if (text === undefined || text.includes(word) || /[\s'"]/.test(word)) return true;
+  return (text.includes('*') && /[\s,[{]\*\S/.test(text)) || (text.includes('\\') && /\\[^"]/.test(text));
 }
 
 /** Whether two nodes hold the same text in the same structure. Comments, layout and quotes do not count. */

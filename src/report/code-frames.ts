@@ -21,7 +21,8 @@ function frame({ line, column, endColumn, source }: Place): string[] {
   const text = inert(source.slice(cut, cut + WIDEST_FRAME));
   const [start, end] = [column - cut, Math.min(endColumn - cut, text.length + 1)];
   const location = { start: { line, column: start }, end: { line, column: Math.max(start + 1, end) } };
-  const drawn = codeFrameColumns('\n'.repeat(line - 1) + text, location, { linesAbove: 0, linesBelow: 0 });
+  const options = { startLine: line, linesAbove: 0, linesBelow: 0 };
+  const drawn = codeFrameColumns(text, location, options);
   return drawn.split('\n').map((each) => `   ${each.slice(1)}`);
 }
 

@@ -1,0 +1,1 @@
+require('../sweepgate.js').entries['actions/stage-post']();
