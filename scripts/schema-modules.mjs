@@ -38,14 +38,17 @@ const isShape = (value) => typeof value?.errorsOf === 'function';
 function withSharedParts(schema) {
   const names = new Map();
   const $defs = {};
-  const share = (_key, part) => {
-    if (part?.type !== 'object' || !part.properties) return part;
+  const share = (whole) => {
+    // ajv fills in no defaults within a union. Behind a `$ref` it would, even for a branch that then fails.
+    if (typeof whole !== 'object' || whole === null || Array.isArray(whole) || whole.anyOf || whole.oneOf) return whole;
+    const part = Object.fromEntries(Object.entries(whole).map(([key, inner]) => [key, share(inner)]));
+    if (part.type !== 'object' || !part.properties) return part;
     const text = JSON.stringify(part);
     if (!names.has(text)) names.set(text, `part${names.size}`);
     $defs[names.get(text)] = part;
     return { $ref: `#/$defs/${names.get(text)}`, ...('default' in part ? { default: part.default } : {}) };
   };
-  const { default: _, ...top } = JSON.parse(JSON.stringify(schema), share);
+  const { default: _, ...top } = share(JSON.parse(JSON.stringify(schema)));
   for (const [name, { default: _default, ...part }] of Object.entries($defs)) $defs[name] = part;
   return { ...top, $defs };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { markdownTable } from 'markdown-table';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
 import { presetSettings } from '../../src/config/settings/read.ts';
@@ -159,11 +159,8 @@ test('links between the pages lead somewhere', () => {
         .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g),
     ).flatMap(([link, target, anchor]) => {
       const reached = target ? path.join(path.dirname(file), target) : file;
-      try {
-        return anchors(reached).includes(anchor) || anchor === undefined ? [] : `${file}: ${link}`;
-      } catch {
-        return `${file}: ${link}`;
-      }
+      const found = existsSync(path.join(ROOT, reached)) && (anchor === undefined || anchors(reached).includes(anchor));
+      return found ? [] : `${file}: ${link}`;
     }),
   );
   expect(broken).toEqual([]);

@@ -1,6 +1,7 @@
 // The files under fixtures/stored are as a release wrote them. Add folders for new versions, and never edit one.
 import { expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { readVersioned } from '../../src/document/json.ts';
 import { CLAIM_VERSION, claimShape } from '../../src/launch/claim.schema.ts';
@@ -21,6 +22,13 @@ test('a stored plan and its outcomes are reported whole', () => {
   const { status, stdout } = new Repo().run(['report', '--plan', stored('plan.json'), '--results', stored('results')]);
   expect(status).toBe(0);
   expect(stdout).toContain('7 jobs: 7 passed. Results for 7 of 7 points.');
+});
+
+test('the bundled validator adds nothing to the rows of a stored plan', () => {
+  const validate = createRequire(import.meta.url)('../../dist/validators/plan-plan.planShape.js');
+  const [plan, original] = [0, 1].map(() => JSON.parse(bytes('plan.json')));
+  expect(validate(plan)).toBe(true);
+  expect(plan.jobs).toEqual(original.jobs);
 });
 
 test('stored settings keep their effect', () => {

@@ -84,7 +84,7 @@ function readFromDisk(file: string): Uint8Array | undefined {
   return stat.size > YAML_LIMITS.bytes ? oversized() : attempt('read', file, () => readFileSync(file));
 }
 
-/** The files on disk as they are now, uncommitted ones included. */
+/** The files on disk, uncommitted ones included. To see a write, ask for a new tree. */
 export function workingTree(root: string): Tree {
   const files = localFiles(root);
   // Each file is read once, so that its stamp and its content agree even while an editor saves it.

@@ -45,7 +45,8 @@ function writeAll({ files, repository }: Context, project: Project, planned: Bum
       files.write(file, bytes);
       undo.unshift(() => (old ? files.write(file, old) : files.remove(file)));
     }
-    const linked = watched.find(({ file, stamp }) => project.tree.stamp(file) !== stamp);
+    const written = repository.workingTree();
+    const linked = watched.find(({ file, stamp }) => written.stamp(file) !== stamp);
     if (linked)
       throw new InputError(
         `this bump would also change ${linked.key}, whose recipe ${linked.file} is the same file through a symbolic link`,
