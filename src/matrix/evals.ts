@@ -34,16 +34,28 @@ function picked(sourced: SourcedRow, settings: Settings, allConcurrencies = fals
   });
 }
 
-/** The rows that compete for a pick: the same text for rivals, and undefined for a row that can't be picked. */
+/** The same text for rows that may compete for a pick, and undefined for a row that can't be picked. */
 function contest(row: Row, settings: Settings, withAgentic: boolean): string | undefined {
   if (!isEvaluable(row, settings) || (isAgentic(row) && !withAgentic)) return undefined;
   const series = [scenarioName(row), row.model, row.runner, row.framework, row.precision];
   if (!isMultiNode(row) && isAgentic(row)) return JSON.stringify(series);
   if (highestConcurrency(row) < settings.evals['min-conc']) return undefined;
-  return isMultiNode(row) ? topologyOf(row) : JSON.stringify([...series, row['spec-decoding'], row['dp-attn']]);
+  const layout = isMultiNode(row)
+    ? [row.prefill['num-worker'], row.prefill.tp, row.decode['num-worker'], row.decode.tp, row.decode.ep]
+    : row['dp-attn'];
+  return JSON.stringify([...series, row['spec-decoding'], layout]);
 }
 
-function winners(rivals: [SourcedRow, ...SourcedRow[]]): SourcedRow[] {
+type Rivals = [SourcedRow, ...SourcedRow[]];
+
+/** Multi-node rows compete only if their whole topology is equal, which is slow to work out and seldom needed. */
+function byTopology(rows: Rivals): Rivals[] {
+  return rows.length > 1 && isMultiNode(rows[0].row)
+    ? [...groupBy(rows, ({ row }) => topologyOf(row)).values()]
+    : [rows];
+}
+
+function winners(rivals: Rivals): SourcedRow[] {
   const [{ row: first }] = rivals;
   if (isMultiNode(first) || isAgentic(first)) return [best(rivals, highestConcurrency)];
   const values = [...new Set(rivals.map(({ row }) => highestConcurrency(row)))].sort((a, b) => a - b);
@@ -56,7 +68,7 @@ export function pickEvals(rows: SourcedRow[], settings: Settings, withAgentic = 
   const ordinary = rows.filter(({ row }) => !vendorSuite(row, settings));
   const contests = groupBy(ordinary, ({ row }) => contest(row, settings, withAgentic));
   contests.delete(undefined);
-  const picks = new Set([...contests.values()].flatMap(winners));
+  const picks = new Set([...contests.values()].flatMap(byTopology).flatMap(winners));
   return rows.map((sourced) =>
     picks.has(sourced) || vendorSuite(sourced.row, settings)
       ? picked(sourced, settings)

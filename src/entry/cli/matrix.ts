@@ -3,7 +3,7 @@ import type { MatrixOptions } from '../../commands/matrix.ts';
 import { SCENARIOS } from '../../config/master.schema.ts';
 import { UsageError } from '../../diagnostics/failures.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
-import { contextOf, printJson } from './terminal.ts';
+import { contextOf, printMatrix } from './terminal.ts';
 
 type Flags = MatrixOptions & { evals: boolean };
 
@@ -65,7 +65,7 @@ export function addMatrixCommand(program: Command): void {
   );
   addSelectors(parent, async (options, command) => {
     const { matrix } = await import('../../commands/matrix.ts');
-    printJson(matrix(contextOf(command), { ...options, rowsOnly: true }).rows.map(({ row }) => row));
+    printMatrix(matrix(contextOf(command), { ...options, rowsOnly: true }).rows.map(({ row }) => row));
   });
 }
 

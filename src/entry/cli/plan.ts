@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import type { ChangeOptions } from '../../commands/open.ts';
 import { toJson } from '../../document/json.ts';
 import { formatOption, subcommand, withRevisions } from './options.ts';
-import { contextOf, printJson, printText } from './terminal.ts';
+import { contextOf, printJson, printMatrix, printText } from './terminal.ts';
 
 interface Flags extends ChangeOptions {
   label?: string[];
@@ -32,7 +32,7 @@ export function addPlanCommand(program: Command): void {
         ? commands.planSelection(context, { ...selection, head, labels })
         : commands.plan(context, { base, head, labels });
       if (format !== 'inferencex') commands.holdToLimits(context, plan);
-      if (format === 'inferencex') printJson((await import('../../plan/inferencex.ts')).inferencexPlan(plan));
+      if (format === 'inferencex') printMatrix((await import('../../plan/inferencex.ts')).inferencexPlan(plan));
       else if (format === 'json') printJson(plan);
       else printText((await import('../../report/plan-text.ts')).planText(plan));
       if (output !== undefined) context.files.write(output, toJson(plan));

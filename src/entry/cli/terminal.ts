@@ -24,3 +24,8 @@ export function printText(text: string): void {
 export function printJson(value: unknown): void {
   process.stdout.write(toJson(value));
 }
+
+/** One line unless a person reads it, since workflows put a matrix in $GITHUB_OUTPUT as `name=value`. */
+export function printMatrix(value: unknown): void {
+  process.stdout.write(process.stdout.isTTY ? toJson(value) : `${JSON.stringify(value)}\n`);
+}
