@@ -808,15 +808,15 @@ quoteFlowKeys:!1,quoteStyle:"single",forceQuotes:!1,scalarStyleRules:Object.keys
 {...DEFAULT_PRESENTER_OPTIONS,schema:DUMP_SCHEMA,skipInvalid:!1,noRefs:!1,flowLevel:-1,sortKeys:!1,transform:()=>{}},EVENT_DOCUMENT=EVENT_ID.DOCUMENT,EVENT_SEQUENCE=EVENT_ID.SEQUENCE,EVENT_MAPPING=EVENT_ID.
 MAPPING,EVENT_SCALAR=EVENT_ID.SCALAR,EVENT_ALIAS=EVENT_ID.ALIAS,EVENT_POP=EVENT_ID.POP,SCALAR_STYLE_PLAIN=SCALAR_STYLE.PLAIN,SCALAR_STYLE_SINGLE_QUOTED=SCALAR_STYLE.SINGLE_QUOTED,SCALAR_STYLE_DOUBLE_QUOTED=
 SCALAR_STYLE.DOUBLE_QUOTED,SCALAR_STYLE_LITERAL_BLOCK=SCALAR_STYLE.LITERAL_BLOCK,SCALAR_STYLE_FOLDED_BLOCK=SCALAR_STYLE.FOLDED_BLOCK,COLLECTION_STYLE_BLOCK=COLLECTION_STYLE.BLOCK,COLLECTION_STYLE_FLOW=
-COLLECTION_STYLE.FLOW,CHOMPING_CLIP=CHOMPING_MODE.CLIP,CHOMPING_STRIP=CHOMPING_MODE.STRIP,CHOMPING_KEEP=CHOMPING_MODE.KEEP}});function shallowLine(text,from){try{parse(text.slice(from));return}catch(error2){if(!(error2 instanceof YAMLException)||error2.reason!=="deficient indentation"||!error2.mark)return;let start=text.lastIndexOf(
-`
-`,from+error2.mark.position-1)+1;return/^(?!- |[\w.-]+:\s) *[^ \t]/.test(text.slice(start,start+PADDING.length))?start:void 0}}function topLevelLineBefore(text,offset){let start=offset;do start=text.lastIndexOf(
-`
-`,start-2)+1;while(start>0&&!/[\w-]/.test(text.charAt(start)));return start}function withPadding(source){let pads=[],text=source,line=shallowLine(text,0);for(;line!==void 0&&pads.length<MOST_PADDED_LINES;)
-pads.push(line),text=text.slice(0,line)+PADDING+text.slice(line),line=shallowLine(text,topLevelLineBefore(text,line));let original=offset=>offset-PADDING.length*(pads.findLastIndex(pad=>pad<offset)+1);
-return{events:parse(text),text,original}}function eventsOf(text){try{return{events:parse(text),text,original:offset=>offset}}catch(error2){if(!(error2 instanceof YAMLException)||error2.reason!=="defic\
-ient indentation")throw error2;try{return withPadding(text)}catch{throw error2}}}var PADDING,MOST_PADDED_LINES,parse,init_events=__esm({"src/document/events.ts"(){"use strict";init_js_yaml();init_limits();
-PADDING=" ".repeat(120),MOST_PADDED_LINES=2e3,parse=text=>parseEvents(text,{maxDepth:YAML_LIMITS.depth})}});function compose(text,offset=0){try{return new Composer(eventsOf(text),offset).document()}catch(error2){if(!(error2 instanceof YAMLException))throw error2;let limit=error2.reason.includes("maxDepth")?
+COLLECTION_STYLE.FLOW,CHOMPING_CLIP=CHOMPING_MODE.CLIP,CHOMPING_STRIP=CHOMPING_MODE.STRIP,CHOMPING_KEEP=CHOMPING_MODE.KEEP}});function gapOf(error2,text,from){if(!(error2 instanceof YAMLException)||!error2.mark)return;let at=from+error2.mark.position;if(/^([\]}]#|["']#(\s|$))/.test(text.slice(at-1,at+2)))return at;if(error2.
+reason!=="deficient indentation")return;let start=text.lastIndexOf(`
+`,at-1)+1;return/^(?!- |[\w.-]+:\s) *[^ \t]/.test(text.slice(start,start+PADDING.length))?start:void 0}function nextGap(text,from){try{parse(text.slice(from));return}catch(error2){return gapOf(error2,
+text,from)}}function topLevelLineBefore(text,offset){let start=offset;do start=text.lastIndexOf(`
+`,start-2)+1;while(start>0&&!/[\w-]/.test(text.charAt(start)));return start}function withPadding(source,first){let pads=[],text=source,gap=first;for(;gap!==void 0&&pads.length<MOST_PADS;)pads.push(gap),
+text=text.slice(0,gap)+PADDING+text.slice(gap),gap=nextGap(text,topLevelLineBefore(text,gap));let original=offset=>offset-PADDING.length*(pads.findLastIndex(pad=>pad<offset)+1);return{events:parse(text),
+text,original}}function eventsOf(text){try{return{events:parse(text),text,original:offset=>offset}}catch(error2){let gap=gapOf(error2,text,0);if(gap===void 0)throw error2;try{return withPadding(text,gap)}catch{
+throw error2}}}var PADDING,MOST_PADS,parse,init_events=__esm({"src/document/events.ts"(){"use strict";init_js_yaml();init_limits();PADDING=" ".repeat(120),MOST_PADS=2e3,parse=text=>parseEvents(text,{maxDepth:YAML_LIMITS.
+depth})}});function compose(text,offset=0){try{return new Composer(eventsOf(text),offset).document()}catch(error2){if(!(error2 instanceof YAMLException))throw error2;let limit=error2.reason.includes("maxDepth")?
 "depth":void 0;throw new ComposeError(error2.reason,error2.mark?.position??0,limit)}}function mergedPairs(key,value){let sources=value.kind==="list"?value.items.toReversed():[value];return new Map(sources.
 flatMap(source=>{if(source.kind!=="map")throw new ComposeError("`<<` takes a mapping or a list of mappings",key.start);return[...source.pairs]}))}var ComposeError,Composer,init_compose=__esm({"src/doc\
 ument/compose.ts"(){"use strict";init_js_yaml();init_events();init_limits();ComposeError=class extends Error{constructor(reason,offset,limit){super(reason);this.offset=offset;this.limit=limit}offset;limit};

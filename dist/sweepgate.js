@@ -819,15 +819,15 @@ quoteFlowKeys:!1,quoteStyle:"single",forceQuotes:!1,scalarStyleRules:Object.keys
 {...DEFAULT_PRESENTER_OPTIONS,schema:DUMP_SCHEMA,skipInvalid:!1,noRefs:!1,flowLevel:-1,sortKeys:!1,transform:()=>{}},EVENT_DOCUMENT=EVENT_ID.DOCUMENT,EVENT_SEQUENCE=EVENT_ID.SEQUENCE,EVENT_MAPPING=EVENT_ID.
 MAPPING,EVENT_SCALAR=EVENT_ID.SCALAR,EVENT_ALIAS=EVENT_ID.ALIAS,EVENT_POP=EVENT_ID.POP,SCALAR_STYLE_PLAIN=SCALAR_STYLE.PLAIN,SCALAR_STYLE_SINGLE_QUOTED=SCALAR_STYLE.SINGLE_QUOTED,SCALAR_STYLE_DOUBLE_QUOTED=
 SCALAR_STYLE.DOUBLE_QUOTED,SCALAR_STYLE_LITERAL_BLOCK=SCALAR_STYLE.LITERAL_BLOCK,SCALAR_STYLE_FOLDED_BLOCK=SCALAR_STYLE.FOLDED_BLOCK,COLLECTION_STYLE_BLOCK=COLLECTION_STYLE.BLOCK,COLLECTION_STYLE_FLOW=
-COLLECTION_STYLE.FLOW,CHOMPING_CLIP=CHOMPING_MODE.CLIP,CHOMPING_STRIP=CHOMPING_MODE.STRIP,CHOMPING_KEEP=CHOMPING_MODE.KEEP}});function shallowLine(text2,from){try{parse(text2.slice(from));return}catch(error2){if(!(error2 instanceof YAMLException)||error2.reason!=="deficient indentation"||!error2.mark)return;let start2=text2.
-lastIndexOf(`
-`,from+error2.mark.position-1)+1;return/^(?!- |[\w.-]+:\s) *[^ \t]/.test(text2.slice(start2,start2+PADDING.length))?start2:void 0}}function topLevelLineBefore(text2,offset){let start2=offset;do start2=
-text2.lastIndexOf(`
-`,start2-2)+1;while(start2>0&&!/[\w-]/.test(text2.charAt(start2)));return start2}function withPadding(source){let pads=[],text2=source,line2=shallowLine(text2,0);for(;line2!==void 0&&pads.length<MOST_PADDED_LINES;)
-pads.push(line2),text2=text2.slice(0,line2)+PADDING+text2.slice(line2),line2=shallowLine(text2,topLevelLineBefore(text2,line2));let original=offset=>offset-PADDING.length*(pads.findLastIndex(pad=>pad<
-offset)+1);return{events:parse(text2),text:text2,original}}function eventsOf(text2){try{return{events:parse(text2),text:text2,original:offset=>offset}}catch(error2){if(!(error2 instanceof YAMLException)||
-error2.reason!=="deficient indentation")throw error2;try{return withPadding(text2)}catch{throw error2}}}var PADDING,MOST_PADDED_LINES,parse,init_events=__esm({"src/document/events.ts"(){"use strict";init_js_yaml();
-init_limits();PADDING=" ".repeat(120),MOST_PADDED_LINES=2e3,parse=text2=>parseEvents(text2,{maxDepth:YAML_LIMITS.depth})}});function compose(text2,offset=0){try{return new Composer(eventsOf(text2),offset).document()}catch(error2){if(!(error2 instanceof YAMLException))throw error2;let limit=error2.reason.includes("maxDepth")?
+COLLECTION_STYLE.FLOW,CHOMPING_CLIP=CHOMPING_MODE.CLIP,CHOMPING_STRIP=CHOMPING_MODE.STRIP,CHOMPING_KEEP=CHOMPING_MODE.KEEP}});function gapOf(error2,text2,from){if(!(error2 instanceof YAMLException)||!error2.mark)return;let at=from+error2.mark.position;if(/^([\]}]#|["']#(\s|$))/.test(text2.slice(at-1,at+2)))return at;if(error2.
+reason!=="deficient indentation")return;let start2=text2.lastIndexOf(`
+`,at-1)+1;return/^(?!- |[\w.-]+:\s) *[^ \t]/.test(text2.slice(start2,start2+PADDING.length))?start2:void 0}function nextGap(text2,from){try{parse(text2.slice(from));return}catch(error2){return gapOf(error2,
+text2,from)}}function topLevelLineBefore(text2,offset){let start2=offset;do start2=text2.lastIndexOf(`
+`,start2-2)+1;while(start2>0&&!/[\w-]/.test(text2.charAt(start2)));return start2}function withPadding(source,first){let pads=[],text2=source,gap=first;for(;gap!==void 0&&pads.length<MOST_PADS;)pads.push(
+gap),text2=text2.slice(0,gap)+PADDING+text2.slice(gap),gap=nextGap(text2,topLevelLineBefore(text2,gap));let original=offset=>offset-PADDING.length*(pads.findLastIndex(pad=>pad<offset)+1);return{events:parse(
+text2),text:text2,original}}function eventsOf(text2){try{return{events:parse(text2),text:text2,original:offset=>offset}}catch(error2){let gap=gapOf(error2,text2,0);if(gap===void 0)throw error2;try{return withPadding(
+text2,gap)}catch{throw error2}}}var PADDING,MOST_PADS,parse,init_events=__esm({"src/document/events.ts"(){"use strict";init_js_yaml();init_limits();PADDING=" ".repeat(120),MOST_PADS=2e3,parse=text2=>parseEvents(
+text2,{maxDepth:YAML_LIMITS.depth})}});function compose(text2,offset=0){try{return new Composer(eventsOf(text2),offset).document()}catch(error2){if(!(error2 instanceof YAMLException))throw error2;let limit=error2.reason.includes("maxDepth")?
 "depth":void 0;throw new ComposeError(error2.reason,error2.mark?.position??0,limit)}}function mergedPairs(key,value){let sources=value.kind==="list"?value.items.toReversed():[value];return new Map(sources.
 flatMap(source=>{if(source.kind!=="map")throw new ComposeError("`<<` takes a mapping or a list of mappings",key.start);return[...source.pairs]}))}var ComposeError,Composer,init_compose=__esm({"src/doc\
 ument/compose.ts"(){"use strict";init_js_yaml();init_events();init_limits();ComposeError=class extends Error{constructor(reason,offset,limit){super(reason);this.offset=offset;this.limit=limit}offset;limit};
@@ -2669,7 +2669,7 @@ throughput:"\u603B\u541E\u5410\u91CF\uFF08tok/s/GPU\uFF09",interactivity:"\u4EA4
 value*100)}%`:rounded(metric==="tpot"?value*1e3:value)}function deltaText(point,metric){if(point.figures[metric]===void 0||!(point.baseline??point.unmatched))return;let change=point.deltas[metric]?.change;
 return change===void 0?NOT_AVAILABLE:`${change<0?"":"+"}${change.toFixed(1)}${metric==="score"?" pp":"%"}`}function cellText(point,metric,marks=MARKS){let delta=deltaText(point,metric),mark=marks[point.
 deltas[metric]?.level??"fine"];return[figureText(metric,point.figures[metric]),delta&&`(${delta})`,mark].filter(Boolean).join(" ")}function columnsOf(points,gap){let task=isEval(points[0])?["task"]:[],
-note=points.some(point=>gap(point))?["note"]:[];return["series","conc",...task,...metricsOf(points[0]),...note]}function gapOf(point){let{problem,result,figures,baseline,deltas}=point;return problem?.
+note=points.some(point=>gap(point))?["note"]:[];return["series","conc",...task,...metricsOf(points[0]),...note]}function gapOf2(point){let{problem,result,figures,baseline,deltas}=point;return problem?.
 kind==="missing"&&!result.faults.includes(problem.text)&&result.verdict!=="passed"?result.verdict:problem?problem.kind:point.unmatched?point.unmatched:metricsOf(point).some(metric=>figures[metric]===void 0)?
 "unmeasured":baseline&&metricsOf(point).some(metric=>!deltas[metric])?"uncompared":void 0}var NOT_AVAILABLE,MARKS,isEval,metricsOf,seriesName,tablesOf,UNITS,heading,isTextColumn,init_cells=__esm({"src\
 /report/sweep/cells.ts"(){"use strict";init_wording();init_values();init_row();init_jobs();init_figures();NOT_AVAILABLE="N/A",MARKS={fine:"",warn:"\u26A0\uFE0F",fail:"\u274C"},isEval=({result})=>result.
@@ -2717,7 +2717,7 @@ level:level2,problem,row}){return level2==="fail"||row&&problem?0:level2==="warn
 tables=tablesOf(points.filter(point=>kept.has(point))).map(group=>pointTable(group,view)),left=points.length-kept.size;return paragraphs(...tables,left>0&&`\u2026 ${inBoth(words2=>words2.omitted(left),
 " \xB7 ")}`)}function fittedTables(points,budget,view=MEASURED){let whole=pointTables(points,points.length,view);if(whole.length<=budget)return whole;let[fitting2,fewest,most]=["",0,points.length-1];for(;fewest<=
 most;){let rows=Math.floor((fewest+most)/2),text2=pointTables(points,rows,view);text2.length<=budget?[fitting2,fewest]=[text2,rows+1]:most=rows-1}return fitting2}var MEASURED,init_tables=__esm({"src/r\
-eport/sweep/tables.ts"(){"use strict";init_wording();init_results();init_markdown();init_cells();MEASURED={cell:cellText,gap:gapOf}}});function fittedProse(sweep2,budget){let prose={en:"",zh:""};for(let most of LIST_LENGTHS){let write=language=>`${ICONS[sweep2.verdict]} ${paragraphs(...sweepProse(sweep2,{language,markup:MARKDOWN,most}))}`;
+eport/sweep/tables.ts"(){"use strict";init_wording();init_results();init_markdown();init_cells();MEASURED={cell:cellText,gap:gapOf2}}});function fittedProse(sweep2,budget){let prose={en:"",zh:""};for(let most of LIST_LENGTHS){let write=language=>`${ICONS[sweep2.verdict]} ${paragraphs(...sweepProse(sweep2,{language,markup:MARKDOWN,most}))}`;
 if(prose={en:write("en"),zh:write("zh")},prose.en.length+prose.zh.length<=budget)break}return prose}function fittedExcerpts({causes},budget){let wrapped=blocks2=>paragraphs(`<details><summary>${inBoth(
 words2=>words2.excerpts)}</summary>`,...blocks2,"</details>"),blocks=[],room=budget-wrapped([]).length;for(let{cause,jobs}of causes.filter(group=>group.cause.excerpt.trim()!=="")){let block=paragraphs(
 code(jobs[0]?.job.name??cause.id),codeBlock(shortened(cause.excerpt,LONGEST_EXCERPT)));if(room-=block.length+2,room<0)break;blocks.push(block)}return blocks.length>0?wrapped(blocks):""}function sweepSection(sweep2,budget=1/0){
@@ -3198,11 +3198,11 @@ art.ts"(){"use strict";init_d3_array();init_jobs();init_pareto();init_results();
 {x:26,y:14};topologyOf2=({point})=>topologyName(point.result.job.row)}});var page_exports={};__export(page_exports,{reportPage:()=>reportPage});function figureCell(point,metric){let[delta,level2]=[deltaText(point,metric),point.deltas[metric]?.level??"fine"],before=point.baseline&&
 ` title="${inBoth(words2=>words2.baseline)}: ${figureText(metric,point.baseline.figures[metric])}"`,change=delta&&` <small>(${delta})${MARKS[level2]&&` ${MARKS[level2]}`}</small>`;return`<td class="${level2}\
 "${before??""}>${figureText(metric,point.figures[metric])}${change??""}</td>`}function cell2(point,column){if(column==="series")return`<td class="text">${HTML.code(topologyName(point.result.job.row))}\
-</td>`;if(column==="conc")return`<td>${point.conc}</td>`;if(column==="task")return`<td class="text">${HTML.code(point.task??"")}</td>`;if(column!=="note")return figureCell(point,column);let gap=gapOf(
+</td>`;if(column==="conc")return`<td>${point.conc}</td>`;if(column==="task")return`<td class="text">${HTML.code(point.task??"")}</td>`;if(column!=="note")return figureCell(point,column);let gap=gapOf2(
 point);return`<td class="text note">${gap?translated(words2=>words2.gap[gap]):""}</td>`}function origins(points){return originsOf(points).filter(({date,image,runUrl})=>date??image??runUrl).map(origin=>translated(
 (words2,language)=>words2.baseline+words2.colon+originText(origin,{language,markup:HTML,most:1}))).map(line2=>`<p class="origin">${line2}</p>`).join("")}function scenarioSection(points){let[first]=points,
-{config,row}=first.result.job,columns2=columnsOf(points,gapOf),head=columns2.map(column=>`<th${isTextColumn(column)?' class="text"':""}>${translated(words2=>words2.column[column])}${UNITS[column]?`<sm\
-all>${UNITS[column]}</small>`:""}</th>`),body=points.map(point=>`<tr>${columns2.map(column=>cell2(point,column)).join("")}</tr>`),facts=[escaped(scenarioName(row)),isEval(first)&&translated(words2=>words2.
+{config,row}=first.result.job,columns2=columnsOf(points,gapOf2),head=columns2.map(column=>`<th${isTextColumn(column)?' class="text"':""}>${translated(words2=>words2.column[column])}${UNITS[column]?`<s\
+mall>${UNITS[column]}</small>`:""}</th>`),body=points.map(point=>`<tr>${columns2.map(column=>cell2(point,column)).join("")}</tr>`),facts=[escaped(scenarioName(row)),isEval(first)&&translated(words2=>words2.
 evals),HTML.code(row.image)];return`<section><h2>${escaped(config)} <small>${facts.filter(Boolean).join(" \xB7 ")}</small></h2>
 ${origins(points)}${paretoChart(points)}
 <div class="scroll"><table><thead><tr>${head.join("")}</tr></thead><tbody>
@@ -3234,8 +3234,8 @@ options.plan,collect(context,options),options)}function writeReport(files,output
 `,"report.html":reportPage(sweep2)};return writeArtifact(files,output,{name:REPORT_ARTIFACT,files:forms})}var COMMENT_BUDGET,sweepSummary,reportMarkdown,init_report=__esm({"src/commands/report.ts"(){"\
 use strict";init_json();init_page();init_markdown2();init_summary_schema();init_summary();init_sweep3();init_collect();COMMENT_BUDGET=4e4;sweepSummary=sweep2=>summaryOf(sweep2,sweepSection(sweep2,COMMENT_BUDGET)),
 reportMarkdown=sweep2=>sectionMarkdown(sweepSection(sweep2))}});var text_exports={};__export(text_exports,{collectionText:()=>collectionText,comparisonText:()=>comparisonText});function cell3(point,column){if(column==="series")return seriesName(point);if(column===
-"conc"||column==="task")return String(point[column]??"");if(column!=="note")return cellText(point,column,{fine:"",warn:"!",fail:"!!"});let gap=gapOf(point);return gap?words.gap[gap]:""}function comparisonText(sweep2){
-let tables=tablesOf(sweep2.points).map(points=>{let names=columnsOf(points,gapOf),rows=[names.map(name=>heading(words.column[name],name)),...points.map(point=>names.map(name=>cell3(point,name)))];return`${points[0].
+"conc"||column==="task")return String(point[column]??"");if(column!=="note")return cellText(point,column,{fine:"",warn:"!",fail:"!!"});let gap=gapOf2(point);return gap?words.gap[gap]:""}function comparisonText(sweep2){
+let tables=tablesOf(sweep2.points).map(points=>{let names=columnsOf(points,gapOf2),rows=[names.map(name=>heading(words.column[name],name)),...points.map(point=>names.map(name=>cell3(point,name)))];return`${points[0].
 result.job.config}
 ${columns(rows,names.map(name=>isTextColumn(name)?"l":"r").join(""))}`});return paragraphs(...tables,...comparison(sweep2,{language:"en",markup:PLAIN,most:1/0}))}function collectionText({jobs,counts}){
 let lines=jobs.flatMap(({job,verdict,cause,faults})=>verdict==="passed"?[]:[`${verdict}: ${job.name}${cause?`: ${cause.summary.en}`:""}`,...faults.map(({en:en2})=>`  ${en2}`)]),total=`${figure(counts.

@@ -140,3 +140,12 @@ test('lines inside brackets and quotes may stand as far left as PyYAML allows, a
   expect(document.place(['c', 'list', 1])).toMatchObject({ line: 24, column: 3, endColumn: 4 });
   expect(read('a:\n  b: [1\n  c: 2\n  d: 3\n').faults).toMatchObject([{ rule: 'yaml/syntax', place: { line: 3 } }]);
 });
+
+test('a comment may touch a closing bracket or quote as PyYAML allows, unless it looks like part of the text', () => {
+  const text = `a: [1, 'x'# c\n  , 2]#d\nb:\n  - "y"# e: f\n  - {k: v}# g\nc: it's#1\n`;
+  const { value: document } = read(text);
+  expect(texts(document.root)).toEqual(texts(read(`a: [1, x, 2]\nb: [y, {k: v}]\nc: it's#1\n`).value.root));
+  expect(document.place(['b', 0])).toMatchObject({ line: 4, column: 5, endColumn: 8 });
+  expect(document.place(['c'])).toMatchObject({ line: 6, column: 1 });
+  expect(read('a: "Fix "#12" again"\n').faults).toMatchObject([{ rule: 'yaml/syntax', place: { line: 1 } }]);
+});
