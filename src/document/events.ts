@@ -1,8 +1,11 @@
+import { bisectLeft } from 'd3-array';
 import { parseEvents, YAMLException, type Event } from 'js-yaml';
 import { YAML_LIMITS } from './limits.ts';
 
 const PADDING = ' '.repeat(120);
 const MOST_PADS = 2000;
+/** A line at the margin that reads as a key or an item is taken for one, never for the rest of something left open. */
+const BLOCK_START = /^(?=- |[\w.-]+:\s)/m;
 
 export interface Events {
   events: Event[];
@@ -14,51 +17,48 @@ export interface Events {
 
 const parse = (text: string): Event[] => parseEvents(text, { maxDepth: YAML_LIMITS.depth });
 
-/** Where the parser lacks spaces, if that is what `error` is about. It had read `text` from the offset `from`. */
-function gapOf(error: unknown, text: string, from: number): number | undefined {
+/** Where the parser lacks spaces, if that is what `error` is about. */
+function gapOf(error: unknown, text: string): number | undefined {
   if (!(error instanceof YAMLException) || !error.mark) return undefined;
-  const at = from + error.mark.position;
+  const at = error.mark.position;
   // Not `"Fix "#12" again"`, where a comment would swallow half of the text.
   if (/^([\]}]#|["']#(\s|$))/.test(text.slice(at - 1, at + 2))) return at;
   if (error.reason !== 'deficient indentation') return undefined;
   const start = text.lastIndexOf('\n', at - 1) + 1;
-  // A line at the margin that reads as a key or an item is taken for one, and for a sign of something left open.
-  return /^(?!- |[\w.-]+:\s) *[^ \t]/.test(text.slice(start, start + PADDING.length)) ? start : undefined;
+  return /^ *[^ \t]/.test(text.slice(start, start + PADDING.length)) ? start : undefined;
 }
 
-function nextGap(text: string, from: number): number | undefined {
+/** Throws for a block with any other fault. */
+function firstGap(block: string): number | undefined {
   try {
-    parse(text.slice(from));
+    parse(block);
     return undefined;
   } catch (error) {
-    return gapOf(error, text, from);
+    const gap = gapOf(error, block);
+    if (gap === undefined) throw error;
+    return gap;
   }
-}
-
-function topLevelLineBefore(text: string, offset: number): number {
-  let start = offset;
-  do start = text.lastIndexOf('\n', start - 2) + 1;
-  while (start > 0 && !/[\w-]/.test(text.charAt(start)));
-  return start;
 }
 
 /**
  * PyYAML lets a line inside brackets or quotes stand as far left as it likes, most often a closing `]` under its key,
  * and lets a comment touch a closing bracket or quote. The YAML standard does not, so spaces are put there before
- * parsing, which changes no value.
+ * parsing, which changes no value. Each such place costs another parse of its top-level block.
  */
-function withPadding(source: string, first: number): Events {
+function withPadding(source: string): Events {
   const pads: number[] = [];
-  let text = source;
-  let gap: number | undefined = first;
-  while (gap !== undefined && pads.length < MOST_PADS) {
-    pads.push(gap);
-    text = text.slice(0, gap) + PADDING + text.slice(gap);
-    gap = nextGap(text, topLevelLineBefore(text, gap));
+  let text = '';
+  let reread = 0;
+  for (let block of source.split(BLOCK_START)) {
+    for (let gap = firstGap(block); gap !== undefined; gap = firstGap(block)) {
+      pads.push(text.length + gap);
+      block = block.slice(0, gap) + PADDING + block.slice(gap);
+      reread += block.length;
+      if (pads.length > MOST_PADS || reread > YAML_LIMITS.bytes) throw new RangeError('too many gaps');
+    }
+    text += block;
   }
-  const original = (offset: number): number =>
-    offset - PADDING.length * (pads.findLastIndex((pad) => pad < offset) + 1);
-  return { events: parse(text), text, original };
+  return { events: parse(text), text, original: (offset) => offset - PADDING.length * bisectLeft(pads, offset) };
 }
 
 /** Throws js-yaml's error for text that PyYAML could not read either. */
@@ -66,12 +66,11 @@ export function eventsOf(text: string): Events {
   try {
     return { events: parse(text), text, original: (offset) => offset };
   } catch (error) {
-    const gap = gapOf(error, text, 0);
-    if (gap === undefined) throw error;
+    if (gapOf(error, text) === undefined) throw error;
     try {
-      return withPadding(text, gap);
+      return withPadding(text);
     } catch {
-      // Then a bracket or quote was left open, and the first error is the nearest to it.
+      // A bracket or quote was left open, or the gaps are too many. The first error is the place to start with either.
       throw error;
     }
   }

@@ -33,6 +33,27 @@ describe.each([MASTER, RUNNERS, SETTINGS, CHANGELOG, RECIPE])('%s', (file) => {
   });
 });
 
+describe('closing brackets under their keys', () => {
+  const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join('');
+  const shallow = (n) => `  list${n}: [1,\n  ]\n`;
+  const plain = (n) => `  key${n}: value\n`;
+  const syntaxFaults = (text) => {
+    const repo = smallRepo().write(RECIPE, text);
+    const { stdout } = limited(repo, '-t 5', 'check', '--format', 'json');
+    return JSON.parse(stdout).diagnostics.filter(({ rule }) => rule.startsWith('yaml/'));
+  };
+
+  test('are read quickly in each of many blocks', () => {
+    expect(syntaxFaults(lines(2000, (n) => `block${n}:\n${shallow(n)}${lines(30, plain)}`))).toEqual([]);
+  });
+
+  test('are refused quickly, at the first one, when a huge block is full of them', () => {
+    expect(syntaxFaults(`block:\n${lines(60_000, plain)}${lines(1500, shallow)}`)).toMatchObject([
+      { rule: 'yaml/syntax', file: RECIPE, line: 60_003 },
+    ]);
+  });
+});
+
 test('configs that expand without bound are refused at once', () => {
   const entry = '{ tp: 1, conc-start: 1, conc-end: 1000000 }';
   const items = `[&item { isl: 1, osl: 1, search-space: [&entry ${entry}${', *entry'.repeat(199)}] }${', *item'.repeat(99)}]`;
