@@ -2,7 +2,7 @@ import { compose, ComposeError, type Composed } from './compose.ts';
 import { blockTexts, childOf, type MapNode, type Path, type YamlNode } from './nodes.ts';
 
 /** A top-level key or list item with all the lines under it, up to the next. */
-interface Block {
+export interface Block {
   start: number;
   text: string;
   /** Undefined for a list item. */
@@ -10,7 +10,7 @@ interface Block {
 }
 
 /** Undefined unless the text is plain keys or list items from its first line on. */
-function blocksOf(text: string): Block[] | undefined {
+export function blocksOf(text: string): Block[] | undefined {
   const starts = Array.from(text.matchAll(/\n[^\s#]/g), (match) => match.index + 1);
   if (/^[^\s#]/.test(text)) starts.unshift(0);
   if (starts.length === 0 || /^[ \t]*[^\s#]/m.test(text.slice(0, starts[0]))) return undefined;
@@ -41,26 +41,25 @@ function onFirstUse(load: () => YamlNode | undefined): YamlNode {
 }
 
 /**
- * Parses the blocks that `other`, the same file in another revision, does not have, and the rest when they are first
- * looked at. At anything unusual it gives up, and the caller parses the whole file; `fromWhole` does that for a block
- * that turns out unusual later. Only a fault that both revisions have, in a block that nobody looks at, goes unseen.
+ * Parses the blocks that are not among `others`, the same file's in another revision, and the rest when they are
+ * first looked at. At anything unusual it gives up, and the caller parses the whole file; `fromWhole` does that for a
+ * block that turns out unusual later. Only a fault that both revisions have, in a block nobody looks at, goes unseen.
  */
 export function composeByBlocks(
-  text: string,
-  other: string,
+  blocks: Block[],
+  others: Block[],
   fromWhole: (path: Path) => YamlNode | undefined,
 ): Composed | undefined {
-  const blocks = blocksOf(text);
-  if (!blocks) return undefined;
-  const others = (other === text ? blocks : blocksOf(other)) ?? [];
-  const positions = new Map(others.map((block, index) => [block.text, index]));
+  let positions: Map<string, number> | undefined;
+  const positionOf = (text: string): number =>
+    (positions ??= new Map(others.map((block, index) => [block.text, index]))).get(text) ?? -1;
   const items: YamlNode[] = [];
   const pairs: MapNode['pairs'] = new Map();
   let latest = -1;
   for (const [index, block] of blocks.entries()) {
     const { start, key } = block;
     // A block that has moved up or come again is read now, since it may have overtaken its anchor.
-    const position = others[latest + 1]?.text === block.text ? latest + 1 : (positions.get(block.text) ?? -1);
+    const position = others[latest + 1]?.text === block.text ? latest + 1 : positionOf(block.text);
     const node =
       position > latest ? onFirstUse(() => composeAlone(block) ?? fromWhole([key ?? index])) : composeAlone(block);
     latest = Math.max(latest, position);

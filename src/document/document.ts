@@ -1,12 +1,21 @@
 import { finding, wholeFile, type Attempt, type Diagnostic, type Place } from '../diagnostics/diagnostic.ts';
 import { FindingsError } from '../diagnostics/failures.ts';
-import { composeByBlocks } from './blocks.ts';
+import { blocksOf, composeByBlocks, type Block } from './blocks.ts';
 import { compose, ComposeError, type Composed } from './compose.ts';
 import { decode, encodingOf, type Encoding } from './encoding.ts';
 import { YAML_LIMITS } from './limits.ts';
 import { childOf, nodeAt, type Path, type ScalarNode, type YamlNode } from './nodes.ts';
 import { Source } from './source.ts';
 import { badEncoding, hiddenFault, parseFault, tooLarge } from './syntax-faults.ts';
+
+function oncePerFile<T>(work: (bytes: Uint8Array) => T): (bytes: Uint8Array) => T {
+  const done = new WeakMap<Uint8Array, T>();
+  return (bytes) => (done.has(bytes) ? done : done.set(bytes, work(bytes))).get(bytes) as T;
+}
+
+// Two revisions that are compared each look at their own file and at the other's.
+const decoded = oncePerFile(decode);
+const blocksIn = oncePerFile((bytes) => blocksOf(decoded(bytes).text));
 
 /** A parsed YAML file, in which every value can be traced to its line. */
 export class Document {
@@ -16,24 +25,22 @@ export class Document {
   private constructor(
     readonly source: Source,
     readonly encoding: Encoding,
-    other: string | undefined,
+    blocks: Block[] | undefined,
+    others: Block[] = [],
   ) {
-    const byBlocks =
-      other === undefined
-        ? undefined
-        : composeByBlocks(source.text, other, (path) => nodeAt(this.parseWhole().root, path));
+    const byBlocks = blocks && composeByBlocks(blocks, others, (path) => nodeAt(this.parseWhole().root, path));
     this.root = (byBlocks ?? this.parseWhole()).root;
   }
 
   /** `other` is the same file in another revision. What the two have in common is parsed only when it is needed. */
   static read(file: string, bytes: Uint8Array, other?: Uint8Array): Attempt<Document> {
     if (bytes.length > YAML_LIMITS.bytes) return { faults: [tooLarge('bytes', wholeFile(file))] };
-    const { text, valid } = decode(bytes);
+    const { text, valid } = decoded(bytes);
     const source = new Source(file, text);
     const fault = !valid || text.includes('\0') ? badEncoding(source) : hiddenFault(source);
     if (fault) return { faults: [fault] };
     try {
-      return { value: new Document(source, encodingOf(bytes), other === bytes ? text : other && decode(other).text) };
+      return { value: new Document(source, encodingOf(bytes), other && blocksIn(bytes), other && blocksIn(other)) };
     } catch (error) {
       if (error instanceof FindingsError) return { faults: error.diagnostics };
       throw error;

@@ -12,7 +12,8 @@ const FALSE = /^(false|False|FALSE|no|No|NO|off|Off|OFF)$/;
 const DECIMAL = /^[-+]?(0|[1-9][\d_]*|(\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?)$/;
 const HEXADECIMAL = /^0x[\da-fA-F][\da-fA-F_]*$/;
 
-export const isNull = (node: YamlNode): boolean => node.kind === 'scalar' && node.plain && NULLS.has(node.text);
+export const isNull = (node: YamlNode): boolean =>
+  node.kind === 'scalar' && node.plain && node.text.length <= 4 && NULLS.has(node.text);
 
 export function booleanIn(text: string): boolean | undefined {
   if (TRUE.test(text)) return true;

@@ -6,7 +6,7 @@ import { runProgram } from './cli/program.ts';
 import { addResultCommands } from './cli/results.ts';
 import { addWorkflowCommands } from './cli/workflows.ts';
 
-runProgram([
+void runProgram([
   addChangeCommands,
   addMatrixCommand,
   addClusterCommands,

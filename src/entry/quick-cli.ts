@@ -3,4 +3,9 @@ import { addChangeCommands } from './cli/changes.ts';
 import { addMatrixCommand } from './cli/matrix.ts';
 import { runProgram } from './cli/program.ts';
 
-runProgram([addChangeCommands, addMatrixCommand]);
+const isDone = (stream: NodeJS.WriteStream): boolean => stream.writableLength === 0 && !stream.errored;
+
+// Left to itself, Node first finishes collecting garbage and optimising code that will never run again.
+void runProgram([addChangeCommands, addMatrixCommand]).then(() => {
+  if (isDone(process.stdout) && isDone(process.stderr)) process.exit();
+});

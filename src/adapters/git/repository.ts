@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Repository } from '../../commands/ports/repository.ts';
 import type { Tree } from '../../config/tree.ts';
 import { InputError, UsageError } from '../../diagnostics/failures.ts';
+import { Blobs } from './blobs.ts';
 import { askGit, runGit } from './run.ts';
 import { CommitTree, workingTree } from './trees.ts';
 
@@ -18,7 +19,7 @@ export class GitRepository implements Repository {
   readonly root: string;
   private readonly commits = new Map<string, string>();
   private readonly trees = new Map<string, Tree>();
-  private readonly contents = new Map<string, Uint8Array>();
+  private readonly contents: Blobs;
 
   /** `fetchEnv` is added to the environment of fetches, for credentials. */
   constructor(
@@ -26,6 +27,7 @@ export class GitRepository implements Repository {
     private readonly fetchEnv: NodeJS.ProcessEnv = {},
   ) {
     this.root = topLevel(cwd) ?? cwd;
+    this.contents = new Blobs(this.root);
   }
 
   workingTree(): Tree {

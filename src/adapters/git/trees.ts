@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Tree } from '../../config/tree.ts';
 import { YAML_LIMITS } from '../../document/limits.ts';
 import { attempt, localFiles, statOf } from '../files.ts';
+import type { Blob, Blobs } from './blobs.ts';
 import { git } from './run.ts';
 
 const MOST_LINK_HOPS = 8;
@@ -13,21 +14,15 @@ const prefixOf = (folder: string): string => path.posix.join(folder, '/').replac
 /** Stands in for a file above the limit, which its reader refuses by its length, so it is never loaded. */
 const oversized = (): Uint8Array => new Uint8Array(YAML_LIMITS.bytes + 1);
 
-interface Blob {
-  id: string;
-  size: number;
-  isLink: boolean;
-}
-
 /** A commit's files, read as git objects: nothing is checked out, and nothing in it is run. */
 export class CommitTree implements Tree {
-  private readonly blobs = new Map<string, Blob>();
+  private readonly blobs = new Map<string, Blob & { isLink: boolean }>();
 
-  /** `contents` holds blobs by id, and is shared by the trees of one repository. */
+  /** `contents` is shared by the trees of one repository. */
   constructor(
-    private readonly root: string,
+    root: string,
     commit: string,
-    private readonly contents: Map<string, Uint8Array>,
+    private readonly contents: Blobs,
   ) {
     const listing = git(root, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString();
     for (const [, mode, id = '', size, file = ''] of listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)/g)) {
@@ -50,12 +45,11 @@ export class CommitTree implements Tree {
   }
 
   prefetch(files: string[]): void {
-    this.load(files.flatMap((file) => this.blobOf(file) ?? []));
+    this.contents.expect(files.flatMap((file) => this.blobOf(file) ?? []));
   }
 
   private contentOf(blob: Blob): Uint8Array {
-    this.load([blob]);
-    return this.contents.get(blob.id) ?? oversized();
+    return this.contents.read(blob) ?? oversized();
   }
 
   private blobOf(file: string, hops = 0): Blob | undefined {
@@ -63,18 +57,6 @@ export class CommitTree implements Tree {
     if (!blob?.isLink) return blob;
     const target = path.posix.join(path.posix.dirname(file), Buffer.from(this.contentOf(blob)).toString());
     return hops < MOST_LINK_HOPS ? this.blobOf(target, hops + 1) : undefined;
-  }
-
-  private load(blobs: Blob[]): void {
-    const wanted = [...new Set(blobs)].filter(({ id, size }) => !this.contents.has(id) && size <= YAML_LIMITS.bytes);
-    if (wanted.length === 0) return;
-    const output = git(this.root, ['cat-file', '--batch', '--buffer'], wanted.map(({ id }) => `${id}\n`).join(''));
-    let offset = 0;
-    for (const { id, size } of wanted) {
-      const start = output.indexOf('\n', offset) + 1;
-      this.contents.set(id, output.subarray(start, start + size));
-      offset = start + size + 1;
-    }
   }
 }
 

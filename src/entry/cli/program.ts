@@ -36,10 +36,10 @@ async function fail(error: unknown): Promise<void> {
   }
 }
 
-export function runProgram(groups: Group[]): void {
+export async function runProgram(groups: Group[]): Promise<void> {
   // A reader such as `head` may close the pipe early, which is no failure of ours.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') void fail(error);
   });
-  program(groups).parseAsync().catch(fail);
+  await program(groups).parseAsync().catch(fail);
 }
