@@ -3,7 +3,7 @@
 // and the commands that run on every save have a smaller bundle, quick.js.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { licenceNotices } from './licence-notices.mjs';
 import { editorSchemas, evaluateSchemaModules, precompiledSchemas } from './schema-modules.mjs';
 
@@ -58,6 +58,20 @@ const separateLibraries = {
   },
 };
 
+/**
+ * js-yaml makes its parser's state by spreading, which in Node 20 gives the state another hidden class at each parse.
+ * Compiling the spread away takes a fifth off the time of `check --all`.
+ */
+const yamlWithoutSpread = {
+  name: 'yaml-without-spread',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]js-yaml\.mjs$/ }, async ({ path: file }) => {
+      const { code } = await transform(readFileSync(file, 'utf8'), { supported: { 'object-rest-spread': false } });
+      return { contents: code };
+    });
+  },
+};
+
 const actions = readdirSync('src/entry/actions').map((file) => `actions/${path.basename(file, '.ts')}`);
 const loaders = ['cli', ...actions.sort()].map((entry) => `'${entry}': () => import('./src/entry/${entry}.ts')`);
 const schemas = await evaluateSchemaModules();
@@ -71,6 +85,7 @@ const ours = {
   plugins: [
     precompiledSchemas(schemas, (file, code) => bundle(file, code, { minify: true, lineLimit: 500 })),
     separateLibraries,
+    yamlWithoutSpread,
   ],
 };
 await bundle('sweepgate.js', `export const entries = { ${loaders.join(', ')} };`, ours);
