@@ -1834,4 +1834,5 @@ style={colour:wantsColour(process.stderr)};process.stderr.write(`${error2.diagno
 
 `)}
 `)}else process.stderr.write(`error: ${inert(text)}
-`)}async function runProgram(groups2){process.stdout.on("error",error2=>{error2.code!=="EPIPE"&&fail(error2)}),await program2(groups2).parseAsync().catch(fail)}var isDone=stream=>stream.writableLength===0&&!stream.errored;runProgram([addChangeCommands,addMatrixCommand]).then(()=>{isDone(process.stdout)&&isDone(process.stderr)&&process.exit()});
+`)}async function runProgram(groups2){process.stdout.on("error",error2=>{error2.code!=="EPIPE"&&fail(new InputError(`can't write the output: ${error2.message}`))}),await program2(groups2).parseAsync().
+catch(fail)}var isDone=stream=>stream.writableLength===0&&!stream.errored;runProgram([addChangeCommands,addMatrixCommand]).then(()=>{isDone(process.stdout)&&isDone(process.stderr)&&process.exit()});

@@ -3112,8 +3112,8 @@ style={colour:wantsColour(process.stderr)};process.stderr.write(`${error2.diagno
 
 `)}
 `)}else process.stderr.write(`error: ${inert(text2)}
-`)}async function runProgram(groups2){process.stdout.on("error",error2=>{error2.code!=="EPIPE"&&fail(error2)}),await program2(groups2).parseAsync().catch(fail)}var init_program=__esm({"src/entry/cli/p\
-rogram.ts"(){"use strict";init_esm();init_failures();init_terminal();init_terminal2();init_failure();init_version()}});var compare_exports={};__export(compare_exports,{compare:()=>compare,comparisonJson:()=>comparisonJson});async function compare(context,sources,options){let{plan:plan2,runId,baseline:reference}=options,
+`)}async function runProgram(groups2){process.stdout.on("error",error2=>{error2.code!=="EPIPE"&&fail(new InputError(`can't write the output: ${error2.message}`))}),await program2(groups2).parseAsync().
+catch(fail)}var init_program=__esm({"src/entry/cli/program.ts"(){"use strict";init_esm();init_failures();init_terminal();init_terminal2();init_failure();init_version()}});var compare_exports={};__export(compare_exports,{compare:()=>compare,comparisonJson:()=>comparisonJson});async function compare(context,sources,options){let{plan:plan2,runId,baseline:reference}=options,
 collection=collect(context,options),baseline=await findBaseline(context,sources,{plan:plan2,reference,runId,jobs:collection.jobs});return sweepFrom(plan2,collection,{runId,baseline})}function comparisonJson({
 baseline,counts,points}){return{baseline:baseline?.reference??null,counts,points:points.map(point=>{let{result,conc,task,level:level2,problem,unmatched,figures,deltas,baseline:before}=point,metrics=METRICS.
 filter(metric=>(figures[metric]??before?.figures[metric])!==void 0).map(metric=>[metric,{value:figures[metric],baseline:before?.figures[metric],...deltas[metric]}]);return{job:result.job.id,config:result.

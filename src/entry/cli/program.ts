@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { FindingsError } from '../../diagnostics/failures.ts';
+import { FindingsError, InputError } from '../../diagnostics/failures.ts';
 import { inert } from '../../report/terminal.ts';
 import { wantsColour } from './terminal.ts';
 import { explain } from '../failure.ts';
@@ -39,7 +39,7 @@ async function fail(error: unknown): Promise<void> {
 export async function runProgram(groups: Group[]): Promise<void> {
   // A reader such as `head` may close the pipe early, which is no failure of ours.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') void fail(error);
+    if (error.code !== 'EPIPE') void fail(new InputError(`can't write the output: ${error.message}`));
   });
   await program(groups).parseAsync().catch(fail);
 }
