@@ -8,7 +8,8 @@ import { describeWith } from '../support/needs.ts';
 import { SMALL_PROJECT, toYaml } from '../support/projects.ts';
 import { Repo } from '../support/repo.ts';
 
-const read = (text, other?) => Document.read('file.yaml', Buffer.from(text), other && Buffer.from(other));
+const read = (text, other?) =>
+  Document.read('file.yaml', Buffer.from(text), other === undefined ? undefined : Buffer.from(other));
 
 function texts(node) {
   if (node?.kind === 'list') return node.items.map(texts);
