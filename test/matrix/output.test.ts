@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import { describeWith } from '../support/needs.ts';
 import { MASTER, smallRepo } from '../support/projects.ts';
 import { cleanEnv, CLI } from '../support/repo.ts';
 
@@ -23,9 +23,11 @@ test('a reader that leaves early is no failure', () => {
   expect(printed('| head -c 1')).toMatchObject({ status: 0, stdout: '[', stderr: '' });
 });
 
-(existsSync('/dev/full') ? test : test.skip)('a full disk is named as the cause', () => {
-  expect(printed('> /dev/full')).toMatchObject({
-    status: 1,
-    stderr: expect.stringMatching(/^error: can't write the output: ENOSPC/),
+describeWith(['/dev/full'], 'a full disk', () => {
+  test('is named as the cause', () => {
+    expect(printed('> /dev/full')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^error: can't write the output: ENOSPC/),
+    });
   });
 });

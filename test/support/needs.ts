@@ -12,10 +12,11 @@ export const findProgram = (name) =>
 
 const SPECIAL = {
   'real data': () => REAL_DATA !== undefined && existsSync(REAL_DATA),
+  '/dev/full': () => existsSync('/dev/full'),
   'loopback only': () => process.env.SWEEPGATE_TEST_LOOPBACK_ONLY === '1',
 };
 
-/** A `describe` for tests that need programs, 'real data' or 'loopback only'. Without them it skips; in CI it fails. */
+/** A `describe` for tests that need programs, or what `SPECIAL` names. Without them it skips; in CI it fails. */
 export function describeWith(needs, title, body) {
   const missing = needs.filter((need) => !(SPECIAL[need] ?? findProgram)(need));
   if (missing.length === 0) return describe(title, body);
