@@ -79,7 +79,7 @@ export class Recipes {
     };
   }
 
-  /** Fetches many recipes at once, where one by one would be slow. */
+  /** Has many recipes read together, where one by one would be slow. */
   prefetch(references: string[]): void {
     this.tree.prefetch(references.flatMap((reference) => this.locate(reference).file ?? []));
   }
