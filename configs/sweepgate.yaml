@@ -9,3 +9,6 @@ jobs:
 
 launch:
   command: [node, examples/workload/launch.mjs]
+
+results:
+  score-floors: { toy_sums: 0.9 }

@@ -3,7 +3,7 @@ run-name: e2e Test - ${{ inputs.test-name || inputs.generate-cli-command || inpu
 
 on:
   workflow_dispatch:
-    inputs:
+    inputs: &inputs
       test-name: { type: string, description: A name for the run }
       ref: { type: string, description: 'The commit, branch or tag to measure' }
       generate-cli-command: { type: string, description: 'What to run, such as: test-config --config-keys KEY' }
@@ -18,10 +18,16 @@ on:
       eval-limit: { type: string, description: The most samples of an eval }
       eval-framework: { type: string, description: Another eval framework }
       eval-suite: { type: string, description: Another eval suite }
+      swebench-gen-mode: { type: string, description: 'How SWE-bench answers are made: single-shot or agentic' }
+      require-power: { type: boolean, description: Fail a benchmark whose power figures are not valid }
+      power-producer-sha: { type: string, description: The srt-slurm commit that must have measured the power }
+      pr-labels-json: { type: string, description: Has no effect; older callers send it }
       klaud-run: { type: boolean, description: Mark the jobs as background work }
       pr: { type: string, description: The pull request to report on }
       sweep-label: { type: string, description: Run as under this primary label }
       dispatch-id: { type: string, description: Lets `sweepgate dispatch` find this run }
+  workflow_call:
+    inputs: *inputs
 
 permissions: {}
 
@@ -29,10 +35,13 @@ jobs:
   e2e:
     name: e2e
     uses: ./.github/workflows/sweep-stages.yml
+    with:
+      request: ${{ toJSON(inputs) }}
     permissions:
       actions: write # to cancel an older sweep
       contents: read
       pull-requests: write # the comment
     secrets:
       HF_TOKEN: ${{ secrets.HF_TOKEN }}
+      SWEEPGATE_CHECKOUT_TOKEN: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
       SWEEPGATE_TELEMETRY_TOKEN: ${{ secrets.SWEEPGATE_TELEMETRY_TOKEN }}

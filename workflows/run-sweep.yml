@@ -19,5 +19,6 @@ jobs:
       pull-requests: write # the comment
     secrets:
       HF_TOKEN: ${{ secrets.HF_TOKEN }}
+      SWEEPGATE_CHECKOUT_TOKEN: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
       SWEEPGATE_INGEST_TOKEN: ${{ secrets.SWEEPGATE_INGEST_TOKEN }}
       SWEEPGATE_TELEMETRY_TOKEN: ${{ secrets.SWEEPGATE_TELEMETRY_TOKEN }}

@@ -7,6 +7,7 @@ on:
       shard: { type: string, required: true, description: JSON from the plan job }
     secrets:
       HF_TOKEN: { required: false }
+      SWEEPGATE_CHECKOUT_TOKEN: { required: false }
 
 permissions: {}
 
@@ -31,6 +32,9 @@ jobs:
       - uses: ./.github/sweepgate/actions/fetch-plan
         with:
           commit: ${{ fromJSON(inputs.shard).commit }}
+          submodules: ${{ fromJSON(inputs.shard).submodules }}
+          lfs: ${{ fromJSON(inputs.shard).lfs }}
+          checkout-token: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
       - id: run
         uses: ./.github/sweepgate/actions/run
         env:

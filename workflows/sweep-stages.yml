@@ -3,8 +3,11 @@ name: Sweep stages
 
 on:
   workflow_call:
+    inputs:
+      request: { type: string, description: The inputs of e2e-tests.yml as JSON }
     secrets:
       HF_TOKEN: { required: false }
+      SWEEPGATE_CHECKOUT_TOKEN: { required: false }
       SWEEPGATE_INGEST_TOKEN: { required: false }
       SWEEPGATE_TELEMETRY_TOKEN: { required: false }
 
@@ -34,6 +37,8 @@ jobs:
           persist-credentials: false
       - id: plan
         uses: ./.github/sweepgate/actions/plan
+        with:
+          request: ${{ inputs.request }}
       - if: steps.plan.outputs.plan != ''
         uses: actions/upload-artifact@v7
         with:
@@ -138,6 +143,7 @@ jobs:
       contents: read
     secrets:
       HF_TOKEN: ${{ secrets.HF_TOKEN }}
+      SWEEPGATE_CHECKOUT_TOKEN: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
 
   shards:
     name: shard ${{ matrix.number }}
@@ -156,6 +162,7 @@ jobs:
       contents: read
     secrets:
       HF_TOKEN: ${{ secrets.HF_TOKEN }}
+      SWEEPGATE_CHECKOUT_TOKEN: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
 
   # `needs` as a whole is never passed on: with the shards in it, it outgrows an environment variable.
   report:

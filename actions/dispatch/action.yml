@@ -31,6 +31,12 @@ inputs:
     description: Another eval framework.
   eval-suite:
     description: Another eval suite.
+  swebench-gen-mode:
+    description: How SWE-bench answers are made, `single-shot` or `agentic`.
+  require-power:
+    description: With `true`, a benchmark fails when its power figures are not valid.
+  power-producer-sha:
+    description: The srt-slurm commit that must have measured the power.
   klaud-run:
     description: With `true`, the jobs are marked as background work.
   gate:

@@ -3,6 +3,14 @@ description: Downloads this run's plan to .sweepgate/plan.json, and checks out t
 inputs:
   commit:
     description: Check this commit out into the folder `measured`, without credentials.
+  submodules:
+    description: With `recursive`, the commit gets its submodules.
+    default: 'false'
+  lfs:
+    description: With `true`, the commit gets its Git LFS files.
+    default: 'false'
+  checkout-token:
+    description: Reads this repository and its private submodules. By default, the workflow's token.
 runs:
   using: composite
   steps:
@@ -15,4 +23,7 @@ runs:
       with:
         ref: ${{ inputs.commit }}
         path: measured
+        submodules: ${{ inputs.submodules }}
+        lfs: ${{ inputs.lfs }}
+        token: ${{ inputs.checkout-token || github.token }}
         persist-credentials: false

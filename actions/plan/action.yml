@@ -8,6 +8,8 @@ inputs:
     default: ${{ github.token }}
   preset:
     description: Overrules the preset in the settings file.
+  request:
+    description: The inputs of e2e-tests.yml as JSON, for a run in which it was called. By default, the event decides.
 outputs:
   decision:
     description: '`sweep`, `reuse`, `cancel`, `check-only` or `nothing`.'
@@ -24,7 +26,7 @@ outputs:
   shard-numbers:
     description: A JSON list of the keys of `shards`.
   shards:
-    description: A JSON object of shards, each with `commit`, `environment`, `fail-fast`, `max-parallel` and the matrix items `jobs`.
+    description: A JSON object of shards, each with `commit`, `submodules`, `lfs`, `environment`, `fail-fast`, `max-parallel` and the matrix items `jobs`.
   fail-fast:
     description: '`true` or `false`.'
 runs:

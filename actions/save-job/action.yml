@@ -14,7 +14,10 @@ runs:
     - uses: actions/upload-artifact@v7
       with:
         name: outcome_${{ inputs.job }}_${{ github.run_attempt }}
-        path: .sweepgate/results/${{ inputs.job }}
+        # The report job downloads every outcome, and a job's traces can take gigabytes.
+        path: |
+          .sweepgate/results/${{ inputs.job }}
+          !.sweepgate/results/${{ inputs.job }}/artifacts
         include-hidden-files: true
         if-no-files-found: error
     - if: inputs.rows-artifact != ''

@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../diagnostics/failures.ts';
 import { figure } from '../diagnostics/wording.ts';
 
 const DEFAULT_LIMIT = 64 * 2 ** 20;
+const CHUNK_BYTES = 2 ** 20;
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
@@ -29,15 +30,42 @@ function filesBelow(folder: string, prefix = ''): string[] {
   });
 }
 
-function replaceFile(file: string, content: string | Uint8Array): void {
+function* chunksOf(absolute: string, file: string): Generator<Uint8Array> {
+  const handle = attempt('read', file, () => fs.openSync(absolute, 'r'));
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const length = attempt('read', file, () => fs.readSync(handle, chunk));
+      if (length === 0) return;
+      yield chunk.subarray(0, length);
+    }
+  } finally {
+    fs.closeSync(handle);
+  }
+}
+
+type Content = Parameters<Files['write']>[1];
+
+function writeWhole(file: string, content: Content, flag: 'w' | 'wx'): void {
+  const handle = fs.openSync(file, flag);
+  try {
+    const pieces = typeof content === 'string' || ArrayBuffer.isView(content) ? [content] : content;
+    for (const piece of pieces) fs.writeFileSync(handle, piece);
+    if (flag === 'wx') fs.fsyncSync(handle);
+  } finally {
+    fs.closeSync(handle);
+  }
+}
+
+function replaceFile(file: string, content: Content): void {
   const old = statOf(file);
   // Renaming over /dev/stdout or a pipe would replace the device instead of writing to it.
-  if (old && !old.isFile()) return fs.writeFileSync(file, content);
+  if (old && !old.isFile()) return writeWhole(file, content, 'w');
   const target = old ? fs.realpathSync(file) : file;
   const temporary = path.join(path.dirname(target), `.sweepgate-${process.pid}-${process.hrtime.bigint()}.tmp`);
   fs.mkdirSync(path.dirname(target), { recursive: true });
   try {
-    fs.writeFileSync(temporary, content, { flag: 'wx', flush: true });
+    writeWhole(temporary, content, 'wx');
     if (old) fs.chmodSync(temporary, old.mode);
     fs.renameSync(temporary, target);
   } finally {
@@ -66,6 +94,8 @@ export function localFiles(cwd: string): Files {
         return fs.readFileSync(absolute);
       }),
     write: (file, content) => on('write', file, (absolute) => replaceFile(absolute, content)),
+    chunks: (file) => chunksOf(path.resolve(cwd, file), file),
+    copy: (from, to) => on('write', to, (absolute) => replaceFile(absolute, chunksOf(path.resolve(cwd, from), from))),
     list: (folder) =>
       on('list', folder, (absolute) => (statOf(absolute)?.isDirectory() ? filesBelow(absolute).sort() : [])),
     exists: (file) => on('read', file, statOf) !== undefined,

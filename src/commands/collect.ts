@@ -4,8 +4,9 @@ import { suggestionTail } from '../diagnostics/suggest.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { jobArtifact, SWEEP_ARTIFACTS, sweepArtifacts, type Artifact } from '../results/artifacts.ts';
 import { collectionOf, type Collection, type JobFolder } from '../results/collection.ts';
-import { OUTCOME_FILE, OUTCOME_VERSION, outcomeShape } from '../results/outcome.schema.ts';
+import { ARTIFACTS_FOLDER, OUTCOME_FILE, OUTCOME_VERSION, outcomeShape } from '../results/outcome.schema.ts';
 import { held, objectIn, RESULT_LIMIT, Unusable } from '../results/rows/read.ts';
+import type { JobFile } from '../results/rows/stream.ts';
 import type { Context } from './ports/context.ts';
 import type { Files } from './ports/files.ts';
 
@@ -19,6 +20,13 @@ export interface CollectOptions {
   cancelled?: boolean;
 }
 
+/** The result file `name`, which lies at `file`. */
+export const jobFile = (files: Files, name: string, file: string): JobFile => ({
+  name,
+  read: () => files.read(file, RESULT_LIMIT),
+  chunks: () => files.chunks(file),
+});
+
 function readFolder(files: Files, results: string, file: string, present: Set<string>): JobFolder {
   const folder = path.posix.dirname(file);
   try {
@@ -30,8 +38,7 @@ function readFolder(files: Files, results: string, file: string, present: Set<st
     const own = [...new Set(outcome.files)].filter(
       (name) => !/[/\\]/.test(name) && present.has(path.posix.join(folder, name)),
     );
-    const read = (name: string): Uint8Array | undefined => files.read(path.join(results, folder, name), RESULT_LIMIT);
-    return { path: file, outcome, files: own.map((name) => ({ name, read: () => read(name) })) };
+    return { path: file, outcome, files: own.map((name) => jobFile(files, name, path.join(results, folder, name))) };
   } catch (error) {
     if (!(error instanceof Unusable)) throw error;
     return { path: file, fault: error.text };
@@ -71,15 +78,26 @@ export function writeSweepArtifacts(
   return folders;
 }
 
-/** One job's artifact for the viewer. Undefined when the job has no rows. */
-export function collectJob(context: Context, options: CollectOptions, id: string): Artifact | undefined {
-  const { plan } = options;
+/** Writes one job's artifact for the viewer below `output`. Undefined when the job has no rows. */
+export function collectJob(
+  context: Context,
+  options: CollectOptions,
+  id: string,
+  output: string,
+): { name: string; folder: string } | undefined {
+  const { files, log } = context;
+  const { plan, results } = options;
   const job = plan.jobs.find((planned) => planned.id === id);
   const ids = plan.jobs.map((planned) => planned.id);
   if (!job) throw new UsageError(`the plan has no job \`${id}\`${suggestionTail(id, ids)}`);
   const [result] = collect(context, { ...options, plan: { ...plan, jobs: [job], canary: null } }).jobs;
-  for (const fault of result?.faults ?? []) context.log.warning(fault.en);
-  return result && jobArtifact(result);
+  for (const fault of result?.faults ?? []) log.warning(fault.en);
+  const artifact = result && jobArtifact(result, plan.settings);
+  if (!artifact) return undefined;
+  // What `results.artifacts` keeps under the same name belongs in it, such as an eval's samples.
+  const beside = path.join(results, id, ARTIFACTS_FOLDER, artifact.name);
+  for (const file of files.list(beside)) files.copy(path.join(beside, file), path.join(output, artifact.name, file));
+  return { name: artifact.name, folder: writeArtifact(files, output, artifact) };
 }
 
 /** On the command line, a folder that is not there is a slip of the hand rather than a sweep without outcomes. */

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { Runners } from '../config/runners.ts';
 import { InputError, UsageError } from '../diagnostics/failures.ts';
 import { suggestionTail } from '../diagnostics/suggest.ts';
 import { counted } from '../diagnostics/wording.ts';
@@ -37,19 +38,44 @@ export interface RunOptions extends Whereabouts {
   stage: boolean;
 }
 
-function chosenJobs({ context }: Session, plan: Plan, { job: id, cluster }: RunOptions): Job[] {
+/** A runner's name picks the launcher, so another runner's job would be measured on the wrong GPUs. */
+function jobsOfRunner({ context }: Session, plan: Plan, jobs: Job[], runner: string): Job[] {
+  const runners = new Runners(plan.runners);
+  if (!Object.values(plan.runners.labels).flat().includes(runner)) return jobs;
+  const own = jobs.filter(({ row }) => (runners.names(row.runner) ?? [row.runner]).includes(runner));
+  if (own.length === 0 && jobs.length > 0)
+    throw new InputError(`${runner} has none of the runner labels of these jobs`);
+  if (own.length < jobs.length)
+    context.log.notice(`leaving out ${counted(jobs.length - own.length, 'job')} with labels that ${runner} lacks`);
+  return own;
+}
+
+function jobsOfCluster({ context }: Session, plan: Plan, jobs: Job[], cluster: string): Job[] {
+  checkClusterIds(plan, [cluster]);
+  const own = jobs.filter(({ clusters }) => clusters.includes(cluster));
+  if (own.length === 0 && jobs.length > 0) throw new InputError(`none of these jobs can run on ${cluster}`);
+  if (own.length < jobs.length)
+    context.log.notice(`leaving out ${counted(jobs.length - own.length, 'job')} for other clusters`);
+  return own;
+}
+
+function chosenJobs(session: Session, plan: Plan, { job: id, cluster, runner }: RunOptions): Job[] {
   const named = id === undefined ? plan.jobs : plan.jobs.filter((job) => job.id === id);
   if (id !== undefined && named.length === 0) {
     const ids = plan.jobs.map((job) => job.id);
     throw new UsageError(`the plan has no job \`${id}\`${suggestionTail(id, ids)}`);
   }
-  if (cluster === undefined) return named;
-  checkClusterIds(plan, [cluster]);
-  const jobs = named.filter(({ clusters }) => clusters.includes(cluster));
-  if (jobs.length === 0 && named.length > 0) throw new InputError(`none of these jobs can run on ${cluster}`);
-  if (jobs.length < named.length)
-    context.log.notice(`leaving out ${counted(named.length - jobs.length, 'job')} for other clusters`);
-  return jobs;
+  const jobs = cluster === undefined ? named : jobsOfCluster(session, plan, named, cluster);
+  // One job is what a workflow runs, and there GitHub has matched the runner's labels itself.
+  return runner === undefined || id !== undefined ? jobs : jobsOfRunner(session, plan, jobs, runner);
+}
+
+function warnOfEmptySubmodules({ context, ports }: Session, { settings }: Plan): void {
+  const empty = settings.checkout.submodules ? ports.workspaces.emptySubmodules(context.repository.root) : [];
+  if (empty.length === 0) return;
+  context.log.warning(
+    `jobs will find these submodules empty: ${empty.join(', ')}; run \`git submodule update --init --recursive\`, or set \`checkout.submodules: false\``,
+  );
 }
 
 function taskOf(session: Session, plan: Plan, record: JobRecord, options: RunOptions): Task {
@@ -109,6 +135,7 @@ export async function run(session: Session, plan: Plan, options: RunOptions): Pr
     );
   const tasks = due.map((record) => taskOf(session, plan, record, options));
   const parallel = parallelOf(plan, tasks, options);
+  if (tasks.length > 0) warnOfEmptySubmodules(session, plan);
 
   if (options.gate && tasks.length > 0) {
     const placed = tasks.map(({ assignment: { job, site } }) =>

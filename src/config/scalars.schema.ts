@@ -6,3 +6,9 @@ export const Name = Type.String({
 });
 export const Size = Type.Integer({ minimum: 1, maximum: 1_000_000_000 });
 export const Quantities = Type.Record(Type.String(), Type.Number({ minimum: 0 }));
+export const InsidePath = Type.String({
+  pattern: '^(?!/)(?!(.*/)?\\.\\.(/|$))\\S',
+  description: 'A relative path that stays inside the project',
+});
+/** A command, which no shell reads. */
+export const Words = Type.Array(Type.String({ pattern: '^[^\\x00]*$' }), { minItems: 1 });

@@ -34,7 +34,10 @@ function shown(value: unknown): Text {
   if (value === null || value === undefined || value === '') return { en: 'empty', zh: '空值' };
   if (Array.isArray(value)) return { en: 'a list', zh: '列表' };
   if (isMap(value)) return { en: 'a mapping', zh: '映射' };
-  const text = shortened(typeof value === 'string' ? value : JSON.stringify(value), 80);
+  const text = shortened(
+    typeof value === 'string' || typeof value === 'number' ? String(value) : JSON.stringify(value),
+    80,
+  );
   const visible = text.replace(
     /[^\S ]/g,
     (space) => `<U+${space.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`,

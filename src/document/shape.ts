@@ -6,6 +6,7 @@ export interface JsonSchema {
   type?: string;
   description?: string;
   enum?: readonly unknown[];
+  required?: string[];
   properties?: Record<string, JsonSchema>;
   patternProperties?: Record<string, JsonSchema>;
   additionalProperties?: boolean | JsonSchema;

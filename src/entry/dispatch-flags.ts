@@ -15,6 +15,9 @@ export const INPUT_FLAGS: [flags: string, description: string][] = [
   ['--eval-limit <n>', 'the most samples of an eval'],
   ['--eval-framework <name>', 'another eval framework'],
   ['--eval-suite <name>', 'another eval suite'],
+  ['--swebench-gen-mode <mode>', 'how SWE-bench answers are made: single-shot or agentic'],
+  ['--require-power', 'fail a benchmark whose power figures are not valid'],
+  ['--power-producer-sha <commit>', 'the srt-slurm commit that must have measured the power'],
   ['--klaud-run', 'mark the jobs as background work'],
 ];
 

@@ -3,7 +3,7 @@ import { UsageError } from '../diagnostics/failures.ts';
 import { valueAt, type Value } from '../document/values.ts';
 import { parseMatrixCommand } from './matrix-command.ts';
 
-/** The inputs of e2e-tests.yml. The plan job takes them from the event, so that no workflow has to hand them on one by one. */
+/** The inputs of e2e-tests.yml. The plan job takes them as one value, so that no workflow has to hand them on one by one. */
 export function dispatchRequest(inputs: Value | undefined): Request {
   const text = (name: string): string | undefined => {
     const value = valueAt(inputs, name);
@@ -24,6 +24,11 @@ export function dispatchRequest(inputs: Value | undefined): Request {
     matching(name, /^(true|false)$/, 'true or false') === 'true' || undefined;
 
   const command = text('generate-cli-command');
+  const variables = Object.entries({
+    SWEBENCH_GEN_MODE: word('swebench-gen-mode'),
+    REQUIRE_POWER: on('require-power') && '1',
+    POWER_PRODUCER_SHA: word('power-producer-sha'),
+  }).filter(([, value]) => value !== undefined);
   const overrides = {
     failFast: on('fail-fast'),
     trim: on('trim-conc'),
@@ -34,6 +39,8 @@ export function dispatchRequest(inputs: Value | undefined): Request {
     evalLimit: word('eval-limit'),
     evalFramework: word('eval-framework'),
     evalSuite: word('eval-suite'),
+    env: variables.length > 0 ? Object.fromEntries(variables) : undefined,
+    resultScriptMustPass: on('require-power'),
   };
   return {
     title: text('test-name') ?? command ?? 'changelog',

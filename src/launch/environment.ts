@@ -1,6 +1,9 @@
 import { isReservedVariable } from '../config/entries.ts';
+import { variablesFor } from '../config/settings/environment.ts';
 import type { Settings } from '../config/settings/settings.schema.ts';
 import { InputError } from '../diagnostics/failures.ts';
+import { without } from '../document/values.ts';
+import { isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import { contractOf, settingsOf, type Variables } from './contract.ts';
 import type { Site } from './sites.ts';
@@ -19,6 +22,11 @@ const ORDINARY_FAMILIES = /^(LC_[A-Z]+|ENROOT_[A-Z]+_PATH)$/;
 /** By these a job's results are found, and it is watched and cleaned up. */
 const OURS = /^(RESULT_FILENAME|RUNNER_NAME|SLURM_CONF|SLURM_CLUSTERS|SWEEPGATE_.*)$/;
 
+/** Empty outside a workflow. */
+const OF_THE_RUN = ['GITHUB_ACTIONS', 'GITHUB_RUN_ID', 'GITHUB_RUN_ATTEMPT'];
+/** A random prompt is from this share of the planned length to all of it. */
+const RANDOM_RANGE_RATIO = '0.8';
+
 /** Linux refuses to start a program with a longer NAME=value. */
 const LONGEST_VARIABLE = 131_071;
 /** Hiding a shorter value would garble the log and guard nothing. */
@@ -33,10 +41,17 @@ export function inherited(host: HostEnvironment, named: readonly string[] = []):
   );
 }
 
-/** The host's share and the cluster's `env`. */
-export function siteEnvironment(host: HostEnvironment, { launch }: Settings, { facts, driver }: Site): Variables {
+/** The host's share and the cluster's `env`. `defaults` beat the host's ordinary variables, but not those asked for by name. */
+export function siteEnvironment(
+  host: HostEnvironment,
+  { launch }: Settings,
+  { facts, driver }: Site,
+  defaults: Variables = {},
+): Variables {
+  const named = [...launch['pass-env'], ...launch.secrets];
   return {
-    ...inherited(host, [...launch['pass-env'], ...launch.secrets]),
+    ...inherited(host, named),
+    ...without(defaults, ...named.filter((name) => host[name])),
     ...facts.env,
     ...(driver === 'srtctl' ? facts.slurm?.['srt-slurm']?.env : {}),
   };
@@ -54,10 +69,15 @@ export function jobEnvironment(plan: Plan, job: Job, site: Site, around: Surroun
   const reserved = Object.keys(settings).find((name) => isReservedVariable(name) || OURS.test(name));
   if (reserved !== undefined)
     throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
+  const configured = variablesFor(plan.settings, isMultiNode(job.row) ? 'multi-node' : 'single-node');
+  const ofSite = siteEnvironment(around.host, plan.settings, site, { RANDOM_RANGE_RATIO, ...configured });
+  const contract = contractOf(job, plan.policy, around.runnerName);
   const variables = {
-    ...siteEnvironment(around.host, plan.settings, site),
-    ...contractOf(job, plan.policy, around.runnerName),
+    ...ofSite,
+    ...without(contract, ...Object.keys(configured).filter((name) => contract[name] === '')),
+    ...plan.policy.env,
     ...settings,
+    ...Object.fromEntries(OF_THE_RUN.map((name) => [name, around.host[name] ?? ''])),
     GITHUB_WORKSPACE: around.workspace,
   };
   for (const [name, value] of Object.entries(variables)) {

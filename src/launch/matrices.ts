@@ -41,6 +41,8 @@ export function matricesOf(plan: Plan, background: boolean): Matrices {
   });
   const shard = (ids: string[], runner?: string): object => ({
     commit,
+    submodules: settings.checkout.submodules ? 'recursive' : 'false',
+    lfs: String(settings.checkout.lfs),
     environment: ENVIRONMENT,
     'fail-fast': policy.failFast,
     'max-parallel': (runner !== undefined && runners.names(runner)?.length) || LARGEST_MATRIX,

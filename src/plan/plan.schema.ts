@@ -53,6 +53,10 @@ const Policy = Type.Object({
   evalLimit: Type.Optional(Type.String()),
   evalFramework: Type.Optional(Name),
   evalSuite: Type.Optional(Name),
+  env: Type.Optional(
+    Type.Record(Type.String(), Type.String(), { description: "Variables from a targeted run's inputs" }),
+  ),
+  resultScriptMustPass: Type.Optional(Type.Boolean()),
   waivesChangelog: Type.Boolean(),
   approvesBudget: Type.Boolean(),
 });

@@ -1,11 +1,15 @@
 import { linkTarget, pullRequestLink } from '../changelog/links.ts';
+import type { Settings } from '../config/settings/settings.schema.ts';
 import { toJson } from '../document/json.ts';
 import { groupBy, type ValueMap } from '../document/values.ts';
-import { isAgentic } from '../matrix/row.ts';
+import { isAgentic, isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import type { JobResult } from './collection.ts';
-import { EVAL_META_FILE } from './rows/eval.ts';
-import { identityOf } from './rows/identity.ts';
+import { orUnusable } from './measurement.ts';
+import { evalIdentity } from './rows/eval.ts';
+import { EVAL_META_FILE, expectedFile } from './rows/file-names.ts';
+import { objectIn, Unusable } from './rows/read.ts';
+import { laidOver } from './rows/reading.ts';
 
 /** Files by name. InferenceX's viewer fixes the names of both. */
 export interface Artifact {
@@ -26,26 +30,42 @@ export function rowsOf(jobs: JobResult[], kind: Job['kind']): ValueMap[] {
   return measurements.flatMap(({ row }) => (row ? [row] : []));
 }
 
-/** The viewer's ingest reads an eval from lm-eval's own files and the identity beside them. */
-function evalFiles({ job, files, measurements }: JobResult): Artifact['files'] {
+/**
+ * The viewer's ingest reads an eval from lm-eval's own files and the identity beside them. It takes that for the same
+ * eval as our row only if the two agree, so a launcher's own identity gains the fields that it lacks.
+ */
+function evalFiles({ job, files, measurements }: JobResult, settings: Settings): Artifact['files'] {
   const scored = measurements.filter(({ row }) => row);
-  const kept = files.filter(({ name }) => name === EVAL_META_FILE || scored.some(({ file }) => file === name));
-  const copies = kept.flatMap((file): [string, Uint8Array][] => {
-    const bytes = file.read();
+  const copies = files.flatMap((file): [string, Uint8Array][] => {
+    const bytes = scored.some(({ file: name }) => name === file.name) && file.read();
     return bytes ? [[file.name, bytes]] : [];
   });
   const conc = Math.max(...scored.map((measurement) => measurement.conc));
-  return { [EVAL_META_FILE]: toJson(identityOf(job.row, conc)), ...Object.fromEntries(copies) };
+  const identity = evalIdentity(job.row, conc, settings);
+  const own = files.find(({ name }) => name === EVAL_META_FILE);
+  const meta = own && orUnusable(() => laidOver(identity, own.name, objectIn(own)));
+  return {
+    [EVAL_META_FILE]: toJson(!meta || meta instanceof Unusable ? identity : meta),
+    ...Object.fromEntries(copies),
+  };
+}
+
+/** The viewer finds the traces of a multi-node agentic point by the concurrency that ends its row's file name. */
+function pointFiles({ job, measurements }: JobResult): Artifact['files'] {
+  if (!isAgentic(job.row) || !isMultiNode(job.row)) return {};
+  return Object.fromEntries(
+    measurements.flatMap(({ conc, row }) => (row ? [[expectedFile(job, conc), toJson(row)]] : [])),
+  );
 }
 
 /** Undefined for a job without rows. */
-export function jobArtifact(result: JobResult): Artifact | undefined {
+export function jobArtifact(result: JobResult, settings: Settings): Artifact | undefined {
   const { id, kind, row } = result.job;
   const rows = rowsOf([result], kind);
   if (rows.length === 0) return undefined;
   const files = { [`agg_${id}.json`]: toJson(rows) };
-  if (kind === 'eval') return { name: `eval_${id}`, files: { ...files, ...evalFiles(result) } };
-  return { name: `bmk_${isAgentic(row) ? 'agentic_' : ''}${id}`, files };
+  if (kind === 'eval') return { name: `eval_${id}`, files: { ...files, ...evalFiles(result, settings) } };
+  return { name: `bmk_${isAgentic(row) ? 'agentic_' : ''}${id}`, files: { ...files, ...pointFiles(result) } };
 }
 
 /** Undefined for a targeted run, which has no entries. */

@@ -129,6 +129,22 @@ const CAUSES = {
       zh: '请确认启动器为每个测点都写出了一份完整的结果文件。',
     },
   },
+  'implausible-result': {
+    class: 'workload',
+    summary: { en: "A result can't be true for its point", zh: '结果与计划的测点不符' },
+    step: {
+      en: "Read the server's log and the client's arguments. If this is intended, relax the setting that is named.",
+      zh: '请检查服务日志和客户端参数。若确属预期，请放宽所提示的设置。',
+    },
+  },
+  'result-script': {
+    class: 'workload',
+    summary: { en: 'The result script failed', zh: '结果处理脚本失败' },
+    step: {
+      en: "Read the end of the job's log. The raw results are kept.",
+      zh: '请查看任务日志的末尾。原始结果已保留。',
+    },
+  },
   'no-outcome': {
     class: 'unknown',
     summary: { en: 'The job never got a runner, or left no outcome', zh: '任务未分配到 runner，或没有留下结果记录' },

@@ -2,19 +2,22 @@ import type { Text } from '../diagnostics/diagnostic.ts';
 import { canonical, groupBy } from '../document/values.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import { causeOf } from './causes.ts';
-import { judgeJob, type Measurement, type ResultFile } from './judge.ts';
+import { idleFloors } from './floors.ts';
+import { judgeJob } from './judge.ts';
+import type { Measurement } from './measurement.ts';
 import type { Cause, Outcome } from './outcome.schema.ts';
+import type { JobFile } from './rows/stream.ts';
 
 /** A job's folder of a results directory. Its outcome is a fault where it can't be read. */
 export type JobFolder = { path: string } & (
-  { outcome: Outcome; files: ResultFile[]; fault?: undefined } | { outcome?: undefined; fault: Text }
+  { outcome: Outcome; files: JobFile[]; fault?: undefined } | { outcome?: undefined; fault: Text }
 );
 
 export interface JobResult {
   job: Job;
   verdict: Outcome['verdict'];
   outcome?: Outcome;
-  files: ResultFile[];
+  files: JobFile[];
   measurements: Measurement[];
   /** Only a failed job has one. */
   cause?: Cause;
@@ -28,7 +31,7 @@ export interface Collection {
   notes: Text[];
 }
 
-function judged(job: Job, outcome: Outcome, files: ResultFile[], plan: Plan, notes: Text[]): JobResult {
+function judged(job: Job, outcome: Outcome, files: JobFile[], plan: Plan, notes: Text[]): JobResult {
   const { measurements, failure, notes: oddities } = judgeJob(job, files, plan.settings);
   notes.push(...oddities);
   const verdict = outcome.verdict === 'passed' && failure ? 'failed' : outcome.verdict;
@@ -74,6 +77,20 @@ function resultOf(job: Job, own: JobFolder[], broken: JobFolder[], plan: Plan, n
   return spoiled(job, plan, [text]);
 }
 
+/** The doubts about the figures that are published. They come before other notes, since a comment cuts long lists. */
+function warningsOf(jobs: JobResult[], { settings }: Plan): Text[] {
+  const tasks = jobs.flatMap(({ job, measurements }) =>
+    measurements.flatMap(({ task }) => (task === undefined ? [] : { prefix: job.row['model-prefix'], task })),
+  );
+  return [
+    ...jobs.flatMap(({ measurements }) => measurements.flatMap(({ warnings = [] }) => warnings)),
+    ...jobs.flatMap(({ outcome }) => outcome?.warnings ?? []),
+    ...idleFloors(tasks, settings),
+  ];
+}
+
+const distinct = (texts: Text[]): Text[] => [...groupBy(texts, ({ en }) => en).values()].map(([first]) => first);
+
 /** Counts what was found against the plan. `cancelled` says that the run was, which explains absent outcomes. */
 export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false): Collection {
   const notes: Text[] = [];
@@ -99,5 +116,5 @@ export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false
       zh: `有 ${strangers.length} 个任务记录不在计划内，已忽略，例如 \`${strangers[0]}\``,
     });
   }
-  return { jobs, notes };
+  return { jobs, notes: distinct([...warningsOf(jobs, plan), ...notes]) };
 }

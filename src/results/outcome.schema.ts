@@ -7,6 +7,7 @@ export const OUTCOME_VERSION = 1;
 /** In a job's folder of a results directory, beside the result files that it left. */
 export const OUTCOME_FILE = 'outcome.json';
 export const LOG_FILE = 'job.log';
+export const ARTIFACTS_FOLDER = 'artifacts';
 
 export const Text = Type.Object({ en: Type.String(), zh: Type.String() });
 
@@ -35,6 +36,14 @@ export const Outcome = Type.Object(
     slurmJobId: Type.Optional(Type.String()),
     seconds: Type.Optional(Type.Number()),
     files: Type.Array(Type.String(), { description: "The result files, by name in the job's folder" }),
+    artifacts: Type.Optional(
+      Type.Array(Type.String(), {
+        description: "The folders in the job's `artifacts/`; see the setting `results.artifacts`",
+      }),
+    ),
+    warnings: Type.Optional(
+      Type.Array(Text, { description: 'What went wrong after the launcher, without failing the job' }),
+    ),
   },
   { title: 'sweepgate job outcome' },
 );

@@ -33,11 +33,22 @@ const Summary = Type.Object(
         verdict: Outcome.properties.verdict,
         points: Type.Array(Type.Integer(), { description: 'The concurrencies that have a result without a fault' }),
         faults: Type.Array(Text, { description: 'What is wrong with its result files' }),
+        metrics: Type.Optional(
+          Type.Array(
+            Type.Object({
+              conc: Type.Integer(),
+              task: Type.Optional(Type.String()),
+              values: Type.Record(Type.String(), Type.Number()),
+            }),
+            { description: "For each point with a row, its result's numbers other than the latencies" },
+          ),
+        ),
       }),
     ),
     causes: Type.Array(Type.Object({ ...Cause.properties, jobs: Type.Array(JobId) }), {
       description: 'The one with most jobs first',
     }),
+    notes: Type.Optional(Type.Array(Text, { description: 'Warnings and oddities that fail nothing' })),
     baseline: Type.Optional(Type.String({ description: 'The reference of the baseline' })),
     comment: Type.Object(
       { en: Type.String(), zh: Type.String(), tables: Type.String() },

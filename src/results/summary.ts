@@ -14,9 +14,11 @@ export function summaryOf(sweep: Sweep, comment: Summary['comment']): Summary {
     jobs: sweep.jobs.map(({ job, verdict, measurements, faults }) => {
       const faulty = new Set(measurements.filter(({ problem }) => problem).map(({ conc }) => conc));
       const points = [...new Set(measurements.map(({ conc }) => conc))].filter((conc) => !faulty.has(conc));
-      return { id: job.id, verdict, points, faults };
+      const metrics = measurements.flatMap(({ conc, task, metrics: values }) => (values ? { conc, task, values } : []));
+      return { id: job.id, verdict, points, faults, metrics };
     }),
     causes: sweep.causes.map(({ cause, jobs }) => ({ ...cause, jobs: jobs.map(({ job }) => job.id) })),
+    notes: sweep.notes,
     baseline: sweep.baseline?.reference,
     comment,
   };

@@ -2,6 +2,8 @@ import { describe, expect, test } from '@jest/globals';
 import { symlinkSync } from 'node:fs';
 import { AWKWARD, Bench, DISAGG, expectedOf, leaks, ONE, PLANTED } from './support/bench.ts';
 
+const OF_THE_RUN = { GITHUB_ACTIONS: 'true', GITHUB_RUN_ID: '77', GITHUB_RUN_ATTEMPT: '2' };
+
 describe('the job contract', () => {
   test('gives each kind of row its variables', async () => {
     const bench = new Bench().plan('full-sweep', 'agentx-fast');
@@ -58,11 +60,14 @@ describe('the job contract', () => {
       facts: { env: { SITE: 'a,b' } },
     });
     bench.addSettings(`X=${AWKWARD}`, "Y=two\nlines 'and' `more` 中文").plan(DISAGG);
-    expect((await bench.action('run', { env: { ...PLANTED, EXTRA: 'yes' } }).done).outputs.verdict).toBe('passed');
+    expect((await bench.action('run', { env: { ...PLANTED, ...OF_THE_RUN, EXTRA: 'yes' } }).done).outputs.verdict).toBe(
+      'passed',
+    );
     const seen = bench.variables('env');
     expect(seen).toMatchObject({ ...expectedOf(bench), Y: "two\nlines 'and' `more` 中文", SITE: 'a,b', EXTRA: 'yes' });
+    expect(seen).toMatchObject({ ...OF_THE_RUN, GITHUB_WORKSPACE: expect.stringContaining('.sweepgate/work') });
     expect(leaks(seen)).toEqual([]);
-    expect(Object.keys(seen).filter((name) => /^(INPUT|GITHUB)_/.test(name))).toEqual(['GITHUB_WORKSPACE']);
+    expect(Object.keys(seen).filter((name) => /^(INPUT|GITHUB)_/.test(name))).toHaveLength(4);
   });
 
   test.each(['LD_PRELOAD', 'RESULT_FILENAME'])('refuses a plan that sets %s, before any job starts', async (name) => {
@@ -104,7 +109,7 @@ describe('the job contract', () => {
       launch: { 'pass-env': ['LINK'] },
     }).plan();
     const stale = `${bench.jobs[0].id}.json`;
-    bench.repo.write(stale, '{"completed":1,"num_prompts":1,"total_token_throughput":2,"output_throughput":1}');
+    bench.repo.write(stale, '{"completed":9,"num_prompts":9,"total_token_throughput":2,"output_throughput":1}');
     for (const env of [{}, { LINK: '1' }])
       expect(await bench.outcome([], env)).toMatchObject({
         verdict: 'failed',

@@ -42,7 +42,7 @@ describe('starting', () => {
 
   test('every input of the workflow can be given', () => {
     const declared = Object.keys(parse(shipped('e2e-tests.yml')).on.workflow_dispatch.inputs);
-    expect([...INPUT_NAMES, 'changelog-head-ref', 'dispatch-id'].sort()).toEqual(declared.sort());
+    expect([...INPUT_NAMES, 'changelog-head-ref', 'dispatch-id', 'pr-labels-json'].sort()).toEqual(declared.sort());
   });
 
   test.each([true, false])(

@@ -103,24 +103,31 @@ test('it survives a rebase, and notices a later edit', async () => {
 });
 
 test('a launcher that changes on the base breaks the reuse, and the merge then fails without a sweep until a new command', async () => {
-  const site = await proposed({ settings: { 'reuse-paths': ['setup/*.sh'] } });
+  const site = await proposed({
+    settings: {
+      'reuse-paths': ['setup/*.sh'],
+      results: { process: ['sh', 'rows.sh'], processing: { 'if-present': true } },
+    },
+  });
   const { id } = await swept(site);
   await say(site, 'reviewer', `/use ${id}`);
   site.repo
     .append('examples/workload/launch.mjs', '// Changed\n')
     .write('setup/@team `a`.sh', '')
     .write('setup/a.txt', '')
+    .write('rows.sh', '')
     .commit();
   await followUp(site);
   expect(site.sections().reuse.tables[0].split('\n').slice(2)).toEqual([
     '| `examples/workload/launch.mjs` |',
+    '| `rows.sh` |',
     '| `` setup/@team `a`.sh `` |',
   ]);
 
   const merge = site.merge();
   const refused = await site.plan(merge);
   expect([refused.status, refused.plan]).toEqual([1, undefined]);
-  expect(refused.stdout).toContain('predates changes to 2 files');
+  expect(refused.stdout).toContain('predates changes to 3 files');
   expect((await say(site, 'reviewer', `/use ${id}`)).answer).toBe('accepted');
   expect((await site.plan(Object.assign(merge, { attempt: 2 }))).plan.reusedRun).toBe(id);
 });

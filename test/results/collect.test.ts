@@ -1,10 +1,19 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { judgeJob } from '../../src/results/judge.ts';
 import { runAction } from '../support/action.ts';
-import { agentic, goodFiles, Planned, RESULTS, scored, serving } from './support.ts';
-
-const [SINGLE, DISAGG, AGENTIC, WIDE, EVAL] = ['tp2 c4', 'c2,8', 'tp4 c2', 'dpa c4', 'eval'];
+import {
+  AGENTIC,
+  agentic,
+  DISAGG,
+  EVAL,
+  goodFiles,
+  Planned,
+  RESULTS,
+  scored,
+  serving,
+  SINGLE,
+  WIDE,
+} from './support.ts';
 
 describe('collect', () => {
   test('makes a row of each kind of result', () => {
@@ -164,15 +173,8 @@ describe('collect', () => {
 
 describe("judging a job's files", () => {
   const sweep = Planned.example('results:\n  score-floors: { toy/gpqa: 0.3, gpqa: 0.8 }');
-  const bytesOf = (content) =>
-    Buffer.isBuffer(content) ? content : Buffer.from(typeof content === 'string' ? content : JSON.stringify(content));
-  const judge = (job, files) =>
-    judgeJob(
-      job,
-      Object.entries(files).map(([name, content]) => ({ name, read: () => bytesOf(content) })),
-      sweep.plan.settings,
-    );
-  const judgeOne = (name, content) => judge(sweep.job(name), { [Object.keys(goodFiles(sweep.job(name)))[0]]: content });
+  const judge = (job, files) => sweep.judge(job, files);
+  const judgeOne = (name, content) => sweep.judgeOne(name, content);
 
   test.each([
     [SINGLE, serving(4, { completed: 95 }), undefined],

@@ -1,12 +1,15 @@
+import { judgeJob } from '../../src/results/judge.ts';
 import { Repo } from '../support/repo.ts';
 
 export const RESULTS = '.sweepgate/results';
+/** How the names of the example's jobs end. */
+export const [SINGLE, DISAGG, AGENTIC, WIDE, EVAL] = ['tp2 c4', 'c2,8', 'tp4 c2', 'dpa c4', 'eval'];
 
 export const serving = (conc, changes = {}) => ({
   model_id: 'example/toy-model',
   max_concurrency: conc,
-  num_prompts: 100,
-  completed: 100,
+  num_prompts: Math.max(100, conc),
+  completed: Math.max(100, conc),
   total_token_throughput: 2400,
   output_throughput: 800,
   mean_ttft_ms: 250,
@@ -39,6 +42,16 @@ export function goodFiles({ id, kind, row }, changes = {}) {
   return Object.fromEntries(row.conc.map((conc) => [`${id}${suffix(conc)}.json`, result(conc, changes)]));
 }
 
+const bytesOf = (content) =>
+  Buffer.isBuffer(content) ? content : Buffer.from(typeof content === 'string' ? content : JSON.stringify(content));
+
+/** A result file in memory, which arrives in pieces of `size` bytes. */
+export function fileOf(name, content, size = 64) {
+  const bytes = bytesOf(content);
+  const starts = Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) => index * size);
+  return { name, read: () => bytes, chunks: () => starts.map((start) => bytes.subarray(start, start + size)) };
+}
+
 /** A plan in a repository, whose jobs' folders a test writes as `run` would. */
 export class Planned {
   constructor(repo, args) {
@@ -48,7 +61,7 @@ export class Planned {
 
   /** All of the example's configs. `settings` is more YAML for its settings file. */
   static example(settings = '', ...labels) {
-    const repo = Repo.example().append('configs/sweepgate.yaml', `\n${settings}\n`);
+    const repo = Repo.example().replace('configs/sweepgate.yaml', /^results:[^]*/m, `${settings}\n`);
     return new Planned(repo, ['--matrix', 'full-sweep', ...labels.flatMap((label) => ['--label', label])]);
   }
 
@@ -81,6 +94,20 @@ export class Planned {
 
   run(command, ...args) {
     return this.repo.run([command, '--plan', 'plan.json', ...args]);
+  }
+
+  /** Judges a job by these files alone. */
+  judge(job, files) {
+    return judgeJob(
+      job,
+      Object.entries(files).map(([name, content]) => fileOf(name, content)),
+      this.plan.settings,
+    );
+  }
+
+  judgeOne(ending, content) {
+    const job = this.job(ending);
+    return this.judge(job, { [Object.keys(goodFiles(job))[0]]: content });
   }
 
   json(file) {

@@ -1,8 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { stringify } from 'yaml';
 import { TOKENS } from '../support/github/server.ts';
 import { describeWith } from '../support/needs.ts';
+import { Repo } from '../support/repo.ts';
 import { act, SLOW } from './support/act.ts';
 import { DISAGG, editSettings, Site, VIEWER } from './support/site.ts';
 
@@ -104,6 +106,54 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
       expect(ran.ran.sort()).toEqual(['admitted', 'gate', 'job', 'plan', 'report'].map((id) => `${id} success`));
       expect(ran.artifact('sweepgate-plan', 'plan.json').head).toBe(ref);
       expect(telemetry.asked).toEqual(['/base Bearer telemetry-token']);
+    },
+    SLOW,
+  );
+
+  test(
+    "a workflow that calls e2e-tests.yml runs a job with its inputs, the commit's submodule and a renamed secret",
+    async () => {
+      const settings = {
+        launch: { command: ['sh', 'launch.sh'], secrets: ['NGC_KEY'] },
+        'secret-names': { NGC_KEY: 'TEAM_NGC' },
+        results: { artifacts: { traces: { files: ['trace.bin'] } } },
+      };
+      const site = await Site.open({ installed: true, settings });
+      const { repo } = site;
+      expect(repo.run(['init', '--force']).status).toBe(0);
+      repo.git(
+        '-c',
+        'protocol.file.allow=always',
+        'submodule',
+        '-q',
+        'add',
+        Repo.with({ tool: 'client' }).dir,
+        'client',
+      );
+      const call = {
+        uses: './.github/workflows/e2e-tests.yml',
+        with: { 'generate-cli-command': `test-config --config-keys ${DISAGG}`, 'swebench-gen-mode': 'agentic' },
+        secrets: 'inherit',
+      };
+      const said =
+        'echo "$(cat client/tool) ${#NGC_KEY} $SWEBENCH_GEN_MODE $GITHUB_ACTIONS $GITHUB_RUN_ID" | tee trace.bin';
+      repo
+        .write(
+          '.github/workflows/nightly.yml',
+          stringify({ on: { schedule: [{ cron: '0 0 * * *' }] }, jobs: { call } }),
+        )
+        .write('launch.sh', `${said}\nexec node examples/workload/launch.mjs\n`)
+        .commit();
+      const run = site.github.addRun({ workflow: 'nightly.yml', event: 'schedule', branch: 'main', payload: {} });
+      const { ran, artifact } = await act(site, run, { secrets: { TEAM_NGC: 'seven77' } });
+      expect(ran).toEqual(['plan success', 'job success', 'report success']);
+      const [{ id }] = artifact('sweepgate-plan', 'plan.json').jobs;
+      const uploaded = new Repo(`${run.artifacts}/outcome_${id}_1`);
+      expect(uploaded.read('job.log')).toContain(`client 7 agentic true ${run.id}\n`);
+      expect([artifact(`outcome_${id}_1`, 'outcome.json').artifacts, uploaded.exists('artifacts')]).toEqual([
+        [`traces_${id}`],
+        false,
+      ]);
     },
     SLOW,
   );

@@ -32,7 +32,7 @@ describe('a sweep with a gate and images to stage', () => {
       expect(job).toMatchObject({ name, 'runs-on': ['self-hosted', row.runner] });
       expect(job['timeout-minutes']).toBeGreaterThan(3 * timeLimitMinutes);
     }
-    for (const { steps } of all) expect(steps).toContainEqual({ commit: plan.head });
+    for (const { steps } of all) expect(steps).toContainEqual(expect.objectContaining({ commit: plan.head }));
     expect(shards.shards.map((shard) => shard['max-parallel'])).toEqual([2, 2]);
   });
 

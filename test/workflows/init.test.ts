@@ -1,9 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { describeWith } from '../support/needs.ts';
 import { Repo, ROOT, startNode } from '../support/repo.ts';
+import { expand } from './support/expressions.ts';
 
 const WORKFLOWS = readdirSync(path.join(ROOT, 'workflows')).map((file) => `.github/workflows/${file}`);
 const SWEEP = '.github/workflows/run-sweep.yml';
@@ -90,6 +91,73 @@ test('warns of a workflow that reacts to the same labels', () => {
     '.github/workflows/other.yml': `# Not for sweep-enabled.\n${reacts('docs-sweep-enabled')}`,
   });
   expect(init(repo, '--dry-run').stderr).toMatch(/^warning: \S+old.yml reacts to full-sweep-enabled too;[^\n]*\n$/);
+});
+
+test('tells a workflow that acts on a label or posts our status from one that only mentions them', () => {
+  const workflow = (on, job) => stringify({ on, jobs: { go: job } });
+  const script = (text) => ({ steps: [{ uses: 'actions/github-script@v9', with: { script: text } }] });
+  const files = {
+    reminder: workflow({ pull_request: { types: ['opened'] } }, script('say("Add full-sweep-enabled")')),
+    assistant: workflow(
+      { pull_request_review_comment: null },
+      { if: "contains(github.event.comment.body, 'sweep-enabled')" },
+    ),
+    reader: workflow('issue_comment', script('// Look at codeowner-signoff-verify first')),
+    broken: 'on: [pull_request\n',
+    forks: workflow({ pull_request_target: { types: ['labeled'] } }, script("if (label === 'sweep-enabled') go()")),
+    'old-sign-off': workflow('issue_comment', script("post({ context: 'codeowner-signoff-verify' })")),
+    'old-check': workflow(['pull_request'], { name: 'check-changelog' }),
+  };
+  const repo = fresh(
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`.github/workflows/${name}.yml`, text])),
+  );
+  expect(init(repo).stderr.match(/[\w-]+\.yml .*? too/g)).toEqual([
+    'forks.yml reacts to sweep-enabled too',
+    'old-check.yml posts the status check-changelog too',
+    'old-sign-off.yml posts the status codeowner-signoff-verify too',
+  ]);
+  repo.append('.github/workflows/check-changelog.yml', '# Ours, edited.\n');
+  expect(init(repo).stderr).not.toContain('check-changelog.yml posts');
+});
+
+test("hands every secret of the settings from GitHub to the job's step, also after an upgrade", () => {
+  const settings = {
+    launch: { secrets: ['HF_TOKEN', 'NGC_KEY', 'OF_THE_RUNNER'] },
+    'secret-names': {
+      HF_TOKEN: 'TEAM_HF',
+      SWEEPGATE_CHECKOUT_TOKEN: 'READER',
+      SWEEPGATE_INGEST_TOKEN: 'WRITER',
+      OF_THE_RUNNER: '',
+    },
+  };
+  const repo = fresh();
+  init(repo);
+  const { steps } = init(repo.write('configs/sweepgate.yaml', stringify(settings)), '--force').json();
+  expect(steps.join()).toMatch(
+    /secrets that you need: NGC_KEY, READER, SWEEPGATE_APP_PRIVATE_KEY, .*TEAM_HF, WRITER\./,
+  );
+  const read = (name) => parse(repo.read(`.github/workflows/${name}.yml`));
+  const [stages, shard] = [read('sweep-stages'), read('sweep-shard')];
+  const handed = (job, secrets, callee) => {
+    expect(Object.keys(callee.on.workflow_call.secrets)).toEqual(expect.arrayContaining(Object.keys(job.secrets)));
+    return expand(job.secrets, { secrets });
+  };
+  const onGitHub = { TEAM_HF: 'a', NGC_KEY: 'b', READER: 'c', WRITER: 'd', OF_THE_RUNNER: 'e' };
+  for (const caller of [read('run-sweep').jobs.sweep, read('e2e-tests').jobs.e2e]) {
+    for (const stage of [stages.jobs.canary, stages.jobs.shards]) {
+      const secrets = handed(stage, handed(caller, onGitHub, stages), shard);
+      expect(expand(shard.jobs.job.steps.find(({ id }) => id === 'run').env, { secrets })).toEqual({
+        HF_TOKEN: 'a',
+        NGC_KEY: 'b',
+      });
+      expect(secrets.SWEEPGATE_CHECKOUT_TOKEN).toBe('c');
+    }
+  }
+  expect(handed(read('run-sweep').jobs.sweep, onGitHub, stages).SWEEPGATE_INGEST_TOKEN).toBe('d');
+
+  init(repo.write('configs/sweepgate.yaml', 'launch: { secrets: [] }\n'), '--force');
+  expect(read('sweep-shard').jobs.job.steps.find(({ id }) => id === 'run')).not.toHaveProperty('env');
+  expect(WORKFLOWS.map((file) => repo.read(file)).join()).not.toContain('HF_TOKEN');
 });
 
 test.each([

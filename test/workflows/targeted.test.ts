@@ -37,6 +37,31 @@ describe('the inputs of e2e-tests.yml', () => {
     expect((await planned({ ...command(AGENTIC), 'duration-override': '90' })).jobs[0].row.duration).toBe(90);
   });
 
+  test('the power and SWE-bench inputs become variables of the jobs', async () => {
+    const inputs = { 'require-power': true, 'power-producer-sha': 'abc123', 'swebench-gen-mode': 'single-shot' };
+    expect((await planned({ ...command(SINGLE), ...inputs, 'pr-labels-json': '["x"]' })).policy).toMatchObject({
+      env: { REQUIRE_POWER: '1', POWER_PRODUCER_SHA: 'abc123', SWEBENCH_GEN_MODE: 'single-shot' },
+      resultScriptMustPass: true,
+    });
+    expect((await planned({ ...command(SINGLE), 'require-power': false })).policy).not.toHaveProperty('env');
+  });
+
+  test('a push to the default branch may not call it, since its results would become the baseline', async () => {
+    const push = site.github.addRun({ event: 'push', branch: 'main', payload: { ref: 'refs/heads/main' } });
+    const { status, stdout } = await site.step(push, 'plan', { request: JSON.stringify(command(SINGLE)) });
+    expect([status, stdout]).toEqual([2, expect.stringContaining('may not call e2e-tests.yml')]);
+  });
+
+  test('the settings say how the jobs check out the commit', async () => {
+    const checkoutOf = async (other) => {
+      const { outputs } = await other.plan(other.dispatch({ ...command(SINGLE), ref: 'main' }));
+      return stagesFor(outputs).shards.shards[0].steps[1];
+    };
+    expect(await checkoutOf(site)).toMatchObject({ submodules: 'recursive', lfs: 'false' });
+    const own = await Site.open({ settings: { checkout: { submodules: false, lfs: true } } });
+    expect(await checkoutOf(own)).toMatchObject({ submodules: 'false', lfs: 'true' });
+  });
+
   test('two changelog revisions are planned like a pull request', async () => {
     const plan = await planned({ 'changelog-base-ref': 'main', 'changelog-head-ref': 'change', 'trim-conc': 'true' });
     expect(plan).toMatchObject({

@@ -32,6 +32,12 @@ function ignoredIn(checkout: string): Set<string> {
   return new Set(stdout.toString().split(/\/?\0/));
 }
 
+function emptySubmodules(checkout: string): string[] {
+  const entries = runGit(checkout, ['ls-files', '-z', '--stage']).stdout.toString().split('\0');
+  const submodules = entries.flatMap((entry) => /^160000 [^\t]*\t(.*)$/s.exec(entry)?.[1] ?? []);
+  return submodules.filter((folder) => entriesOf(path.join(checkout, folder)).length === 0);
+}
+
 async function copyTree(from: string, to: string, leavesOut: (file: string) => boolean): Promise<void> {
   const ignored = ignoredIn(from);
   const visit = async (folder: string): Promise<void> => {
@@ -75,6 +81,7 @@ export function hostWorkspaces(): Workspaces {
       limit(copyTree, from, to, leavesOut).catch((error: unknown) => {
         throw new InputError(`can't copy the repository for a job: ${messageOf(error)}`);
       }),
+    emptySubmodules,
     list: (folder) => new Map(list(folder)),
     slice,
   };

@@ -7,7 +7,8 @@ import { InputError, orThrow } from '../../diagnostics/failures.ts';
 import type { Context } from '../ports/context.ts';
 import type { Files } from '../ports/files.ts';
 import * as parts from './installation.ts';
-import { recognisePreset, rivalWorkflows } from './recognise.ts';
+import { recognisePreset } from './recognise.ts';
+import { rivalWorkflows } from './rivals.ts';
 
 export interface InitOptions {
   /** The default branch. */
@@ -28,13 +29,11 @@ export interface Installation {
 }
 
 function remainingSteps({ labels }: Settings, workflows: parts.Part[], branch: string): string[] {
-  const named = workflows.flatMap((part) => parts.textOf(part).match(/(?<=\bsecrets\.)\w+/g) ?? []);
-  const secrets = [...new Set(named)].filter((name) => name !== 'GITHUB_TOKEN').sort();
   return [
     `Commit these files to ${branch}. That is where the workflows read their settings.`,
     `Create the labels: ${Object.keys({ ...labels.primary, ...labels.modifiers }).join(', ')}.`,
     `Make check-changelog a required status of ${branch}, and codeowner-signoff-verify too if owners must sign off.`,
-    `Add the secrets that you need: ${secrets.join(', ')}.`,
+    `Add the secrets that you need: ${parts.secretsIn(workflows).join(', ')}.`,
     'Register self-hosted runners with the labels in runners.yaml, in a folder that the compute nodes mount.',
     "Under Settings > Actions > General, require approval for all outside contributors' runs: a pull request can " +
       "change the workflows that it runs. `/sweep` gives a commit the runner's account and its named secrets, so read the commit first.",
@@ -55,7 +54,7 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
   if (context.preset !== undefined && context.preset !== settings.preset)
     log.warning(`the settings file is kept, with its preset ${settings.preset}; edit it to choose another`);
 
-  const workflows = parts.workflowParts(source, options.branch, options.uses);
+  const workflows = parts.workflowParts(source, settings, options.branch, options.uses);
   const ours = [...workflows, ...(options.uses ? [] : parts.actionParts(source)), ...parts.schemaParts(source)];
   // Configs, settings and the changelog are the user's data, which not even --force replaces.
   const theirs = options.example ? parts.exampleParts(source) : [];
@@ -69,17 +68,16 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
   };
   const found = [...ours, ...theirs].map((part) => ({ ...part, state: stateOf(part), isOurs: ours.includes(part) }));
   const written = found.filter(({ state }) => state === 'created' || state === 'replaced');
-  const rivals = rivalWorkflows(tree, settings).filter(
-    (rival) => !found.some(({ file, state }) => file === rival.file && state !== 'kept'),
-  );
+  const rivals = rivalWorkflows(
+    tree,
+    settings,
+    workflows.map(({ file }) => file),
+  ).filter((rival) => !found.some(({ file, state }) => file === rival.file && state !== 'kept'));
   if (!options.dryRun) for (const { file, content } of written) files.write(absolute(file), content);
 
   for (const { file, isOurs } of found.filter(({ state }) => state === 'kept'))
     log.warning(`${file} exists with other content and is kept${isOurs ? '; --force replaces it' : ''}`);
-  for (const { file, labels } of rivals)
-    log.warning(
-      `${file} reacts to ${labels.join(', ')} too; remove it or rename the labels, or a label starts two sweeps`,
-    );
+  for (const { file, conflict } of rivals) log.warning(`${file} ${conflict}`);
   return {
     preset: settings.preset,
     files: found.map(({ file, state }) => ({ file, state })),

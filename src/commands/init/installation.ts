@@ -1,8 +1,10 @@
 import path from 'node:path';
 import type { PresetName } from '../../config/settings/presets.schema.ts';
 import { SETTINGS_FILE } from '../../config/settings/read.ts';
+import type { Settings } from '../../config/settings/settings.schema.ts';
 import { InputError } from '../../diagnostics/failures.ts';
 import { decode } from '../../document/encoding.ts';
+import { ownValue } from '../../document/values.ts';
 import type { Files } from '../ports/files.ts';
 
 export const WORKFLOWS = '.github/workflows';
@@ -31,17 +33,40 @@ function shipped(source: Files, name: string, target: string): Part[] {
   return files.map((file) => ({ file: path.posix.join(target, file), content: source.read(file) ?? new Uint8Array() }));
 }
 
-export function workflowParts(source: Files, branch: string, uses?: ActionSource): Part[] {
+/** The shipped workflows name one secret for jobs, wherever such secrets are declared or handed on. */
+const JOB_SECRET = 'HF_TOKEN';
+const SECRET_NAME = /(?<=\bsecrets\.)\w+/g;
+/** Such a workflow gets its secrets from its caller, under our names. */
+const DECLARES_SECRETS = /^ +\w+: \{ required: false \}$/m;
+
+function withSecrets(workflow: string, { launch, 'secret-names': names }: Settings): string {
+  const ofJobs = [...new Set(launch.secrets)].filter((name) => ownValue(names, name) !== '');
+  const text = workflow.replace(
+    new RegExp(`(^ +env:\\n)?(^ +${JOB_SECRET}: .*\\n)`, 'gm'),
+    (_, heading: string = '', line: string) =>
+      ofJobs.length === 0 ? '' : heading + ofJobs.map((name) => line.replaceAll(JOB_SECRET, name)).join(''),
+  );
+  return DECLARES_SECRETS.test(text) ? text : text.replace(SECRET_NAME, (name) => ownValue(names, name) || name);
+}
+
+export function workflowParts(source: Files, settings: Settings, branch: string, uses?: ActionSource): Part[] {
   // A branch filter is a pattern, in which `!` and `+` have a meaning. The quotes keep a name such as 1.0 text.
   const filter = branch === 'main' ? branch : JSON.stringify(branch.replace(/[!+]/g, '\\$&'));
   return shipped(source, 'workflows', '.github').map((part) => {
-    const text = textOf(part)
+    const text = withSecrets(textOf(part), settings)
       .replaceAll('branches: [main]', () => `branches: [${filter}]`)
       .replace(/(?<=uses: )\.\/\.github\/sweepgate(\S*)/g, (local, folder: string) =>
         uses ? `${uses.repo}${folder}@${uses.ref}` : local,
       );
     return textPart(part.file, text);
   });
+}
+
+/** The secrets that the installed workflows read from GitHub. */
+export function secretsIn(workflows: Part[]): string[] {
+  const texts = workflows.map(textOf).filter((text) => !DECLARES_SECRETS.test(text));
+  const named = texts.flatMap((text) => text.match(SECRET_NAME) ?? []);
+  return [...new Set(named)].filter((name) => name !== 'GITHUB_TOKEN').sort();
 }
 
 export const actionParts = (source: Files): Part[] => [

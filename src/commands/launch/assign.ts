@@ -9,6 +9,7 @@ import { siteOf, type Site, type Whereabouts } from '../../launch/sites.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../ports/context.ts';
 import { newBerth } from './claim.ts';
+import { findResultScript } from './result-script.ts';
 import type { Session } from './session.ts';
 
 /** From the checkout, where it must be what was planned. Only srtctl and staging need it. */
@@ -33,6 +34,7 @@ export function checkLaunch(session: Session, assignment: Assignment): void {
   const { plan, job, site, runner } = assignment;
   const { repository, files } = session.context;
   launchOf(assignment, newBerth(session));
+  findResultScript(session, assignment);
   const project = path.join(repository.root, plan.root);
   const command = site.driver === 'srtctl' ? [] : commandOf(plan, job, site, runner);
   const script = scriptOf(command);

@@ -70,6 +70,18 @@ export class Execution {
     return this.watch(job.id, path.join(job.logs, `sweep_${job.id}.log`), minutes);
   }
 
+  /** Runs a command here once the launch has been halted, and ends whatever that leaves running. */
+  async afterwards(launch: Launch, minutes: number): Promise<Ending> {
+    const { claim, session } = this;
+    claim.save({ group: undefined, submitting: false });
+    try {
+      return await this.command(launch, path.join(claim.folder, 'afterwards.log'), minutes);
+    } finally {
+      if (claim.record.group) await session.ports.processes.stopGroup(claim.record.group);
+      this.pump(true);
+    }
+  }
+
   /** Shows what the logs have gained. */
   pump(toEnd = false): void {
     for (const tail of this.tails) tail.pump(toEnd);

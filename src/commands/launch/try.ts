@@ -1,20 +1,25 @@
 import path from 'node:path';
+import type { Text } from '../../diagnostics/diagnostic.ts';
 import { launchOf, runnerNameOf } from '../../launch/drivers.ts';
 import { notStarted, type Ending } from '../../launch/endings.ts';
 import { redactor } from '../../launch/environment.ts';
 import { treeOf, workspaceOf, type Assignment } from '../../launch/launch.ts';
 import { isResultFile } from '../../launch/result-files.ts';
 import { causeOf } from '../../results/causes.ts';
-import { judgeJob, RESULT_LIMIT } from '../../results/judge.ts';
-import { LOG_FILE, type Cause, type Outcome } from '../../results/outcome.schema.ts';
+import { judgeJob, type Judgement } from '../../results/judge.ts';
+import { together } from '../../results/measurement.ts';
+import { ARTIFACTS_FOLDER, LOG_FILE, type Cause, type Outcome } from '../../results/outcome.schema.ts';
 import { triage } from '../../results/triage.ts';
+import { jobFile } from '../collect.ts';
 import { Claim } from './claim.ts';
 import { Execution, SETTLE_POLLS, type Audience } from './execution.ts';
-import { findHarvest, keepOthers, KEPT_FOLDER, type Harvest } from './harvest.ts';
+import { emptyHarvest, findHarvest, keepOthers, KEPT_FOLDER, type Harvest } from './harvest.ts';
 import { asValue } from './queue.ts';
+import { ResultScript } from './result-script.ts';
 import { OWN_FOLDER, type Session } from './session.ts';
+import { keepSideArtifacts } from './side-artifacts.ts';
 
-export type JobEnd = Pick<Outcome, 'verdict' | 'reason' | 'cause' | 'slurmJobId' | 'files'>;
+export type JobEnd = Pick<Outcome, 'verdict' | 'reason' | 'cause' | 'slurmJobId' | 'files' | 'artifacts' | 'warnings'>;
 
 const WORKSPACE_UNSEEN: Omit<Cause, 'excerpt'> = {
   id: 'workspace-unseen',
@@ -80,50 +85,89 @@ export class Try {
 
   private harvest(): Harvest {
     const { before, claim, assignment } = this;
-    if (!before) return { results: new Map(), others: new Map() };
+    if (!before) return emptyHarvest();
     const workspace = workspaceOf(claim, assignment.plan);
     return findHarvest(this.session, assignment, { workspace, before, outputs: this.execution.outputs });
   }
 
-  private judge({ results }: Harvest): Pick<JobEnd, 'reason' | 'cause'> | undefined {
-    const { files } = this.session.context;
-    const found = [...results].map(([name, file]) => ({ name, read: () => files.read(file, RESULT_LIMIT) }));
-    return judgeJob(this.assignment.job, found, this.assignment.plan.settings).failure;
+  private judge(results: Harvest['results']): Judgement {
+    const found = [...results].map(([name, file]) => jobFile(this.session.context.files, name, file));
+    return judgeJob(this.assignment.job, found, this.assignment.plan.settings);
+  }
+
+  /** A shared file system may show a node's last writes only a moment later. */
+  private async awaitResults(ending: Ending): Promise<{ harvest: Harvest; judgement?: Judgement }> {
+    const { session, assignment } = this;
+    const patience = ending.verdict === 'passed' && assignment.site.driver !== 'process' ? SETTLE_POLLS : 0;
+    for (let polls = 0; ; polls++) {
+      const harvest = this.harvest();
+      if (ending.verdict === 'cancelled') return { harvest };
+      const judgement = this.judge(harvest.results);
+      if (judgement.failure?.cause.id !== 'bad-results' || polls >= patience) return { harvest, judgement };
+      await session.ports.timer.sleep(assignment.plan.settings.launch['poll-seconds'] * 1000, session.signal);
+    }
+  }
+
+  /** Copies the results out of the workspace first, so that nothing that the team's script does can lose them. */
+  private async keepResults(
+    ending: Ending,
+  ): Promise<{ files: string[]; judgement?: Judgement; scriptFailures: Text[] }> {
+    const { session, assignment, folder } = this;
+    const { harvest, judgement } = await this.awaitResults(ending);
+    for (const [name, file] of harvest.results) session.context.files.copy(file, path.join(folder, name));
+    const sound = new Set(judgement?.measurements.flatMap(({ row, file }) => (row && file !== undefined ? file : [])));
+    const script = await new ResultScript(session, assignment, this.claim, this.execution, folder).run([...sound]);
+    const files = [...harvest.results.keys(), ...script.files].sort();
+    const kept = new Map(files.map((name) => [name, path.join(folder, name)]));
+    return {
+      files,
+      judgement: script.files.length > 0 ? this.judge(kept) : judgement,
+      scriptFailures: script.failures,
+    };
+  }
+
+  private failureOf(
+    ending: Ending & { verdict: 'failed' | 'cancelled' },
+    log: string,
+  ): Pick<JobEnd, 'reason' | 'cause'> {
+    const { verdict, reason, slurmState, blocker } = ending;
+    if (verdict === 'cancelled') return { reason };
+    if (blocker === 'workspace-unseen') return { reason, cause: { ...WORKSPACE_UNSEEN, excerpt: reason.en } };
+    const { settings } = this.assignment.plan;
+    return { reason, cause: blocker ? causeOf(blocker, reason.en) : triage({ log, slurmState, reason }, settings) };
   }
 
   private async conclude(ending: Ending): Promise<JobEnd> {
     const { session, assignment, folder } = this;
-    const { settings } = assignment.plan;
-    let harvest = this.harvest();
-    let failure = ending.verdict === 'passed' ? this.judge(harvest) : undefined;
-    // A shared file system may show a node's last writes only a moment later.
-    const patience = assignment.site.driver === 'process' ? 0 : SETTLE_POLLS;
-    for (let polls = 0; failure?.cause?.id === 'bad-results' && polls < patience; polls++) {
-      await session.ports.timer.sleep(settings.launch['poll-seconds'] * 1000, session.signal);
-      harvest = this.harvest();
-      failure = this.judge(harvest);
-    }
+    const { settings, policy } = assignment.plan;
+    const launcherLog = ending.verdict === 'failed' ? this.claim.logText() : '';
+    const { files, judgement, scriptFailures } = await this.keepResults(ending);
 
-    const files = [...harvest.results.keys()].sort();
-    for (const [name, file] of harvest.results) {
-      // One byte over the limit is enough for a reader to refuse the file by name.
-      session.context.files.write(
-        path.join(folder, name),
-        session.ports.workspaces.slice(file, 0, RESULT_LIMIT + 1)?.bytes ?? '',
-      );
-    }
-    session.context.files.remove(path.join(folder, KEPT_FOLDER));
+    const harvest = this.harvest();
+    for (const name of [KEPT_FOLDER, ARTIFACTS_FOLDER]) session.context.files.remove(path.join(folder, name));
     const serverLogs = keepOthers(session, assignment, harvest, folder);
+    const side = keepSideArtifacts(session, assignment, harvest, folder);
+    const warnings = [...scriptFailures, ...side.warnings];
+    const doubts = judgement?.measurements.flatMap((measurement) => measurement.warnings ?? []) ?? [];
+    for (const { en } of [...doubts, ...warnings]) session.context.log.warning(en);
+    const left = {
+      files,
+      ...(side.names.length > 0 && { artifacts: side.names }),
+      ...(warnings.length > 0 && { warnings }),
+    };
 
-    if (ending.verdict === 'passed')
-      return failure ? { verdict: 'failed', ...failure, files } : { verdict: 'passed', files };
-    const { verdict, reason, slurmState, blocker } = ending;
-    if (verdict === 'cancelled') return { verdict, reason, files };
-    if (blocker === 'workspace-unseen')
-      return { verdict, reason, cause: { ...WORKSPACE_UNSEEN, excerpt: reason.en }, files };
-    const cause = blocker
-      ? causeOf(blocker, reason.en)
-      : triage({ log: serverLogs + this.claim.logText(), slurmState, reason }, settings);
-    return { verdict, reason, cause, files };
+    if (ending.verdict !== 'passed')
+      return { verdict: ending.verdict, ...this.failureOf(ending, serverLogs + launcherLog), ...left };
+    if (judgement?.failure) return { verdict: 'failed', ...judgement.failure, ...left };
+    if (scriptFailures.length > 0 && (policy.resultScriptMustPass ?? settings.results.processing['must-pass']))
+      return {
+        ...(session.stopped() ?? {
+          verdict: 'failed',
+          reason: together(scriptFailures),
+          cause: causeOf('result-script', ''),
+        }),
+        ...left,
+      };
+    return { verdict: 'passed', ...left };
   }
 }

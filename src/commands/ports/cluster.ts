@@ -46,6 +46,8 @@ export interface Processes {
 export interface Workspaces {
   /** Copies a checkout's files, and links to the folders and large files that git ignores. */
   copy(from: string, to: string, leavesOut: (file: string) => boolean): Promise<void>;
+  /** The paths of a checkout's submodules that have not been checked out. */
+  emptySubmodules(checkout: string): string[];
   /** Regular files at any depth, each with a stamp that a write changes. Links are neither listed nor followed. */
   list(folder: string): Map<string, string>;
   /** Up to `length` bytes from `offset`, and the size of the whole. Undefined unless it is a regular file. */

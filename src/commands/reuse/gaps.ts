@@ -3,7 +3,7 @@ import ignore from 'ignore';
 import type { Tree } from '../../config/tree.ts';
 import { InputError } from '../../diagnostics/failures.ts';
 import { digestOf } from '../../document/values.ts';
-import { scriptsOf } from '../../launch/command.ts';
+import { scriptOf, scriptsOf } from '../../launch/command.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { pointKeys, uncovered } from '../../plan/review/coverage.ts';
 import type { Gaps } from '../../report/comment/reuse-section.ts';
@@ -43,7 +43,10 @@ export function gapsOf(source: Source, measured: Tree, plan: Plan, merged: Merge
   const watched = [measured, merged]
     .flatMap((tree) => tree.list(plan.root))
     .filter((file) => patterns.ignores(path.posix.relative(plan.root, file)));
-  const changed = [...new Set([...launchScripts(plan), ...watched])]
+  const resultScripts = [scriptOf(plan.settings.results.process ?? []) ?? []]
+    .flat()
+    .map((file) => path.posix.join(plan.root, file));
+  const changed = [...new Set([...launchScripts(plan), ...resultScripts, ...watched])]
     .filter((file) => measured.stamp(file) !== merged.stamp(file))
     .sort();
   const missing = uncovered(plan, source.measured);

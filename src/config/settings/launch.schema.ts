@@ -1,10 +1,30 @@
 import Type, { type Static } from 'typebox';
 import { fields, section } from '../../document/define-shape.ts';
-import type { ValueMap } from '../../document/values.ts';
-import { Name, Size } from '../scalars.schema.ts';
+import { mergeOver, type ValueMap } from '../../document/values.ts';
+import { Name, Size, Words } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
-const Words = Type.Array(Type.String({ pattern: '^[^\\x00]*$' }), { minItems: 1 });
+type Variables = Record<string, string>;
+const variables = {
+  type: 'object',
+  additionalProperties: false,
+  patternProperties: {
+    '^[A-Za-z_]\\w*$': Type.String({
+      pattern: '^[^\\x00]*$',
+      description: 'Text, for a variable other than those by which sweepgate finds, watches and cleans up a job',
+    }),
+    '^(RESULT_FILENAME|RUNNER_NAME|SLURM_CONF|SLURM_CLUSTERS|(GITHUB|SWEEPGATE)_.*)$': { not: {} },
+  },
+};
+const JobVariables = Type.Unsafe<{ 'single-node'?: Variables; 'multi-node'?: Variables }>({
+  ...variables,
+  properties: {
+    'single-node': { ...variables, description: 'Those for single-node jobs only' },
+    'multi-node': { ...variables, description: 'Those for multi-node jobs only' },
+  },
+  default: {},
+  description: 'Variables for all jobs, by name',
+});
 
 const Passed = Type.String({
   pattern: '^(?!(INPUT|ACTIONS|STATE|SWEEPGATE)_|(GITHUB|GH)_TOKEN$)[A-Za-z_]\\w*$',
@@ -61,9 +81,11 @@ export const launchFields = {
   launch: section(
     {
       ...launcherFields,
+      env: JobVariables,
       secrets: Type.Array(Passed, {
         default: ['HF_TOKEN'],
-        description: "The runner's variables that jobs get, and whose values are hidden in logs",
+        description:
+          'Variables that jobs get, and whose values are hidden in logs. `init` writes them into the workflows',
       }),
       'pass-env': Type.Array(Passed, { default: [], description: "More of the runner's variables that jobs get" }),
       keep: Type.Array(Name, {
@@ -124,12 +146,35 @@ export const launchFields = {
   ),
 };
 
-const inferencex = (...command: string[]): ValueMap => ({
-  launch: { command, 'cancel-by-runner-name': true },
+const inferencexVariables = {
+  PYTHONDONTWRITEBYTECODE: '1',
+  PYTHONPYCACHEPREFIX: '/tmp/inferencex-pycache',
+  REQUIRE_POWER: '0',
+  SWEBENCH_GEN_MODE: '',
+  SWEBENCH_USE_MODAL: 'true',
+  DURATION: '3600',
+  'single-node': {
+    HF_HUB_CACHE: '/mnt/hf_hub_cache/',
+    RESULT_DIR: '/workspace/results',
+    AIPERF_FAILED_REQUEST_THRESHOLD: '0.10',
+    TOTAL_CPU_DRAM_GB: '0',
+  },
+  'multi-node': { POWER_PRODUCER_SHA: '', TOTAL_CPU_DRAM_GB: '600' },
+};
+
+const inferencex = (command: string[], own: ValueMap = {}): ValueMap => ({
+  launch: {
+    command,
+    'cancel-by-runner-name': true,
+    env: mergeOver(inferencexVariables, own),
+    secrets: ['HF_TOKEN', 'MODAL_TOKEN_ID', 'MODAL_TOKEN_SECRET'],
+  },
   capacity: { 'telemetry-ids': { 'h200-dgxc': 'h200' } },
 });
 
 export const launchPresets: PresetValues = {
-  'inferencex-2026-09': inferencex('python', '-m', 'infx.launch', 'run'),
-  'inferencex-2026-08': inferencex('bash', 'runners/launch_{runner}.sh'),
+  'inferencex-2026-09': inferencex(['python', '-m', 'infx.launch', 'run']),
+  'inferencex-2026-08': inferencex(['bash', 'runners/launch_{runner}.sh'], {
+    'single-node': { SALLOC_EXCLUDE: 'b300-005,b300-006' },
+  }),
 };

@@ -1,16 +1,10 @@
 import Type, { type TBoolean, type TString } from 'typebox';
 import { RULES } from '../../diagnostics/rules.ts';
 import { fields, section } from '../../document/define-shape.ts';
-import { Name, Size } from '../scalars.schema.ts';
+import { InsidePath, Name, Size } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
-const INSIDE = '^(?!/)(?!(.*/)?\\.\\.(/|$))\\S';
-const InsidePath = Type.String({
-  pattern: INSIDE,
-  description: 'A relative path that stays inside the project',
-});
-const path = (description: string, value: string): TString =>
-  Type.String({ pattern: INSIDE, description, default: value });
+const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
 const flag = (description: string, value = false): TBoolean => Type.Boolean({ description, default: value });
 const Severity = Type.Optional(Type.Enum(['error', 'warning', 'notice']));
 

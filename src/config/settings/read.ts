@@ -4,6 +4,7 @@ import { Document } from '../../document/document.ts';
 import { readAs } from '../../document/typed.ts';
 import { isMap, mergeOver, valueAt } from '../../document/values.ts';
 import type { Tree } from '../tree.ts';
+import { withoutOverriddenVariables } from './environment.ts';
 import { PRESETS, type PresetName } from './presets.schema.ts';
 import { presets, settingsShape, type Settings } from './settings.schema.ts';
 
@@ -30,7 +31,7 @@ export function readSettings(tree: Tree, preset?: PresetName): Attempt<Settings>
   const read = readAs(document, [], settingsShape, 'config/schema', (written) => {
     const chosen = preset ?? PRESETS.find((name) => name === valueAt(written, 'preset')) ?? 'default';
     return mergeOver(
-      structuredClone(presets[chosen].values),
+      withoutOverriddenVariables(structuredClone(presets[chosen].values), written),
       preset && isMap(written) ? { ...written, preset } : written,
     );
   });

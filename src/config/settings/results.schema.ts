@@ -5,8 +5,6 @@ import type { PresetValues } from './presets.schema.ts';
 
 const address = (description: string): TOptional<TString> =>
   Type.Optional(Type.String({ pattern: '^https?://[^\\s<>()]+$', description }));
-const share = (description: string, value: number): TNumber =>
-  Type.Number({ minimum: 0, maximum: 1, default: value, description });
 const bilingual = (description: string): TObject<{ en: TString; zh: TString }> =>
   fields(
     { en: Type.With(Name, { description: 'In English' }), zh: Type.With(Name, { description: 'In Chinese' }) },
@@ -37,19 +35,6 @@ const thresholds = (
 
 export const resultFields = {
   viewer: address('The address of the results viewer, for unofficial-run links'),
-  results: section(
-    {
-      'max-error-rate': section(
-        { fixed: share('Of a fixed-sequence point', 0.05), agentic: share('Of an agentic point', 0.1) },
-        'The share of requests that may fail',
-      ),
-      'score-floors': Type.Record(Type.String(), Type.Number({ minimum: 0, maximum: 1 }), {
-        default: {},
-        description: 'By eval task, or by `<model prefix>/<task>`: the lowest score that passes. gsm8k has 0.9',
-      }),
-    },
-    'What a job must achieve to pass',
-  ),
   baseline: section(
     {
       source: Type.Enum(['none', 'runs', 'api'], {
@@ -111,7 +96,6 @@ const inferencex = {
 };
 
 export const resultPresets: PresetValues = {
-  default: { results: { 'score-floors': { gsm8k: 0.9 } } },
   'inferencex-2026-09': inferencex,
   'inferencex-2026-08': inferencex,
 };

@@ -3,12 +3,14 @@ import { defineShape, fields } from '../../document/define-shape.ts';
 import { asShape } from '../../document/json.ts';
 import { mergeOver, type Value } from '../../document/values.ts';
 import { approvalFields, approvalPresets } from './approvals.schema.ts';
+import { jobResultFields, jobResultPresets } from './job-results.schema.ts';
 import { launchFields, launchPresets } from './launch.schema.ts';
 import { planningFields, planningPresets } from './planning.schema.ts';
 import { PRESETS, type PresetName } from './presets.schema.ts';
 import { pullRequestFields, pullRequestPresets } from './pull-requests.schema.ts';
 import { refreshFields, refreshPresets } from './refresh.schema.ts';
 import { resultFields, resultPresets } from './results.schema.ts';
+import { workflowFields } from './workflows.schema.ts';
 
 /** Plans carry a copy, so a setting that is added later needs a default or must be optional. */
 export const Settings = fields(
@@ -17,7 +19,9 @@ export const Settings = fields(
     preset: Type.Enum(PRESETS, { default: 'default', description: 'The shipped settings that this file adjusts' }),
     ...planningFields,
     ...launchFields,
+    ...jobResultFields,
     ...resultFields,
+    ...workflowFields,
     ...pullRequestFields,
     ...approvalFields,
     ...refreshFields,
@@ -28,7 +32,15 @@ export type Settings = Static<typeof Settings>;
 
 export const settingsShape = defineShape(Settings);
 
-const groups = [planningPresets, launchPresets, resultPresets, pullRequestPresets, approvalPresets, refreshPresets];
+const groups = [
+  planningPresets,
+  launchPresets,
+  jobResultPresets,
+  resultPresets,
+  pullRequestPresets,
+  approvalPresets,
+  refreshPresets,
+];
 
 function preset(name: PresetName): { values: Value; settings: Settings } {
   const layers = ['default' as const, name].flatMap((layer) => groups.map((group) => group[layer] ?? {}));

@@ -1,13 +1,13 @@
 import * as core from '@actions/core';
-import { collectJob, writeArtifact } from '../../commands/collect.ts';
+import { collectJob } from '../../commands/collect.ts';
 import { openPlan } from '../../commands/open.ts';
 import { actionContext, requiredInput, runAction } from '../action.ts';
 
 runAction(() => {
   const context = actionContext();
   const options = { plan: openPlan(context, requiredInput('plan')), results: requiredInput('results') };
-  const artifact = collectJob(context, options, requiredInput('job'));
-  core.setOutput('path', artifact ? writeArtifact(context.files, requiredInput('output'), artifact) : '');
+  const artifact = collectJob(context, options, requiredInput('job'), requiredInput('output'));
+  core.setOutput('path', artifact?.folder ?? '');
   core.setOutput('artifact', artifact?.name ?? '');
   context.log.info(artifact ? `wrote ${artifact.name}` : 'the job left no rows');
 });

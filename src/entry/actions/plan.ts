@@ -7,12 +7,12 @@ import { planPullRequest } from '../../commands/sweep/pull-request.ts';
 import { planPush } from '../../commands/sweep/push.ts';
 import type { Planned } from '../../commands/sweep/vet.ts';
 import { UsageError } from '../../diagnostics/failures.ts';
-import { toJson } from '../../document/json.ts';
-import { valueAt } from '../../document/values.ts';
+import { parseJson, toJson } from '../../document/json.ts';
+import { valueAt, type Value } from '../../document/values.ts';
 import { matricesOf, NO_MATRICES } from '../../launch/matrices.ts';
 import { decisionText } from '../../plan/decision.ts';
 import { costSummary } from '../../report/cost.ts';
-import { runAction } from '../action.ts';
+import { input, runAction } from '../action.ts';
 import { dispatchRequest } from '../dispatch-inputs.ts';
 import { changeEvent, eventPayload } from '../event.ts';
 import { openStep } from '../sweep-step.ts';
@@ -26,8 +26,20 @@ async function planEvent(step: Step<Desk>): Promise<Planned & { background?: boo
     const value = valueAt(payload, ...keys);
     return typeof value === 'string' ? value : undefined;
   };
-  if (name === 'workflow_dispatch') {
-    const request = dispatchRequest(valueAt(payload, 'inputs'));
+  const called = input('request');
+  if (
+    called !== undefined &&
+    name === 'push' &&
+    text('ref') === `refs/heads/${await step.github.branches.defaultName()}`
+  ) {
+    throw new UsageError(
+      'the results of a push to the default branch become the baseline, so it may not call e2e-tests.yml; use actions/dispatch',
+    );
+  }
+  if (called !== undefined || name === 'workflow_dispatch') {
+    const inputs =
+      called === undefined ? valueAt(payload, 'inputs') : parseJson('the input `request`', Buffer.from(called));
+    const request = dispatchRequest(inputs as Value | undefined);
     return { ...(await planDispatched(step, request, ownCommit)), background: request.background };
   }
   const event = changeEvent(payload);

@@ -35,6 +35,8 @@ export function reuseBar(policy: Policy): Text | undefined {
   if (policy.evalsOnly) return { en: 'ran evals only', zh: '只运行了评估' };
   if (policy.fast || policy.agenticSeconds !== undefined)
     return { en: 'changed the duration of agentic runs', zh: '改变了智能体测试的时长' };
-  const overridden = [policy.evalLimit, policy.evalFramework, policy.evalSuite].some((value) => value !== undefined);
+  const overridden = [policy.evalLimit, policy.evalFramework, policy.evalSuite, policy.env?.SWEBENCH_GEN_MODE].some(
+    (value) => value !== undefined,
+  );
   return overridden ? { en: 'overrode the eval settings', zh: '覆盖了评估设置' } : undefined;
 }

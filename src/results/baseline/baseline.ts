@@ -45,7 +45,9 @@ const textOf = (value: Value | undefined): string | undefined => (typeof value =
 function pointOf(row: Value, origin: Origin, settings: Settings): BaselinePoint | undefined {
   if (!isMap(row)) return undefined;
   const [subject, figures] = [subjectOf(row, settings), figuresOf(row)];
-  if (!subject || Object.values(figures).every((figure) => figure === undefined)) return undefined;
+  // A task such as a perplexity has a row without a score.
+  const isComplete = row.score === null || Object.values(figures).some((figure) => figure !== undefined);
+  if (!subject || !isComplete) return undefined;
   const [date, runUrl] = [textOf(row.date) ?? origin.date, textOf(row.run_url) ?? origin.runUrl];
   return { subject, figures, row, rank: 0, date, runUrl, image: textOf(row.image) };
 }

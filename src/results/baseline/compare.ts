@@ -1,6 +1,6 @@
 import type { Settings } from '../../config/settings/settings.schema.ts';
 import type { JobResult } from '../collection.ts';
-import type { Measurement } from '../judge.ts';
+import type { Measurement } from '../measurement.ts';
 import { definedFields, identityOf } from '../rows/identity.ts';
 import { matcherOf, type BaselinePoint, type BaselineRows } from './baseline.ts';
 import { figuresOf, METRICS, type Figures, type Metric } from './figures.ts';
@@ -63,7 +63,10 @@ export function comparePoints(jobs: JobResult[], baseline: BaselineRows | undefi
       const isUnscored = result.job.kind === 'eval' && task === undefined;
       const found = isUnscored
         ? undefined
-        : match?.({ ...identityOf(result.job.row, conc), ...definedFields({ task }) });
+        : match?.({
+            ...identityOf(result.job.row, conc),
+            ...definedFields({ task, num_decode_gpu: row?.num_decode_gpu }),
+          });
       if (typeof found !== 'object') return { ...point, unmatched: found, deltas: {}, level: 'fine' };
       const deltas = deltasOf(point.figures, found.figures, settings);
       const level = (['fail', 'warn'] as const).find((name) =>

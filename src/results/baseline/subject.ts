@@ -25,7 +25,7 @@ const hardwareOf = (label: string): string => label.slice(label.indexOf(':') + 1
 /** The prefixes of the roles that are really there. The API repeats one role as both where there is only one. */
 function rolesOf(row: ValueMap): string[] {
   if (!isTrue(row.is_multinode) && numberOf(row.tp) !== undefined) return [''];
-  const decodes = (numberOf(row.decode_num_workers) ?? 0) > 0;
+  const decodes = (numberOf(row.decode_num_workers) ?? 0) > 0 && numberOf(row.num_decode_gpu) !== 0;
   const repeats = isMap(row.metrics) && !isTrue(row.disagg);
   return decodes && !repeats ? ['prefill_', 'decode_'] : ['prefill_'];
 }

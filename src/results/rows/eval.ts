@@ -1,52 +1,111 @@
-import { ownValue, valueAt, type ValueMap } from '../../document/values.ts';
+import type { Settings } from '../../config/settings/settings.schema.ts';
+import { ownValue, valueAt, type Value, type ValueMap } from '../../document/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
+import { isAgentic, isMultiNode, scenarioName } from '../../matrix/row.ts';
+import type { Job } from '../../plan/plan.schema.ts';
 import { evalShape } from './formats.schema.ts';
-import { definedFields, identityOf } from './identity.ts';
-import { held, numberOf, Unusable } from './read.ts';
+import { definedFields, identityOf, workerFields } from './identity.ts';
+import { held, numberOf } from './read.ts';
 
-export const EVAL_META_FILE = 'meta_env.json';
+// lm-eval names a figure `<metric>,<filter>`.
+const STRICT = /^exact_match,.*(strict|resolved)/;
+const FLEXIBLE = /^exact_match,(?!.*(strict|resolved)).*(flex|extract)/;
+const EXACT_MATCH = /^exact_match,/;
+const ANY_FIGURE = /^(?![^,]*_stderr,)[^,]+,/;
 
-export const isEvalResult = (name: string): boolean => /^results.*\.json$/.test(name);
+/** Figures that are always a share. The first of these that a task has is its score. */
+const SCORES: [pattern: RegExp, name: string][] = [
+  [STRICT, 'em_strict'],
+  [FLEXIBLE, 'em_flexible'],
+  [EXACT_MATCH, 'exact_match'],
+  [/^acc,/, 'accuracy'],
+];
+const LOWER_IS_BETTER = /perplexity|bits_per_byte/;
 
-const STRICT = 'exact_match,strict-match';
-const FLEXIBLE = 'exact_match,flexible-extract';
-/** lm-eval names a figure `<metric>,<filter>`. The first of these that a task has is its score. */
-const SCORES = [/^exact_match,strict-match$/, /^exact_match,/, /^acc,/, /^(?![^,]*_stderr,)[^,]+,/];
-
-export interface Score {
-  task: string;
-  score: number;
+export interface Task {
+  name: string;
+  /** Undefined for a task that has only figures such as a perplexity. Its value is undefined where it is no share. */
+  score: { field: string; value: number | undefined } | undefined;
+  /** By lm-eval's names. */
+  figures: Record<string, number>;
+  samples: { used?: number; all?: number };
   row: ValueMap;
 }
 
-/** One for each task in lm-eval's file that has a score; a group of tasks may have none. */
-export function scoresOf(row: Row, conc: number, name: string, result: ValueMap): Score[] {
-  const tasks = Object.entries(held(name, result, evalShape).results as Record<string, ValueMap>);
-  const scores = tasks.flatMap(([task, figures]): Score[] => {
-    const value = (field: string): number | undefined => numberOf(ownValue(figures, field));
-    const error = (field: string): number | undefined => value(field.replace(',', '_stderr,'));
-    const fields = Object.keys(figures);
-    const [field = ''] = SCORES.flatMap((pattern) => fields.filter((known) => pattern.test(known)));
-    const score = value(field);
-    if (field === '') return [];
-    if (score === undefined || score < 0 || score > 1) {
-      throw new Unusable(name, {
-        en: `has no score from 0 to 1 for \`${task}\``,
-        zh: `中 \`${task}\` 的得分不是 0 到 1 之间的数`,
-      });
-    }
-    const measured = definedFields({
-      task,
-      score,
+export const isExactMatch = (field: string): boolean => EXACT_MATCH.test(field);
+const isShare = (value: number | undefined): boolean => value !== undefined && value >= 0 && value <= 1;
+
+/** InferenceX's collector spells a single-node engine as both roles, and a multi-node one by its prefill role too. */
+function inferencexIdentity(row: Row): ValueMap {
+  const common = { hw: row.runner.toUpperCase(), ...(isAgentic(row) && { isl: 0, osl: 0 }) };
+  if (!isMultiNode(row)) {
+    const workers = { prefill_num_workers: 1, decode_num_workers: 1 };
+    return { ...common, ...workerFields(row, 'prefill_'), ...workerFields(row, 'decode_'), ...workers };
+  }
+  const [prefill, decode] = [row.prefill['dp-attn'], row.decode['dp-attn']];
+  const dp = prefill === decode ? String(prefill) : `prefill=${prefill},decode=${decode}`;
+  return { ...common, tp: row.prefill.tp, ep: row.prefill.ep, dp_attention: dp };
+}
+
+/** The fields of an eval's rows, and of its meta_env.json, that say what was evaluated. */
+export function evalIdentity(row: Row, conc: number, { results }: Settings): ValueMap {
+  const styled = results.evals['row-style'] === 'inferencex' && inferencexIdentity(row);
+  return { ...identityOf(row, conc), model_prefix: row['model-prefix'], ...styled };
+}
+
+/** The viewer takes an eval's lengths from a word such as `_8k1k_` here. */
+function sourceOf({ id, row }: Job, file: string): string {
+  const isWhole = !isAgentic(row) && row.isl % 1024 === 0 && row.osl % 1024 === 0;
+  return `eval_${isWhole ? `${row.isl / 1024}k${row.osl / 1024}k` : scenarioName(row)}_${id}/${file}`;
+}
+
+function scoreField(name: string, figures: ValueMap, result: ValueMap): [field: string, name: string] | undefined {
+  const fields = Object.keys(figures).filter((field) => ANY_FIGURE.test(field));
+  const [known] = SCORES.flatMap(([pattern, scoreName]) =>
+    fields.filter((field) => pattern.test(field)).map((field): [string, string] => [field, scoreName]),
+  );
+  const metricOf = (field: string): string => field.slice(0, field.indexOf(','));
+  const other = fields.find(
+    (field) =>
+      isShare(numberOf(figures[field])) &&
+      !LOWER_IS_BETTER.test(field) &&
+      valueAt(result, 'higher_is_better', name, metricOf(field)) !== false,
+  );
+  return known ?? (other === undefined ? undefined : [other, metricOf(other)]);
+}
+
+/** The tasks in lm-eval's file `file`. A group of tasks that has no figure of its own is left out. */
+export function tasksIn(job: Job, conc: number, file: string, result: ValueMap, settings: Settings): Task[] {
+  const tasks = Object.entries(held(file, result, evalShape).results as Record<string, ValueMap>);
+  const isStyled = settings.results.evals['row-style'] === 'inferencex';
+  const model: Value | undefined = isStyled && typeof result.model_name === 'string' ? result.model_name : undefined;
+  return tasks.flatMap(([name, figures]): Task[] => {
+    const fields = Object.keys(figures).filter((field) => ANY_FIGURE.test(field));
+    if (fields.length === 0) return [];
+    const value = (field = ''): number | undefined => numberOf(ownValue(figures, field));
+    const error = (field = ''): number | undefined => value(field.replace(',', '_stderr,'));
+    const [strict, flexible] = [STRICT, FLEXIBLE].map((pattern) => fields.find((field) => pattern.test(field)));
+    const [field, scoreName] = scoreField(name, figures, result) ?? [];
+    const [used, all] = ['effective', 'original'].map((count) => numberOf(valueAt(result, 'n-samples', name, count)));
+    const optional = {
       score_se: error(field),
-      em_strict: value(STRICT),
-      em_strict_se: error(STRICT),
-      em_flexible: value(FLEXIBLE),
-      em_flexible_se: error(FLEXIBLE),
-      n_eff: numberOf(valueAt(result, 'n-samples', task, 'effective')),
+      em_strict: value(strict),
+      em_strict_se: error(strict),
+      em_flexible: value(flexible),
+      em_flexible_se: error(flexible),
+      n_eff: used,
+    };
+    const row = {
+      ...evalIdentity(job.row, conc, settings),
+      ...(isStyled && Object.fromEntries(Object.keys(optional).map((key) => [key, null]))),
+      ...definedFields({ model, task: name, score: value(field) ?? null, score_name: scoreName ?? null, ...optional }),
+      source: sourceOf(job, file),
+    };
+    const numbers = fields.flatMap((known): [string, number][] => {
+      const number = value(known);
+      return number === undefined ? [] : [[known, number]];
     });
-    return [{ task, score, row: { ...identityOf(row, conc), ...measured } }];
+    const score = field === undefined ? undefined : { field, value: isShare(value(field)) ? value(field) : undefined };
+    return [{ name, score, figures: Object.fromEntries(numbers), samples: { used, all }, row }];
   });
-  if (scores.length === 0) throw new Unusable(name, { en: 'has no scores', zh: '中没有任何得分' });
-  return scores;
 }

@@ -8,7 +8,7 @@ export function definedFields(fields: Record<string, Value | undefined>): ValueM
   return Object.fromEntries(Object.entries(fields).filter((field): field is [string, Value] => field[1] !== undefined));
 }
 
-function workerFields(worker: Omit<Role, 'num-worker'>, prefix = ''): ValueMap {
+export function workerFields(worker: Omit<Role, 'num-worker'>, prefix = ''): ValueMap {
   return {
     [`${prefix}tp`]: worker.tp,
     [`${prefix}pp`]: worker.pp,
@@ -19,11 +19,15 @@ function workerFields(worker: Omit<Role, 'num-worker'>, prefix = ''): ValueMap {
   };
 }
 
-const roleFields = (name: string, role: Role): ValueMap => ({
+const roleFields = (name: string, role: Role): Record<string, Value | undefined> => ({
   ...workerFields(role, `${name}_`),
   [`${name}_num_workers`]: role['num-worker'],
   [`num_${name}_gpu`]: roleGpus(role),
+  [`${name}_hw`]: role.hardware,
 });
+
+/** How the viewer knows that one engine does both prefill and decode. */
+export const NO_DECODE_ROLE = { decode_tp: 0, decode_ep: 0, decode_pp: 1, decode_dcp_size: 1, decode_pcp_size: 1 };
 
 /** The fields of a result row that say what was measured, by the viewer's names. */
 export function identityOf(row: Row, conc: number): ValueMap {
@@ -49,7 +53,11 @@ export function identityOf(row: Row, conc: number): ValueMap {
     router: row.router,
     kv_p2p_transfer: row['kv-p2p-transfer'],
     ...(isMultiNode(row)
-      ? { ...roleFields('prefill', row.prefill), ...roleFields('decode', row.decode) }
+      ? {
+          ...roleFields('prefill', row.prefill),
+          ...roleFields('decode', row.decode),
+          ...(row.decode['num-worker'] === 0 && NO_DECODE_ROLE),
+        }
       : workerFields(row)),
   });
 }

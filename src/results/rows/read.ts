@@ -2,10 +2,10 @@ import type { Text } from '../../diagnostics/diagnostic.ts';
 import { InputError, messageOf } from '../../diagnostics/failures.ts';
 import { decode } from '../../document/encoding.ts';
 import { describeErrors } from '../../document/schema-faults.ts';
-import type { Shape } from '../../document/shape.ts';
-import { isMap, type Value, type ValueMap } from '../../document/values.ts';
+import type { JsonSchema, Shape } from '../../document/shape.ts';
+import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../document/values.ts';
 
-/** Bytes. With every request's details, benchmark_serving's file reaches tens of megabytes. */
+/** Bytes of a result that are held in memory. */
 export const RESULT_LIMIT = 256 * 2 ** 20;
 
 export interface ResultFile {
@@ -24,47 +24,71 @@ export class Unusable extends InputError {
   }
 }
 
+export const FAULTS = {
+  empty: { en: 'is empty', zh: '是空文件' },
+  noObject: { en: 'holds no JSON object', zh: '的内容不是 JSON 对象' },
+} satisfies Record<string, Text>;
+
 /** Python's json module writes NaN and Infinity, which JSON lacks. Strings are matched only to be passed over. */
-const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity/g;
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
+/** NaN is read as an absent value. A number that is too large parses as Infinity. */
+const NON_FINITE: Record<string, string> = { NaN: 'null', Infinity: '1e999' };
 
 function parsed(text: string): Value {
   try {
     return JSON.parse(text) as Value;
   } catch {
-    return JSON.parse(text.replace(STRING_OR_NON_FINITE, (token) => (token[0] === '"' ? token : 'null'))) as Value;
+    return JSON.parse(text.replace(STRING_OR_NON_FINITE, (token) => ownValue(NON_FINITE, token) ?? token)) as Value;
   }
 }
 
-function bytesOf(file: ResultFile): Uint8Array | undefined {
+export function parsedIn(name: string, text: string): Value {
   try {
-    return file.read();
+    return parsed(text);
+  } catch {
+    throw new Unusable(name, { en: 'is truncated or is not JSON', zh: '被截断或不是有效的 JSON' });
+  }
+}
+
+/** Blames a failure of the file system on the file. */
+export function reading<T>(name: string, read: () => T): T {
+  try {
+    return read();
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new Unusable(file.name, { en: `can't be read: ${messageOf(error)}`, zh: `无法读取：${messageOf(error)}` });
+    if (!(error instanceof InputError) || error instanceof Unusable) throw error;
+    throw new Unusable(name, { en: `can't be read: ${messageOf(error)}`, zh: `无法读取：${messageOf(error)}` });
   }
 }
 
 export function valueIn(file: ResultFile): Value {
-  const bytes = bytesOf(file);
+  const bytes = reading(file.name, () => file.read());
   if (!bytes) throw new Unusable(file.name, { en: 'is missing', zh: '缺失' });
   const { text } = decode(bytes);
-  if (text.trim() === '') throw new Unusable(file.name, { en: 'is empty', zh: '是空文件' });
-  try {
-    return parsed(text);
-  } catch {
-    throw new Unusable(file.name, { en: 'is truncated or is not JSON', zh: '被截断或不是有效的 JSON' });
-  }
+  if (text.trim() === '') throw new Unusable(file.name, FAULTS.empty);
+  return parsedIn(file.name, text);
 }
 
 export function objectIn(file: ResultFile): ValueMap {
   const value = valueIn(file);
   if (isMap(value)) return value;
-  throw new Unusable(file.name, { en: 'holds no JSON object', zh: '的内容不是 JSON 对象' });
+  throw new Unusable(file.name, FAULTS.noObject);
+}
+
+/** The paths of all the required values that are not there, also those inside a mapping that is itself missing. */
+function lacking({ required = [], properties }: JsonSchema, value: Value | undefined): string[] {
+  return required.flatMap((name) => {
+    const [schema = {}, inner] = [properties?.[name], valueAt(value, name)];
+    if (schema.required?.length) return lacking(schema, inner).map((rest) => `${name}.${rest}`);
+    return inner === undefined ? [name] : [];
+  });
 }
 
 export function held<T>(name: string, value: ValueMap, shape: Shape<T>): T {
   const [fault] = describeErrors(shape.errorsOf(value).slice(0, 20), value, shape.schema);
   if (!fault) return value as T;
+  const absent = lacking(shape.schema, value).map((field) => `\`${field}\``);
+  if (absent.length > 0)
+    throw new Unusable(name, { en: `lacks ${absent.join(', ')}`, zh: `缺少 ${absent.join('、')}` });
   const at = fault.path.join('.');
   throw new Unusable(name, {
     en: `is not valid${at && ` at \`${at}\``}: ${fault.message.en}`,

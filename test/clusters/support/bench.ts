@@ -13,7 +13,7 @@ export const DISAGG = 'test-config --config-keys toy-fp8-local-disagg --no-evals
 export const IMAGE_FILE = 'example.com_toy_engine_v1.0.0.sqsh';
 
 /** What the tests' launchers may call. `succeed` leaves a made-up result for every point of a fixed-sequence job. */
-const PRELUDE = `point() { echo '{"completed":1,"num_prompts":1,"total_token_throughput":2,"output_throughput":1}'; }
+const PRELUDE = `point() { echo '{"completed":1000,"num_prompts":1000,"total_token_throughput":2,"output_throughput":1}'; }
 succeed() {
   [ -n "$CONC_LIST" ] || point >"$RESULT_FILENAME.json"
   for conc in $CONC_LIST; do point >"\${RESULT_FILENAME}_x_conc\${conc}_gpus_12_ctx_4_gen_8.json"; done

@@ -82,6 +82,6 @@ function shardFor(inputs) {
   const { items, ...options } = matrixOf(job, { inputs });
   const shown = { name: job.name, 'runs-on': job['runs-on'], 'timeout-minutes': job['timeout-minutes'] };
   // Evaluating a step parses the whole shard, so one job stands for the others.
-  const steps = job.steps.map((step) => expand(step.with ?? {}, { inputs, matrix: items[0], steps: {} }));
+  const steps = job.steps.map((step) => expand(step.with ?? {}, { inputs, matrix: items[0], steps: {}, secrets: {} }));
   return { ...options, steps, jobs: items.map((matrix) => ({ id: matrix.id, ...expand(shown, { matrix }) })) };
 }

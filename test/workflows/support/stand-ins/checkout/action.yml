@@ -6,7 +6,9 @@ inputs:
   fetch-depth: { description: 0 for all history, default: '1' }
   sparse-checkout: { description: Folders }
   persist-credentials: { description: There are none }
-  token: { description: None is needed }
+  token: { description: 'None is needed, but an empty one is refused', default: '${{ github.token }}' }
+  submodules: { description: 'true, recursive or false', default: 'false' }
+  lfs: { description: Refused here, default: 'false' }
 runs:
   using: node24
   main: main.cjs

@@ -14,6 +14,10 @@ const depth = env['INPUT_FETCH-DEPTH'] === '0' ? [] : [`--depth=${env['INPUT_FET
 git('fetch', '-q', ...depth, 'origin', env.INPUT_REF || env.STAND_IN_SHA);
 if (env['INPUT_SPARSE-CHECKOUT']) git('sparse-checkout', 'set', ...env['INPUT_SPARSE-CHECKOUT'].trim().split('\n'));
 git('checkout', '-q', '--detach', 'FETCH_HEAD');
+if (env.INPUT_TOKEN === '') throw new Error('Input required and not supplied: token');
+if (env.INPUT_LFS === 'true') throw new Error('this stand-in has no LFS');
+const submodules = { true: [], recursive: ['--recursive'] }[env.INPUT_SUBMODULES];
+if (submodules) git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'update', '--init', ...submodules);
 
 // act has one machine for all jobs. This first step gives those on a cluster's runner, and no others, its Slurm.
 if (['gate', 'stage', 'job'].includes(env.GITHUB_JOB))

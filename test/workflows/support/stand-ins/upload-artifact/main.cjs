@@ -3,7 +3,9 @@ const path = require('node:path');
 
 const { env } = process;
 const name = env.INPUT_NAME;
-const source = path.resolve(env.GITHUB_WORKSPACE, env.INPUT_PATH);
+const [source, ...excluded] = env.INPUT_PATH.trim()
+  .split('\n!')
+  .map((line) => path.resolve(env.GITHUB_WORKSPACE, line));
 const target = path.join(env.STAND_IN_ARTIFACTS, name);
 const isHidden = (file) =>
   env['INPUT_INCLUDE-HIDDEN-FILES'] !== 'true' && /(^|\/)\./.test(path.relative(env.GITHUB_WORKSPACE, file));
@@ -17,5 +19,5 @@ if (!found || isHidden(source) || (found.isDirectory() && fs.readdirSync(source)
   // Fails for a name that the run has used.
   fs.mkdirSync(target);
   const copy = found.isDirectory() ? target : path.join(target, path.basename(source));
-  fs.cpSync(source, copy, { recursive: true, filter: (file) => !isHidden(file) });
+  fs.cpSync(source, copy, { recursive: true, filter: (file) => !isHidden(file) && !excluded.includes(file) });
 }

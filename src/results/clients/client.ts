@@ -1,0 +1,41 @@
+import type { Shape } from '../../document/shape.ts';
+import { isMap, type Value, type ValueMap } from '../../document/values.ts';
+import { definedFields } from '../rows/identity.ts';
+import { numberOf } from '../rows/read.ts';
+
+/** A load generator whose saved output we read. */
+export interface Client {
+  /** By the shape of a file's top-level object. */
+  recognises(saved: ValueMap): boolean;
+  /** The keys of the lists that it needs. All others arrive empty. */
+  lists?: string[];
+  /** For a client that saves several runs in one object. */
+  runsIn?(saved: ValueMap): ValueMap[];
+  /** The least that a run must hold, by the client's own names. */
+  shape: Shape<unknown>;
+  /** A run by the names of schemas/result.json. What the run does not state is left out. */
+  translate(run: ValueMap): ValueMap;
+}
+
+export const mapsIn = (list: Value | undefined): ValueMap[] => (Array.isArray(list) ? list.filter(isMap) : []);
+
+/** Undefined unless both are numbers. */
+export function combined(
+  first: Value | undefined,
+  second: Value | undefined,
+  how: (a: number, b: number) => number,
+): number | undefined {
+  const [a, b] = [numberOf(first), numberOf(second)];
+  return a === undefined || b === undefined ? undefined : how(a, b);
+}
+export const sum = (a: number, b: number): number => a + b;
+export const product = (a: number, b: number): number => a * b;
+
+/** `{ mean: 2 }` of `ttft` in seconds gives `{ mean_ttft_ms: 2000 }`. */
+export function latencyFields(name: string, statistics: Record<string, Value | undefined>, unitMs: number): ValueMap {
+  const fields = Object.entries(statistics).map(([statistic, value]) => [
+    `${statistic}_${name}_ms`,
+    typeof value === 'number' ? value * unitMs : undefined,
+  ]);
+  return definedFields(Object.fromEntries(fields) as Record<string, number | undefined>);
+}

@@ -1,0 +1,32 @@
+import type { Shape } from '../../document/shape.ts';
+import type { ValueMap } from '../../document/values.ts';
+import { Unusable } from '../rows/read.ts';
+import { objectsIn, type JobFile } from '../rows/stream.ts';
+import { aiperf } from './aiperf.ts';
+import { guidellm } from './guidellm.ts';
+import { sglang } from './sglang.ts';
+import { vllm } from './vllm.ts';
+
+/** The first that recognises a result reads it. One that none does is held to the form of vLLM, which is also ours. */
+const CLIENTS = [guidellm, aiperf, vllm, sglang];
+const LISTS = CLIENTS.flatMap(({ lists = [] }) => lists);
+
+/** One measurement of a client. */
+export interface Run {
+  saved: ValueMap;
+  /** What `saved` must fit. */
+  shape: Shape<unknown>;
+  /** By the names of schemas/result.json. */
+  result: ValueMap;
+}
+
+/** In the order in which they were written. */
+export function runsIn(file: JobFile): Run[] {
+  const runs = objectsIn(file, LISTS).flatMap((object) => {
+    const client = CLIENTS.find((known) => known.recognises(object)) ?? vllm;
+    const { shape } = client;
+    return (client.runsIn?.(object) ?? [object]).map((saved) => ({ saved, shape, result: client.translate(saved) }));
+  });
+  if (runs.length === 0) throw new Unusable(file.name, { en: 'holds no benchmark', zh: '中没有任何基准测试结果' });
+  return runs;
+}

@@ -1,0 +1,21 @@
+import type { ValueMap } from '../../document/values.ts';
+import { definedFields } from '../rows/identity.ts';
+import { combined, sum, type Client } from './client.ts';
+import { sglangShape } from './clients.schema.ts';
+
+/** `python -m sglang.bench_serving`, which appends a line for each run. */
+export const sglang: Client = {
+  recognises: (saved) => 'input_throughput' in saved || 'total_throughput' in saved,
+  lists: ['output_lens'],
+  shape: sglangShape,
+  translate(run) {
+    const renamed = Object.entries(run).map(([name, value]) => [name.replace(/_e2e_latency_ms$/, '_e2el_ms'), value]);
+    // Only `--output-details` shows how many requests were sent: it lists the failed ones too.
+    const listed = Array.isArray(run.output_lens) ? run.output_lens.length : undefined;
+    return definedFields({
+      ...(Object.fromEntries(renamed) as ValueMap),
+      num_prompts: run.num_prompts ?? listed ?? run.completed,
+      total_token_throughput: run.total_throughput ?? combined(run.input_throughput, run.output_throughput, sum),
+    });
+  },
+};

@@ -1,0 +1,145 @@
+import type { Settings } from '../config/settings/settings.schema.ts';
+import type { Text } from '../diagnostics/diagnostic.ts';
+import { groupBy, without } from '../document/values.ts';
+import { isAgentic } from '../matrix/row.ts';
+import { measuredConcurrencies } from '../plan/jobs.ts';
+import type { Job } from '../plan/plan.schema.ts';
+import {
+  missing,
+  orUnusable,
+  percent,
+  single,
+  together,
+  unplanned,
+  unusable,
+  type Measured,
+  type Measurement,
+} from './measurement.ts';
+import { implausibilities, type PlannedPoint } from './plausibility.ts';
+import { agenticReading } from './rows/agentic.ts';
+import { expectedFile, factsInName, processedName, type NameFacts } from './rows/file-names.ts';
+import { fixedReadings } from './rows/fixed.ts';
+import { numberOf, objectIn, Unusable, type ResultFile } from './rows/read.ts';
+import { factsOfRow, laidOver, type Facts, type Reading } from './rows/reading.ts';
+import type { JobFile } from './rows/stream.ts';
+
+const otherConcurrency = (name: string, stated: number, planned: number): Unusable =>
+  new Unusable(name, {
+    en: `was measured at concurrency ${stated}, not ${planned}`,
+    zh: `的实测并发为 ${stated}，而非 ${planned}`,
+  });
+
+function requestErrors(name: string, { counts }: Reading, limit: number): Text | undefined {
+  if (!counts) return undefined;
+  const { sent, succeeded } = counts;
+  if (succeeded === 0) return { en: `no request succeeded in \`${name}\``, zh: `\`${name}\` 中没有成功的请求` };
+  const failed = sent - succeeded;
+  if (failed / sent <= limit) return undefined;
+  return {
+    en: `${failed} of ${sent} requests failed in \`${name}\`, above the limit of ${percent(limit)}`,
+    zh: `\`${name}\` 中 ${sent} 个请求有 ${failed} 个失败，超过 ${percent(limit)} 的上限`,
+  };
+}
+
+/** A measurement loses its row when the facts in the file `name` can't be true. */
+function heldToPlan(
+  measured: Measurement,
+  name: string,
+  facts: Facts,
+  point: PlannedPoint,
+  settings: Settings,
+): Measurement {
+  const { fail, warn } = implausibilities(name, facts, point, settings);
+  if (fail.length === 0) return { ...measured, warnings: [...(measured.warnings ?? []), ...warn] };
+  return { conc: point.conc, file: measured.file, problem: { kind: 'implausible', text: together(fail) } };
+}
+
+function measure(file: string, reading: Reading, point: PlannedPoint, settings: Settings): Measurement {
+  const { job, conc } = point;
+  const text = requestErrors(
+    file,
+    reading,
+    settings.results['max-error-rate'][isAgentic(job.row) ? 'agentic' : 'fixed'],
+  );
+  if (text) return { conc, file, problem: { kind: 'request-errors', text } };
+  const { row, facts, metrics } = reading.at(conc);
+  return heldToPlan({ conc, file, row, metrics }, file, facts, point, settings);
+}
+
+/** Lays what the team's script wrote over a row. Only what that changes is checked again. */
+function withProcessed(measured: Measurement, file: ResultFile | undefined, job: Job, settings: Settings): Measurement {
+  const { row, conc } = measured;
+  if (!row || !file) return measured;
+  const fields = objectIn(file);
+  const stated = numberOf(fields.conc) ?? conc;
+  if (stated !== conc) throw otherConcurrency(file.name, stated, conc);
+  const changed = without(fields, ...Object.keys(fields).filter((name) => fields[name] === row[name]));
+  // Scripts copy the model from the client, where it has been checked already.
+  const facts = factsOfRow(without(changed, 'model'));
+  return heldToPlan({ ...measured, row: laidOver(row, file.name, fields) }, file.name, facts, { job, conc }, settings);
+}
+
+/** The planned points that one result file holds. Where a client appended several runs of a point, the last counts. */
+function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[], settings: Settings): Measured {
+  const { name } = file;
+  const concs = measuredConcurrencies(job.row);
+  const readings = isAgentic(job.row) ? [agenticReading(job.row, file)] : fixedReadings(job.row, file, named.gpus);
+  const byConcurrency = groupBy(
+    readings,
+    ({ conc }) => conc ?? named.conc ?? (concs.length === 1 ? concs[0] : undefined),
+  );
+  const processed = files.find((other) => other.name === processedName(name));
+  const { measurements, notes }: Measured = { measurements: [], notes: [] };
+  for (const [conc, runs] of byConcurrency) {
+    if (conc === undefined) {
+      throw new Unusable(name, {
+        en: 'states no concurrency, in `max_concurrency` or in its name',
+        zh: '的 `max_concurrency` 和文件名均未标明并发',
+      });
+    }
+    if (!concs.includes(conc)) {
+      if (byConcurrency.size === 1 && named.conc !== undefined && concs.includes(named.conc))
+        throw otherConcurrency(name, conc, named.conc);
+      notes.push(unplanned(name, conc));
+      continue;
+    }
+    const last = runs.at(-1) ?? runs[0];
+    const measured = orUnusable(() =>
+      withProcessed(measure(name, last, { job, conc }, settings), processed, job, settings),
+    );
+    measurements.push(measured instanceof Unusable ? unusable(conc, name, measured) : measured);
+    if (runs.length === 1) continue;
+    notes.push({
+      en: `\`${name}\` holds ${runs.length} runs at concurrency ${conc}, of which the last counts`,
+      zh: `\`${name}\` 中有 ${runs.length} 次并发为 ${conc} 的运行，以最后一次为准`,
+    });
+  }
+  return { measurements, notes };
+}
+
+/** A measurement for each concurrency of a benchmark job. */
+export function measureBenchmark(job: Job, files: JobFile[], settings: Settings): Measured {
+  const concs = [...new Set(measuredConcurrencies(job.row))];
+  const { measurements: found, notes }: Measured = { measurements: [], notes: [] };
+  const strays: Text[] = [];
+  for (const file of files) {
+    const named = factsInName(job, file.name);
+    if (!named) continue;
+    const measured = orUnusable(() => measureFile(job, file, named, files, settings));
+    if (!(measured instanceof Unusable)) {
+      found.push(...measured.measurements);
+      notes.push(...measured.notes);
+    } else if (named.conc !== undefined && concs.includes(named.conc))
+      found.push(unusable(named.conc, file.name, measured));
+    else strays.push(measured.text);
+  }
+  const byConcurrency = groupBy(found, ({ conc }) => conc);
+  const measurements = concs.map((conc): Measurement => {
+    const group = byConcurrency.get(conc);
+    if (group) return single(group);
+    // An unusable file that names no planned point most likely held one that is missing.
+    const text = strays.shift();
+    return text ? { conc, problem: { kind: 'unusable', text } } : missing(conc, expectedFile(job, conc));
+  });
+  return { measurements, notes: [...notes, ...strays] };
+}

@@ -1,0 +1,116 @@
+import type { Settings } from '../config/settings/settings.schema.ts';
+import type { Text } from '../diagnostics/diagnostic.ts';
+import { figure } from '../diagnostics/wording.ts';
+import { groupBy } from '../document/values.ts';
+import { highestConcurrency } from '../matrix/row.ts';
+import { measuredConcurrencies } from '../plan/jobs.ts';
+import type { Job } from '../plan/plan.schema.ts';
+import { floorOf } from './floors.ts';
+import {
+  missing,
+  orUnusable,
+  percent,
+  single,
+  unplanned,
+  unusable,
+  type Measured,
+  type Measurement,
+  type Problem,
+} from './measurement.ts';
+import { isExactMatch, tasksIn, type Task } from './rows/eval.ts';
+import { isEvalResult } from './rows/file-names.ts';
+import { numberOf, objectIn, Unusable, type ResultFile } from './rows/read.ts';
+
+function belowFloor(
+  { name, score, figures }: Task,
+  conc: number,
+  floor: number,
+  { results }: Settings,
+): Problem | undefined {
+  const others = results.evals['every-filter'] ? Object.keys(figures).filter(isExactMatch) : [];
+  const field = [score?.field ?? '', ...others].find((held) => (figures[held] ?? Infinity) < floor);
+  if (field === undefined) return undefined;
+  const scored = `${percent(figures[field] ?? 0)}${field === score?.field ? '' : ` (\`${field}\`)`}`;
+  const text = {
+    en: `\`${name}\` scored ${scored} at concurrency ${conc}, below its floor of ${percent(floor)}`,
+    zh: `\`${name}\` 在并发 ${conc} 下得分 ${scored}，低于 ${percent(floor)} 的下限`,
+  };
+  return { kind: 'score-below-floor', text };
+}
+
+function withoutFloor({ name, score }: Task, fallback: number | undefined): Text {
+  if (!score) {
+    return {
+      en: `\`${name}\` has no score from 0 to 1, so it is not judged; its figures are in report.json`,
+      zh: `\`${name}\` 没有 0 到 1 之间的得分，因此不作判定；其指标见 report.json`,
+    };
+  }
+  const [en, zh] =
+    fallback === undefined
+      ? ['any score passes', '任何得分都会通过']
+      : [`the general one of ${percent(fallback)} holds`, `采用通用下限 ${percent(fallback)}`];
+  return {
+    en: `\`${name}\` has no floor in \`results.score-floors\`, so ${en}`,
+    zh: `\`results.score-floors\` 中没有 \`${name}\` 的下限，因此${zh}`,
+  };
+}
+
+function partial({ name, samples: { used = Infinity, all = 0 } }: Task, job: Job): Text[] {
+  if (used >= all) return [];
+  return [
+    {
+      en: `\`${job.name}\` scored \`${name}\` on only ${figure(used)} of its ${figure(all)} samples`,
+      zh: `\`${job.name}\` 的 \`${name}\` 共有 ${figure(all)} 个样本，仅评测了 ${figure(used)} 个`,
+    },
+  ];
+}
+
+function measureTask(task: Task, job: Job, conc: number, file: string, settings: Settings): Measurement {
+  const { name, score, row, figures: metrics } = task;
+  const own = floorOf(job.row['model-prefix'], name, settings);
+  // A task that the site holds to a floor must have a score.
+  if (score ? score.value === undefined : own !== undefined && own > 0) {
+    const fault = { en: `has no score from 0 to 1 for \`${name}\``, zh: `中 \`${name}\` 的得分不是 0 到 1 之间的数` };
+    return { ...unusable(conc, file, new Unusable(file, fault)), task: name };
+  }
+  const fallback = score && isExactMatch(score.field) ? settings.results.evals['exact-match-floor'] : undefined;
+  const warnings = [...partial(task, job), ...(own === undefined ? [withoutFloor(task, fallback)] : [])];
+  const problem = belowFloor(task, conc, own ?? fallback ?? 0, settings);
+  return { conc, task: name, file, row, metrics, warnings, problem };
+}
+
+function measureFile(job: Job, conc: number, file: ResultFile, settings: Settings): Measurement[] {
+  const tasks = orUnusable(() => {
+    const found = tasksIn(job, conc, file.name, objectIn(file), settings);
+    if (found.length === 0) throw new Unusable(file.name, { en: 'has no scores', zh: '中没有任何得分' });
+    return found;
+  });
+  if (tasks instanceof Unusable) return [unusable(conc, file.name, tasks)];
+  return tasks.map((task) => measureTask(task, job, conc, file.name, settings));
+}
+
+/** A measurement for each task of an eval job, at each concurrency that its files tell apart. */
+export function measureEval(job: Job, files: ResultFile[], settings: Settings): Measured {
+  const results = files.filter(({ name }) => isEvalResult(name));
+  const planned = [...new Set(measuredConcurrencies(job.row))];
+  const named = ({ name }: ResultFile): number | undefined => numberOf(/conc(\d+)/.exec(name)?.[1]);
+  const areApart = planned.length > 1 && results.some((file) => named(file) !== undefined);
+  const concs = areApart ? planned : [job.row['eval-conc'] ?? highestConcurrency(job.row)];
+  const byConcurrency = groupBy(results, (file) => (areApart ? named(file) : concs[0]));
+
+  const measurements = concs.flatMap((conc) => {
+    const found = (byConcurrency.get(conc) ?? []).flatMap((file) => measureFile(job, conc, file, settings));
+    if (found.length === 0) return missing(conc, `results*${areApart ? `conc${conc}` : ''}.json`);
+    return [...groupBy(found, ({ task, file }) => task ?? file).values()].map(single);
+  });
+  const notes = [...byConcurrency].flatMap(([conc, group]) =>
+    conc === undefined || concs.includes(conc) ? [] : group.map(({ name }) => unplanned(name, conc)),
+  );
+  if (concs.length < planned.length && measurements.some(({ row }) => row)) {
+    notes.push({
+      en: `\`${job.name}\` named no concurrency in its result files, which count for the highest only`,
+      zh: `\`${job.name}\` 的结果文件名未标明并发，仅计入最高并发`,
+    });
+  }
+  return { measurements, notes };
+}

@@ -1,0 +1,33 @@
+import { valueAt, without, type ValueMap } from '../../document/values.ts';
+import type { Row } from '../../matrix/row.schema.ts';
+import { agenticShape } from './formats.schema.ts';
+import { identityOf } from './identity.ts';
+import { held, numberOf, objectIn, type ResultFile } from './read.ts';
+import { factsOfRow, laidOver, numbersIn, type Reading } from './reading.ts';
+
+/** `num_requests_total` includes the warm-up, whose requests neither succeed nor fail. */
+function countsOf(result: ValueMap): Reading['counts'] {
+  const records = (name: string): number | undefined =>
+    numberOf(valueAt(result, 'request_accounting', `records_${name}`));
+  const total = records('total') ?? numberOf(result.num_requests_total);
+  const succeeded = records('profiled') ?? numberOf(result.num_requests_successful);
+  if (total === undefined || succeeded === undefined) return undefined;
+  return { sent: Math.max(succeeded, total - (records('warmup_dropped') ?? 0)), succeeded };
+}
+
+/** An agentic job leaves a finished row, which passes through and gains only the identity that it lacks. */
+export function agenticReading(row: Row, file: ResultFile): Reading {
+  const result = objectIn(file);
+  const counts = countsOf(result);
+  const at: Reading['at'] = (conc) => {
+    const totals = { num_requests_total: counts?.sent ?? null, num_requests_successful: counts?.succeeded ?? null };
+    held(file.name, counts ? { ...totals, ...result } : result, agenticShape);
+    const identity = identityOf(row, conc);
+    return {
+      row: laidOver(identity, file.name, result),
+      facts: { ...factsOfRow(result), requests: counts?.sent },
+      metrics: numbersIn(without(result, ...Object.keys(identity))),
+    };
+  };
+  return { conc: numberOf(result.conc), counts, at };
+}

@@ -1,0 +1,46 @@
+import { isAgentic, isMultiNode } from '../../matrix/row.ts';
+import type { Job } from '../../plan/plan.schema.ts';
+import { numberOf } from './read.ts';
+
+export const EVAL_META_FILE = 'meta_env.json';
+
+export const isEvalResult = (name: string): boolean => /^results.*\.json$/.test(name);
+
+/** What the team's result script makes of a result file. */
+export const processedName = (name: string): string => `agg_${name}`;
+
+export interface GpuCounts {
+  all: number;
+  prefill: number;
+  /** 0 where the roles are not apart. */
+  decode: number;
+}
+
+/** What a benchmark result's name says. */
+export interface NameFacts {
+  conc?: number;
+  gpus?: GpuCounts;
+}
+
+const lastNumber = (pattern: RegExp, text: string): number | undefined =>
+  numberOf([...text.matchAll(pattern)].at(-1)?.[1]);
+
+/** Undefined for a file that is not one of a benchmark job's results. */
+export function factsInName({ id, row }: Job, name: string): NameFacts | undefined {
+  if (!isMultiNode(row)) return name === `${id}.json` ? { conc: row.conc } : undefined;
+  // benchmark_serving can save a second file, for PyTorch's dashboard.
+  if (!name.startsWith(`${id}_`) || !name.endsWith('.json') || name.endsWith('.pytorch.json')) return undefined;
+  const rest = name.slice(id.length);
+  const conc = lastNumber(/_(?:c|conc|concurrency)_?(\d+)(?=[_.])/g, rest);
+  if (isAgentic(row)) return /^_conc\d+\.json$/.test(rest) ? { conc } : undefined;
+  const all = lastNumber(/_gpus_(\d+)/g, rest);
+  if (all === undefined) return undefined;
+  const [prefill, decode] = [lastNumber(/_ctx_(\d+)/g, rest), lastNumber(/_gen_(\d+)/g, rest)];
+  const isSplit = prefill !== undefined && decode !== undefined;
+  return { conc, gpus: isSplit ? { all, prefill, decode } : { all, prefill: all, decode: 0 } };
+}
+
+export function expectedFile({ id, row }: Job, conc: number): string {
+  if (!isMultiNode(row)) return `${id}.json`;
+  return isAgentic(row) ? `${id}_conc${conc}.json` : `${id}_*_conc${conc}_gpus_*.json`;
+}

@@ -1,0 +1,77 @@
+import { workerGpus } from '../../config/entries.ts';
+import type { ValueMap } from '../../document/values.ts';
+import type { Row } from '../../matrix/row.schema.ts';
+import { isMultiNode } from '../../matrix/row.ts';
+import { runsIn, type Run } from '../clients/clients.ts';
+import { servingShape } from '../clients/clients.schema.ts';
+import type { GpuCounts } from './file-names.ts';
+import { definedFields, identityOf, NO_DECODE_ROLE } from './identity.ts';
+import { held, numberOf, Unusable } from './read.ts';
+import { latenciesIn, numbersIn, type Reading } from './reading.ts';
+import type { JobFile } from './stream.ts';
+
+/** A client is often given the model's folder or a served name, which say nothing about what it is. */
+const HUB_MODEL = /^\w[\w.-]*\/[\w.-]+$/;
+
+function inSeconds(result: ValueMap): ValueMap {
+  const fields = Object.entries(result).flatMap(([field, value]): [string, number][] => {
+    const ms = field.endsWith('_ms') ? numberOf(value) : undefined;
+    if (ms === undefined) return [];
+    const seconds: [string, number] = [field.slice(0, -'_ms'.length), ms / 1000];
+    return field.endsWith('_tpot_ms') && ms > 0
+      ? [seconds, [field.replace(/tpot_ms$/, 'intvty'), 1000 / ms]]
+      : [seconds];
+  });
+  return Object.fromEntries(fields);
+}
+
+function countsOf(result: ValueMap): Reading['counts'] {
+  const [asked, succeeded, failed = 0] = [result.num_prompts, result.completed, result.failed].map(numberOf);
+  if (asked === undefined || succeeded === undefined) return undefined;
+  return { sent: Math.max(asked, succeeded + failed), succeeded };
+}
+
+function readingOf(row: Row, name: string, named: GpuCounts | undefined, { saved, shape, result }: Run): Reading {
+  const counts = countsOf(result);
+  const perRequest = (field: string): number | undefined => {
+    const tokens = numberOf(result[field]);
+    return tokens === undefined || !counts ? undefined : tokens / counts.succeeded;
+  };
+  const at: Reading['at'] = (conc) => {
+    held(name, saved, shape);
+    const { total_token_throughput: total, output_throughput: output } = held(name, result, servingShape);
+    const own = isMultiNode(row) ? 0 : workerGpus(row);
+    const { all, prefill, decode } = named ?? { all: own, prefill: own, decode: 0 };
+    if (all === 0 || prefill === 0)
+      throw new Unusable(name, { en: 'counts no GPUs in its name', zh: '文件名中的 GPU 数为 0' });
+    const model = typeof result.model_id === 'string' && HUB_MODEL.test(result.model_id) ? result.model_id : undefined;
+    return {
+      row: {
+        ...identityOf(row, conc),
+        ...(named && { num_prefill_gpu: prefill, num_decode_gpu: decode, ...(decode === 0 && NO_DECODE_ROLE) }),
+        tput_per_gpu: total / all,
+        output_tput_per_gpu: output / (decode || prefill),
+        input_tput_per_gpu: (total - output) / prefill,
+        ...inSeconds(result),
+      },
+      facts: {
+        throughputs: { output_throughput: output, total_token_throughput: total },
+        inputThroughput: total - output,
+        latencies: latenciesIn(result),
+        identity: definedFields({ model }),
+        inputLength: perRequest('total_input_tokens'),
+        outputLength: perRequest('total_output_tokens'),
+        requests: counts?.sent,
+        peakConcurrency: numberOf(result.max_concurrent_requests),
+        interrupted: result.interrupted === true,
+        gpus: named,
+      },
+      metrics: numbersIn(Object.fromEntries(Object.entries(result).filter(([field]) => !field.endsWith('_ms')))),
+    };
+  };
+  return { conc: numberOf(result.max_concurrency), counts, at };
+}
+
+/** The runs in a fixed-sequence result. `named` are the GPU counts in a multi-node file's name. */
+export const fixedReadings = (row: Row, file: JobFile, named: GpuCounts | undefined): Reading[] =>
+  runsIn(file).map((run) => readingOf(row, file.name, named, run));

@@ -1,0 +1,83 @@
+import { valueAt, isMap, type Value, type ValueMap } from '../../document/values.ts';
+import type { GpuCounts } from './file-names.ts';
+import { numberOf, Unusable } from './read.ts';
+
+/** What a result states that can be held to its planned point. Figures go by their names in the file. */
+export interface Facts {
+  throughputs: Record<string, number>;
+  latencies: Record<string, number>;
+  /** Fields of a row that say what was measured. */
+  identity: ValueMap;
+  inputThroughput?: number;
+  inputLength?: number;
+  outputLength?: number;
+  requests?: number;
+  peakConcurrency?: number;
+  interrupted?: boolean;
+  /** From the file's name. */
+  gpus?: GpuCounts;
+}
+
+/** One run in a benchmark's result file. */
+export interface Reading {
+  /** Where it states one. */
+  conc: number | undefined;
+  /** Read apart from the figures, which a run without a successful request leaves out. */
+  counts: { sent: number; succeeded: number } | undefined;
+  /** Throws Unusable. `metrics` are its numbers, for the report. */
+  at(conc: number): { row: ValueMap; facts: Facts; metrics: Record<string, number> };
+}
+
+const LATENCY = /^(mean|median|std|min|max|p[\d.]+)_(ttft|tpot|itl|e2el)(_ms)?$/;
+/** JSON can be parsed at depths at which it can't be written, and one such row would cost the sweep all the others. */
+const DEEPEST_ROW = 100;
+
+export function numbersIn(result: ValueMap): Record<string, number> {
+  return Object.fromEntries(
+    Object.entries(result).filter((field): field is [string, number] => Number.isFinite(field[1])),
+  );
+}
+
+/** Unlike `numberOf`, this lets an infinite figure through, also as Python prints it. */
+function figureOf(value: Value | undefined): number | undefined {
+  if (typeof value === 'number') return value;
+  return typeof value === 'string' && /^-?inf(inity)?$/i.test(value) ? Infinity : numberOf(value);
+}
+
+/** Of a client's result, of a flat row, or of an agentic one. */
+export function latenciesIn(result: ValueMap): Facts['latencies'] {
+  const groups = valueAt(result, 'request_metrics', 'latency');
+  const nested = Object.entries(isMap(groups) ? groups : {}).flatMap(([name, statistics]) =>
+    Object.entries(isMap(statistics) ? statistics : {}).map(
+      ([statistic, value]) => [`${statistic}_${name}`, value] as const,
+    ),
+  );
+  const stated = [...Object.entries(result), ...nested].flatMap(([name, value]): [string, number][] => {
+    const latency = LATENCY.test(name) ? figureOf(value) : undefined;
+    return latency === undefined ? [] : [[name, latency]];
+  });
+  return Object.fromEntries(stated);
+}
+
+/** Of a row that a job or the team's script wrote. */
+export function factsOfRow(row: ValueMap): Facts {
+  const perGpu = valueAt(row, 'request_metrics', 'throughput', 'per_gpu');
+  const fields = { ...row, ...(isMap(perGpu) ? perGpu : {}) };
+  const names = ['tput_per_gpu', 'output_tput_per_gpu', 'total_tput_tps', 'output_tput_tps'];
+  const throughputs = names
+    .filter((name) => name in fields)
+    .map((name) => [name, figureOf(fields[name]) ?? NaN] as const);
+  return { throughputs: Object.fromEntries(throughputs), latencies: latenciesIn(row), identity: row };
+}
+
+const isDeeperThan = (levels: number, value: Value): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner)));
+
+/** Lays a file's fields over a row. Scripts write empty text for a variable that never reached them, which erases nothing. */
+export function laidOver(row: ValueMap, name: string, fields: ValueMap): ValueMap {
+  if (isDeeperThan(DEEPEST_ROW, fields)) throw new Unusable(name, { en: 'is nested too deeply', zh: '的嵌套层级过深' });
+  const stated = Object.entries(fields).filter(([field, value]) => value !== '' || !Object.hasOwn(row, field));
+  return { ...row, ...Object.fromEntries(stated) };
+}

@@ -1,0 +1,88 @@
+import { encodingOf } from '../../document/encoding.ts';
+import { isMap, type ValueMap } from '../../document/values.ts';
+import { figure } from '../../diagnostics/wording.ts';
+import { FAULTS, parsedIn, reading, RESULT_LIMIT, Unusable, type ResultFile } from './read.ts';
+
+/** A result file that can also be read piece by piece. */
+export interface JobFile extends ResultFile {
+  chunks(): Iterable<Uint8Array>;
+}
+
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = Buffer.from('"\\[]{}');
+/** Enough to see a list's key. */
+const RECENT_LENGTH = 100;
+
+/**
+ * Cuts text into its top-level JSON values, and empties every list that is not wanted. A client's per-request lists
+ * can outgrow the longest string that Node allows, and streaming JSON parsers refuse Python's NaN and Infinity.
+ */
+class Pruner {
+  /** Of all the text that was kept. */
+  length = 0;
+  private readonly values: string[] = [];
+  private current = '';
+  private recent = '';
+  private depth = 0;
+  /** The depth of the list that is being passed over, or 0. */
+  private skipping = 0;
+  private inString = false;
+  private escaped = false;
+
+  constructor(private readonly wantedLists: readonly string[]) {}
+
+  add(text: string): void {
+    let from = 0;
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (this.inString) {
+        this.inString = this.escaped || code !== QUOTE;
+        this.escaped = !this.escaped && code === BACKSLASH;
+      } else if (code === QUOTE) {
+        this.inString = true;
+      } else if (code === OPEN_LIST || code === OPEN_MAP) {
+        this.depth++;
+        if (code === OPEN_MAP || this.skipping > 0) continue;
+        this.keep(text.slice(from, (from = at + 1)));
+        if (!this.wantedLists.includes(/"(\w+)"\s*:\s*\[$/.exec(this.recent)?.[1] ?? '')) this.skipping = this.depth;
+      } else if (code === CLOSE_LIST || code === CLOSE_MAP) {
+        if (this.skipping > 0 && this.skipping === this.depth) [this.skipping, from] = [0, at];
+        if (--this.depth !== 0) continue;
+        this.keep(text.slice(from, (from = at + 1)));
+        this.values.push(this.current);
+        this.current = '';
+      }
+    }
+    if (this.skipping === 0) this.keep(text.slice(from));
+  }
+
+  /** With what is left after the last whole value, if anything is. */
+  end(): string[] {
+    return this.current.trim() === '' ? this.values : [...this.values, this.current];
+  }
+
+  private keep(text: string): void {
+    this.current += text;
+    this.length += text.length;
+    this.recent = (this.recent + text).slice(-RECENT_LENGTH);
+  }
+}
+
+/** The objects in a file of JSON or JSON lines, in bounded memory: only the lists with the given keys keep their items. */
+export function objectsIn(file: JobFile, wantedLists: readonly string[]): ValueMap[] {
+  const { name } = file;
+  const pruner = new Pruner(wantedLists);
+  reading(name, () => {
+    let decoder: InstanceType<typeof TextDecoder> | undefined;
+    for (const chunk of file.chunks()) {
+      decoder ??= new TextDecoder(encodingOf(chunk).replace('-bom', ''));
+      pruner.add(decoder.decode(chunk, { stream: true }));
+      if (pruner.length <= RESULT_LIMIT) continue;
+      const limit = `${figure(RESULT_LIMIT / 2 ** 20)} MiB`;
+      throw new Unusable(name, { en: `holds over ${limit} outside its lists`, zh: `列表之外的内容超过 ${limit}` });
+    }
+  });
+  const values = pruner.end().map((text) => parsedIn(name, text));
+  if (values.length === 0) throw new Unusable(name, FAULTS.empty);
+  if (values.every(isMap)) return values;
+  throw new Unusable(name, FAULTS.noObject);
+}

@@ -1,0 +1,117 @@
+import { describe, expect, test } from '@jest/globals';
+import { AGENTIC, agentic, DISAGG, goodFiles, Planned, serving, SINGLE, WIDE } from './support.ts';
+
+const sweep = Planned.example();
+const lengths = (input, output) => serving(4, { total_input_tokens: input * 100, total_output_tokens: output * 100 });
+const python = (result) => JSON.stringify(result).replace(/"(-?Infinity|NaN)"/, '$1');
+const warningsOf = ({ measurements }) => measurements.flatMap(({ warnings = [] }) => warnings.map(({ en }) => en));
+
+const IMPOSSIBLE = [
+  ['throughput', SINGLE, serving(4, { output_throughput: 0 }), '`output_throughput` = 0'],
+  ['throughput', SINGLE, serving(4, { total_token_throughput: 700 }), 'below its output'],
+  ['throughput', AGENTIC, agentic(2, { output: 0 }), '`output_tput_tps` = 0'],
+  ['latency', SINGLE, serving(4, { mean_ttft_ms: 0 }), '`mean_ttft_ms` = 0'],
+  ['latency', SINGLE, serving(4, { 'p99.9_tpot_ms': -3 }), '`p99.9_tpot_ms` = -3'],
+  ['latency', SINGLE, python(serving(4, { mean_tpot_ms: 'Infinity' })), '`mean_tpot_ms` = Infinity'],
+  ['latency', SINGLE, python(serving(4, { median_e2el_ms: '-Infinity' })), '`median_e2el_ms` = -Infinity'],
+  ['latency', SINGLE, serving(4, { mean_itl_ms: 'inf' }), '`mean_itl_ms` = Infinity'],
+  ['latency', AGENTIC, agentic(2, { ttft: 0 }), '`mean_ttft` = 0'],
+  ['input-length', SINGLE, lengths(4095, 1024), 'input length of 4,095 tokens, where 8,192 are planned'],
+  ['input-length', SINGLE, lengths(12_289, 1024), 'input length of 12,289 tokens'],
+  ['output-length', SINGLE, lengths(8192, 511), 'output length of 511 tokens, where 1,024 are planned'],
+  ['output-length', SINGLE, lengths(8192, 1537), 'output length of 1,537 tokens'],
+  ['requests', SINGLE, serving(4, { num_prompts: 3, completed: 3 }), 'count of 3, below the planned concurrency of 4'],
+  ['requests', AGENTIC, agentic(2, { num_requests_total: 1, num_requests_successful: 1 }), 'count of 1'],
+  ['peak-concurrency', SINGLE, serving(4, { max_concurrent_requests: 1 }), 'peak concurrency of 1, where 4 is planned'],
+];
+
+describe("a result that can't be true", () => {
+  const at = (level) =>
+    Planned.example(
+      `results:\n  plausibility: { ${[...new Set(IMPOSSIBLE.map(([id]) => `${id}: ${level}`))].join(', ')} }`,
+    );
+  const [warning, off] = [at('warn'), at('off')];
+
+  test.each(IMPOSSIBLE)('fails `%s` and has no row, unless the site relaxes that: %#', (id, job, content, words) => {
+    const { failure, measurements } = sweep.judgeOne(job, content);
+    expect([failure.cause.id, measurements[0].row]).toEqual(['implausible-result', undefined]);
+    expect(failure.reason.en).toContain(words);
+    expect(failure.reason.zh).toContain(`results.plausibility.${id}`);
+
+    const [warned, ignored] = [warning.judgeOne(job, content), off.judgeOne(job, content)];
+    expect([warned.failure, warningsOf(warned)]).toEqual([undefined, [failure.reason.en]]);
+    expect([ignored.failure, warningsOf(ignored)]).toEqual([undefined, []]);
+  });
+
+  test.each([
+    lengths(4096, 512),
+    lengths(12_288, 1536),
+    serving(4, { num_prompts: 4, completed: 4, max_concurrent_requests: 2 }),
+    serving(4, { std_ttft_ms: 0, median_itl_ms: 0, queue_wait_ms: 0 }),
+    python(serving(4, { mean_itl_ms: 'NaN', max_concurrency: null, max_concurrent_requests: null })),
+    serving(4, { model_id: '/models/anything' }),
+    serving(4, { model_id: 'served-name' }),
+  ])('is not one at the limits, or without the facts: %#', (content) => {
+    const judged = sweep.judgeOne(SINGLE, content);
+    expect([judged.failure, warningsOf(judged)]).toEqual([undefined, []]);
+  });
+
+  test('a single output token has no time per token, and the length tolerance is a setting', () => {
+    const job = sweep.job(SINGLE);
+    const prefillOnly = { ...job, row: { ...job.row, osl: 1 } };
+    expect(sweep.judge(prefillOnly, goodFiles(job, { mean_tpot_ms: 0, mean_itl_ms: 0 })).failure).toBeUndefined();
+    const strict = Planned.example('results:\n  plausibility: { length-tolerance: 0.1 }');
+    expect(strict.judgeOne(SINGLE, lengths(7000, 1024)).failure.reason.en).toContain('7,000');
+  });
+});
+
+describe('a result of something else than was planned', () => {
+  test.each([
+    [
+      AGENTIC,
+      agentic(2, { image: 'example.com/toy/engine:v0' }),
+      '`image` = `example.com/toy/engine:v0` instead of `example.com/toy/engine:v1.0.0`',
+    ],
+    [AGENTIC, agentic(2, { model: 'other' }), '`model` = `other`'],
+    [AGENTIC, agentic(2, { tp: 8, dp_attention: true }), '`tp` = `8` instead of `4`, `dp_attention` = `true`'],
+    [WIDE, agentic(4, { num_prefill_gpu: 8 }), '`num_prefill_gpu` = `8` instead of `16`'],
+    [SINGLE, serving(4, { model_id: 'example/smaller' }), '`model` = `example/smaller`'],
+  ])('is a warning: %#', (job, content, words) => {
+    const judged = sweep.judgeOne(job, content);
+    expect([judged.failure, warningsOf(judged)]).toEqual([undefined, [expect.stringContaining(words)]]);
+  });
+
+  test.each([
+    [
+      AGENTIC,
+      agentic(2, { image: 'example.com#toy/engine:v1.0.0', model: '/scratch/weights', tp: '4', dp_attention: false }),
+    ],
+    [AGENTIC, agentic(2, { image: '/images/engine.sqsh', model: 'toy-model', kv_offload_backend: null })],
+    [WIDE, agentic(4, { tp: 16, decode_tp: 16, decode_dp_attention: 'false', decode_num_workers: 0 })],
+  ])('is not one that a launcher spells in its own way: %#', (job, content) => {
+    expect(warningsOf(sweep.judgeOne(job, content))).toEqual([]);
+  });
+
+  test('a variable that never reached the container erases nothing', () => {
+    const { row } = sweep.judgeOne(AGENTIC, agentic(2, { image: '', recipe_fingerprint: '', own: '' })).measurements[0];
+    expect(row).toMatchObject({
+      image: sweep.job(AGENTIC).row.image,
+      recipe_fingerprint: expect.stringMatching(/^\w{64}$/),
+      own: '',
+    });
+  });
+
+  test.each([
+    ['gpus_2_ctx_1_gen_1', '2 GPUs in its name, where the job has 12'],
+    ['gpus_12_ctx_8_gen_4', '8 prefill and 4 decode GPUs in its name, where 4 and 8 are planned'],
+  ])('%s in a name reaches every form of the report', (counts, words) => {
+    const planned = Planned.example().passAll();
+    const job = planned.job(DISAGG);
+    planned.leave(job, Object.fromEntries([2, 8].map((conc) => [`${job.id}_c${conc}_${counts}.json`, serving(conc)])));
+    for (const format of ['markdown', 'html', 'json'])
+      expect(planned.run('report', '--format', format)).toMatchObject({
+        status: 0,
+        stdout: expect.stringContaining(words),
+      });
+  });
+});
