@@ -69,7 +69,8 @@ export function jobEnvironment(plan: Plan, job: Job, site: Site, around: Surroun
   const reserved = Object.keys(settings).find((name) => isReservedVariable(name) || OURS.test(name));
   if (reserved !== undefined)
     throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
-  const configured = variablesFor(plan.settings, isMultiNode(job.row) ? 'multi-node' : 'single-node');
+  const kind = isMultiNode(job.row) ? 'multi-node' : 'single-node';
+  const configured = variablesFor(plan.settings, kind, inherited(around.host));
   const ofSite = siteEnvironment(around.host, plan.settings, site, { RANDOM_RANGE_RATIO, ...configured });
   const contract = contractOf(job, plan.policy, around.runnerName);
   const variables = {

@@ -20,7 +20,7 @@ import { agenticReading } from './rows/agentic.ts';
 import { expectedFile, factsInName, processedName, type NameFacts } from './rows/file-names.ts';
 import { fixedReadings } from './rows/fixed.ts';
 import { numberOf, objectIn, Unusable, type ResultFile } from './rows/read.ts';
-import { factsOfRow, laidOver, type Facts, type Reading } from './rows/reading.ts';
+import { factsOfRow, inputThroughputOf, laidOver, type Facts, type Reading } from './rows/reading.ts';
 import type { JobFile } from './rows/stream.ts';
 
 const otherConcurrency = (name: string, stated: number, planned: number): Unusable =>
@@ -66,17 +66,31 @@ function measure(file: string, reading: Reading, point: PlannedPoint, settings: 
   return heldToPlan({ conc, file, row, metrics }, file, facts, point, settings);
 }
 
-/** Lays what the team's script wrote over a row. Only what that changes is checked again. */
-function withProcessed(measured: Measurement, file: ResultFile | undefined, job: Job, settings: Settings): Measurement {
-  const { row, conc } = measured;
+/** Lays what the team's script wrote over a row. Of a file's several points, it is for the one that it names. */
+function withProcessed(
+  measured: Measurement,
+  file: ResultFile | undefined,
+  isAlone: boolean,
+  job: Job,
+  settings: Settings,
+): Measurement {
+  const { row, conc, warnings = [] } = measured;
   if (!row || !file) return measured;
   const fields = objectIn(file);
-  const stated = numberOf(fields.conc) ?? conc;
-  if (stated !== conc) throw otherConcurrency(file.name, stated, conc);
-  const changed = without(fields, ...Object.keys(fields).filter((name) => fields[name] === row[name]));
-  // Scripts copy the model from the client, where it has been checked already.
-  const facts = factsOfRow(without(changed, 'model'));
-  return heldToPlan({ ...measured, row: laidOver(row, file.name, fields) }, file.name, facts, { job, conc }, settings);
+  const stated = numberOf(fields.conc) ?? (isAlone ? conc : undefined);
+  if (isAlone && stated !== undefined && stated !== conc) throw otherConcurrency(file.name, stated, conc);
+  if (stated !== conc) {
+    const warning = {
+      en: `\`${file.name}\` does not have \`conc: ${conc}\`, so that point's row lacks the script's fields`,
+      zh: `\`${file.name}\` 中没有 \`conc: ${conc}\`，因此该测点的结果行缺少脚本提供的字段`,
+    };
+    return { ...measured, warnings: [...warnings, warning] };
+  }
+  const whole = laidOver(row, file.name, fields);
+  // Only what it changes is checked again. Scripts copy the model from the client, where it has been checked.
+  const changed = without(fields, 'model', ...Object.keys(fields).filter((name) => fields[name] === row[name]));
+  const facts = { ...factsOfRow(changed), inputThroughput: inputThroughputOf(whole) };
+  return heldToPlan({ ...measured, row: whole }, file.name, facts, { job, conc }, settings);
 }
 
 /** The planned points that one result file holds. Where a client appended several runs of a point, the last counts. */
@@ -105,7 +119,7 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
     }
     const last = runs.at(-1) ?? runs[0];
     const measured = orUnusable(() =>
-      withProcessed(measure(name, last, { job, conc }, settings), processed, job, settings),
+      withProcessed(measure(name, last, { job, conc }, settings), processed, byConcurrency.size === 1, job, settings),
     );
     measurements.push(measured instanceof Unusable ? unusable(conc, name, measured) : measured);
     if (runs.length === 1) continue;

@@ -1,7 +1,7 @@
 import type { Settings } from '../config/settings/settings.schema.ts';
 import type { Text } from '../diagnostics/diagnostic.ts';
 import { figure } from '../diagnostics/wording.ts';
-import { groupBy } from '../document/values.ts';
+import { groupBy, isMap, valueAt } from '../document/values.ts';
 import { highestConcurrency } from '../matrix/row.ts';
 import { measuredConcurrencies } from '../plan/jobs.ts';
 import type { Job } from '../plan/plan.schema.ts';
@@ -19,7 +19,7 @@ import {
 } from './measurement.ts';
 import { isExactMatch, tasksIn, type Task } from './rows/eval.ts';
 import { isEvalResult } from './rows/file-names.ts';
-import { numberOf, objectIn, Unusable, type ResultFile } from './rows/read.ts';
+import { numberOf, objectIn, Unusable, valueIn, type ResultFile } from './rows/read.ts';
 
 function belowFloor(
   { name, score, figures }: Task,
@@ -65,23 +65,38 @@ function partial({ name, samples: { used = Infinity, all = 0 } }: Task, job: Job
   ];
 }
 
+/** A task that is held to a floor must have a score. */
+function faultOf({ name, score, samples }: Task, floor = 0): Text | undefined {
+  if (score ? score.value === undefined : floor > 0)
+    return { en: `has no score from 0 to 1 for \`${name}\``, zh: `中 \`${name}\` 的得分不是 0 到 1 之间的数` };
+  return samples.used === 0
+    ? { en: `scores \`${name}\` on no sample`, zh: `中 \`${name}\` 没有评测任何样本` }
+    : undefined;
+}
+
 function measureTask(task: Task, job: Job, conc: number, file: string, settings: Settings): Measurement {
   const { name, score, row, figures: metrics } = task;
   const own = floorOf(job.row['model-prefix'], name, settings);
-  // A task that the site holds to a floor must have a score.
-  if (score ? score.value === undefined : own !== undefined && own > 0) {
-    const fault = { en: `has no score from 0 to 1 for \`${name}\``, zh: `中 \`${name}\` 的得分不是 0 到 1 之间的数` };
-    return { ...unusable(conc, file, new Unusable(file, fault)), task: name };
-  }
+  const fault = faultOf(task, own);
+  if (fault) return { ...unusable(conc, file, new Unusable(file, fault)), task: name };
   const fallback = score && isExactMatch(score.field) ? settings.results.evals['exact-match-floor'] : undefined;
   const warnings = [...partial(task, job), ...(own === undefined ? [withoutFloor(task, fallback)] : [])];
   const problem = belowFloor(task, conc, own ?? fallback ?? 0, settings);
   return { conc, task: name, file, row, metrics, warnings, problem };
 }
 
+/** Whether a file holds lm-eval's scores, holds something else, or can't be read. */
+export function evalContentOf(file: ResultFile): 'scores' | 'other' | 'unreadable' {
+  const value = orUnusable(() => valueIn(file));
+  if (value instanceof Unusable) return 'unreadable';
+  return isMap(valueAt(value, 'results')) ? 'scores' : 'other';
+}
+
 function measureFile(job: Job, conc: number, file: ResultFile, settings: Settings): Measurement[] {
   const tasks = orUnusable(() => {
-    const found = tasksIn(job, conc, file.name, objectIn(file), settings);
+    const found = tasksIn(job, conc, file.name, objectIn(file), settings).filter(
+      ({ name, hasFigures }) => hasFigures || floorOf(job.row['model-prefix'], name, settings),
+    );
     if (found.length === 0) throw new Unusable(file.name, { en: 'has no scores', zh: '中没有任何得分' });
     return found;
   });
@@ -91,7 +106,10 @@ function measureFile(job: Job, conc: number, file: ResultFile, settings: Setting
 
 /** A measurement for each task of an eval job, at each concurrency that its files tell apart. */
 export function measureEval(job: Job, files: ResultFile[], settings: Settings): Measured {
-  const results = files.filter(({ name }) => isEvalResult(name));
+  const candidates = files.filter(({ name }) => isEvalResult(name));
+  // Beside lm-eval's file, a launcher may leave one of its own with a similar name.
+  const ofLmEval = candidates.filter((file) => evalContentOf(file) !== 'other');
+  const results = ofLmEval.length > 0 ? ofLmEval : candidates;
   const planned = [...new Set(measuredConcurrencies(job.row))];
   const named = ({ name }: ResultFile): number | undefined => numberOf(/conc(\d+)/.exec(name)?.[1]);
   const areApart = planned.length > 1 && results.some((file) => named(file) !== undefined);

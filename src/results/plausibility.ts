@@ -7,7 +7,7 @@ import { figure, shortened } from '../diagnostics/wording.ts';
 import { ownValue } from '../document/values.ts';
 import { isAgentic, isMultiNode } from '../matrix/row.ts';
 import type { Job } from '../plan/plan.schema.ts';
-import { wordOf } from './baseline/subject.ts';
+import { hardwareOf, wordOf } from './baseline/subject.ts';
 import { identityOf } from './rows/identity.ts';
 import type { Facts } from './rows/reading.ts';
 
@@ -56,13 +56,16 @@ const meanLength =
     };
 
 const COMPARED_FIELDS =
-  /^(image|model|infmax_model_prefix|framework|precision|spec_decoding|kv_offloading|isl|osl|num_\w+_gpu|(prefill_|decode_)?(tp|pp|ep|[dp]cp_size|dp_attention|num_workers))$/;
+  /^(hw|disagg|image|model|infmax_model_prefix|framework|precision|spec_decoding|kv_offloading|isl|osl|(prefill_|decode_)?(tp|pp|ep|[dp]cp_size|dp_attention|num_workers))$/;
 
 /** Launchers put the path of a local copy in the place of the image or the model, and may drop the model's owner. */
 function isSame(field: string, stated: string, planned: string): boolean {
   if (stated === planned) return true;
   if (field === 'image') return stated.startsWith('/') || normalImage(stated) === normalImage(planned);
-  return field === 'model' && (stated.startsWith('/') || stated === path.posix.basename(planned));
+  if (field === 'hw') return hardwareOf(stated) === hardwareOf(planned);
+  // A planned model without an owner is the cluster's alias for one.
+  const isAlias = stated.includes('/') && !planned.includes('/');
+  return field === 'model' && (stated.startsWith('/') || isAlias || stated === path.posix.basename(planned));
 }
 
 const identity: Check = (facts, { job, conc }) => {
@@ -84,7 +87,28 @@ const identity: Check = (facts, { job, conc }) => {
   return named.length > 0 && { en: named.map(({ en }) => en).join(', '), zh: named.map(({ zh }) => zh).join('；') };
 };
 
-const gpus: Check = ({ gpus: named }, { job }) => {
+const requests: Check = ({ requests: sent = Infinity, succeeded = 0 }, { conc }) => {
+  if (sent < conc) {
+    return {
+      en: `a request count of ${figure(sent)}, below the planned concurrency of ${figure(conc)}`,
+      zh: `请求数为 ${figure(sent)}，少于计划的并发 ${figure(conc)}`,
+    };
+  }
+  return (
+    succeeded > sent && {
+      en: `${figure(succeeded)} successful requests of ${figure(sent)} sent`,
+      zh: `成功的请求有 ${figure(succeeded)} 个，而发出的只有 ${figure(sent)} 个`,
+    }
+  );
+};
+
+const gpus: Check = ({ gpus: named, divisor }, { job }) => {
+  if (divisor !== undefined && divisor !== job.gpus) {
+    return {
+      en: `its throughput for each of ${divisor} GPUs, where the job has ${job.gpus}`,
+      zh: `吞吐量按 ${divisor} 个 GPU 平均，而该任务使用 ${job.gpus} 个`,
+    };
+  }
   if (!named || !isMultiNode(job.row)) return undefined;
   const [prefill, decode] = [roleGpus(job.row.prefill), roleGpus(job.row.decode)];
   if (named.all !== job.gpus) {
@@ -112,11 +136,7 @@ const CHECKS: Record<Exclude<keyof Levels, 'length-tolerance'>, Check> = {
   latency,
   'input-length': meanLength('inputLength', 'isl', { en: 'input', zh: '输入' }),
   'output-length': meanLength('outputLength', 'osl', { en: 'output', zh: '输出' }),
-  requests: ({ requests = Infinity }, { conc }) =>
-    requests < conc && {
-      en: `a request count of ${figure(requests)}, below the planned concurrency of ${figure(conc)}`,
-      zh: `请求数为 ${figure(requests)}，少于计划的并发 ${figure(conc)}`,
-    },
+  requests,
   'peak-concurrency': ({ peakConcurrency: peak = Infinity }, { conc }) =>
     peak < conc / 2 && {
       en: `a peak concurrency of ${figure(peak)}, where ${figure(conc)} is planned`,

@@ -74,6 +74,12 @@ describe('launch.env', () => {
     },
   );
 
+  test("the runner's own model cache beats the preset's, but not the site's", async () => {
+    const cacheOf = async (launch) =>
+      (await variablesOf(inferencex(launch), { HF_HUB_CACHE: '/runner' })).single.HF_HUB_CACHE;
+    expect([await cacheOf({}), await cacheOf({ env: { HF_HUB_CACHE: '/site' } })]).toEqual(['/runner', '/site']);
+  });
+
   test("a value for all jobs replaces the preset's for one kind", async () => {
     const { single, multi } = await variablesOf(inferencex({ env: { HF_HUB_CACHE: '/ours', RESULT_DIR: null } }));
     expect([single.HF_HUB_CACHE, multi.HF_HUB_CACHE, single.RESULT_DIR, single.SALLOC_EXCLUDE]).toEqual([

@@ -80,6 +80,7 @@ describe("the team's result script", () => {
     [{ tput_per_gpu: 0 }, '`tput_per_gpu` = 0'],
     [{ output_tput_per_gpu: null }, '`output_tput_per_gpu` = NaN'],
     [{ mean_ttft: -1 }, '`mean_ttft` = -1'],
+    [{ tput_per_gpu: 0.1 }, 'below its output'],
     [{ conc: 5 }, 'concurrency 5, not 4'],
   ])("can't publish %j", async (fields, words) => {
     const bench = withScript(`${json(fields)} ${AGG}`);
@@ -122,6 +123,18 @@ describe("lm-eval's files", () => {
       verdict: 'passed',
       files: ['results_out_acme__m_1.json'],
     });
+  });
+
+  test('are found although the launcher leaves a summary of its own at the top', async () => {
+    const script = `${nested('m', 0.95)}; echo '{"note": 1}' >results_summary.json`;
+    expect(await new Bench({ script }).plan(EVAL).outcome()).toMatchObject({ verdict: 'passed' });
+  });
+
+  test('are named and kept when they are truncated', async () => {
+    const { reason, files } = await new Bench({ script: `mkdir m; echo '{"results":' >m/results_1.json` })
+      .plan(EVAL)
+      .outcome();
+    expect([reason.en, files]).toEqual(['`results_m_1.json` is truncated or is not JSON', ['results_m_1.json']]);
   });
 
   test('at the top count alone', async () => {

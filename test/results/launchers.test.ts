@@ -108,6 +108,29 @@ describe('multi-node results', () => {
   });
 });
 
+test('an agentic row that a multi-node recipe spells as single-node finds its baseline', () => {
+  const planned = Planned.example().passAll();
+  const job = planned.job(WIDE);
+  planned
+    .leave(job, goodFiles(job, { is_multinode: false, tp: 16, ep: 16, dp_attention: 'true' }))
+    .run('collect', '-o', 'before');
+  expect(planned.run('compare', '--baseline', 'before', '--format', 'json').json().counts.compared).toBe(9);
+});
+
+test.each([
+  [{ conc: 8, watts: 1 }, [undefined, 1], 1],
+  [{ watts: 1 }, [undefined, undefined], 2],
+])("of a file's several points, the script's %j goes only to the one that it names", (fields, watts, warnings) => {
+  const job = sweep.job(DISAGG);
+  const name = `${job.id}_gpus_12_ctx_4_gen_8.json`;
+  const { failure, measurements } = sweep.judge(job, {
+    [name]: [2, 8].map((conc) => JSON.stringify(serving(conc))).join('\n'),
+    [`agg_${name}`]: fields,
+  });
+  expect([failure, measurements.map(({ row }) => row.watts)]).toEqual([undefined, watts]);
+  expect(measurements.flatMap((point) => point.warnings)).toHaveLength(warnings);
+});
+
 describe('evals', () => {
   const tasks = (results, more) => ({ results, ...more });
   const exact = (strict, flexible = strict) => ({
@@ -181,6 +204,17 @@ describe('evals', () => {
       tasks({ own: figures }, { higher_is_better: { own: { wer: false } } }),
     );
     expect([failure, measurements]).toMatchObject([undefined, [{ row, metrics: figures }]]);
+  });
+
+  test.each([
+    [
+      tasks({ gsm8k: { alias: 'gsm8k' }, arc: exact(0.5) }, { group_subtasks: { gsm8k: [] } }),
+      'no score from 0 to 1 for `gsm8k`',
+    ],
+    [tasks({ gsm8k: { alias: 'gsm8k' }, part: exact(0.5) }, { group_subtasks: { gsm8k: ['part'] } }), undefined],
+    [{ ...scored(1), 'n-samples': { gsm8k: { original: 0, effective: 0 } } }, 'on no sample'],
+  ])('a task that was not evaluated does not pass its floor: %#', (content, words) => {
+    expect(sweep.judgeOne(EVAL, content).failure?.reason.en).toEqual(words && expect.stringContaining(words));
   });
 
   test('tasks are judged one by one', () => {

@@ -1,15 +1,21 @@
 import { describe, expect, test } from '@jest/globals';
+import { stringify } from 'yaml';
+import { mergeOver } from '../../src/document/values.ts';
 import { AGENTIC, agentic, DISAGG, goodFiles, Planned, serving, SINGLE, WIDE } from './support.ts';
 
 const sweep = Planned.example();
 const lengths = (input, output) => serving(4, { total_input_tokens: input * 100, total_output_tokens: output * 100 });
 const python = (result) => JSON.stringify(result).replace(/"(-?Infinity|NaN)"/, '$1');
+const withTotal = (row, rate) =>
+  mergeOver(row, { request_metrics: { throughput: { total: { tokens_per_second: rate } } } });
 const warningsOf = ({ measurements }) => measurements.flatMap(({ warnings = [] }) => warnings.map(({ en }) => en));
 
 const IMPOSSIBLE = [
   ['throughput', SINGLE, serving(4, { output_throughput: 0 }), '`output_throughput` = 0'],
   ['throughput', SINGLE, serving(4, { total_token_throughput: 700 }), 'below its output'],
   ['throughput', AGENTIC, agentic(2, { output: 0 }), '`output_tput_tps` = 0'],
+  ['throughput', AGENTIC, agentic(2, { total: 3, output: 400 }), 'below its output'],
+  ['requests', SINGLE, serving(4, { num_prompts: 10 }), '100 successful requests of 10 sent'],
   ['latency', SINGLE, serving(4, { mean_ttft_ms: 0 }), '`mean_ttft_ms` = 0'],
   ['latency', SINGLE, serving(4, { 'p99.9_tpot_ms': -3 }), '`p99.9_tpot_ms` = -3'],
   ['latency', SINGLE, python(serving(4, { mean_tpot_ms: 'Infinity' })), '`mean_tpot_ms` = Infinity'],
@@ -28,7 +34,7 @@ const IMPOSSIBLE = [
 describe("a result that can't be true", () => {
   const at = (level) =>
     Planned.example(
-      `results:\n  plausibility: { ${[...new Set(IMPOSSIBLE.map(([id]) => `${id}: ${level}`))].join(', ')} }`,
+      stringify({ results: { plausibility: Object.fromEntries(IMPOSSIBLE.map(([id]) => [id, level])) } }),
     );
   const [warning, off] = [at('warn'), at('off')];
 
@@ -36,7 +42,7 @@ describe("a result that can't be true", () => {
     const { failure, measurements } = sweep.judgeOne(job, content);
     expect([failure.cause.id, measurements[0].row]).toEqual(['implausible-result', undefined]);
     expect(failure.reason.en).toContain(words);
-    expect(failure.reason.zh).toContain(`results.plausibility.${id}`);
+    expect(/`results\.plausibility\.(.+)`/.exec(failure.reason.zh)[1]).toBe(id);
 
     const [warned, ignored] = [warning.judgeOne(job, content), off.judgeOne(job, content)];
     expect([warned.failure, warningsOf(warned)]).toEqual([undefined, [failure.reason.en]]);
@@ -74,7 +80,17 @@ describe('a result of something else than was planned', () => {
     ],
     [AGENTIC, agentic(2, { model: 'other' }), '`model` = `other`'],
     [AGENTIC, agentic(2, { tp: 8, dp_attention: true }), '`tp` = `8` instead of `4`, `dp_attention` = `true`'],
-    [WIDE, agentic(4, { num_prefill_gpu: 8 }), '`num_prefill_gpu` = `8` instead of `16`'],
+    [WIDE, agentic(4, { num_prefill_gpu: 8 }), 'for each of 8 GPUs, where the job has 16'],
+    [
+      WIDE,
+      withTotal(agentic(4, { total: 500, num_prefill_gpu: 16 }), 2000),
+      'for each of 4 GPUs, where the job has 16',
+    ],
+    [
+      AGENTIC,
+      agentic(2, { hw: 'mi300x', disagg: true }),
+      '`hw` = `mi300x` instead of `cluster:local`, `disagg` = `true`',
+    ],
     [SINGLE, serving(4, { model_id: 'example/smaller' }), '`model` = `example/smaller`'],
   ])('is a warning: %#', (job, content, words) => {
     const judged = sweep.judgeOne(job, content);
@@ -90,6 +106,11 @@ describe('a result of something else than was planned', () => {
     [WIDE, agentic(4, { tp: 16, decode_tp: 16, decode_dp_attention: 'false', decode_num_workers: 0 })],
   ])('is not one that a launcher spells in its own way: %#', (job, content) => {
     expect(warningsOf(sweep.judgeOne(job, content))).toEqual([]);
+  });
+
+  test("a cluster's alias for a model may stand for any", () => {
+    const job = sweep.job(SINGLE);
+    expect(warningsOf(sweep.judge({ ...job, row: { ...job.row, model: 'toy-fp8' } }, goodFiles(job)))).toEqual([]);
   });
 
   test('a variable that never reached the container erases nothing', () => {

@@ -1,14 +1,12 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { isMap } from '../../document/values.ts';
 import { redactor } from '../../launch/environment.ts';
 import type { Assignment } from '../../launch/launch.ts';
 import { isResultFile } from '../../launch/result-files.ts';
 import { contractName } from '../../launch/srtctl.ts';
-import { orUnusable } from '../../results/measurement.ts';
+import { evalContentOf } from '../../results/judge-eval.ts';
 import { OUTCOME_FILE } from '../../results/outcome.schema.ts';
 import { isEvalResult } from '../../results/rows/file-names.ts';
-import { objectIn, Unusable } from '../../results/rows/read.ts';
 import { jobFile } from '../collect.ts';
 import type { Files } from '../ports/files.ts';
 import { LOG_LIMIT, readLog } from './logs.ts';
@@ -35,15 +33,24 @@ export interface Harvest {
 
 export const emptyHarvest = (): Harvest => ({ results: new Map(), others: new Map(), written: new Map() });
 
-/** lm-eval writes `<output folder>/<model>/results_<time>.json`. Other programs in a workspace use such names too. */
-function nestedEvalResults(files: Files, written: Harvest['written']): [name: string, source: string][] {
-  return [...written].flatMap(([file, source]): [string, string][] => {
+/**
+ * lm-eval writes `<output folder>/<model>/results_<time>.json`. Such files count where there are no scores at the top,
+ * since launchers that move them there often leave copies, and other programs use such names too. All are kept.
+ */
+function addNestedEvalResults(files: Files, { results, others, written }: Harvest): void {
+  const contentOf = (source: string): string => evalContentOf(jobFile(files, source, source));
+  const isAtTop = [...results].some(([name, source]) => isEvalResult(name) && contentOf(source) === 'scores');
+  const nested = [...written].flatMap(([file, source]) => {
     const [, folder, rest] = /^(.+)\/results_([^/]*\.json)$/.exec(file) ?? [];
-    if (folder === undefined) return [];
-    const content = orUnusable(() => objectIn(jobFile(files, file, source)));
-    if (content instanceof Unusable || !isMap(content.results)) return [];
-    return [[`results_${folder.replace(/[^\w.-]/g, '_').slice(-LONGEST_FOLDER)}_${rest}`, source]];
+    const name = `results_${folder?.replace(/[^\w.-]/g, '_').slice(-LONGEST_FOLDER)}_${rest}`;
+    return folder === undefined ? [] : { file, source, name, content: contentOf(source) };
   });
+  // One that can't be read is the cause to name, when nothing else has scores.
+  const wanted = nested.some(({ content }) => content === 'scores') ? 'scores' : 'unreadable';
+  for (const { file, source, name, content } of nested) {
+    if (!isAtTop && content === wanted) results.set(name, source);
+    else others.set(file, source);
+  }
 }
 
 /** `before` lists the workspace as it was copied. `outputs` is srt-slurm's log folder. */
@@ -68,10 +75,7 @@ export function findHarvest(
   if (outputs !== undefined) {
     for (const file of workspaces.list(outputs).keys()) add(outputs, file, contractName(job, file), OUTPUTS_FOLDER);
   }
-  // Launchers that move lm-eval's files to the top often leave copies below.
-  if (job.kind === 'eval' && ![...harvest.results.keys()].some(isEvalResult)) {
-    for (const [name, source] of nestedEvalResults(context.files, harvest.written)) harvest.results.set(name, source);
-  }
+  if (job.kind === 'eval') addNestedEvalResults(context.files, harvest);
   return harvest;
 }
 

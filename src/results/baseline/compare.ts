@@ -61,12 +61,11 @@ export function comparePoints(jobs: JobResult[], baseline: BaselineRows | undefi
       const { conc, task, row } = measurement;
       const point = { ...measurement, result, figures: row ? figuresOf(row) : {} };
       const isUnscored = result.job.kind === 'eval' && task === undefined;
-      const found = isUnscored
+      const planned = isUnscored
         ? undefined
-        : match?.({
-            ...identityOf(result.job.row, conc),
-            ...definedFields({ task, num_decode_gpu: row?.num_decode_gpu }),
-          });
+        : match?.({ ...identityOf(result.job.row, conc), ...definedFields({ task }) });
+      // A launcher may describe the topology in its own way, and then did so in the baseline too.
+      const found = planned === 'absent' && row ? match?.(row) : planned;
       if (typeof found !== 'object') return { ...point, unmatched: found, deltas: {}, level: 'fine' };
       const deltas = deltasOf(point.figures, found.figures, settings);
       const level = (['fail', 'warn'] as const).find((name) =>

@@ -20,7 +20,7 @@ export function wordOf(value: Value | undefined): string | undefined {
 const isTrue = (value: Value | undefined): boolean => wordOf(value) === 'true';
 
 /** `cluster:H200-dgxc` is `h200`. */
-const hardwareOf = (label: string): string => label.slice(label.indexOf(':') + 1).replace(/-.*/s, '');
+export const hardwareOf = (label: string): string => label.slice(label.indexOf(':') + 1).replace(/-.*/s, '');
 
 /** The prefixes of the roles that are really there. The API repeats one role as both where there is only one. */
 function rolesOf(row: ValueMap): string[] {

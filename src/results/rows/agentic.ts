@@ -3,7 +3,7 @@ import type { Row } from '../../matrix/row.schema.ts';
 import { agenticShape } from './formats.schema.ts';
 import { identityOf } from './identity.ts';
 import { held, numberOf, objectIn, type ResultFile } from './read.ts';
-import { factsOfRow, laidOver, numbersIn, type Reading } from './reading.ts';
+import { factsOfRow, inputThroughputOf, laidOver, numbersIn, type Reading } from './reading.ts';
 
 /** `num_requests_total` includes the warm-up, whose requests neither succeed nor fail. */
 function countsOf(result: ValueMap): Reading['counts'] {
@@ -12,7 +12,16 @@ function countsOf(result: ValueMap): Reading['counts'] {
   const total = records('total') ?? numberOf(result.num_requests_total);
   const succeeded = records('profiled') ?? numberOf(result.num_requests_successful);
   if (total === undefined || succeeded === undefined) return undefined;
-  return { sent: Math.max(succeeded, total - (records('warmup_dropped') ?? 0)), succeeded };
+  return { sent: total - (records('warmup_dropped') ?? 0), succeeded };
+}
+
+function divisorOf(result: ValueMap): number | undefined {
+  const throughput = (...keys: string[]): number | undefined =>
+    numberOf(valueAt(result, 'request_metrics', 'throughput', ...keys));
+  const [total, perGpu] = [throughput('total', 'tokens_per_second'), throughput('per_gpu', 'total_tput_tps')];
+  if (total && perGpu) return Math.round(total / perGpu);
+  const [prefill, decode = 0] = [result.num_prefill_gpu, result.num_decode_gpu].map(numberOf);
+  return prefill === undefined ? undefined : prefill + decode;
 }
 
 /** An agentic job leaves a finished row, which passes through and gains only the identity that it lacks. */
@@ -25,7 +34,13 @@ export function agenticReading(row: Row, file: ResultFile): Reading {
     const identity = identityOf(row, conc);
     return {
       row: laidOver(identity, file.name, result),
-      facts: { ...factsOfRow(result), requests: counts?.sent },
+      facts: {
+        ...factsOfRow(result),
+        inputThroughput: inputThroughputOf(result),
+        requests: counts?.sent,
+        succeeded: counts?.succeeded,
+        divisor: divisorOf(result),
+      },
       metrics: numbersIn(without(result, ...Object.keys(identity))),
     };
   };

@@ -26,6 +26,8 @@ export interface Task {
   name: string;
   /** Undefined for a task that has only figures such as a perplexity. Its value is undefined where it is no share. */
   score: { field: string; value: number | undefined } | undefined;
+  /** Any at all, even one that is no number. */
+  hasFigures: boolean;
   /** By lm-eval's names. */
   figures: Record<string, number>;
   samples: { used?: number; all?: number };
@@ -74,14 +76,15 @@ function scoreField(name: string, figures: ValueMap, result: ValueMap): [field: 
   return known ?? (other === undefined ? undefined : [other, metricOf(other)]);
 }
 
-/** The tasks in lm-eval's file `file`. A group of tasks that has no figure of its own is left out. */
+/** The tasks in lm-eval's file `file`. A group of tasks that has no figure of its own is not one. */
 export function tasksIn(job: Job, conc: number, file: string, result: ValueMap, settings: Settings): Task[] {
   const tasks = Object.entries(held(file, result, evalShape).results as Record<string, ValueMap>);
   const isStyled = settings.results.evals['row-style'] === 'inferencex';
   const model: Value | undefined = isStyled && typeof result.model_name === 'string' ? result.model_name : undefined;
   return tasks.flatMap(([name, figures]): Task[] => {
     const fields = Object.keys(figures).filter((field) => ANY_FIGURE.test(field));
-    if (fields.length === 0) return [];
+    const members = valueAt(result, 'group_subtasks', name);
+    if (fields.length === 0 && Array.isArray(members) && members.length > 0) return [];
     const value = (field = ''): number | undefined => numberOf(ownValue(figures, field));
     const error = (field = ''): number | undefined => value(field.replace(',', '_stderr,'));
     const [strict, flexible] = [STRICT, FLEXIBLE].map((pattern) => fields.find((field) => pattern.test(field)));
@@ -106,6 +109,8 @@ export function tasksIn(job: Job, conc: number, file: string, result: ValueMap, 
       return number === undefined ? [] : [[known, number]];
     });
     const score = field === undefined ? undefined : { field, value: isShare(value(field)) ? value(field) : undefined };
-    return [{ name, score, figures: Object.fromEntries(numbers), samples: { used, all }, row }];
+    return [
+      { name, score, hasFigures: fields.length > 0, figures: Object.fromEntries(numbers), samples: { used, all }, row },
+    ];
   });
 }

@@ -28,7 +28,7 @@ function inSeconds(result: ValueMap): ValueMap {
 function countsOf(result: ValueMap): Reading['counts'] {
   const [asked, succeeded, failed = 0] = [result.num_prompts, result.completed, result.failed].map(numberOf);
   if (asked === undefined || succeeded === undefined) return undefined;
-  return { sent: Math.max(asked, succeeded + failed), succeeded };
+  return { sent: failed > 0 ? Math.max(asked, succeeded + failed) : asked, succeeded };
 }
 
 function readingOf(row: Row, name: string, named: GpuCounts | undefined, { saved, shape, result }: Run): Reading {
@@ -62,6 +62,7 @@ function readingOf(row: Row, name: string, named: GpuCounts | undefined, { saved
         inputLength: perRequest('total_input_tokens'),
         outputLength: perRequest('total_output_tokens'),
         requests: counts?.sent,
+        succeeded: counts?.succeeded,
         peakConcurrency: numberOf(result.max_concurrent_requests),
         interrupted: result.interrupted === true,
         gpus: named,

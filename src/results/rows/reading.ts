@@ -12,8 +12,11 @@ export interface Facts {
   inputLength?: number;
   outputLength?: number;
   requests?: number;
+  succeeded?: number;
   peakConcurrency?: number;
   interrupted?: boolean;
+  /** By how many GPUs a finished row has divided its throughput. */
+  divisor?: number;
   /** From the file's name. */
   gpus?: GpuCounts;
 }
@@ -57,6 +60,17 @@ export function latenciesIn(result: ValueMap): Facts['latencies'] {
     return latency === undefined ? [] : [[name, latency]];
   });
   return Object.fromEntries(stated);
+}
+
+/** Total less output, for each GPU. A flat row with roles divides those two by different GPUs, and states this itself. */
+export function inputThroughputOf(row: ValueMap): number | undefined {
+  const perGpu = valueAt(row, 'request_metrics', 'throughput', 'per_gpu');
+  if (!isMap(perGpu) && numberOf(row.num_decode_gpu)) return numberOf(row.input_tput_per_gpu);
+  const stated = isMap(perGpu)
+    ? [perGpu.total_tput_tps, perGpu.output_tput_tps]
+    : [row.tput_per_gpu, row.output_tput_per_gpu];
+  const [total = 0, output = 0] = stated.map(numberOf);
+  return total - output;
 }
 
 /** Of a row that a job or the team's script wrote. */
