@@ -1,5 +1,4 @@
 import { describe, expect, test } from '@jest/globals';
-import { Repo } from '../support/repo.ts';
 import { Bench, DISAGG, ONE } from './support/bench.ts';
 
 async function variablesOf(bench, host) {
@@ -114,15 +113,7 @@ test("--runner leaves out the jobs that another runner's launcher is for", async
 
 test('a job has the submodules of the checkout, and an empty one is named before it starts', async () => {
   const bench = new Bench({ script: 'cat client/tool >"$MARKS/seen" && succeed' }).plan();
-  bench.repo.git(
-    '-c',
-    'protocol.file.allow=always',
-    'submodule',
-    '-q',
-    'add',
-    Repo.with({ tool: 'client' }).dir,
-    'client',
-  );
+  bench.repo.addSubmodule('client', { tool: 'client' });
   expect([(await bench.run()).stderr, bench.mark('seen')]).toEqual([
     expect.not.stringContaining('submodule'),
     'client',

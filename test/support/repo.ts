@@ -92,6 +92,12 @@ export class Repo {
     return this.git('rev-parse', 'HEAD');
   }
 
+  /** Stages a new repository with these files as a submodule. */
+  addSubmodule(folder, files) {
+    this.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', Repo.with(files).dir, folder);
+    return this;
+  }
+
   read(file) {
     return readFileSync(this.path(file), 'utf8');
   }

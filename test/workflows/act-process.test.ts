@@ -121,15 +121,7 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
       const site = await Site.open({ installed: true, settings });
       const { repo } = site;
       expect(repo.run(['init', '--force']).status).toBe(0);
-      repo.git(
-        '-c',
-        'protocol.file.allow=always',
-        'submodule',
-        '-q',
-        'add',
-        Repo.with({ tool: 'client' }).dir,
-        'client',
-      );
+      repo.addSubmodule('client', { tool: 'client' });
       const call = {
         uses: './.github/workflows/e2e-tests.yml',
         with: { 'generate-cli-command': `test-config --config-keys ${DISAGG}`, 'swebench-gen-mode': 'agentic' },
