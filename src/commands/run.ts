@@ -38,25 +38,35 @@ export interface RunOptions extends Whereabouts {
   stage: boolean;
 }
 
-/** A runner's name picks the launcher, so another runner's job would be measured on the wrong GPUs. */
-function jobsOfRunner({ context }: Session, plan: Plan, jobs: Job[], runner: string): Job[] {
-  const runners = new Runners(plan.runners);
-  if (!Object.values(plan.runners.labels).flat().includes(runner)) return jobs;
-  const own = jobs.filter(({ row }) => (runners.names(row.runner) ?? [row.runner]).includes(runner));
-  if (own.length === 0 && jobs.length > 0)
-    throw new InputError(`${runner} has none of the runner labels of these jobs`);
-  if (own.length < jobs.length)
-    context.log.notice(`leaving out ${counted(jobs.length - own.length, 'job')} with labels that ${runner} lacks`);
+/** The jobs that `canRun`. `none` is the error when there are none, and `others` describes the rest in a notice. */
+function jobsThat(
+  { context }: Session,
+  jobs: Job[],
+  canRun: (job: Job) => boolean,
+  { none, others }: { none: string; others: string },
+): Job[] {
+  const own = jobs.filter(canRun);
+  if (own.length === 0 && jobs.length > 0) throw new InputError(none);
+  if (own.length < jobs.length) context.log.notice(`leaving out ${counted(jobs.length - own.length, 'job')} ${others}`);
   return own;
 }
 
-function jobsOfCluster({ context }: Session, plan: Plan, jobs: Job[], cluster: string): Job[] {
+/** A runner's name picks the launcher, so another runner's job would be measured on the wrong GPUs. */
+function jobsOfRunner(session: Session, plan: Plan, jobs: Job[], runner: string): Job[] {
+  if (!Object.values(plan.runners.labels).flat().includes(runner)) return jobs;
+  const runners = new Runners(plan.runners);
+  return jobsThat(session, jobs, ({ row }) => (runners.names(row.runner) ?? [row.runner]).includes(runner), {
+    none: `${runner} has none of the runner labels of these jobs`,
+    others: `with labels that ${runner} lacks`,
+  });
+}
+
+function jobsOfCluster(session: Session, plan: Plan, jobs: Job[], cluster: string): Job[] {
   checkClusterIds(plan, [cluster]);
-  const own = jobs.filter(({ clusters }) => clusters.includes(cluster));
-  if (own.length === 0 && jobs.length > 0) throw new InputError(`none of these jobs can run on ${cluster}`);
-  if (own.length < jobs.length)
-    context.log.notice(`leaving out ${counted(jobs.length - own.length, 'job')} for other clusters`);
-  return own;
+  return jobsThat(session, jobs, ({ clusters }) => clusters.includes(cluster), {
+    none: `none of these jobs can run on ${cluster}`,
+    others: 'for other clusters',
+  });
 }
 
 function chosenJobs(session: Session, plan: Plan, { job: id, cluster, runner }: RunOptions): Job[] {

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import type { TextDecoder as Decoder } from 'node:util';
 
 export type Encoding = 'utf-8' | 'utf-8-bom' | 'utf-16le' | 'utf-16be';
 
@@ -8,15 +9,18 @@ export function encodingOf(bytes: Uint8Array): Encoding {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 'utf-8-bom' : 'utf-8';
 }
 
+/** For the text that starts with these bytes. It drops the byte-order mark. */
+export const decoderFor = (start: Uint8Array, fatal = false): Decoder =>
+  new TextDecoder(encodingOf(start).replace('-bom', ''), { fatal });
+
 /** The text without its byte-order mark. Bytes that are not valid become U+FFFD, and `valid` says so. */
 export function decode(bytes: Uint8Array): { text: string; valid: boolean } {
   if (encodingOf(bytes) === 'utf-8')
     return { text: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString(), valid: isUtf8(bytes) };
-  const label = encodingOf(bytes).replace('-bom', '');
   try {
-    return { text: new TextDecoder(label, { fatal: true }).decode(bytes), valid: true };
+    return { text: decoderFor(bytes, true).decode(bytes), valid: true };
   } catch {
-    return { text: new TextDecoder(label).decode(bytes), valid: false };
+    return { text: decoderFor(bytes).decode(bytes), valid: false };
   }
 }
 

@@ -1,10 +1,10 @@
 import { workerGpus } from '../config/entries.ts';
 import type { Role } from '../config/master.schema.ts';
+import type { Variables } from '../config/variables.ts';
 import type { Row } from '../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, lowestConcurrency } from '../matrix/row.ts';
 import type { Job, Policy } from '../plan/plan.schema.ts';
 
-export type Variables = Record<string, string>;
 type Values = Record<string, string | number | boolean | undefined>;
 
 const json = (value: object | undefined): string | undefined => value && JSON.stringify(value);

@@ -1,11 +1,12 @@
 import { isReservedVariable } from '../config/entries.ts';
 import { variablesFor } from '../config/settings/environment.ts';
 import type { Settings } from '../config/settings/settings.schema.ts';
+import { OWN_VARIABLES, type Variables } from '../config/variables.ts';
 import { InputError } from '../diagnostics/failures.ts';
 import { without } from '../document/values.ts';
 import { isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
-import { contractOf, settingsOf, type Variables } from './contract.ts';
+import { contractOf, settingsOf } from './contract.ts';
 import type { Site } from './sites.ts';
 
 export type HostEnvironment = Readonly<Record<string, string | undefined>>;
@@ -19,8 +20,7 @@ const ORDINARY = new Set(
 );
 const ORDINARY_FAMILIES = /^(LC_[A-Z]+|ENROOT_[A-Z]+_PATH)$/;
 
-/** By these a job's results are found, and it is watched and cleaned up. */
-const OURS = /^(RESULT_FILENAME|RUNNER_NAME|SLURM_CONF|SLURM_CLUSTERS|SWEEPGATE_.*)$/;
+const OURS = new RegExp(`^(${OWN_VARIABLES})$`);
 
 /** Empty outside a workflow. */
 const OF_THE_RUN = ['GITHUB_ACTIONS', 'GITHUB_RUN_ID', 'GITHUB_RUN_ATTEMPT'];

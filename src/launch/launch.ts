@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Recipe } from '../config/recipe.ts';
+import type { Variables } from '../config/variables.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
-import type { Variables } from './contract.ts';
 import type { HostEnvironment } from './environment.ts';
 import type { Site } from './sites.ts';
 

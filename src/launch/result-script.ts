@@ -1,7 +1,7 @@
 import type { Settings } from '../config/settings/settings.schema.ts';
+import type { Variables } from '../config/variables.ts';
 import { isAgentic } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
-import type { Variables } from './contract.ts';
 
 export type JobKind = Settings['results']['artifacts'][string]['jobs'][number];
 

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { SlurmFacts } from '../config/cluster.schema.ts';
+import type { Variables } from '../config/variables.ts';
 import { InputError } from '../diagnostics/failures.ts';
 import { isMultiNode } from '../matrix/row.ts';
 import type { Job } from '../plan/plan.schema.ts';
-import { settingsOf, type Variables } from './contract.ts';
+import { settingsOf } from './contract.ts';
 import { imagesOf } from './images.ts';
 import { homeOf, logOf, shellLine, slurmName, type Assignment, type Berth, type Launch } from './launch.ts';
 import type { Site } from './sites.ts';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { normalImage } from '../config/image.ts';
+import type { Variables } from '../config/variables.ts';
 import { InputError } from '../diagnostics/failures.ts';
 import { toJson } from '../document/json.ts';
 import { ownValue } from '../document/values.ts';
 import type { Job } from '../plan/plan.schema.ts';
-import type { Variables } from './contract.ts';
 import { containersOf } from './images.ts';
 import { homeOf, slurmName, treeOf, workspaceOf, type Assignment, type Berth, type Launch } from './launch.ts';
 import { isResultFile } from './result-files.ts';

@@ -2,12 +2,13 @@ import { linkTarget, pullRequestLink } from '../changelog/links.ts';
 import type { Settings } from '../config/settings/settings.schema.ts';
 import { toJson } from '../document/json.ts';
 import { groupBy, type ValueMap } from '../document/values.ts';
+import { EVAL_META_FILE } from '../launch/result-files.ts';
 import { isAgentic, isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import type { JobResult } from './collection.ts';
 import { orUnusable } from './measurement.ts';
 import { evalIdentity } from './rows/eval.ts';
-import { EVAL_META_FILE, expectedFile } from './rows/file-names.ts';
+import { expectedFile } from './rows/file-names.ts';
 import { objectIn, Unusable } from './rows/read.ts';
 import { laidOver } from './rows/reading.ts';
 

@@ -2,6 +2,7 @@ import type { Settings } from '../config/settings/settings.schema.ts';
 import type { Text } from '../diagnostics/diagnostic.ts';
 import { figure } from '../diagnostics/wording.ts';
 import { groupBy, isMap, valueAt } from '../document/values.ts';
+import { isEvalResult } from '../launch/result-files.ts';
 import { highestConcurrency } from '../matrix/row.ts';
 import { measuredConcurrencies } from '../plan/jobs.ts';
 import type { Job } from '../plan/plan.schema.ts';
@@ -18,7 +19,6 @@ import {
   type Problem,
 } from './measurement.ts';
 import { isExactMatch, tasksIn, type Task } from './rows/eval.ts';
-import { isEvalResult } from './rows/file-names.ts';
 import { numberOf, objectIn, Unusable, valueIn, type ResultFile } from './rows/read.ts';
 
 function belowFloor(

@@ -1,9 +1,9 @@
 import path from 'node:path';
+import type { Variables } from '../../config/variables.ts';
 import type { Text } from '../../diagnostics/diagnostic.ts';
 import { InputError } from '../../diagnostics/failures.ts';
 import { decode } from '../../document/encoding.ts';
 import { scriptOf } from '../../launch/command.ts';
-import type { Variables } from '../../launch/contract.ts';
 import { launchOf } from '../../launch/drivers.ts';
 import { notStarted } from '../../launch/endings.ts';
 import { workspaceOf, type Assignment, type Berth } from '../../launch/launch.ts';

@@ -1,5 +1,5 @@
+import type { Variables } from '../../config/variables.ts';
 import type { ProcessId } from '../../launch/claim.schema.ts';
-import type { Variables } from '../../launch/contract.ts';
 import type { HostEnvironment } from '../../launch/environment.ts';
 import type { SlurmJob } from '../../launch/slurm-states.ts';
 

@@ -1,9 +1,9 @@
 import { isMap, mergeOver, valueAt, without, type Value } from '../../document/values.ts';
+import type { Variables } from '../variables.ts';
 import { presets, type Settings } from './settings.schema.ts';
 
 const JOB_KINDS = ['single-node', 'multi-node'] as const;
 type JobKind = (typeof JOB_KINDS)[number];
-type Variables = Record<string, string>;
 
 /** Those for the kind beat those for all jobs. */
 const merged = ({ env }: Settings['launch'], kind: JobKind): Variables => ({

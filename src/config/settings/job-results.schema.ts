@@ -1,12 +1,11 @@
-import Type, { type TBoolean, type TEnum, type TNumber } from 'typebox';
+import Type, { type TEnum, type TNumber } from 'typebox';
 import { fields, section } from '../../document/define-shape.ts';
 import type { ValueMap } from '../../document/values.ts';
-import { InsidePath, Name, Words } from '../scalars.schema.ts';
+import { flag, InsidePath, Name, Words } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
 const Score = Type.Number({ minimum: 0, maximum: 1 });
 const share = (description: string, value: number): TNumber => Type.With(Score, { default: value, description });
-const flag = (description: string): TBoolean => Type.Boolean({ default: false, description });
 const level = (description: string, value = 'fail'): TEnum<['fail', 'warn', 'off']> =>
   Type.Enum(['fail', 'warn', 'off'], { default: value, description });
 

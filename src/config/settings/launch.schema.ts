@@ -2,9 +2,9 @@ import Type, { type Static } from 'typebox';
 import { fields, section } from '../../document/define-shape.ts';
 import { mergeOver, type ValueMap } from '../../document/values.ts';
 import { Name, Size, Words } from '../scalars.schema.ts';
+import { OWN_VARIABLES, type Variables } from '../variables.ts';
 import type { PresetValues } from './presets.schema.ts';
 
-type Variables = Record<string, string>;
 const variables = {
   type: 'object',
   additionalProperties: false,
@@ -13,7 +13,7 @@ const variables = {
       pattern: '^[^\\x00]*$',
       description: 'Text, for a variable other than those by which sweepgate finds, watches and cleans up a job',
     }),
-    '^(RESULT_FILENAME|RUNNER_NAME|SLURM_CONF|SLURM_CLUSTERS|(GITHUB|SWEEPGATE)_.*)$': { not: {} },
+    [`^(${OWN_VARIABLES}|GITHUB_.*)$`]: { not: {} },
   },
 };
 const JobVariables = Type.Unsafe<{ 'single-node'?: Variables; 'multi-node'?: Variables }>({

@@ -1,11 +1,10 @@
-import Type, { type TBoolean, type TString } from 'typebox';
+import Type, { type TString } from 'typebox';
 import { RULES } from '../../diagnostics/rules.ts';
 import { fields, section } from '../../document/define-shape.ts';
-import { InsidePath, Name, Size } from '../scalars.schema.ts';
+import { flag, InsidePath, Name, Size } from '../scalars.schema.ts';
 import type { PresetValues } from './presets.schema.ts';
 
 const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
-const flag = (description: string, value = false): TBoolean => Type.Boolean({ description, default: value });
 const Severity = Type.Optional(Type.Enum(['error', 'warning', 'notice']));
 
 const PrimaryLabel = fields({

@@ -2,10 +2,6 @@ import { isAgentic, isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { numberOf } from './read.ts';
 
-export const EVAL_META_FILE = 'meta_env.json';
-
-export const isEvalResult = (name: string): boolean => /^results.*\.json$/.test(name);
-
 /** What the team's result script makes of a result file. */
 export const processedName = (name: string): string => `agg_${name}`;
 

@@ -1,9 +1,9 @@
 // What jobs leave. Other programs write these files, so only the fields that we need are demanded.
 import Type from 'typebox';
+import { Count, Rate } from '../../config/scalars.schema.ts';
 import { defineShape } from '../../document/define-shape.ts';
 
-const Count = Type.Integer({ minimum: 0 });
-const Rate = Type.Number({ minimum: 0, description: 'Tokens a second, divided by all GPUs' });
+const PerGpu = Type.With(Rate, { description: 'Tokens a second, divided by all GPUs' });
 
 const Agentic = Type.Object(
   {
@@ -12,7 +12,7 @@ const Agentic = Type.Object(
     }),
     num_requests_successful: Count,
     request_metrics: Type.Object({
-      throughput: Type.Object({ per_gpu: Type.Object({ total_tput_tps: Rate, output_tput_tps: Rate }) }),
+      throughput: Type.Object({ per_gpu: Type.Object({ total_tput_tps: PerGpu, output_tput_tps: PerGpu }) }),
     }),
   },
   { title: 'The result of an agentic point' },

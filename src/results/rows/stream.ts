@@ -1,4 +1,4 @@
-import { encodingOf } from '../../document/encoding.ts';
+import { decoderFor } from '../../document/encoding.ts';
 import { isMap, type ValueMap } from '../../document/values.ts';
 import { figure } from '../../diagnostics/wording.ts';
 import { FAULTS, parsedIn, reading, RESULT_LIMIT, Unusable, type ResultFile } from './read.ts';
@@ -72,9 +72,9 @@ export function objectsIn(file: JobFile, wantedLists: readonly string[]): ValueM
   const { name } = file;
   const pruner = new Pruner(wantedLists);
   reading(name, () => {
-    let decoder: InstanceType<typeof TextDecoder> | undefined;
+    let decoder: ReturnType<typeof decoderFor> | undefined;
     for (const chunk of file.chunks()) {
-      decoder ??= new TextDecoder(encodingOf(chunk).replace('-bom', ''));
+      decoder ??= decoderFor(chunk);
       pruner.add(decoder.decode(chunk, { stream: true }));
       if (pruner.length <= RESULT_LIMIT) continue;
       const limit = `${figure(RESULT_LIMIT / 2 ** 20)} MiB`;
