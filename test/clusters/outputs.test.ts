@@ -87,16 +87,19 @@ describe("the team's result script", () => {
     expect([(await bench.outcome()).reason.en, rowsOf(bench)]).toEqual([expect.stringContaining(words), []]);
   });
 
-  test('that is not there stops the run before the launcher starts', async () => {
-    const bench = withScript('', { launcher: 'echo >"$MARKS/ran"' });
-    bench.repo.remove('process.sh');
-    const { status, stderr } = await bench.run();
-    expect([status, stderr, bench.mark('ran')]).toEqual([
-      1,
-      expect.stringContaining('result script process.sh is not in'),
-      '',
-    ]);
-  });
+  test.each([{}, { 'if-present': true, 'must-pass': true }])(
+    'that is not there stops the run before the launcher starts: %j',
+    async (processing) => {
+      const bench = withScript('', { processing, launcher: 'echo >"$MARKS/ran"' });
+      bench.repo.remove('process.sh');
+      const { status, stderr } = await bench.run();
+      expect([status, stderr, bench.mark('ran')]).toEqual([
+        1,
+        expect.stringContaining('result script process.sh is not in'),
+        '',
+      ]);
+    },
+  );
 
   test("is InferenceX's under the August preset: for fixed-sequence results, where the repository has it", async () => {
     const script = `if [ "$IS_AGENTIC" = 1 ]; then ${json(agentic(2))} >"$RESULT_FILENAME.json"; else echo abc >power-producer-sha.txt; succeed; fi`;

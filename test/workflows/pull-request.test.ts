@@ -55,6 +55,17 @@ describe('check only', () => {
     expect(site.comment()).toMatch(shown);
   });
 
+  test.each([
+    [{}, 1],
+    [{ 'if-present': true }, 0],
+    [{ 'if-present': true, 'must-pass': true }, 1],
+    [{ jobs: ['agentic'] }, 0],
+  ])('a result script that the commit lacks, with %j, gives exit %i', async (processing, status) => {
+    const site = await proposed({ labels: [FULL] }, { results: { process: ['sh', 'rows.sh'], processing } });
+    expect((await site.plan(site.event('opened'))).status).toBe(status);
+    expect(/has no result script[^]*没有结果处理脚本/.test(site.comment())).toBe(status === 1);
+  });
+
   test("a fork's own run neither sweeps nor writes, with its read-only token", async () => {
     const site = await proposed({ labels: [FULL], headRepo: 'outsider/bench' });
     site.github.tokens[TOKENS.actions].permissions = { contents: 'read', actions: 'read', 'pull-requests': 'read' };

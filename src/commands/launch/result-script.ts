@@ -7,7 +7,7 @@ import { scriptOf } from '../../launch/command.ts';
 import { launchOf } from '../../launch/drivers.ts';
 import { notStarted } from '../../launch/endings.ts';
 import { workspaceOf, type Assignment, type Berth } from '../../launch/launch.ts';
-import { resultScriptOf, resultScriptVariables } from '../../launch/result-script.ts';
+import { resultScriptMayBeAbsent, resultScriptOf, resultScriptVariables } from '../../launch/result-script.ts';
 import { orUnusable } from '../../results/measurement.ts';
 import { factsInName, processedName } from '../../results/rows/file-names.ts';
 import { objectIn, Unusable } from '../../results/rows/read.ts';
@@ -26,7 +26,7 @@ export function findResultScript({ context, ports }: Session, { plan, job }: Ass
   const project = path.join(context.repository.root, plan.root);
   const [script, program = ''] = [scriptOf(command), command[0]];
   if (script !== undefined && !context.files.exists(path.join(project, script))) {
-    if (plan.settings.results.processing['if-present'] && !plan.policy.resultScriptMustPass) return undefined;
+    if (resultScriptMayBeAbsent(plan)) return undefined;
     throw new InputError(`the result script ${script} is not in ${project}; see \`results.process\``);
   }
   if (ports.processes.finds(program, project)) return command;

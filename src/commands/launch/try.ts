@@ -5,6 +5,7 @@ import { notStarted, type Ending } from '../../launch/endings.ts';
 import { redactor } from '../../launch/environment.ts';
 import { treeOf, workspaceOf, type Assignment } from '../../launch/launch.ts';
 import { isResultFile } from '../../launch/result-files.ts';
+import { resultScriptMustPass } from '../../launch/result-script.ts';
 import { causeOf } from '../../results/causes.ts';
 import { judgeJob, type Judgement } from '../../results/judge.ts';
 import { together } from '../../results/measurement.ts';
@@ -139,7 +140,6 @@ export class Try {
 
   private async conclude(ending: Ending): Promise<JobEnd> {
     const { session, assignment, folder } = this;
-    const { settings, policy } = assignment.plan;
     const launcherLog = ending.verdict === 'failed' ? this.claim.logText() : '';
     const { files, judgement, scriptFailures } = await this.keepResults(ending);
 
@@ -159,7 +159,7 @@ export class Try {
     if (ending.verdict !== 'passed')
       return { verdict: ending.verdict, ...this.failureOf(ending, serverLogs + launcherLog), ...left };
     if (judgement?.failure) return { verdict: 'failed', ...judgement.failure, ...left };
-    if (scriptFailures.length > 0 && (policy.resultScriptMustPass ?? settings.results.processing['must-pass']))
+    if (scriptFailures.length > 0 && resultScriptMustPass(assignment.plan))
       return {
         ...(session.stopped() ?? {
           verdict: 'failed',

@@ -3,7 +3,8 @@ import ignore from 'ignore';
 import type { Tree } from '../../config/tree.ts';
 import { InputError } from '../../diagnostics/failures.ts';
 import { digestOf } from '../../document/values.ts';
-import { scriptOf, scriptsOf } from '../../launch/command.ts';
+import { scriptsOf } from '../../launch/command.ts';
+import { resultScriptFile } from '../../launch/result-script.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { pointKeys, uncovered } from '../../plan/review/coverage.ts';
 import type { Gaps } from '../../report/comment/reuse-section.ts';
@@ -43,10 +44,8 @@ export function gapsOf(source: Source, measured: Tree, plan: Plan, merged: Merge
   const watched = [measured, merged]
     .flatMap((tree) => tree.list(plan.root))
     .filter((file) => patterns.ignores(path.posix.relative(plan.root, file)));
-  const resultScripts = [scriptOf(plan.settings.results.process ?? []) ?? []]
-    .flat()
-    .map((file) => path.posix.join(plan.root, file));
-  const changed = [...new Set([...launchScripts(plan), ...resultScripts, ...watched])]
+  const scripts = launchScripts(plan).concat(resultScriptFile(plan) ?? []);
+  const changed = [...new Set([...scripts, ...watched])]
     .filter((file) => measured.stamp(file) !== merged.stamp(file))
     .sort();
   const missing = uncovered(plan, source.measured);

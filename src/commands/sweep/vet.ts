@@ -5,6 +5,7 @@ import { isError, type Diagnostic, type Text } from '../../diagnostics/diagnosti
 import { FindingsError, InputError, type Failure } from '../../diagnostics/failures.ts';
 import { scriptsOf } from '../../launch/command.ts';
 import { matricesOf } from '../../launch/matrices.ts';
+import { resultScriptFile, resultScriptMayBeAbsent } from '../../launch/result-script.ts';
 import { checkClusterIds } from '../../launch/sites.ts';
 import { evalRows, withoutEvals } from '../../matrix/evals.ts';
 import { checkSelection } from '../../matrix/select.ts';
@@ -37,9 +38,12 @@ function obstacleOf({ repository }: Context, plan: Plan): Text | undefined {
     checkClusterIds(plan);
     matricesOf(plan, true);
     const tree = repository.treeAt(plan.head);
-    const script = scriptsOf(plan).find((file) => tree.stamp(file) === undefined);
-    if (script === undefined) return undefined;
-    return { en: `the commit has no launcher \`${script}\``, zh: `该提交中没有启动器 \`${script}\`` };
+    const launcher = scriptsOf(plan).find((file) => tree.stamp(file) === undefined);
+    if (launcher !== undefined)
+      return { en: `the commit has no launcher \`${launcher}\``, zh: `该提交中没有启动器 \`${launcher}\`` };
+    const script = resultScriptMayBeAbsent(plan) ? undefined : resultScriptFile(plan);
+    if (script === undefined || tree.stamp(script) !== undefined) return undefined;
+    return { en: `the commit has no result script \`${script}\``, zh: `该提交中没有结果处理脚本 \`${script}\`` };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { en: error.message, zh: `设置不支持运行这些任务（${error.message}）` };

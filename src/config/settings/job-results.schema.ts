@@ -80,7 +80,7 @@ export const jobResultFields = {
             default: ['fixed', 'agentic'],
             description: 'The kinds of benchmark job that it is for',
           }),
-          'if-present': flag('Where the repository lacks the script, go without it instead of refusing to start'),
+          'if-present': flag('Where the repository lacks the script, go without it, unless it must pass'),
           'must-pass': flag('Its failure fails the job, and is not only a warning'),
           'variable-files': Type.Record(Type.String(), InsidePath, {
             default: {},
