@@ -23,7 +23,7 @@ const ORDINARY_FAMILIES = /^(LC_[A-Z]+|ENROOT_[A-Z]+_PATH)$/;
 const OURS = new RegExp(`^(${OWN_VARIABLES})$`);
 
 /** Empty outside a workflow. */
-const OF_THE_RUN = ['GITHUB_ACTIONS', 'GITHUB_RUN_ID', 'GITHUB_RUN_ATTEMPT'];
+const WORKFLOW_RUN_VARIABLES = ['GITHUB_ACTIONS', 'GITHUB_RUN_ID', 'GITHUB_RUN_ATTEMPT'];
 /** A random prompt is from this share of the planned length to all of it. */
 const RANDOM_RANGE_RATIO = '0.8';
 
@@ -78,7 +78,7 @@ export function jobEnvironment(plan: Plan, job: Job, site: Site, around: Surroun
     ...without(contract, ...Object.keys(configured).filter((name) => contract[name] === '')),
     ...plan.policy.env,
     ...settings,
-    ...Object.fromEntries(OF_THE_RUN.map((name) => [name, around.host[name] ?? ''])),
+    ...Object.fromEntries(WORKFLOW_RUN_VARIABLES.map((name) => [name, around.host[name] ?? ''])),
     GITHUB_WORKSPACE: around.workspace,
   };
   for (const [name, value] of Object.entries(variables)) {

@@ -10,7 +10,7 @@ import { orUnusable } from './measurement.ts';
 import { evalIdentity } from './rows/eval.ts';
 import { expectedFile } from './rows/file-names.ts';
 import { objectIn, Unusable } from './rows/read.ts';
-import { laidOver } from './rows/reading.ts';
+import { withFields } from './rows/reading.ts';
 
 /** Files by name. InferenceX's viewer fixes the names of both. */
 export interface Artifact {
@@ -44,7 +44,7 @@ function evalFiles({ job, files, measurements }: JobResult, settings: Settings):
   const conc = Math.max(...scored.map((measurement) => measurement.conc));
   const identity = evalIdentity(job.row, conc, settings);
   const own = files.find(({ name }) => name === EVAL_META_FILE);
-  const meta = own && orUnusable(() => laidOver(identity, own.name, objectIn(own)));
+  const meta = own && orUnusable(() => withFields(identity, own.name, objectIn(own)));
   return {
     [EVAL_META_FILE]: toJson(!meta || meta instanceof Unusable ? identity : meta),
     ...Object.fromEntries(copies),

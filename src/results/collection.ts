@@ -2,7 +2,7 @@ import type { Text } from '../diagnostics/diagnostic.ts';
 import { canonical, groupBy } from '../document/values.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import { causeOf } from './causes.ts';
-import { idleFloors } from './floors.ts';
+import { unusedFloorNotes } from './floors.ts';
 import { judgeJob } from './judge.ts';
 import type { Measurement } from './measurement.ts';
 import type { Cause, Outcome } from './outcome.schema.ts';
@@ -85,7 +85,7 @@ function warningsOf(jobs: JobResult[], { settings }: Plan): Text[] {
   return [
     ...jobs.flatMap(({ measurements }) => measurements.flatMap(({ warnings = [] }) => warnings)),
     ...jobs.flatMap(({ outcome }) => outcome?.warnings ?? []),
-    ...idleFloors(tasks, settings),
+    ...unusedFloorNotes(tasks, settings),
   ];
 }
 

@@ -20,21 +20,21 @@ export function floorOf(prefix: string, task: string, settings: Settings): numbe
 }
 
 /**
- * Names the floors that guarded nothing in a sweep, which is how a misspelt one shows. A preset has floors for every
+ * Names the floors that match no task of a sweep, which is how a misspelt one shows. A preset has floors for every
  * model and task, so its own are named only when no floor at all applied.
  */
-export function idleFloors(tasks: { prefix: string; task: string }[], settings: Settings): Text[] {
+export function unusedFloorNotes(tasks: { prefix: string; task: string }[], settings: Settings): Text[] {
   if (tasks.length === 0) return [];
   const used = new Set(tasks.flatMap(({ prefix, task }) => keysFor(prefix, task, settings)));
   const shipped = presetSettings(settings.preset).results['score-floors'];
-  const idle = Object.keys(settings.results['score-floors'])
+  const unused = Object.keys(settings.results['score-floors'])
     .filter((key) => !used.has(key) && (!Object.hasOwn(shipped, key) || (used.size === 0 && !key.includes('/'))))
     .map((key) => `\`${key}\``);
-  if (idle.length === 0) return [];
+  if (unused.length === 0) return [];
   return [
     {
-      en: `These floors in \`results.score-floors\` match no task of this sweep: ${idle.join(', ')}`,
-      zh: `\`results.score-floors\` 中的这些下限未匹配到本次扫描的任何评测任务：${idle.join('、')}`,
+      en: `These floors in \`results.score-floors\` match no task of this sweep: ${unused.join(', ')}`,
+      zh: `\`results.score-floors\` 中的这些下限未匹配到本次扫描的任何评测任务：${unused.join('、')}`,
     },
   ];
 }

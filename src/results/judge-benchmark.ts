@@ -9,7 +9,7 @@ import {
   orUnusable,
   percent,
   single,
-  together,
+  joinTexts,
   unplanned,
   unusable,
   type Measured,
@@ -20,7 +20,7 @@ import { agenticReading } from './rows/agentic.ts';
 import { expectedFile, factsInName, processedName, type NameFacts } from './rows/file-names.ts';
 import { fixedReadings } from './rows/fixed.ts';
 import { numberOf, objectIn, Unusable, type ResultFile } from './rows/read.ts';
-import { factsOfRow, inputThroughputOf, laidOver, type Facts, type Reading } from './rows/reading.ts';
+import { factsOfRow, inputThroughputOf, withFields, type Facts, type Reading } from './rows/reading.ts';
 import type { JobFile } from './rows/stream.ts';
 
 const otherConcurrency = (name: string, stated: number, planned: number): Unusable =>
@@ -42,7 +42,7 @@ function requestErrors(name: string, { counts }: Reading, limit: number): Text |
 }
 
 /** A measurement loses its row when the facts in the file `name` can't be true. */
-function heldToPlan(
+function checkPlausibility(
   measured: Measurement,
   name: string,
   facts: Facts,
@@ -51,34 +51,31 @@ function heldToPlan(
 ): Measurement {
   const { fail, warn } = implausibilities(name, facts, point, settings);
   if (fail.length === 0) return { ...measured, warnings: [...(measured.warnings ?? []), ...warn] };
-  return { conc: point.conc, file: measured.file, problem: { kind: 'implausible', text: together(fail) } };
+  return { conc: point.conc, file: measured.file, problem: { kind: 'implausible', text: joinTexts(fail) } };
 }
 
 function measure(file: string, reading: Reading, point: PlannedPoint, settings: Settings): Measurement {
   const { job, conc } = point;
-  const text = requestErrors(
-    file,
-    reading,
-    settings.results['max-error-rate'][isAgentic(job.row) ? 'agentic' : 'fixed'],
-  );
+  const limit = settings.results['max-error-rate'][isAgentic(job.row) ? 'agentic' : 'fixed'];
+  const text = requestErrors(file, reading, limit);
   if (text) return { conc, file, problem: { kind: 'request-errors', text } };
-  const { row, facts, metrics } = reading.at(conc);
-  return heldToPlan({ conc, file, row, metrics }, file, facts, point, settings);
+  const { row, facts, metrics } = reading.toPoint(conc);
+  return checkPlausibility({ conc, file, row, metrics }, file, facts, point, settings);
 }
 
-/** Lays what the team's script wrote over a row. Of a file's several points, it is for the one that it names. */
-function withProcessed(
+/** Adds the result script's fields to a row. Where a result holds several points, the script's `conc` picks one. */
+function withScriptFields(
   measured: Measurement,
   file: ResultFile | undefined,
-  isAlone: boolean,
+  isOnlyPoint: boolean,
   job: Job,
   settings: Settings,
 ): Measurement {
   const { row, conc, warnings = [] } = measured;
   if (!row || !file) return measured;
   const fields = objectIn(file);
-  const stated = numberOf(fields.conc) ?? (isAlone ? conc : undefined);
-  if (isAlone && stated !== undefined && stated !== conc) throw otherConcurrency(file.name, stated, conc);
+  const stated = numberOf(fields.conc) ?? (isOnlyPoint ? conc : undefined);
+  if (isOnlyPoint && stated !== undefined && stated !== conc) throw otherConcurrency(file.name, stated, conc);
   if (stated !== conc) {
     const warning = {
       en: `\`${file.name}\` does not have \`conc: ${conc}\`, so that point's row lacks the script's fields`,
@@ -86,11 +83,11 @@ function withProcessed(
     };
     return { ...measured, warnings: [...warnings, warning] };
   }
-  const whole = laidOver(row, file.name, fields);
+  const whole = withFields(row, file.name, fields);
   // Only what it changes is checked again. Scripts copy the model from the client, where it has been checked.
   const changed = without(fields, 'model', ...Object.keys(fields).filter((name) => fields[name] === row[name]));
   const facts = { ...factsOfRow(changed), inputThroughput: inputThroughputOf(whole) };
-  return heldToPlan({ ...measured, row: whole }, file.name, facts, { job, conc }, settings);
+  return checkPlausibility({ ...measured, row: whole }, file.name, facts, { job, conc }, settings);
 }
 
 /** The planned points that one result file holds. Where a client appended several runs of a point, the last counts. */
@@ -103,7 +100,8 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
     ({ conc }) => conc ?? named.conc ?? (concs.length === 1 ? concs[0] : undefined),
   );
   const processed = files.find((other) => other.name === processedName(name));
-  const { measurements, notes }: Measured = { measurements: [], notes: [] };
+  const measurements: Measurement[] = [];
+  const notes: Text[] = [];
   for (const [conc, runs] of byConcurrency) {
     if (conc === undefined) {
       throw new Unusable(name, {
@@ -119,7 +117,13 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
     }
     const last = runs.at(-1) ?? runs[0];
     const measured = orUnusable(() =>
-      withProcessed(measure(name, last, { job, conc }, settings), processed, byConcurrency.size === 1, job, settings),
+      withScriptFields(
+        measure(name, last, { job, conc }, settings),
+        processed,
+        byConcurrency.size === 1,
+        job,
+        settings,
+      ),
     );
     measurements.push(measured instanceof Unusable ? unusable(conc, name, measured) : measured);
     if (runs.length === 1) continue;
@@ -134,8 +138,9 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
 /** A measurement for each concurrency of a benchmark job. */
 export function measureBenchmark(job: Job, files: JobFile[], settings: Settings): Measured {
   const concs = [...new Set(measuredConcurrencies(job.row))];
-  const { measurements: found, notes }: Measured = { measurements: [], notes: [] };
-  const strays: Text[] = [];
+  const found: Measurement[] = [];
+  const notes: Text[] = [];
+  const unusableFiles: Text[] = [];
   for (const file of files) {
     const named = factsInName(job, file.name);
     if (!named) continue;
@@ -145,15 +150,15 @@ export function measureBenchmark(job: Job, files: JobFile[], settings: Settings)
       notes.push(...measured.notes);
     } else if (named.conc !== undefined && concs.includes(named.conc))
       found.push(unusable(named.conc, file.name, measured));
-    else strays.push(measured.text);
+    else unusableFiles.push(measured.text);
   }
   const byConcurrency = groupBy(found, ({ conc }) => conc);
   const measurements = concs.map((conc): Measurement => {
     const group = byConcurrency.get(conc);
     if (group) return single(group);
     // An unusable file that names no planned point most likely held one that is missing.
-    const text = strays.shift();
+    const text = unusableFiles.shift();
     return text ? { conc, problem: { kind: 'unusable', text } } : missing(conc, expectedFile(job, conc));
   });
-  return { measurements, notes: [...notes, ...strays] };
+  return { measurements, notes: [...notes, ...unusableFiles] };
 }

@@ -38,7 +38,7 @@ function belowFloor(
   return { kind: 'score-below-floor', text };
 }
 
-function withoutFloor({ name, score }: Task, fallback: number | undefined): Text {
+function noFloorNote({ name, score }: Task, fallback: number | undefined): Text {
   if (!score) {
     return {
       en: `\`${name}\` has no score from 0 to 1, so it is not judged; its figures are in report.json`,
@@ -55,7 +55,7 @@ function withoutFloor({ name, score }: Task, fallback: number | undefined): Text
   };
 }
 
-function partial({ name, samples: { used = Infinity, all = 0 } }: Task, job: Job): Text[] {
+function fewerSamples({ name, samples: { used = Infinity, all = 0 } }: Task, job: Job): Text[] {
   if (used >= all) return [];
   return [
     {
@@ -80,7 +80,7 @@ function measureTask(task: Task, job: Job, conc: number, file: string, settings:
   const fault = faultOf(task, own);
   if (fault) return { ...unusable(conc, file, new Unusable(file, fault)), task: name };
   const fallback = score && isExactMatch(score.field) ? settings.results.evals['exact-match-floor'] : undefined;
-  const warnings = [...partial(task, job), ...(own === undefined ? [withoutFloor(task, fallback)] : [])];
+  const warnings = [...fewerSamples(task, job), ...(own === undefined ? [noFloorNote(task, fallback)] : [])];
   const problem = belowFloor(task, conc, own ?? fallback ?? 0, settings);
   return { conc, task: name, file, row, metrics, warnings, problem };
 }

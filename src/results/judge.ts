@@ -4,7 +4,7 @@ import type { Job } from '../plan/plan.schema.ts';
 import { causeOf, type CauseId } from './causes.ts';
 import { measureBenchmark } from './judge-benchmark.ts';
 import { measureEval } from './judge-eval.ts';
-import { together, type Measured, type Problem } from './measurement.ts';
+import { joinTexts, type Measured, type Problem } from './measurement.ts';
 import type { Cause } from './outcome.schema.ts';
 import type { JobFile } from './rows/stream.ts';
 
@@ -27,7 +27,7 @@ export function judgeJob(job: Job, files: JobFile[], settings: Settings): Judgem
   const problems = measured.measurements.flatMap(({ problem }) => problem ?? []);
   const [first] = problems;
   const failure = first && {
-    reason: together(problems.map(({ text }) => text)),
+    reason: joinTexts(problems.map(({ text }) => text)),
     cause: causeOf(CAUSES[first.kind], ''),
   };
   return { ...measured, failure };

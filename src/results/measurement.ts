@@ -16,7 +16,7 @@ export interface Measurement {
   /** The result's numbers, by its own names. */
   metrics?: Record<string, number>;
   problem?: Problem;
-  /** Doubts about its figures that fail nothing. */
+  /** About its figures. They fail nothing. */
   warnings?: Text[];
 }
 
@@ -29,7 +29,7 @@ export interface Measured {
 
 export const percent = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
 
-export const together = (texts: Text[]): Text => ({
+export const joinTexts = (texts: Text[]): Text => ({
   en: texts.map(({ en }) => en).join('; '),
   zh: texts.map(({ zh }) => zh).join('；'),
 });

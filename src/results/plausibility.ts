@@ -102,11 +102,11 @@ const requests: Check = ({ requests: sent = Infinity, succeeded = 0 }, { conc })
   );
 };
 
-const gpus: Check = ({ gpus: named, divisor }, { job }) => {
-  if (divisor !== undefined && divisor !== job.gpus) {
+const gpus: Check = ({ gpus: named, dividedByGpus }, { job }) => {
+  if (dividedByGpus !== undefined && dividedByGpus !== job.gpus) {
     return {
-      en: `its throughput for each of ${divisor} GPUs, where the job has ${job.gpus}`,
-      zh: `吞吐量按 ${divisor} 个 GPU 平均，而该任务使用 ${job.gpus} 个`,
+      en: `its throughput for each of ${dividedByGpus} GPUs, where the job has ${job.gpus}`,
+      zh: `吞吐量按 ${dividedByGpus} 个 GPU 平均，而该任务使用 ${job.gpus} 个`,
     };
   }
   if (!named || !isMultiNode(job.row)) return undefined;

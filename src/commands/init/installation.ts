@@ -36,7 +36,7 @@ function shipped(source: Files, name: string, target: string): Part[] {
 /** The shipped workflows name one secret for jobs, wherever such secrets are declared or handed on. */
 const JOB_SECRET = 'HF_TOKEN';
 const SECRET_NAME = /(?<=\bsecrets\.)\w+/g;
-/** Such a workflow gets its secrets from its caller, under our names. */
+/** Matches a workflow that is only called. It gets its secrets from its caller, under sweepgate's names. */
 const DECLARES_SECRETS = /^ +\w+: \{ required: false \}$/m;
 
 function withSecrets(workflow: string, { launch, 'secret-names': names }: Settings): string {

@@ -71,11 +71,11 @@ export class Execution {
   }
 
   /** Runs a command here once the launch has been halted, and ends whatever that leaves running. */
-  async afterwards(launch: Launch, minutes: number): Promise<Ending> {
+  async followUp(launch: Launch, minutes: number): Promise<Ending> {
     const { claim, session } = this;
     claim.save({ group: undefined, submitting: false });
     try {
-      return await this.command(launch, path.join(claim.folder, 'afterwards.log'), minutes);
+      return await this.command(launch, path.join(claim.folder, 'follow-up.log'), minutes);
     } finally {
       if (claim.record.group) await session.ports.processes.stopGroup(claim.record.group);
       this.pump(true);

@@ -49,7 +49,8 @@ export class ResultScript {
 
   /** Gives the files that it added to the folder, and a text for each result on which it failed. */
   async run(results: string[]): Promise<{ files: string[]; failures: Text[] }> {
-    const [files, failures]: [string[], Text[]] = [[], []];
+    const files: string[] = [];
+    const failures: Text[] = [];
     for (const name of results) {
       const reason = await this.process(name, files).catch(
         (error: unknown) => notStarted(asValue(error).message).reason,
@@ -84,7 +85,7 @@ export class ResultScript {
     files.remove(output);
 
     const launch = { argv, cwd: this.workspace, env: this.variablesFor(name), setup: [], files: {} };
-    const ending = await this.execution.afterwards(launch, SCRIPT_MINUTES);
+    const ending = await this.execution.followUp(launch, SCRIPT_MINUTES);
     if (ending.verdict !== 'passed') return ending.reason;
     const fields = orUnusable(() => objectIn(jobFile(files, processedName(name), output)));
     if (fields instanceof Unusable) return fields.text;

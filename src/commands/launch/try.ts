@@ -8,7 +8,7 @@ import { isResultFile } from '../../launch/result-files.ts';
 import { resultScriptMustPass } from '../../launch/result-script.ts';
 import { causeOf } from '../../results/causes.ts';
 import { judgeJob, type Judgement } from '../../results/judge.ts';
-import { together } from '../../results/measurement.ts';
+import { joinTexts } from '../../results/measurement.ts';
 import { ARTIFACTS_FOLDER, LOG_FILE, type Cause, type Outcome } from '../../results/outcome.schema.ts';
 import { triage } from '../../results/triage.ts';
 import { jobFile } from '../collect.ts';
@@ -116,8 +116,10 @@ export class Try {
     const { session, assignment, folder } = this;
     const { harvest, judgement } = await this.awaitResults(ending);
     for (const [name, file] of harvest.results) session.context.files.copy(file, path.join(folder, name));
-    const sound = new Set(judgement?.measurements.flatMap(({ row, file }) => (row && file !== undefined ? file : [])));
-    const script = await new ResultScript(session, assignment, this.claim, this.execution, folder).run([...sound]);
+    const withRows = new Set(
+      judgement?.measurements.flatMap(({ row, file }) => (row && file !== undefined ? file : [])),
+    );
+    const script = await new ResultScript(session, assignment, this.claim, this.execution, folder).run([...withRows]);
     const files = [...harvest.results.keys(), ...script.files].sort();
     const kept = new Map(files.map((name) => [name, path.join(folder, name)]));
     return {
@@ -148,26 +150,26 @@ export class Try {
     const serverLogs = keepOthers(session, assignment, harvest, folder);
     const side = keepSideArtifacts(session, assignment, harvest, folder);
     const warnings = [...scriptFailures, ...side.warnings];
-    const doubts = judgement?.measurements.flatMap((measurement) => measurement.warnings ?? []) ?? [];
-    for (const { en } of [...doubts, ...warnings]) session.context.log.warning(en);
-    const left = {
+    const resultWarnings = judgement?.measurements.flatMap((measurement) => measurement.warnings ?? []) ?? [];
+    for (const { en } of [...resultWarnings, ...warnings]) session.context.log.warning(en);
+    const outputs = {
       files,
       ...(side.names.length > 0 && { artifacts: side.names }),
       ...(warnings.length > 0 && { warnings }),
     };
 
     if (ending.verdict !== 'passed')
-      return { verdict: ending.verdict, ...this.failureOf(ending, serverLogs + launcherLog), ...left };
-    if (judgement?.failure) return { verdict: 'failed', ...judgement.failure, ...left };
+      return { verdict: ending.verdict, ...this.failureOf(ending, serverLogs + launcherLog), ...outputs };
+    if (judgement?.failure) return { verdict: 'failed', ...judgement.failure, ...outputs };
     if (scriptFailures.length > 0 && resultScriptMustPass(assignment.plan))
       return {
         ...(session.stopped() ?? {
           verdict: 'failed',
-          reason: together(scriptFailures),
+          reason: joinTexts(scriptFailures),
           cause: causeOf('result-script', ''),
         }),
-        ...left,
+        ...outputs,
       };
-    return { verdict: 'passed', ...left };
+    return { verdict: 'passed', ...outputs };
   }
 }

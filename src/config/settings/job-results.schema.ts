@@ -40,12 +40,12 @@ export const jobResultFields = {
           'length-tolerance': Type.Number({
             minimum: 0,
             default: 0.5,
-            description: 'How far is far, as a share of the planned length',
+            description: 'By what share of the planned length a mean length may differ',
           }),
           requests: level('Fewer requests than the concurrency, or than succeeded'),
           'peak-concurrency': level('A peak below half of the concurrency'),
           interrupted: level('The client says that it was interrupted'),
-          identity: level('Another image, model, engine or topology than the planned one', 'warn'),
+          identity: level('Another image, model, hardware, engine, precision or topology than the planned one', 'warn'),
           gpus: level("A GPU count, in a file's name or behind an agentic row, that is not the job's", 'warn'),
         },
         'What happens to a result that disagrees with its planned point',
@@ -63,7 +63,8 @@ export const jobResultFields = {
           'every-filter': flag("A floor holds for each of a task's exact-match figures, not only for its score"),
           'row-style': Type.Enum(['plain', 'inferencex'], {
             default: 'plain',
-            description: "The second spells rows as InferenceX's collector does, so its viewer continues their history",
+            description:
+              "`inferencex` writes rows as InferenceX's collector does, so its viewer continues their history",
           }),
         },
         'How evals are judged and written',

@@ -26,9 +26,9 @@ async function planEvent(step: Step<Desk>): Promise<Planned & { background?: boo
     const value = valueAt(payload, ...keys);
     return typeof value === 'string' ? value : undefined;
   };
-  const called = input('request');
+  const requestJson = input('request');
   if (
-    called !== undefined &&
+    requestJson !== undefined &&
     name === 'push' &&
     text('ref') === `refs/heads/${await step.github.branches.defaultName()}`
   ) {
@@ -36,9 +36,11 @@ async function planEvent(step: Step<Desk>): Promise<Planned & { background?: boo
       'the results of a push to the default branch become the baseline, so it may not call e2e-tests.yml; use actions/dispatch',
     );
   }
-  if (called !== undefined || name === 'workflow_dispatch') {
+  if (requestJson !== undefined || name === 'workflow_dispatch') {
     const inputs =
-      called === undefined ? valueAt(payload, 'inputs') : parseJson('the input `request`', Buffer.from(called));
+      requestJson === undefined
+        ? valueAt(payload, 'inputs')
+        : parseJson('the input `request`', Buffer.from(requestJson));
     const request = dispatchRequest(inputs as Value | undefined);
     return { ...(await planDispatched(step, request, ownCommit)), background: request.background };
   }

@@ -1,6 +1,6 @@
 import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../document/values.ts';
 import { definedFields } from '../rows/identity.ts';
-import { combined, latencyFields, mapsIn, product, sum, type Client } from './client.ts';
+import { calculate, latencyFields, mapsIn, product, sum, type Client } from './client.ts';
 import { aiperfShape } from './clients.schema.ts';
 
 /** Its inter-token latency is each request's mean after the first token, which the other clients call TPOT. */
@@ -40,17 +40,17 @@ export const aiperf: Client = {
     // It leaves out a count that is zero.
     const [completed = 0, failed = 0] = [mean('request_count'), mean('error_request_count')];
     const output = mean('output_token_throughput');
-    const input = combined(mean('request_throughput'), mean('input_sequence_length'), product);
+    const input = calculate(mean('request_throughput'), mean('input_sequence_length'), product);
     return definedFields({
       ...Object.fromEntries(others.map((tag) => [tag, mean(tag)])),
       max_concurrency: concurrencyOf(run.input_config),
       interrupted: run.was_cancelled,
       completed,
-      num_prompts: combined(completed, failed, sum),
-      total_input_tokens: combined(completed, mean('input_sequence_length'), product),
-      total_output_tokens: combined(completed, mean('output_sequence_length'), product),
+      num_prompts: calculate(completed, failed, sum),
+      total_input_tokens: calculate(completed, mean('input_sequence_length'), product),
+      total_output_tokens: calculate(completed, mean('output_sequence_length'), product),
       output_throughput: output,
-      total_token_throughput: mean('total_token_throughput') ?? combined(input, output, sum),
+      total_token_throughput: mean('total_token_throughput') ?? calculate(input, output, sum),
       ...latencies(run),
     });
   },

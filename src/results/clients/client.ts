@@ -20,7 +20,7 @@ export interface Client {
 export const mapsIn = (list: Value | undefined): ValueMap[] => (Array.isArray(list) ? list.filter(isMap) : []);
 
 /** Undefined unless both are numbers. */
-export function combined(
+export function calculate(
   first: Value | undefined,
   second: Value | undefined,
   how: (a: number, b: number) => number,

@@ -1,6 +1,6 @@
 import { isMap, valueAt, type Value, type ValueMap } from '../../document/values.ts';
 import { definedFields } from '../rows/identity.ts';
-import { combined, latencyFields, mapsIn, product, sum, type Client } from './client.ts';
+import { calculate, latencyFields, mapsIn, product, sum, type Client } from './client.ts';
 import { guidellmShape } from './clients.schema.ts';
 
 /** Its own time per output token includes the first token. Its inter-token latency is the other clients' TPOT. */
@@ -48,9 +48,9 @@ export const guidellm: Client = {
       max_concurrent_requests: valueAt(metrics, 'request_concurrency', 'total', 'max'),
       completed,
       // Incomplete requests were only cut off when the time was up.
-      num_prompts: combined(completed, errored, sum),
-      total_input_tokens: combined(completed, mean('prompt_token_count'), product),
-      total_output_tokens: combined(completed, mean('output_token_count'), product),
+      num_prompts: calculate(completed, errored, sum),
+      total_input_tokens: calculate(completed, mean('prompt_token_count'), product),
+      total_output_tokens: calculate(completed, mean('output_token_count'), product),
       output_throughput: mean('output_tokens_per_second'),
       total_token_throughput: mean('tokens_per_second'),
       ...latencies(metrics),

@@ -1,6 +1,6 @@
 import type { ValueMap } from '../../document/values.ts';
 import { definedFields } from '../rows/identity.ts';
-import { combined, sum, type Client } from './client.ts';
+import { calculate, sum, type Client } from './client.ts';
 import { sglangShape } from './clients.schema.ts';
 
 /** `python -m sglang.bench_serving`, which appends a line for each run. */
@@ -15,7 +15,7 @@ export const sglang: Client = {
     return definedFields({
       ...(Object.fromEntries(renamed) as ValueMap),
       num_prompts: run.num_prompts ?? listed ?? run.completed,
-      total_token_throughput: run.total_throughput ?? combined(run.input_throughput, run.output_throughput, sum),
+      total_token_throughput: run.total_throughput ?? calculate(run.input_throughput, run.output_throughput, sum),
     });
   },
 };

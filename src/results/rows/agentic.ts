@@ -3,7 +3,7 @@ import type { Row } from '../../matrix/row.schema.ts';
 import { agenticShape } from './formats.schema.ts';
 import { identityOf } from './identity.ts';
 import { held, numberOf, objectIn, type ResultFile } from './read.ts';
-import { factsOfRow, inputThroughputOf, laidOver, numbersIn, type Reading } from './reading.ts';
+import { factsOfRow, inputThroughputOf, withFields, numbersIn, type Reading } from './reading.ts';
 
 /** `num_requests_total` includes the warm-up, whose requests neither succeed nor fail. */
 function countsOf(result: ValueMap): Reading['counts'] {
@@ -15,7 +15,7 @@ function countsOf(result: ValueMap): Reading['counts'] {
   return { sent: total - (records('warmup_dropped') ?? 0), succeeded };
 }
 
-function divisorOf(result: ValueMap): number | undefined {
+function gpusDividedBy(result: ValueMap): number | undefined {
   const throughput = (...keys: string[]): number | undefined =>
     numberOf(valueAt(result, 'request_metrics', 'throughput', ...keys));
   const [total, perGpu] = [throughput('total', 'tokens_per_second'), throughput('per_gpu', 'total_tput_tps')];
@@ -28,21 +28,21 @@ function divisorOf(result: ValueMap): number | undefined {
 export function agenticReading(row: Row, file: ResultFile): Reading {
   const result = objectIn(file);
   const counts = countsOf(result);
-  const at: Reading['at'] = (conc) => {
+  const toPoint: Reading['toPoint'] = (conc) => {
     const totals = { num_requests_total: counts?.sent ?? null, num_requests_successful: counts?.succeeded ?? null };
     held(file.name, counts ? { ...totals, ...result } : result, agenticShape);
     const identity = identityOf(row, conc);
     return {
-      row: laidOver(identity, file.name, result),
+      row: withFields(identity, file.name, result),
       facts: {
         ...factsOfRow(result),
         inputThroughput: inputThroughputOf(result),
         requests: counts?.sent,
         succeeded: counts?.succeeded,
-        divisor: divisorOf(result),
+        dividedByGpus: gpusDividedBy(result),
       },
       metrics: numbersIn(without(result, ...Object.keys(identity))),
     };
   };
-  return { conc: numberOf(result.conc), counts, at };
+  return { conc: numberOf(result.conc), counts, toPoint };
 }

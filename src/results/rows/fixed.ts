@@ -37,7 +37,7 @@ function readingOf(row: Row, name: string, named: GpuCounts | undefined, { saved
     const tokens = numberOf(result[field]);
     return tokens === undefined || !counts ? undefined : tokens / counts.succeeded;
   };
-  const at: Reading['at'] = (conc) => {
+  const toPoint: Reading['toPoint'] = (conc) => {
     held(name, saved, shape);
     const { total_token_throughput: total, output_throughput: output } = held(name, result, servingShape);
     const own = isMultiNode(row) ? 0 : workerGpus(row);
@@ -70,7 +70,7 @@ function readingOf(row: Row, name: string, named: GpuCounts | undefined, { saved
       metrics: numbersIn(Object.fromEntries(Object.entries(result).filter(([field]) => !field.endsWith('_ms')))),
     };
   };
-  return { conc: numberOf(result.max_concurrency), counts, at };
+  return { conc: numberOf(result.max_concurrency), counts, toPoint };
 }
 
 /** The runs in a fixed-sequence result. `named` are the GPU counts in a multi-node file's name. */

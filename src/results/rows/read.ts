@@ -50,8 +50,8 @@ export function parsedIn(name: string, text: string): Value {
   }
 }
 
-/** Blames a failure of the file system on the file. */
-export function reading<T>(name: string, read: () => T): T {
+/** Turns a failure of the file system into Unusable. */
+export function attemptRead<T>(name: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
@@ -61,7 +61,7 @@ export function reading<T>(name: string, read: () => T): T {
 }
 
 export function valueIn(file: ResultFile): Value {
-  const bytes = reading(file.name, () => file.read());
+  const bytes = attemptRead(file.name, () => file.read());
   if (!bytes) throw new Unusable(file.name, { en: 'is missing', zh: '缺失' });
   const { text } = decode(bytes);
   if (text.trim() === '') throw new Unusable(file.name, FAULTS.empty);

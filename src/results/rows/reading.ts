@@ -16,7 +16,7 @@ export interface Facts {
   peakConcurrency?: number;
   interrupted?: boolean;
   /** By how many GPUs a finished row has divided its throughput. */
-  divisor?: number;
+  dividedByGpus?: number;
   /** From the file's name. */
   gpus?: GpuCounts;
 }
@@ -27,8 +27,8 @@ export interface Reading {
   conc: number | undefined;
   /** Read apart from the figures, which a run without a successful request leaves out. */
   counts: { sent: number; succeeded: number } | undefined;
-  /** Throws Unusable. `metrics` are its numbers, for the report. */
-  at(conc: number): { row: ValueMap; facts: Facts; metrics: Record<string, number> };
+  /** The run as the point at this concurrency. `metrics` are its numbers, for the report. Throws Unusable. */
+  toPoint(conc: number): { row: ValueMap; facts: Facts; metrics: Record<string, number> };
 }
 
 const LATENCY = /^(mean|median|std|min|max|p[\d.]+)_(ttft|tpot|itl|e2el)(_ms)?$/;
@@ -89,8 +89,8 @@ const isDeeperThan = (levels: number, value: Value): boolean =>
   value !== null &&
   (levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner)));
 
-/** Lays a file's fields over a row. Scripts write empty text for a variable that never reached them, which erases nothing. */
-export function laidOver(row: ValueMap, name: string, fields: ValueMap): ValueMap {
+/** A file's fields replace the row's, except empty text, which scripts write for a variable that they did not get. */
+export function withFields(row: ValueMap, name: string, fields: ValueMap): ValueMap {
   if (isDeeperThan(DEEPEST_ROW, fields)) throw new Unusable(name, { en: 'is nested too deeply', zh: '的嵌套层级过深' });
   const stated = Object.entries(fields).filter(([field, value]) => value !== '' || !Object.hasOwn(row, field));
   return { ...row, ...Object.fromEntries(stated) };

@@ -1,7 +1,7 @@
 import { decoderFor } from '../../document/encoding.ts';
 import { isMap, type ValueMap } from '../../document/values.ts';
 import { figure } from '../../diagnostics/wording.ts';
-import { FAULTS, parsedIn, reading, RESULT_LIMIT, Unusable, type ResultFile } from './read.ts';
+import { attemptRead, FAULTS, parsedIn, RESULT_LIMIT, Unusable, type ResultFile } from './read.ts';
 
 /** A result file that can also be read piece by piece. */
 export interface JobFile extends ResultFile {
@@ -17,8 +17,7 @@ const RECENT_LENGTH = 100;
  * can outgrow the longest string that Node allows, and streaming JSON parsers refuse Python's NaN and Infinity.
  */
 class Pruner {
-  /** Of all the text that was kept. */
-  length = 0;
+  keptLength = 0;
   private readonly values: string[] = [];
   private current = '';
   private recent = '';
@@ -42,12 +41,14 @@ class Pruner {
       } else if (code === OPEN_LIST || code === OPEN_MAP) {
         this.depth++;
         if (code === OPEN_MAP || this.skipping > 0) continue;
-        this.keep(text.slice(from, (from = at + 1)));
+        this.keep(text.slice(from, at + 1));
+        from = at + 1;
         if (!this.wantedLists.includes(/"(\w+)"\s*:\s*\[$/.exec(this.recent)?.[1] ?? '')) this.skipping = this.depth;
       } else if (code === CLOSE_LIST || code === CLOSE_MAP) {
         if (this.skipping > 0 && this.skipping === this.depth) [this.skipping, from] = [0, at];
         if (--this.depth !== 0) continue;
-        this.keep(text.slice(from, (from = at + 1)));
+        this.keep(text.slice(from, at + 1));
+        from = at + 1;
         this.values.push(this.current);
         this.current = '';
       }
@@ -62,7 +63,7 @@ class Pruner {
 
   private keep(text: string): void {
     this.current += text;
-    this.length += text.length;
+    this.keptLength += text.length;
     this.recent = (this.recent + text).slice(-RECENT_LENGTH);
   }
 }
@@ -71,12 +72,12 @@ class Pruner {
 export function objectsIn(file: JobFile, wantedLists: readonly string[]): ValueMap[] {
   const { name } = file;
   const pruner = new Pruner(wantedLists);
-  reading(name, () => {
+  attemptRead(name, () => {
     let decoder: ReturnType<typeof decoderFor> | undefined;
     for (const chunk of file.chunks()) {
       decoder ??= decoderFor(chunk);
       pruner.add(decoder.decode(chunk, { stream: true }));
-      if (pruner.length <= RESULT_LIMIT) continue;
+      if (pruner.keptLength <= RESULT_LIMIT) continue;
       const limit = `${figure(RESULT_LIMIT / 2 ** 20)} MiB`;
       throw new Unusable(name, { en: `holds over ${limit} outside its lists`, zh: `列表之外的内容超过 ${limit}` });
     }
