@@ -40,6 +40,17 @@ describe('starting', () => {
     expect([plan.head, plan.jobs.length]).toEqual([head, started.jobs]);
   });
 
+  test('the power and SWE-bench flags reach the plan of the run', async () => {
+    const site = await openSite();
+    const flags = ['--require-power', '--power-producer-sha', 'abc123', '--swebench-gen-mode', 'agentic'];
+    expect((await dispatch(site, '--no-gate', ...flags)).status).toBe(0);
+    const { plan } = await site.plan(site.dispatch(site.github.runs[0].inputs));
+    expect(plan.policy).toMatchObject({
+      env: { REQUIRE_POWER: '1', POWER_PRODUCER_SHA: 'abc123', SWEBENCH_GEN_MODE: 'agentic' },
+      resultScriptMustPass: true,
+    });
+  });
+
   test('every input of the workflow can be given', () => {
     const declared = Object.keys(parse(shipped('e2e-tests.yml')).on.workflow_dispatch.inputs);
     expect([...INPUT_NAMES, 'changelog-head-ref', 'dispatch-id', 'pr-labels-json'].sort()).toEqual(declared.sort());

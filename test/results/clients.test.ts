@@ -58,6 +58,9 @@ const aiperf = (changes) => ({
   output_token_throughput: { unit: 'tokens/sec', avg: 512 },
   output_sequence_length: { unit: 'tokens', avg: 1024 },
   input_sequence_length: { unit: 'tokens', avg: 8192 },
+  // AIPerf 0.1 writes null for each metric that it did not measure.
+  error_request_count: null,
+  goodput: null,
   input_config: { loadgen: { concurrency: 4 } },
   was_cancelled: false,
   error_summary: [],
@@ -134,6 +137,7 @@ describe('each client', () => {
     [aiperf({ error_request_count: { avg: 10 } }), '10 of 50 requests failed'],
     [guidellm(guidellmRun(4, { request_totals: { successful: 40, errored: 10 } })), '10 of 50 requests failed'],
     [{ error_request_count: { avg: 10 } }, 'no request succeeded'],
+    [aiperf({ request_count: null, request_latency: null, error_request_count: { avg: 10 } }), 'no request succeeded'],
     [sglang({ max_concurrency: 8 }), 'concurrency 8, not 4'],
     [aiperf({ input_config: { loadgen: { concurrency: 8 } } }), 'concurrency 8, not 4'],
     [aiperf(phases(8)), 'concurrency 8, not 4'],

@@ -37,7 +37,7 @@ export const aiperf: Client = {
   translate(run) {
     const mean = (tag: string): Value | undefined => valueAt(run, tag, 'avg');
     const others = Object.keys(run).filter((tag) => !Object.hasOwn(LATENCIES, tag));
-    // It leaves out a count that is zero.
+    // A count that is zero is left out, or null.
     const [completed = 0, failed = 0] = [mean('request_count'), mean('error_request_count')];
     const output = mean('output_token_throughput');
     const input = calculate(mean('request_throughput'), mean('input_sequence_length'), product);
