@@ -19,7 +19,7 @@ on:
       eval-framework: { type: string, description: Another eval framework }
       eval-suite: { type: string, description: Another eval suite }
       swebench-gen-mode: { type: string, description: 'How SWE-bench answers are made: single-shot or agentic' }
-      require-power: { type: boolean, description: Fail a benchmark whose power figures are not valid }
+      require-power: { type: boolean, description: Jobs get REQUIRE_POWER=1 and their result script must pass }
       power-producer-sha: { type: string, description: The srt-slurm commit that must have measured the power }
       pr-labels-json: { type: string, description: Has no effect; older callers send it }
       klaud-run: { type: boolean, description: Mark the jobs as background work }

@@ -34,7 +34,7 @@ inputs:
   swebench-gen-mode:
     description: How SWE-bench answers are made, `single-shot` or `agentic`.
   require-power:
-    description: With `true`, a benchmark fails when its power figures are not valid.
+    description: With `true`, jobs get `REQUIRE_POWER=1`, and one whose result script fails has failed.
   power-producer-sha:
     description: The srt-slurm commit that must have measured the power.
   klaud-run:

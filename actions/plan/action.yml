@@ -9,7 +9,7 @@ inputs:
   preset:
     description: Overrules the preset in the settings file.
   request:
-    description: The inputs of e2e-tests.yml as JSON, for a run in which it was called. By default, the event decides.
+    description: The inputs of e2e-tests.yml as JSON, whether it was dispatched or called. Without them, the event decides.
 outputs:
   decision:
     description: '`sweep`, `reuse`, `cancel`, `check-only` or `nothing`.'

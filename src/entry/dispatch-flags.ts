@@ -16,7 +16,7 @@ export const INPUT_FLAGS: [flags: string, description: string][] = [
   ['--eval-framework <name>', 'another eval framework'],
   ['--eval-suite <name>', 'another eval suite'],
   ['--swebench-gen-mode <mode>', 'how SWE-bench answers are made: single-shot or agentic'],
-  ['--require-power', 'fail a benchmark whose power figures are not valid'],
+  ['--require-power', 'give jobs REQUIRE_POWER=1, and fail one whose result script fails'],
   ['--power-producer-sha <commit>', 'the srt-slurm commit that must have measured the power'],
   ['--klaud-run', 'mark the jobs as background work'],
 ];
