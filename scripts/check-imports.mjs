@@ -1,9 +1,16 @@
-// Holds src/ to the layers in docs/architecture.md.
+// Holds src/ to the order of folders in docs/architecture.md.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 
-const PURE = 'diagnostics document config matrix changelog plan checks capacity launch results report'.split(' ');
-const LAYERS = [...PURE, 'commands', 'adapters', 'entry'];
+const PULL_REQUESTS = ['comment', 'reuse', 'sign-off', 'sweep', 'dispatch', 'commands', 'refresh', 'report'];
+/** A folder may import only those before it. */
+const FOLDERS = [
+  ...'core yaml project ports matrix changelog plan check results cluster images pull-requests'.split(' '),
+  ...PULL_REQUESTS.map((name) => `pull-requests/${name}`),
+  'init',
+  'adapters',
+  'entry',
+];
 const COMPUTING_BUILTINS = ['node:buffer', 'node:crypto', 'node:path', 'node:util'];
 const PACKAGE_HOMES = [
   [/^@actions\//, 'entry/'],
@@ -14,17 +21,18 @@ const PACKAGE_HOMES = [
 const EFFECTS =
   /\bprocess\.(env|cwd|argv|std|exit|pid|kill|on)|\bDate\.now\(|new Date\(\)|\bfetch\(|Math\.random\(|\bconsole\./;
 
+const rankOf = (file) => FOLDERS.findLastIndex((folder) => file.startsWith(`${folder}/`));
+
 function* faultsIn(file, text) {
-  const layer = file.split('/')[0];
-  const rank = LAYERS.indexOf(layer);
-  if (rank < 0) yield `${layer}/ is not a known layer`;
-  const usesPorts = rank <= LAYERS.indexOf('commands');
+  const rank = rankOf(file);
+  if (rank < 0) yield 'this is not in a known folder';
+  const usesPorts = rank < FOLDERS.indexOf('adapters');
   const effect = usesPorts && EFFECTS.exec(text);
   if (effect) yield `${effect[0]} belongs behind a port`;
   for (const [, target] of text.matchAll(/(?:\bfrom |^import |\bimport\()'([^']+)'/gm)) {
     if (target.startsWith('.')) {
-      const reached = path.posix.join(path.posix.dirname(file), target).split('/')[0];
-      if (LAYERS.indexOf(reached) > rank) yield `${layer}/ may not import ${reached}/`;
+      const reached = rankOf(path.posix.join(path.posix.dirname(file), target));
+      if (reached > rank) yield `${FOLDERS[rank]}/ may not import ${FOLDERS[reached]}/ (${target})`;
     } else if (usesPorts && target.startsWith('node:') && !COMPUTING_BUILTINS.includes(target)) {
       yield `${target} belongs behind a port`;
     }

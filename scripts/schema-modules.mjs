@@ -15,7 +15,7 @@ export async function evaluateSchemaModules() {
     .map((file) => path.resolve('src', file));
   const contents = [
     ...files.map((file, index) => `export * as m${index} from ${JSON.stringify(file)};`),
-    `export { AJV_OPTIONS } from './src/document/define-shape.ts';`,
+    `export { AJV_OPTIONS } from './src/core/schema/define.ts';`,
   ].join('\n');
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: '.' },

@@ -1,6 +1,6 @@
 import pRetry, { AbortError } from 'p-retry';
-import type { BenchmarkApi } from '../commands/ports/benchmark-api.ts';
-import { InputError, messageOf, ServiceError } from '../diagnostics/failures.ts';
+import { InputError, messageOf, ServiceError } from '../core/failures.ts';
+import type { BenchmarkApi } from '../results/baseline/api.ts';
 import { errorCode } from './files.ts';
 import { bodyWithin } from './http.ts';
 

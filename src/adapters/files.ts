@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Files } from '../commands/ports/files.ts';
-import { InputError, messageOf } from '../diagnostics/failures.ts';
-import { figure } from '../diagnostics/wording.ts';
+import { InputError, messageOf } from '../core/failures.ts';
+import { figure } from '../core/wording.ts';
+import type { Files } from '../ports/files.ts';
 
 const DEFAULT_LIMIT = 64 * 2 ** 20;
 const CHUNK_BYTES = 2 ** 20;

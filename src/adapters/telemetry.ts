@@ -1,4 +1,4 @@
-import { messageOf, ServiceError } from '../diagnostics/failures.ts';
+import { messageOf, ServiceError } from '../core/failures.ts';
 import { bodyWithin, isLoopback } from './http.ts';
 
 const DEADLINE_MS = 15_000;

@@ -1,9 +1,9 @@
-import { finding, wholeFile, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
-import { counted } from '../diagnostics/wording.ts';
-import type { Document } from '../document/document.ts';
-import { childOf, firstDifference, sameBlocks } from '../document/nodes.ts';
-import { readAs } from '../document/typed.ts';
-import { isNull } from '../document/values.ts';
+import { finding, wholeFile, type Attempt, type Diagnostic } from '../core/diagnostic.ts';
+import { counted } from '../core/wording.ts';
+import type { Document } from '../yaml/document.ts';
+import { childOf, firstDifference, sameBlocks } from '../yaml/nodes.ts';
+import { isNull } from '../yaml/scalars.ts';
+import { readAs } from '../yaml/typed.ts';
 import { compareEntries, itemsOf, type EntryChanges } from './compare.ts';
 import { entryShape, type ChangelogEntry } from './entry.schema.ts';
 import { linkTarget, repositoryIn, type LinkHome } from './links.ts';

@@ -1,6 +1,9 @@
-import { Document } from '../document/document.ts';
-import { childOf, sameNodes, type YamlNode } from '../document/nodes.ts';
-import { canonical, groupBy, isMap, valueOf, type Value } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
+import { canonical } from '../core/digest.ts';
+import { isMap, type Value } from '../core/values.ts';
+import { Document } from '../yaml/document.ts';
+import { childOf, sameNodes, type YamlNode } from '../yaml/nodes.ts';
+import { valueOf } from '../yaml/scalars.ts';
 
 const IDENTIFYING_FIELDS = ['config-keys', 'description', 'pr-link'];
 

@@ -1,11 +1,11 @@
 import { Scalar, stringify } from 'yaml';
-import type { Edit } from '../diagnostics/diagnostic.ts';
-import { InputError } from '../diagnostics/failures.ts';
-import { compose } from '../document/compose.ts';
-import type { Document } from '../document/document.ts';
-import { applyEdits, replaceScalar } from '../document/edit.ts';
-import { encode } from '../document/encoding.ts';
-import { escapeUnit } from '../document/values.ts';
+import type { Edit } from '../core/diagnostic.ts';
+import { escapeUnit } from '../core/digest.ts';
+import { encode } from '../core/encoding.ts';
+import { InputError } from '../core/failures.ts';
+import { compose } from '../yaml/compose.ts';
+import type { Document } from '../yaml/document.ts';
+import { applyEdits, replaceScalar } from '../yaml/edit.ts';
 import { linkOf, type ChangelogChange } from './change.ts';
 import { holdsExactly, itemsOf } from './compare.ts';
 import type { ChangelogEntry } from './entry.schema.ts';

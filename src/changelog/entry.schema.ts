@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
-import { SCENARIOS } from '../config/master.schema.ts';
-import { Name, Size } from '../config/scalars.schema.ts';
-import { defineShape, fields } from '../document/define-shape.ts';
+import { defineShape, fields } from '../core/schema/define.ts';
+import { Name, Size } from '../core/schema/scalars.schema.ts';
+import { SCENARIOS } from '../project/configs/master.schema.ts';
 
 export const ChangelogEntry = fields({
   'config-keys': Type.Array(Name, { minItems: 1, description: 'Config keys, or patterns with * and ?' }),

@@ -1,4 +1,4 @@
-import type { Document } from '../document/document.ts';
+import type { Document } from '../yaml/document.ts';
 
 /** A changelog's text, cut between its entries. Joined again, the parts are the text. */
 export interface Layout {

@@ -1,7 +1,7 @@
-import { InputError } from '../diagnostics/failures.ts';
-import type { Document } from '../document/document.ts';
-import { encode } from '../document/encoding.ts';
-import { sameNodes, type YamlNode } from '../document/nodes.ts';
+import { encode } from '../core/encoding.ts';
+import { InputError } from '../core/failures.ts';
+import type { Document } from '../yaml/document.ts';
+import { sameNodes, type YamlNode } from '../yaml/nodes.ts';
 import { linkOf } from './change.ts';
 import { compareEntries, holdsExactly, itemsOf } from './compare.ts';
 import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';

@@ -1,4 +1,4 @@
-import type { Fix } from '../diagnostics/diagnostic.ts';
+import type { Fix } from '../core/diagnostic.ts';
 import type { ChangelogChange } from './change.ts';
 import { holdsExactly, itemsOf } from './compare.ts';
 import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';

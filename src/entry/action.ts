@@ -1,8 +1,8 @@
 import * as core from '@actions/core';
-import type { Context, Log } from '../commands/ports/context.ts';
-import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { FindingsError, UsageError } from '../diagnostics/failures.ts';
-import { inert } from '../report/terminal.ts';
+import type { Diagnostic } from '../core/diagnostic.ts';
+import { FindingsError, UsageError } from '../core/failures.ts';
+import { inert } from '../core/terminal.ts';
+import type { Context, Log } from '../ports/context.ts';
 import { openContext } from './context.ts';
 import { explain } from './failure.ts';
 

@@ -1,6 +1,6 @@
 import { benchmarkApi } from '../adapters/benchmark-api.ts';
-import type { BaselineSources } from '../commands/baseline/find.ts';
-import type { Context } from '../commands/ports/context.ts';
+import type { Context } from '../ports/context.ts';
+import type { BaselineSources } from '../results/baseline/find.ts';
 import type { GitHubOptions } from './github.ts';
 
 export function baselineSources(context: Context, options: GitHubOptions): BaselineSources {

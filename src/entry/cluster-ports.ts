@@ -5,9 +5,9 @@ import { systemTimer } from '../adapters/host/timer.ts';
 import { hostWorkspaces } from '../adapters/host/workspaces.ts';
 import { slurmCommands } from '../adapters/slurm/commands.ts';
 import { downloadTelemetry } from '../adapters/telemetry.ts';
-import { Session } from '../commands/launch/session.ts';
-import type { CapacityPorts } from '../commands/ports/cluster.ts';
-import type { Context } from '../commands/ports/context.ts';
+import type { CapacityPorts } from '../cluster/ports.ts';
+import { Session } from '../cluster/run/session.ts';
+import type { Context } from '../ports/context.ts';
 
 export function capacityPorts(token = process.env.SWEEPGATE_TELEMETRY_TOKEN): CapacityPorts {
   return { timer: systemTimer, slurm: slurmCommands(process.env), download: (url) => downloadTelemetry(url, token) };

@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { localFiles, statOf } from '../adapters/files.ts';
 import { GitRepository } from '../adapters/git/repository.ts';
-import type { Context, Log } from '../commands/ports/context.ts';
-import { PRESETS } from '../config/settings/presets.schema.ts';
-import { UsageError } from '../diagnostics/failures.ts';
-import { suggestionTail } from '../diagnostics/suggest.ts';
+import { UsageError } from '../core/failures.ts';
+import { suggestionTail } from '../core/suggest.ts';
+import type { Context, Log } from '../ports/context.ts';
+import { PRESETS } from '../project/settings/presets.schema.ts';
 
 export interface ContextOptions {
   directory?: string;

@@ -1,7 +1,7 @@
 import { git } from '../adapters/git/run.ts';
-import type { Context } from '../commands/ports/context.ts';
-import type { Desk } from '../commands/ports/desk.ts';
-import type { GitHub } from '../commands/ports/github.ts';
+import type { Context } from '../ports/context.ts';
+import type { GitHub } from '../ports/github.ts';
+import type { Desk } from '../pull-requests/context.ts';
 
 export function openDesk(context: Context, github: GitHub): Desk {
   const changedPaths: Desk['changedPaths'] = (first, second) => {

@@ -1,6 +1,6 @@
-import type { Request } from '../commands/sweep/request.ts';
-import { UsageError } from '../diagnostics/failures.ts';
-import { valueAt, type Value } from '../document/values.ts';
+import { UsageError } from '../core/failures.ts';
+import { valueAt, type Value } from '../core/values.ts';
+import type { Request } from '../pull-requests/sweep/request.ts';
 import { parseMatrixCommand } from './matrix-command.ts';
 
 /** The inputs of e2e-tests.yml. The plan job takes them as one value, so that no workflow has to hand them on one by one. */

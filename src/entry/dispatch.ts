@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { dispatch, type Dispatched } from '../commands/dispatch/dispatch.ts';
-import { watchRun, type Watched } from '../commands/dispatch/watch.ts';
-import type { Context } from '../commands/ports/context.ts';
-import { InputError, UsageError, type Failure } from '../diagnostics/failures.ts';
+import { InputError, UsageError, type Failure } from '../core/failures.ts';
+import type { Context } from '../ports/context.ts';
+import { dispatch, type Dispatched } from '../pull-requests/dispatch/dispatch.ts';
+import { watchRun, type Watched } from '../pull-requests/dispatch/watch.ts';
 import { capacityPorts } from './cluster-ports.ts';
 import { dispatchRequest } from './dispatch-inputs.ts';
 import { openGitHub, type GitHubOptions } from './github.ts';

@@ -1,7 +1,7 @@
 import { localFiles } from '../adapters/files.ts';
-import type { ChangeEvent } from '../commands/event-change.ts';
-import { parseJson } from '../document/json.ts';
-import { valueAt, type Value } from '../document/values.ts';
+import { parseJson } from '../core/json.ts';
+import { valueAt, type Value } from '../core/values.ts';
+import type { ChangeEvent } from '../pull-requests/event-change.ts';
 
 /** The payload of the event that started this workflow. Empty outside one. */
 export function eventPayload(): Value {

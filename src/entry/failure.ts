@@ -1,4 +1,4 @@
-import { Failure, messageOf } from '../diagnostics/failures.ts';
+import { Failure, messageOf } from '../core/failures.ts';
 
 /** What to say about an error that ends a command, and the exit code. */
 export function explain(error: unknown): { text: string; exitCode: number } {

@@ -1,8 +1,8 @@
 import { remoteRepository } from '../adapters/git/merges.ts';
 import { connectGitHub, type GitHubAdapter } from '../adapters/github/github.ts';
-import type { Context } from '../commands/ports/context.ts';
-import { UsageError } from '../diagnostics/failures.ts';
-import type { Writer } from '../report/comment/sections.schema.ts';
+import { UsageError } from '../core/failures.ts';
+import type { Context } from '../ports/context.ts';
+import type { Writer } from '../pull-requests/comment/sections.schema.ts';
 
 export interface GitHubOptions {
   /** By default GITHUB_REPOSITORY, else the repository that the remote `upstream` or `origin` names. */

@@ -1,8 +1,8 @@
 import * as core from '@actions/core';
-import { clean } from '../commands/clean.ts';
-import type { Session } from '../commands/launch/session.ts';
-import { openPlan } from '../commands/open.ts';
-import type { ProcessId } from '../launch/claim.schema.ts';
+import { clean } from '../cluster/commands/clean.ts';
+import type { ProcessId } from '../cluster/run/launch-record.schema.ts';
+import type { Session } from '../cluster/run/session.ts';
+import { openPlan } from '../plan/open.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { actionContext, actionLog, requiredInput } from './action.ts';
 import { openSession } from './cluster-ports.ts';

@@ -1,6 +1,6 @@
 import { parse } from 'shell-quote';
-import type { MatrixOptions } from '../commands/matrix.ts';
-import { messageOf, UsageError } from '../diagnostics/failures.ts';
+import { messageOf, UsageError } from '../core/failures.ts';
+import type { MatrixOptions } from '../plan/matrix-command.ts';
 import { parseMatrixWords } from './cli/matrix.ts';
 
 const QUOTED = /\\\r\n|\\.|'[^']*'|"(\\.|[^"\\])*"/gs;

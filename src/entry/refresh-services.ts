@@ -1,7 +1,7 @@
 import { gitRemote } from '../adapters/git/remote.ts';
 import { openRegistry } from '../adapters/registry/client.ts';
-import type { Context } from '../commands/ports/context.ts';
-import type { RefreshServices } from '../commands/refresh/desk.ts';
+import type { Context } from '../ports/context.ts';
+import type { RefreshServices } from '../pull-requests/refresh/context.ts';
 import { baselineSources } from './baseline-sources.ts';
 import { capacityPorts } from './cluster-ports.ts';
 import { openGitHub, type GitHubOptions } from './github.ts';

@@ -1,4 +1,4 @@
-import type { ReviewDesk } from '../commands/sign-off/verify.ts';
+import type { ReviewDesk } from '../pull-requests/sign-off/verify.ts';
 import { actionContext, input } from './action.ts';
 import { openDesk } from './desk.ts';
 import { openGitHub } from './github.ts';

@@ -1,6 +1,6 @@
-import type { Desk } from '../commands/ports/desk.ts';
-import type { Step } from '../commands/sweep/announce.ts';
-import { UsageError } from '../diagnostics/failures.ts';
+import { UsageError } from '../core/failures.ts';
+import type { Step } from '../pull-requests/comment/announce.ts';
+import type { Desk } from '../pull-requests/context.ts';
 import { actionContext, input } from './action.ts';
 import { openDesk } from './desk.ts';
 import { currentRun, openGitHub } from './github.ts';

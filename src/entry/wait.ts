@@ -1,6 +1,6 @@
 import ms, { type StringValue } from 'ms';
-import { LONGEST_WAIT_MS } from '../commands/capacity.ts';
-import { UsageError } from '../diagnostics/failures.ts';
+import { LONGEST_WAIT_MS } from '../cluster/capacity/gate.ts';
+import { UsageError } from '../core/failures.ts';
 
 /** The gate's wait in milliseconds. A unit is demanded, as a bare number could mean seconds or minutes. */
 export function parseWait(text: string | undefined): number | undefined {

@@ -1,4 +1,4 @@
-import { isSingleNode, type EntrySite } from '../config/entries.ts';
+import { isSingleNode, type EntrySite } from '../project/configs/entries.ts';
 
 export interface ConcurrencyFilter {
   stepSize?: number;

@@ -1,5 +1,6 @@
-import type { Settings } from '../config/settings/settings.schema.ts';
-import { groupBy, ownValue, without } from '../document/values.ts';
+import { groupBy, without } from '../core/collections.ts';
+import { ownValue } from '../core/values.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Row } from './row.schema.ts';
 import {
   amended,

@@ -1,3 +1,4 @@
+import { finding, type Attempt, type Diagnostic, type Text } from '../core/diagnostic.ts';
 import {
   isSingleNode,
   roleGpus,
@@ -6,13 +7,12 @@ import {
   workerGpus,
   writtenRoles,
   type EntrySite,
-} from '../config/entries.ts';
-import type { NamedConfig } from '../config/masters.ts';
-import { resourcesOf } from '../config/recipe-resources.ts';
-import { recipeSetting, type Recipes } from '../config/recipes.ts';
-import type { Runners } from '../config/runners.ts';
-import { finding, type Attempt, type Diagnostic, type Text } from '../diagnostics/diagnostic.ts';
-import type { Path } from '../document/nodes.ts';
+} from '../project/configs/entries.ts';
+import type { NamedConfig } from '../project/configs/masters.ts';
+import { recipeSetting, type Recipes } from '../project/recipes/recipes.ts';
+import { resourcesOf } from '../project/recipes/resources.ts';
+import type { Runners } from '../project/runners/runners.ts';
+import type { Path } from '../yaml/nodes.ts';
 
 /** No node counts for more than 3 TB, so that offloading results compare across clusters. */
 const MOST_DRAM_MIB = 2_861_022;

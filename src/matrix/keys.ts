@@ -1,7 +1,7 @@
-import type { Masters } from '../config/masters.ts';
-import { isPattern, matchesPattern } from '../config/wildcards.ts';
-import type { Text } from '../diagnostics/diagnostic.ts';
-import { nearest } from '../diagnostics/suggest.ts';
+import type { Text } from '../core/diagnostic.ts';
+import { nearest } from '../core/suggest.ts';
+import { isPattern, matchesPattern } from '../core/wildcards.ts';
+import type { Masters } from '../project/configs/masters.ts';
 
 export interface ResolvedKeys {
   /** In the order asked for, without repeats. */

@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { Name, Size } from '../core/schema/scalars.schema.ts';
 import {
   Concurrency,
   entryFields,
@@ -6,8 +7,7 @@ import {
   offloadFields,
   Role,
   workerFields,
-} from '../config/master.schema.ts';
-import { Name, Size } from '../config/scalars.schema.ts';
+} from '../project/configs/master.schema.ts';
 
 /** Say whether and how a row is evaluated. They are no part of its topology. */
 const evalFields = {

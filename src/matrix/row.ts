@@ -1,6 +1,7 @@
-import type { EntrySite } from '../config/entries.ts';
-import type { NamedConfig } from '../config/masters.ts';
-import { canonical, digestOf, without } from '../document/values.ts';
+import { without } from '../core/collections.ts';
+import { canonical, digestOf } from '../core/digest.ts';
+import type { EntrySite } from '../project/configs/entries.ts';
+import type { NamedConfig } from '../project/configs/masters.ts';
 import { EVAL_FIELDS, type AgenticRow, type MultiNodeRow, type Row } from './row.schema.ts';
 
 /** A row with the config and the entry that it came from. */

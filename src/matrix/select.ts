@@ -1,10 +1,10 @@
-import type { Scenario } from '../config/master.schema.ts';
-import type { NamedConfig } from '../config/masters.ts';
-import type { Project } from '../config/project.ts';
-import type { Runners } from '../config/runners.ts';
-import type { Settings } from '../config/settings/settings.schema.ts';
-import { FindingsError, InputError, orThrow, UsageError } from '../diagnostics/failures.ts';
-import { suggestionTail } from '../diagnostics/suggest.ts';
+import { FindingsError, InputError, orThrow, UsageError } from '../core/failures.ts';
+import { suggestionTail } from '../core/suggest.ts';
+import type { Scenario } from '../project/configs/master.schema.ts';
+import type { NamedConfig } from '../project/configs/masters.ts';
+import type { Project } from '../project/project.ts';
+import type { Runners } from '../project/runners/runners.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
 import type { ConcurrencyFilter } from './concurrency.ts';
 import { evalOnly, evalRows, pickEvals } from './evals.ts';
 import { expandAll, type RowFilter } from './expand.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
 import { amended, atConcurrencies, best, isMultiNode, lowestConcurrency, topologyOf, type SourcedRow } from './row.ts';
 
 /** One row per topology, at its lowest concurrency and in that row's position. It inherits an eval pick from its group. */

@@ -1,9 +1,8 @@
 import { evalFieldsOf, type AddedEntry } from '../changelog/change.ts';
-import { SCENARIOS } from '../config/master.schema.ts';
-import type { Project } from '../config/project.ts';
-import { finding, type Attempt, type Diagnostic, type Text } from '../diagnostics/diagnostic.ts';
-import { sameNodes } from '../document/nodes.ts';
-import { canonical, groupBy, mergeOver, valueOf, without } from '../document/values.ts';
+import { groupBy, without } from '../core/collections.ts';
+import { finding, type Attempt, type Diagnostic, type Text } from '../core/diagnostic.ts';
+import { canonical } from '../core/digest.ts';
+import { mergeOver } from '../core/values.ts';
 import { expandAll } from '../matrix/expand.ts';
 import type { Row } from '../matrix/row.schema.ts';
 import {
@@ -14,10 +13,14 @@ import {
   topologyOf,
   type SourcedRow,
 } from '../matrix/row.ts';
+import { SCENARIOS } from '../project/configs/master.schema.ts';
+import type { Project } from '../project/project.ts';
+import { sameNodes } from '../yaml/nodes.ts';
+import { valueOf } from '../yaml/scalars.ts';
 import type { Change } from './change.ts';
+import { pointsOf, type Point } from './diff/points.ts';
 import { keysOf, scenariosOf } from './entry-rows.ts';
 import type { Policy } from './plan.schema.ts';
-import { pointsOf, type Point } from './points.ts';
 
 /** Rows whose points a viewer draws as one curve. */
 function seriesOf(row: Row): string {

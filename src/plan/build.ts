@@ -1,11 +1,11 @@
 import { historyFaults, type AddedEntry } from '../changelog/change.ts';
 import type { LinkHome } from '../changelog/links.ts';
-import type { Project } from '../config/project.ts';
-import type { Attempt } from '../diagnostics/diagnostic.ts';
-import { FindingsError, InputError, orThrow } from '../diagnostics/failures.ts';
-import { figure } from '../diagnostics/wording.ts';
+import type { Attempt } from '../core/diagnostic.ts';
+import { FindingsError, InputError, orThrow } from '../core/failures.ts';
+import { figure } from '../core/wording.ts';
 import { evalOnly, withoutEvals } from '../matrix/evals.ts';
 import type { SourcedRow } from '../matrix/row.ts';
+import type { Project } from '../project/project.ts';
 import { appendedRows } from './append-only.ts';
 import { changelogChange, type Change } from './change.ts';
 import { costOf } from './cost.ts';

@@ -1,6 +1,6 @@
 import { readChange, type ChangelogChange } from '../changelog/change.ts';
-import type { Project } from '../config/project.ts';
-import type { Attempt } from '../diagnostics/diagnostic.ts';
+import type { Attempt } from '../core/diagnostic.ts';
+import type { Project } from '../project/project.ts';
 
 /** Two revisions of a project, read with the same settings. */
 export interface Change {

@@ -1,6 +1,6 @@
-import type { Settings } from '../config/settings/settings.schema.ts';
-import { groupBy } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
 import { concurrenciesOf, isAgentic } from '../matrix/row.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Amount, Cost, Job } from './plan.schema.ts';
 
 /** The time that a job spends measuring. Start-up is not counted, and evals have no set duration. */

@@ -1,12 +1,12 @@
 import type { AddedEntry } from '../changelog/change.ts';
-import { SCENARIOS, type Scenario } from '../config/master.schema.ts';
-import type { Project } from '../config/project.ts';
-import { distinct, finding, type Attempt, type Diagnostic } from '../diagnostics/diagnostic.ts';
-import { groupBy } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
+import { distinct, finding, type Attempt, type Diagnostic } from '../core/diagnostic.ts';
 import { evalRows } from '../matrix/evals.ts';
 import { expandAll } from '../matrix/expand.ts';
 import { keyHint, resolveKeys } from '../matrix/keys.ts';
 import { isMultiNode, type SourcedRow } from '../matrix/row.ts';
+import { SCENARIOS, type Scenario } from '../project/configs/master.schema.ts';
+import type { Project } from '../project/project.ts';
 import type { Policy } from './plan.schema.ts';
 
 /** The rows to run, before any trimming. */

@@ -1,7 +1,7 @@
-import type { Role } from '../config/master.schema.ts';
-import { groupBy } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
 import type { Row } from '../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, scenarioName } from '../matrix/row.ts';
+import type { Role } from '../project/configs/master.schema.ts';
 import type { Job, Plan } from './plan.schema.ts';
 
 export interface ChangelogMetadata {

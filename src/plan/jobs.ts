@@ -1,11 +1,6 @@
-import { roleGpus, workerGpus } from '../config/entries.ts';
-import type { Role } from '../config/master.schema.ts';
-import type { Project } from '../config/project.ts';
-import { resourcesOf, timeLimitOf } from '../config/recipe-resources.ts';
-import { recipeSetting } from '../config/recipes.ts';
-import { orThrow } from '../diagnostics/failures.ts';
-import { shortened } from '../diagnostics/wording.ts';
-import { digestOf } from '../document/values.ts';
+import { digestOf } from '../core/digest.ts';
+import { orThrow } from '../core/failures.ts';
+import { shortened } from '../core/wording.ts';
 import { nodeCount } from '../matrix/hardware.ts';
 import type { Row } from '../matrix/row.schema.ts';
 import {
@@ -19,9 +14,14 @@ import {
   type SourcedRow,
 } from '../matrix/row.ts';
 import { trim } from '../matrix/trim.ts';
+import { roleGpus, workerGpus } from '../project/configs/entries.ts';
+import type { Role } from '../project/configs/master.schema.ts';
+import type { Project } from '../project/project.ts';
+import { recipeSetting } from '../project/recipes/recipes.ts';
+import { resourcesOf, timeLimitOf } from '../project/recipes/resources.ts';
+import { prefetchRecipes, recipeOf } from './diff/points.ts';
 import type { SweepRows } from './entry-rows.ts';
 import type { Job, Policy } from './plan.schema.ts';
-import { prefetchRecipes, recipeOf } from './points.ts';
 
 const ASSUMED_GPUS_PER_NODE = 8;
 const LONGEST_KEY_IN_ID = 60;

@@ -1,7 +1,7 @@
-import { Runners } from '../config/runners.ts';
-import type { Text } from '../diagnostics/diagnostic.ts';
-import { counted, figure } from '../diagnostics/wording.ts';
-import { groupBy } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
+import type { Text } from '../core/diagnostic.ts';
+import { counted, figure } from '../core/wording.ts';
+import { Runners } from '../project/runners/runners.ts';
 import { amountOf } from './cost.ts';
 import type { Job, Plan } from './plan.schema.ts';
 import { LARGEST_MATRIX } from './shards.ts';

@@ -1,10 +1,10 @@
 import Type, { type Static } from 'typebox';
 import { ChangelogEntry } from '../changelog/entry.schema.ts';
-import { RunnersFile } from '../config/runners.schema.ts';
-import { Name, Size } from '../config/scalars.schema.ts';
-import { Settings } from '../config/settings/settings.schema.ts';
-import { defineShape } from '../document/define-shape.ts';
+import { defineShape } from '../core/schema/define.ts';
+import { Name, Size } from '../core/schema/scalars.schema.ts';
 import { Row } from '../matrix/row.schema.ts';
+import { RunnersFile } from '../project/runners/runners.schema.ts';
+import { Settings } from '../project/settings/settings.schema.ts';
 import { originFields, Shard } from './workflow.schema.ts';
 
 export const PLAN_VERSION = 1;

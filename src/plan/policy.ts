@@ -1,5 +1,5 @@
-import type { Settings } from '../config/settings/settings.schema.ts';
-import { finding, wholeFile, type Diagnostic } from '../diagnostics/diagnostic.ts';
+import { finding, wholeFile, type Diagnostic } from '../core/diagnostic.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Policy } from './plan.schema.ts';
 
 /** The rows of a label table that are present. As on GitHub, case does not count. */

@@ -1,5 +1,5 @@
-import { InputError } from '../diagnostics/failures.ts';
-import { readVersioned } from '../document/json.ts';
+import { InputError } from '../core/failures.ts';
+import { readVersioned } from '../core/json.ts';
 import { PLAN_VERSION, planShape, type Plan } from './plan.schema.ts';
 
 /** Reads a plan.json. `origin` names it in errors. */

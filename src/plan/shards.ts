@@ -1,4 +1,4 @@
-import { groupBy } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
 import type { Plan } from './plan.schema.ts';
 import type { Shard } from './workflow.schema.ts';
 

@@ -1,16 +1,17 @@
 import { linkTarget, pullRequestLink } from '../changelog/links.ts';
-import type { Settings } from '../config/settings/settings.schema.ts';
-import { toJson } from '../document/json.ts';
-import { groupBy, type ValueMap } from '../document/values.ts';
-import { EVAL_META_FILE } from '../launch/result-files.ts';
+import { groupBy } from '../core/collections.ts';
+import { toJson } from '../core/json.ts';
+import type { ValueMap } from '../core/values.ts';
 import { isAgentic, isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
 import type { JobResult } from './collection.ts';
-import { orUnusable } from './measurement.ts';
+import { orUnusable } from './judging/measurement.ts';
 import { evalIdentity } from './rows/eval.ts';
 import { expectedFile } from './rows/file-names.ts';
 import { objectIn, Unusable } from './rows/read.ts';
 import { withFields } from './rows/reading.ts';
+import { EVAL_META_FILE } from './rows/result-files.ts';
 
 /** Files by name. InferenceX's viewer fixes the names of both. */
 export interface Artifact {

@@ -1,12 +1,13 @@
-import type { Text } from '../diagnostics/diagnostic.ts';
-import { canonical, groupBy } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
+import type { Text } from '../core/diagnostic.ts';
+import { canonical } from '../core/digest.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
-import { causeOf } from './causes.ts';
-import { unusedFloorNotes } from './floors.ts';
-import { judgeJob } from './judge.ts';
-import type { Measurement } from './measurement.ts';
+import { unusedFloorNotes } from './judging/floors.ts';
+import { judgeJob } from './judging/job.ts';
+import type { Measurement } from './judging/measurement.ts';
 import type { Cause, Outcome } from './outcome.schema.ts';
 import type { JobFile } from './rows/stream.ts';
+import { causeOf } from './triage/causes.ts';
 
 /** A job's folder of a results directory. Its outcome is a fault where it can't be read. */
 export type JobFolder = { path: string } & (

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineShape } from '../document/define-shape.ts';
+import { defineShape } from '../core/schema/define.ts';
 import { JobId } from '../plan/plan.schema.ts';
 
 export const OUTCOME_VERSION = 1;

@@ -1,11 +1,11 @@
-import type { Text } from '../diagnostics/diagnostic.ts';
-import { groupBy } from '../document/values.ts';
+import { groupBy } from '../core/collections.ts';
+import type { Text } from '../core/diagnostic.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import type { Baseline, Origin } from './baseline/baseline.ts';
 import { comparePoints, type Point } from './baseline/compare.ts';
 import type { Collection, JobResult } from './collection.ts';
 import type { Cause } from './outcome.schema.ts';
-import type { Summary } from './summary.schema.ts';
+import type { Summary } from './report/summary.schema.ts';
 
 export interface CauseGroup {
   /** That of its first job. */

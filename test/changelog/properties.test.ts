@@ -5,8 +5,8 @@ import { readChange } from '../../src/changelog/change.ts';
 import { appendEntry, replacePlaceholders } from '../../src/changelog/edit.ts';
 import { mergeChangelogs } from '../../src/changelog/merge.ts';
 import { tidyFix } from '../../src/changelog/tidy.ts';
-import { Document } from '../../src/document/document.ts';
-import { applyEdits } from '../../src/document/edit.ts';
+import { Document } from '../../src/yaml/document.ts';
+import { applyEdits } from '../../src/yaml/edit.ts';
 import { toYaml } from '../support/projects.ts';
 
 const awkward = fc.constantFrom(

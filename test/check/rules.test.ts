@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { RULES } from '../../src/diagnostics/rules.ts';
+import { RULES } from '../../src/core/rules.ts';
 import { describeWith } from '../support/needs.ts';
 import { checked, smallRepo } from '../support/projects.ts';
 import { startRegistry } from '../support/registry.ts';

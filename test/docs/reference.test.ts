@@ -3,7 +3,7 @@ import { markdownTable } from 'markdown-table';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
-import { presetSettings } from '../../src/config/settings/read.ts';
+import { presetSettings } from '../../src/project/settings/read.ts';
 import { expectFresh } from '../support/docs.ts';
 import { Repo, ROOT } from '../support/repo.ts';
 

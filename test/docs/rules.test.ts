@@ -1,5 +1,5 @@
 import { test } from '@jest/globals';
-import { RULES } from '../../src/diagnostics/rules.ts';
+import { RULES } from '../../src/core/rules.ts';
 import { RULE_EXAMPLES } from '../check/rule-examples.ts';
 import { expectFresh } from '../support/docs.ts';
 import { describeWith } from '../support/needs.ts';

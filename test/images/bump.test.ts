@@ -1,10 +1,10 @@
 import { describe, expect, test } from '@jest/globals';
 import { readFileSync, symlinkSync } from 'node:fs';
-import { bump } from '../../src/commands/images/bump.ts';
 import { openContext } from '../../src/entry/context.ts';
+import { bump } from '../../src/images/bump/command.ts';
 import { describeWith } from '../support/needs.ts';
 import { Repo } from '../support/repo.ts';
-import { CHANGELOG, MASTER, multiNode, project, recipe, singleNode } from './project.ts';
+import { CHANGELOG, MASTER, multiNode, project, recipe, singleNode } from './support.ts';
 
 const OLD = 'example.com/engine:v0.1.0';
 const NEW = 'example.com/engine:v0.2.0.post1-cu130';

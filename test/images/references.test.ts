@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { spawnSync } from 'node:child_process';
-import { normalImage, parseImage } from '../../src/config/image.ts';
-import { compareReleases, isMutable, newestAfter, parseRelease, retagged } from '../../src/config/release.ts';
-import { branchOf, markerOf, readCandidate } from '../../src/plan/refresh/candidate.ts';
+import { compareReleases, isMutable, newestAfter, parseRelease, retagged } from '../../src/images/release.ts';
+import { normalImage, parseImage } from '../../src/project/image.ts';
+import { branchOf, markerOf, readCandidate } from '../../src/pull-requests/refresh/candidate.ts';
 
 const DIGEST = `sha256:${'ab'.repeat(32)}`;
 const pieces = (...units) => fc.array(fc.constantFrom(...units), { maxLength: 9 }).map((parts) => parts.join(''));

@@ -1,15 +1,15 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { Project } from '../../src/config/project.ts';
-import { RecipeFile } from '../../src/config/recipe.ts';
-import { presetSettings } from '../../src/config/settings/read.ts';
-import { matchesPattern } from '../../src/config/wildcards.ts';
-import { UsageError } from '../../src/diagnostics/failures.ts';
-import { Document } from '../../src/document/document.ts';
+import { UsageError } from '../../src/core/failures.ts';
+import { matchesPattern } from '../../src/core/wildcards.ts';
 import { splitWords } from '../../src/entry/matrix-command.ts';
 import { selectRows } from '../../src/matrix/select.ts';
 import { planChange } from '../../src/plan/build.ts';
 import { policyOf } from '../../src/plan/policy.ts';
+import { Project } from '../../src/project/project.ts';
+import { RecipeFile } from '../../src/project/recipes/recipe.ts';
+import { presetSettings } from '../../src/project/settings/read.ts';
+import { Document } from '../../src/yaml/document.ts';
 import {
   CHANGELOG,
   configWith,

@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { branchOf, markerOf } from '../../src/plan/refresh/candidate.ts';
-import { baselineSection } from '../../src/report/sweep/baseline.ts';
+import { branchOf, markerOf } from '../../src/pull-requests/refresh/candidate.ts';
 import { readPoints } from '../../src/results/baseline/baseline.ts';
-import { readSummary } from '../../src/results/summary.ts';
+import { baselineSection } from '../../src/results/report/baseline.ts';
+import { readSummary } from '../../src/results/report/summary.ts';
 import { runAction } from '../support/action.ts';
 import { startGitHub, TOKENS } from '../support/github/server.ts';
 import { Planned } from './support.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { stringify } from 'yaml';
-import { mergeOver } from '../../src/document/values.ts';
+import { mergeOver } from '../../src/core/values.ts';
 import { AGENTIC, agentic, DISAGG, goodFiles, Planned, serving, SINGLE, WIDE } from './support.ts';
 
 const sweep = Planned.example();

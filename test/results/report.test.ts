@@ -4,11 +4,11 @@ import { marked } from 'marked';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { localFiles } from '../../src/adapters/files.ts';
-import { sweepOf } from '../../src/commands/report.ts';
-import { sweepSection } from '../../src/report/sweep/markdown.ts';
 import { readPoints } from '../../src/results/baseline/baseline.ts';
 import { paretoFront } from '../../src/results/baseline/pareto.ts';
-import { triage } from '../../src/results/triage.ts';
+import { sweepOf } from '../../src/results/commands/report.ts';
+import { sweepSection } from '../../src/results/report/markdown.ts';
+import { triage } from '../../src/results/triage/triage.ts';
 import { describeWith, findProgram } from '../support/needs.ts';
 import { goodFiles, Planned, RESULTS, scored } from './support.ts';
 

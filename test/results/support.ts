@@ -1,4 +1,4 @@
-import { judgeJob } from '../../src/results/judge.ts';
+import { judgeJob } from '../../src/results/judging/job.ts';
 import { Repo } from '../support/repo.ts';
 
 export const RESULTS = '.sweepgate/results';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { presetSettings } from '../../src/config/settings/read.ts';
-import { triage } from '../../src/results/triage.ts';
+import { presetSettings } from '../../src/project/settings/read.ts';
+import { triage } from '../../src/results/triage/triage.ts';
 import { Planned } from './support.ts';
 
 const settings = presetSettings('default');

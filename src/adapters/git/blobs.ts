@@ -1,4 +1,4 @@
-import { YAML_LIMITS } from '../../document/limits.ts';
+import { YAML_LIMITS } from '../../yaml/limits.ts';
 import { git } from './run.ts';
 
 export interface Blob {

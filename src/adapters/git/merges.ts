@@ -1,4 +1,4 @@
-import type { Merges } from '../../commands/ports/merges.ts';
+import type { Merges } from '../../ports/merges.ts';
 import { askGit, git, runGit } from './run.ts';
 
 export function gitMerges(root: string): Merges {

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { NewCommit, Remote } from '../../commands/ports/remote.ts';
-import { InputError, ServiceError } from '../../diagnostics/failures.ts';
+import { InputError, ServiceError } from '../../core/failures.ts';
+import type { NewCommit, Remote } from '../../ports/remote.ts';
 import { git, runGit } from './run.ts';
 
 const HEADS = 'refs/heads/';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Repository } from '../../commands/ports/repository.ts';
-import type { Tree } from '../../config/tree.ts';
-import { InputError, UsageError } from '../../diagnostics/failures.ts';
+import { InputError, UsageError } from '../../core/failures.ts';
+import type { Repository } from '../../ports/repository.ts';
+import type { Tree } from '../../project/tree.ts';
 import { Blobs } from './blobs.ts';
 import { askGit, runGit } from './run.ts';
 import { CommitTree, workingTree } from './trees.ts';

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { InputError, ServiceError } from '../../diagnostics/failures.ts';
+import { InputError, ServiceError } from '../../core/failures.ts';
 import { errorCode } from '../files.ts';
 
 const DEADLINE_MS = 120_000;

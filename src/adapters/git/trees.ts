@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Tree } from '../../config/tree.ts';
-import { YAML_LIMITS } from '../../document/limits.ts';
+import type { Tree } from '../../project/tree.ts';
+import { YAML_LIMITS } from '../../yaml/limits.ts';
 import { attempt, localFiles, statOf } from '../files.ts';
 import type { Blob, Blobs } from './blobs.ts';
 import { git } from './run.ts';

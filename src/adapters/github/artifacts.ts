@@ -1,7 +1,7 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { unzipSync, type UnzipFileInfo } from 'fflate';
-import type { Artifact, Artifacts } from '../../commands/ports/github.ts';
-import { Failure, InputError, messageOf } from '../../diagnostics/failures.ts';
+import { Failure, InputError, messageOf } from '../../core/failures.ts';
+import type { Artifact, Artifacts } from '../../ports/github.ts';
 import type { Client } from './client.ts';
 import { TooLarge } from './transport.ts';
 

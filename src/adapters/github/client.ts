@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
 import pRetry from 'p-retry';
-import type { Log } from '../../commands/ports/context.ts';
-import { ServiceError } from '../../diagnostics/failures.ts';
-import { counted } from '../../diagnostics/wording.ts';
+import { ServiceError } from '../../core/failures.ts';
+import { counted } from '../../core/wording.ts';
+import type { Log } from '../../ports/context.ts';
 import { explained, isOutage, rateLimitWait } from './faults.ts';
 import { boundedFetch } from './transport.ts';
 

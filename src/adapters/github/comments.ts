@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
-import { unlessRefused, type Comment, type Comments } from '../../commands/ports/github.ts';
+import { unlessRefused, type Comment, type Comments } from '../../ports/github.ts';
 import type { Client } from './client.ts';
 
 const WRITE = 'pull-requests: write';

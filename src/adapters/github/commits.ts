@@ -1,5 +1,5 @@
-import { unlessRefused, type Branches, type Commit, type Commits, type Status } from '../../commands/ports/github.ts';
-import { shortened } from '../../diagnostics/wording.ts';
+import { shortened } from '../../core/wording.ts';
+import { unlessRefused, type Branches, type Commit, type Commits, type Status } from '../../ports/github.ts';
 import type { Client } from './client.ts';
 import { TooLarge } from './transport.ts';
 

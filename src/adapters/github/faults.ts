@@ -1,6 +1,6 @@
-import { Refusal, Unconfirmed } from '../../commands/ports/github.ts';
-import { Failure, messageOf, ServiceError } from '../../diagnostics/failures.ts';
-import { shortened } from '../../diagnostics/wording.ts';
+import { Failure, messageOf, ServiceError } from '../../core/failures.ts';
+import { shortened } from '../../core/wording.ts';
+import { Refusal, Unconfirmed } from '../../ports/github.ts';
 
 /** What Octokit throws. Without a `response`, no reply came. */
 export interface Fault {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { GitHub } from '../../commands/ports/github.ts';
+import type { GitHub } from '../../ports/github.ts';
 import { artifacts } from './artifacts.ts';
 import { Client, type Connection } from './client.ts';
 import { comments } from './comments.ts';

@@ -1,4 +1,4 @@
-import { unlessRefused, type People } from '../../commands/ports/github.ts';
+import { unlessRefused, type People } from '../../ports/github.ts';
 import type { Client } from './client.ts';
 
 export function people(client: Client): People {

@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
-import type { PullRequest, Pulls } from '../../commands/ports/github.ts';
+import type { PullRequest, Pulls } from '../../ports/github.ts';
 import type { Client } from './client.ts';
 
 type Replies = RestEndpointMethodTypes['pulls'];

@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
-import { unlessRefused, type Runs, type WorkflowRun } from '../../commands/ports/github.ts';
+import { unlessRefused, type Runs, type WorkflowRun } from '../../ports/github.ts';
 import type { Client } from './client.ts';
 
 type Reply = RestEndpointMethodTypes['actions']['getWorkflowRun']['response']['data'];

@@ -1,5 +1,5 @@
-import { InputError } from '../../diagnostics/failures.ts';
-import { figure } from '../../diagnostics/wording.ts';
+import { InputError } from '../../core/failures.ts';
+import { figure } from '../../core/wording.ts';
 import { bodyWithin } from '../http.ts';
 
 export interface Bounds {

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
-import type { HeldProcess, Processes } from '../../commands/ports/cluster.ts';
-import { InputError, messageOf } from '../../diagnostics/failures.ts';
-import type { ProcessId } from '../../launch/claim.schema.ts';
-import type { HostEnvironment } from '../../launch/environment.ts';
+import type { HostEnvironment } from '../../cluster/launch/environment.ts';
+import type { HeldProcess, Processes } from '../../cluster/ports.ts';
+import type { ProcessId } from '../../cluster/run/launch-record.schema.ts';
+import { InputError, messageOf } from '../../core/failures.ts';
 import { systemTimer } from './timer.ts';
 
 /** A runner kills a cancelled step after 10 s, and Slurm jobs are still to be cancelled by then. */

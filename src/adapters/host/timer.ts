@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import type { Timer } from '../../commands/ports/cluster.ts';
+import type { Timer } from '../../cluster/ports.ts';
 
 /** A longer timeout would fire at once. Callers look at the time again when they wake. */
 const LONGEST_MS = 2 ** 31 - 1;

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
-import type { Workspaces } from '../../commands/ports/cluster.ts';
-import { InputError, messageOf } from '../../diagnostics/failures.ts';
+import type { Workspaces } from '../../cluster/ports.ts';
+import { InputError, messageOf } from '../../core/failures.ts';
 import { errorCode } from '../files.ts';
 import { runGit } from '../git/run.ts';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Answer, Registry } from '../../commands/ports/registry.ts';
-import type { ImageReference } from '../../config/image.ts';
-import { valueAt, type Value } from '../../document/values.ts';
+import { valueAt, type Value } from '../../core/values.ts';
+import type { Answer, Registry } from '../../ports/registry.ts';
+import type { ImageReference } from '../../project/image.ts';
 import { nextPage } from './headers.ts';
 import { garbled, jsonOf, NoAnswer, onward, type Reply } from './http.ts';
 import { Session } from './session.ts';

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { DOCKER_HUB, parseImage } from '../../config/image.ts';
-import { parseJson } from '../../document/json.ts';
-import { isMap, valueAt, type Value } from '../../document/values.ts';
+import { parseJson } from '../../core/json.ts';
+import { isMap, valueAt, type Value } from '../../core/values.ts';
+import { DOCKER_HUB, parseImage } from '../../project/image.ts';
 import { localFiles } from '../files.ts';
 import { NoAnswer } from './http.ts';
 

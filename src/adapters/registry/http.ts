@@ -1,7 +1,7 @@
-import type { Text } from '../../diagnostics/diagnostic.ts';
-import { messageOf } from '../../diagnostics/failures.ts';
-import { figure } from '../../diagnostics/wording.ts';
-import { isMap, type ValueMap } from '../../document/values.ts';
+import type { Text } from '../../core/diagnostic.ts';
+import { messageOf } from '../../core/failures.ts';
+import { isMap, type ValueMap } from '../../core/values.ts';
+import { figure } from '../../core/wording.ts';
 import { errorCode } from '../files.ts';
 import { bodyWithin, isLoopback } from '../http.ts';
 

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
-import { DOCKER_HUB } from '../../config/image.ts';
+import { DOCKER_HUB } from '../../project/image.ts';
+import { isLoopback } from '../http.ts';
 import { loginFor } from './credentials.ts';
 import { parseChallenges } from './headers.ts';
-import { isLoopback } from '../http.ts';
 import { garbled, jsonOf, NoAnswer, onward, refusal, send, type Reply, type Request } from './http.ts';
 
 const REQUESTS_AT_ONCE = 6;

@@ -1,11 +1,11 @@
 import { execa } from 'execa';
 import pLimit from 'p-limit';
-import { SINFO_FORMAT } from '../../capacity/nodes.ts';
-import type { Slurm } from '../../commands/ports/cluster.ts';
-import { InputError, ServiceError } from '../../diagnostics/failures.ts';
-import { shortened } from '../../diagnostics/wording.ts';
-import { inherited, type HostEnvironment } from '../../launch/environment.ts';
-import { parseSacct, parseScontrol, parseSqueue, SQUEUE_FORMAT, type SlurmJob } from '../../launch/slurm-states.ts';
+import { SINFO_FORMAT } from '../../cluster/capacity/nodes.ts';
+import { inherited, type HostEnvironment } from '../../cluster/launch/environment.ts';
+import type { Slurm } from '../../cluster/ports.ts';
+import { parseSacct, parseScontrol, parseSqueue, SQUEUE_FORMAT, type SlurmJob } from '../../cluster/slurm/states.ts';
+import { InputError, ServiceError } from '../../core/failures.ts';
+import { shortened } from '../../core/wording.ts';
 
 const DEADLINE_MS = 60_000;
 const LARGEST_OUTPUT = 64 * 2 ** 20;

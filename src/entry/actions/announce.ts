@@ -1,5 +1,5 @@
-import { openPlan } from '../../commands/open.ts';
-import { announce } from '../../commands/sweep/announce.ts';
+import { openPlan } from '../../plan/open.ts';
+import { announce } from '../../pull-requests/comment/announce.ts';
 import { booleanInput, requiredInput, runAction } from '../action.ts';
 import { openStep } from '../sweep-step.ts';
 

@@ -1,7 +1,7 @@
 import * as core from '@actions/core';
-import { worstOf } from '../../capacity/verdict.ts';
-import { capacityDocument, closedGate, demandsOf, gate, obstacles } from '../../commands/capacity.ts';
-import { toJson } from '../../document/json.ts';
+import { capacityDocument, closedGate, demandsOf, gate, obstacles } from '../../cluster/capacity/gate.ts';
+import { worstOf } from '../../cluster/capacity/verdict.ts';
+import { toJson } from '../../core/json.ts';
 import { actionContext, input, runAction } from '../action.ts';
 import { capacityPorts } from '../cluster-ports.ts';
 import { planInput } from '../launch-action.ts';

@@ -1,6 +1,6 @@
 import * as core from '@actions/core';
-import { collectJob } from '../../commands/collect.ts';
-import { openPlan } from '../../commands/open.ts';
+import { openPlan } from '../../plan/open.ts';
+import { collectJob } from '../../results/commands/collect.ts';
 import { actionContext, requiredInput, runAction } from '../action.ts';
 
 runAction(() => {

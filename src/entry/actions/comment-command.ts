@@ -1,7 +1,7 @@
 import * as core from '@actions/core';
-import { respond, type CommentEvent } from '../../commands/comment/respond.ts';
-import { UsageError } from '../../diagnostics/failures.ts';
-import { valueAt } from '../../document/values.ts';
+import { UsageError } from '../../core/failures.ts';
+import { valueAt } from '../../core/values.ts';
+import { respond, type CommentEvent } from '../../pull-requests/commands/respond.ts';
 import { runAction } from '../action.ts';
 import { eventPayload } from '../event.ts';
 import { currentRun } from '../github.ts';

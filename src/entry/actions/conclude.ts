@@ -1,10 +1,10 @@
 import * as core from '@actions/core';
-import { askForFollowUp } from '../../commands/follow-up/ask.ts';
-import { openPlan } from '../../commands/open.ts';
-import { publish } from '../../commands/sweep/announce.ts';
-import { conclusionOf } from '../../commands/sweep/conclude.ts';
-import { InputError } from '../../diagnostics/failures.ts';
-import { readSummary } from '../../results/summary.ts';
+import { InputError } from '../../core/failures.ts';
+import { openPlan } from '../../plan/open.ts';
+import { publish } from '../../pull-requests/comment/announce.ts';
+import { askForFollowUp } from '../../pull-requests/sweep/ask-for-follow-up.ts';
+import { conclusionOf } from '../../pull-requests/sweep/conclude.ts';
+import { readSummary } from '../../results/report/summary.ts';
 import { input, requiredInput, runAction } from '../action.ts';
 import { openStep } from '../sweep-step.ts';
 

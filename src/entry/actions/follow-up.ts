@@ -1,5 +1,5 @@
-import { followUp } from '../../commands/follow-up/follow-up.ts';
-import { UsageError } from '../../diagnostics/failures.ts';
+import { UsageError } from '../../core/failures.ts';
+import { followUp } from '../../pull-requests/commands/follow-up.ts';
 import { integerInput, runAction } from '../action.ts';
 import { currentRun } from '../github.ts';
 import { actionReviewDesk } from '../review-desk.ts';

@@ -1,8 +1,8 @@
 import * as core from '@actions/core';
-import { openPlan } from '../../commands/open.ts';
-import type { GitHub } from '../../commands/ports/github.ts';
-import { ingest } from '../../commands/reuse/ingest.ts';
-import { UsageError } from '../../diagnostics/failures.ts';
+import { UsageError } from '../../core/failures.ts';
+import { openPlan } from '../../plan/open.ts';
+import type { GitHub } from '../../ports/github.ts';
+import { ingest } from '../../pull-requests/reuse/ingest.ts';
 import { actionContext, input, requiredInput, runAction } from '../action.ts';
 import { currentRun, openGitHub } from '../github.ts';
 

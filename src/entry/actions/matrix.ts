@@ -1,8 +1,8 @@
 import * as core from '@actions/core';
-import { matrix } from '../../commands/matrix.ts';
-import { InputError } from '../../diagnostics/failures.ts';
-import { counted, figure } from '../../diagnostics/wording.ts';
-import { toJson } from '../../document/json.ts';
+import { InputError } from '../../core/failures.ts';
+import { toJson } from '../../core/json.ts';
+import { counted, figure } from '../../core/wording.ts';
+import { matrix } from '../../plan/matrix-command.ts';
 import { actionContext, input, requiredInput, runAction } from '../action.ts';
 import { parseMatrixCommand } from '../matrix-command.ts';
 

@@ -1,9 +1,9 @@
 import * as core from '@actions/core';
-import { openSettings } from '../../commands/open.ts';
-import { refresh } from '../../commands/refresh/refresh.ts';
-import { UsageError } from '../../diagnostics/failures.ts';
-import { candidateLine, candidateTable } from '../../report/images.ts';
-import { inert } from '../../report/terminal.ts';
+import { UsageError } from '../../core/failures.ts';
+import { inert } from '../../core/terminal.ts';
+import { openSettings } from '../../plan/open.ts';
+import { refresh } from '../../pull-requests/refresh/refresh.ts';
+import { candidateLine, candidateTable } from '../../pull-requests/refresh/text.ts';
 import { actionContext, booleanInput, gitCredentials, input, runAction } from '../action.ts';
 import { refreshServices } from '../refresh-services.ts';
 

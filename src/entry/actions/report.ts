@@ -1,9 +1,9 @@
 import * as core from '@actions/core';
-import { openPlan } from '../../commands/open.ts';
-import { reportReuse, reportRun } from '../../commands/report-run.ts';
-import { InputError } from '../../diagnostics/failures.ts';
-import { sectionMarkdown, sweepSection } from '../../report/sweep/markdown.ts';
-import { collectionText, comparisonText } from '../../report/sweep/text.ts';
+import { InputError } from '../../core/failures.ts';
+import { openPlan } from '../../plan/open.ts';
+import { reportReuse, reportRun } from '../../pull-requests/report/report-run.ts';
+import { sectionMarkdown, sweepSection } from '../../results/report/markdown.ts';
+import { collectionText, comparisonText } from '../../results/report/text.ts';
 import { actionContext, booleanInput, input, integerInput, requiredInput, runAction } from '../action.ts';
 import { baselineSources } from '../baseline-sources.ts';
 

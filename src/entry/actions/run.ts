@@ -1,7 +1,7 @@
 import * as core from '@actions/core';
 import path from 'node:path';
-import { run } from '../../commands/run.ts';
-import { InputError } from '../../diagnostics/failures.ts';
+import { run } from '../../cluster/commands/run.ts';
+import { InputError } from '../../core/failures.ts';
 import { input, requiredInput, runAction } from '../action.ts';
 import { actionSession, planInput } from '../launch-action.ts';
 

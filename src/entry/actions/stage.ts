@@ -1,4 +1,4 @@
-import { stage } from '../../commands/stage.ts';
+import { stage } from '../../cluster/commands/stage.ts';
 import { input, runAction } from '../action.ts';
 import { actionSession, planInput } from '../launch-action.ts';
 

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { ClusterVerdict, Demand } from '../../commands/capacity.ts';
-import { UsageError } from '../../diagnostics/failures.ts';
-import { columns } from '../../report/terminal.ts';
+import type { ClusterVerdict, Demand } from '../../cluster/capacity/gate.ts';
+import { UsageError } from '../../core/failures.ts';
+import { columns } from '../../core/terminal.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
@@ -21,12 +21,12 @@ const PLAN_FLAGS = ['plan', 'base', 'head', 'label'] as const;
 async function verdictsFor(flags: Flags, command: Command): Promise<ClusterVerdict[]> {
   const { cluster: ids, nodes, telemetry, partition } = flags;
   const options = { telemetry, waitMs: (await import('../wait.ts')).parseWait(flags.wait) };
-  const { capacity, demandsOf, gate } = await import('../../commands/capacity.ts');
+  const { capacity, demandsOf, gate } = await import('../../cluster/capacity/gate.ts');
   const ports = (await import('../cluster-ports.ts')).capacityPorts();
   const context = contextOf(command);
   if (ids && PLAN_FLAGS.every((flag) => flags[flag] === undefined)) {
     const source = telemetry === undefined ? 'sinfo' : 'telemetry';
-    const rules = (await import('../../config/settings/read.ts')).presetSettings('default').capacity;
+    const rules = (await import('../../project/settings/read.ts')).presetSettings('default').capacity;
     const demands = ids.map((id): Demand => ({ id, source, nodes: nodes ?? 1, partition }));
     return capacity(context, ports, demands, { ...rules, ...options });
   }
@@ -57,7 +57,7 @@ export function addCapacityCommand(program: Command): void {
     )
     .addOption(formatOption('text', 'json'))
     .action(async (flags: Flags, command: Command) => {
-      const { capacityDocument, closedGate, snapshot } = await import('../../commands/capacity.ts');
+      const { capacityDocument, closedGate, snapshot } = await import('../../cluster/capacity/gate.ts');
       if (flags.snapshot) {
         const [id, ...others] = flags.cluster ?? [];
         if (id === undefined || others.length > 0) throw new UsageError('--snapshot needs one --cluster, as its name');

@@ -1,10 +1,10 @@
 import { Option, type Command } from 'commander';
-import type { EditOptions } from '../../commands/changelog.ts';
-import type { Context } from '../../commands/ports/context.ts';
-import type { ResolveOptions } from '../../commands/resolve.ts';
-import { SCENARIOS, type Scenario } from '../../config/master.schema.ts';
-import { UsageError } from '../../diagnostics/failures.ts';
-import { counted } from '../../diagnostics/wording.ts';
+import { UsageError } from '../../core/failures.ts';
+import { counted } from '../../core/wording.ts';
+import type { EditOptions } from '../../plan/changelog-commands/edit.ts';
+import type { ResolveOptions } from '../../plan/changelog-commands/resolve.ts';
+import type { Context } from '../../ports/context.ts';
+import { SCENARIOS, type Scenario } from '../../project/configs/master.schema.ts';
 import { positiveInteger, repositoryName, subcommand } from './options.ts';
 import { contextOf, printText } from './terminal.ts';
 
@@ -63,7 +63,7 @@ function addAdd(parent: Command): void {
         'no-evals': !flags.evals,
         'append-only': flags.appendOnly,
       };
-      const { addEntry } = await import('../../commands/changelog.ts');
+      const { addEntry } = await import('../../plan/changelog-commands/edit.ts');
       printText(addEntry(context, fields, flags.pr, await editOptions(flags, context)).trimEnd());
     });
 }
@@ -75,7 +75,7 @@ function addLink(parent: Command): void {
     .requiredOption('--pr <number>', 'the pull request', positiveInteger)
     .action(async (flags: EditOptions & { pr: number }, command: Command) => {
       const context = contextOf(command);
-      const { linkEntries } = await import('../../commands/changelog.ts');
+      const { linkEntries } = await import('../../plan/changelog-commands/edit.ts');
       const { link, count } = linkEntries(context, flags.pr, await editOptions(flags, context));
       const done = `${flags.dryRun ? 'Would link' : 'Linked'} ${counted(count, 'entry', 'entries')} to ${link}`;
       context.log.info(count > 0 ? done : 'No added entry has a placeholder.');
@@ -90,7 +90,7 @@ function addResolve(parent: Command): void {
     .option('--dry-run', 'say what would be done')
     .action(async (files: string[], flags: ResolveOptions, command: Command) => {
       const context = contextOf(command);
-      const { driveMerge, resolveConflict } = await import('../../commands/resolve.ts');
+      const { driveMerge, resolveConflict } = await import('../../plan/changelog-commands/resolve.ts');
       const merges = (await import('../../adapters/git/merges.ts')).gitMerges(context.repository.root);
       const [ancestor, ours, theirs, ...others] = files;
       if (ancestor && ours && theirs && others.length === 0)

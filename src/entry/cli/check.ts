@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { CheckOptions, CheckResult } from '../../commands/check.ts';
-import type { Context } from '../../commands/ports/context.ts';
-import { isError, type Language } from '../../diagnostics/diagnostic.ts';
+import type { CheckOptions, CheckResult } from '../../check/command.ts';
+import { isError, type Language } from '../../core/diagnostic.ts';
+import type { Context } from '../../ports/context.ts';
 import { VERSION } from '../version.ts';
 import { formatOption, positiveInteger, repositoryName, subcommand, withRevisions } from './options.ts';
 import { contextOf, printJson, wantsColour } from './terminal.ts';
@@ -17,8 +17,8 @@ interface Flags extends CheckOptions {
 
 async function runCheck(context: Context, flags: Flags): Promise<CheckResult> {
   const options = { ...flags, labels: flags.label, server: process.env.GITHUB_SERVER_URL };
-  if (flags.fix) (await import('../../commands/fix.ts')).applyFixes(context, options, flags.dryRun ?? false);
-  const { check, checkWithRegistry } = await import('../../commands/check.ts');
+  if (flags.fix) (await import('../../check/fix.ts')).applyFixes(context, options, flags.dryRun ?? false);
+  const { check, checkWithRegistry } = await import('../../check/command.ts');
   if (!flags.online) return check(context, options);
   const { openRegistry } = await import('../../adapters/registry/client.ts');
   return checkWithRegistry(context, options, openRegistry(process.env));
@@ -26,11 +26,11 @@ async function runCheck(context: Context, flags: Flags): Promise<CheckResult> {
 
 async function printFindings({ diagnostics }: CheckResult, { format, lang: language }: Flags): Promise<void> {
   if (format !== 'text') {
-    const { findingsJson, findingsSarif } = await import('../../report/findings-json.ts');
+    const { findingsJson, findingsSarif } = await import('../../check/output/json.ts');
     return printJson(format === 'json' ? findingsJson(diagnostics) : findingsSarif(diagnostics, VERSION));
   }
-  const { checkVerdict } = await import('../../report/check-summary.ts');
-  const frames = diagnostics.length > 0 ? await import('../../report/code-frames.ts') : undefined;
+  const { checkVerdict } = await import('../../check/output/summary.ts');
+  const frames = diagnostics.length > 0 ? await import('../../check/output/code-frames.ts') : undefined;
   const style = { language, colour: wantsColour(process.stdout) };
   const parts = [
     ...diagnostics.map((diagnostic) => frames?.codeFrame(diagnostic, style)),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { columns } from '../../report/terminal.ts';
+import { columns } from '../../core/terminal.ts';
 import { addCapacityCommand } from './capacity.ts';
 import { formatOption, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
@@ -21,7 +21,7 @@ function addStageCommand(program: Command): void {
     .action(async (flags: StageFlags, command: Command) => {
       const context = contextOf(command);
       const plan = await planFrom(context, flags);
-      const { stage } = await import('../../commands/stage.ts');
+      const { stage } = await import('../../cluster/commands/stage.ts');
       const session = (await import('../cluster-ports.ts')).openSession(context);
       const images = await stage(session, plan, { clusters: flags.cluster, dryRun: flags.dryRun });
       if (flags.format === 'json') return printJson({ images });
@@ -34,7 +34,7 @@ function addCleanCommand(program: Command): void {
   subcommand(program, 'clean', 'Cancel the jobs that killed runs have left on this machine, and no others.', 'clean')
     .option('--dry-run', 'name them, and cancel nothing')
     .action(async ({ dryRun }: { dryRun?: boolean }, command: Command) => {
-      const { clean } = await import('../../commands/clean.ts');
+      const { clean } = await import('../../cluster/commands/clean.ts');
       const session = (await import('../cluster-ports.ts')).openSession(contextOf(command));
       if (!(await clean(session, { dryRun }))) process.exitCode = 3;
     });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { ChangeOptions } from '../../commands/open.ts';
-import { InputError } from '../../diagnostics/failures.ts';
+import { InputError } from '../../core/failures.ts';
+import type { ChangeOptions } from '../../plan/open.ts';
 import { formatOption, subcommand, withRevisions } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
 
@@ -19,10 +19,10 @@ export function addDiffCommand(program: Command): void {
     )
     .addOption(formatOption('text', 'json'))
     .action(async ({ only, format, base, head }: Flags, command: Command) => {
-      const { diff, beyondAllowed } = await import('../../commands/diff.ts');
+      const { diff, beyondAllowed } = await import('../../plan/diff/command.ts');
       const configs = diff(contextOf(command), { base, head });
       if (format === 'json') printJson({ configs });
-      else printText((await import('../../report/diff-text.ts')).diffText(configs));
+      else printText((await import('../../plan/diff/text.ts')).diffText(configs));
       const others = only ? beyondAllowed(configs, only) : [];
       if (others.length > 0) throw new InputError(`more changed than ${only?.join(', ')}:\n${others.join('\n')}`);
     });

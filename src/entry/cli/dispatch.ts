@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { Dispatched } from '../../commands/dispatch/dispatch.ts';
+import type { Dispatched } from '../../pull-requests/dispatch/dispatch.ts';
 import { INPUT_FLAGS } from '../dispatch-flags.ts';
 import type { DispatchFront } from '../dispatch.ts';
 import { formatOption, repositoryName, subcommand } from './options.ts';

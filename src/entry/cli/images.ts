@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { BumpOptions } from '../../commands/images/bump.ts';
-import type { Registry } from '../../commands/ports/registry.ts';
-import type { RefreshOptions } from '../../commands/refresh/refresh.ts';
+import type { BumpOptions } from '../../images/bump/command.ts';
+import type { Registry } from '../../ports/registry.ts';
+import type { RefreshOptions } from '../../pull-requests/refresh/refresh.ts';
 import { formatOption, repositoryName, subcommand } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
 
@@ -22,11 +22,11 @@ function addOutdatedCommand(program: Command): void {
     .argument('[keys...]', 'config keys or patterns (default: all)')
     .addOption(formatOption('text', 'json'))
     .action(async (keys: string[], { format }: Format, command: Command) => {
-      const { openProject } = await import('../../commands/open.ts');
-      const { outdated } = await import('../../commands/images/outdated.ts');
+      const { openProject } = await import('../../plan/open.ts');
+      const { outdated } = await import('../../images/outdated.ts');
       const configs = await outdated(openProject(contextOf(command)), await registry(), keys.length > 0 ? keys : ['*']);
       if (format === 'json') printJson({ configs });
-      else printText((await import('../../report/images.ts')).outdatedText(configs));
+      else printText((await import('../../images/text.ts')).outdatedText(configs));
       if (configs.some(({ status }) => status === 'unchecked')) process.exitCode = 3;
     });
 }
@@ -41,11 +41,11 @@ function addBumpCommand(program: Command): void {
     .option('--dry-run', 'show the edits, and write nothing')
     .addOption(formatOption('text', 'json'))
     .action(async (keys: string[], { format, ...flags }: Format & Omit<BumpOptions, 'keys'>, command: Command) => {
-      const { bump } = await import('../../commands/images/bump.ts');
+      const { bump } = await import('../../images/bump/command.ts');
       const done = await bump(contextOf(command), await registry(), { ...flags, keys });
       if (format === 'json')
         printJson({ configs: done?.configs ?? [], edits: done?.edits ?? [], notes: done?.notes ?? [] });
-      else if (done) printText((await import('../../report/images.ts')).bumpText(done, flags.dryRun ?? false));
+      else if (done) printText((await import('../../images/text.ts')).bumpText(done, flags.dryRun ?? false));
     });
 }
 
@@ -63,9 +63,9 @@ function addRefreshCommand(program: Command): void {
         { format, repo, ...flags }: Format & RefreshOptions & { repo?: string },
         command: Command,
       ) => {
-        const { refresh } = await import('../../commands/refresh/refresh.ts');
+        const { refresh } = await import('../../pull-requests/refresh/refresh.ts');
         const { refreshServices } = await import('../refresh-services.ts');
-        const { candidateLine } = await import('../../report/images.ts');
+        const { candidateLine } = await import('../../pull-requests/refresh/text.ts');
         const context = contextOf(command);
         const { candidates, exitCode } = await refresh(context, refreshServices(context, { repo }), {
           ...flags,

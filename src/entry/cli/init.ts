@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import type { Installation, InitOptions } from '../../commands/init/init.ts';
-import type { ActionSource } from '../../commands/init/installation.ts';
-import { counted } from '../../diagnostics/wording.ts';
-import { groupBy } from '../../document/values.ts';
+import { groupBy } from '../../core/collections.ts';
+import { counted } from '../../core/wording.ts';
+import type { InitOptions, Installation } from '../../init/init.ts';
+import type { ActionSource } from '../../init/installation.ts';
 import { formatOption, subcommand } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
 
@@ -44,7 +44,7 @@ export function addInitCommand(program: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(async (flags: Partial<InitOptions> & { format: 'text' | 'json' }, command: Command) => {
       const context = contextOf(command);
-      const { init } = await import('../../commands/init/init.ts');
+      const { init } = await import('../../init/init.ts');
       const { localFiles } = await import('../../adapters/files.ts');
       const { defaultBranchName } = await import('../../adapters/git/default-branch.ts');
       const branch = flags.branch ?? defaultBranchName(context.repository.root);

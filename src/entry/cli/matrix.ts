@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
-import type { MatrixOptions } from '../../commands/matrix.ts';
-import { SCENARIOS } from '../../config/master.schema.ts';
-import { UsageError } from '../../diagnostics/failures.ts';
+import { UsageError } from '../../core/failures.ts';
+import type { MatrixOptions } from '../../plan/matrix-command.ts';
+import { SCENARIOS } from '../../project/configs/master.schema.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { contextOf, printMatrix } from './terminal.ts';
 
@@ -64,7 +64,7 @@ export function addMatrixCommand(program: Command): void {
     'matrix full-sweep --no-evals',
   );
   addSelectors(parent, async (options, command) => {
-    const { matrix } = await import('../../commands/matrix.ts');
+    const { matrix } = await import('../../plan/matrix-command.ts');
     printMatrix(matrix(contextOf(command), { ...options, rowsOnly: true }).rows.map(({ row }) => row));
   });
 }

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { ChangeOptions } from '../../commands/open.ts';
-import type { Context } from '../../commands/ports/context.ts';
+import type { ChangeOptions } from '../../plan/open.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
+import type { Context } from '../../ports/context.ts';
 import { withRevisions } from './options.ts';
 
 export interface PlanFlags extends ChangeOptions {
@@ -17,6 +17,6 @@ export function withPlanSource(command: Command): Command {
 }
 
 export async function planFrom(context: Context, { plan: file, base, head, label }: PlanFlags): Promise<Plan> {
-  if (file !== undefined) return (await import('../../commands/open.ts')).openPlan(context, file);
-  return (await import('../../commands/plan.ts')).plan(context, { base, head, labels: label });
+  if (file !== undefined) return (await import('../../plan/open.ts')).openPlan(context, file);
+  return (await import('../../plan/command.ts')).plan(context, { base, head, labels: label });
 }

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { ChangeOptions } from '../../commands/open.ts';
-import { toJson } from '../../document/json.ts';
+import { toJson } from '../../core/json.ts';
+import type { ChangeOptions } from '../../plan/open.ts';
 import { formatOption, subcommand, withRevisions } from './options.ts';
 import { contextOf, printJson, printMatrix, printText } from './terminal.ts';
 
@@ -25,7 +25,7 @@ export function addPlanCommand(program: Command): void {
     .addOption(formatOption('text', 'json', 'inferencex'))
     .action(async ({ label: labels, matrix, output, format, base, head }: Flags, command: Command) => {
       const context = contextOf(command);
-      const commands = await import('../../commands/plan.ts');
+      const commands = await import('../../plan/command.ts');
       const selection =
         matrix === undefined ? undefined : (await import('../matrix-command.ts')).parseMatrixCommand(matrix);
       const plan = selection
@@ -34,7 +34,7 @@ export function addPlanCommand(program: Command): void {
       if (format !== 'inferencex') commands.holdToLimits(context, plan);
       if (format === 'inferencex') printMatrix((await import('../../plan/inferencex.ts')).inferencexPlan(plan));
       else if (format === 'json') printJson(plan);
-      else printText((await import('../../report/plan-text.ts')).planText(plan));
+      else printText((await import('../../plan/text.ts')).planText(plan));
       if (output !== undefined) context.files.write(output, toJson(plan));
     });
 }

@@ -1,9 +1,9 @@
 import { Command, CommanderError } from 'commander';
-import { FindingsError, InputError } from '../../diagnostics/failures.ts';
-import { inert } from '../../report/terminal.ts';
-import { wantsColour } from './terminal.ts';
+import { FindingsError, InputError } from '../../core/failures.ts';
+import { inert } from '../../core/terminal.ts';
 import { explain } from '../failure.ts';
 import { VERSION } from '../version.ts';
+import { wantsColour } from './terminal.ts';
 
 type Group = (program: Command) => unknown;
 
@@ -28,7 +28,7 @@ async function fail(error: unknown): Promise<void> {
   const { text, exitCode } = explain(error);
   process.exitCode = exitCode;
   if (error instanceof FindingsError) {
-    const { codeFrame } = await import('../../report/code-frames.ts');
+    const { codeFrame } = await import('../../check/output/code-frames.ts');
     const style = { colour: wantsColour(process.stderr) };
     process.stderr.write(`${error.diagnostics.map((diagnostic) => codeFrame(diagnostic, style)).join('\n\n')}\n`);
   } else {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { CollectOptions } from '../../commands/collect.ts';
-import type { Context } from '../../commands/ports/context.ts';
+import type { Context } from '../../ports/context.ts';
+import type { CollectOptions } from '../../results/commands/collect.ts';
 import type { Sweep } from '../../results/sweep.ts';
 import { formatOption, positiveInteger, repositoryName, subcommand } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
@@ -30,30 +30,30 @@ function withBaseline(command: Command, fallback: string): Command {
 }
 
 async function opened(context: Context, { plan, results }: Flags): Promise<CollectOptions> {
-  const options = { plan: (await import('../../commands/open.ts')).openPlan(context, plan), results };
-  (await import('../../commands/collect.ts')).requireResults(context, options);
+  const options = { plan: (await import('../../plan/open.ts')).openPlan(context, plan), results };
+  (await import('../../results/commands/collect.ts')).requireResults(context, options);
   return options;
 }
 
 async function compared(context: Context, flags: Flags): Promise<Sweep> {
   const options = await opened(context, flags);
   const { baselineSources } = await import('../baseline-sources.ts');
-  const { compare } = await import('../../commands/compare.ts');
+  const { compare } = await import('../../results/commands/compare.ts');
   const sources = baselineSources(context, { repo: flags.repo ?? options.plan.repo });
   return compare(context, sources, { ...options, baseline: flags.baseline, runId: flags.runId?.toString() });
 }
 
 async function collect(flags: Flags & { output: string }, command: Command): Promise<void> {
   const context = contextOf(command);
-  const { sweepOf, sweepSummary } = await import('../../commands/report.ts');
-  const { writeSweepArtifacts } = await import('../../commands/collect.ts');
+  const { sweepOf, sweepSummary } = await import('../../results/commands/report.ts');
+  const { writeSweepArtifacts } = await import('../../results/commands/collect.ts');
   const sweep = sweepOf(context, await opened(context, flags));
   for (const note of sweep.notes) context.log.warning(note.en);
   const folders = writeSweepArtifacts(context.files, flags.output, sweep.plan, sweep);
   for (const folder of folders) context.log.info(`wrote ${folder}`);
   const { counts, jobs, causes } = sweepSummary(sweep);
   if (flags.format === 'json') printJson({ counts, jobs, causes });
-  else printText((await import('../../report/sweep/text.ts')).collectionText(sweep));
+  else printText((await import('../../results/report/text.ts')).collectionText(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
@@ -61,18 +61,18 @@ async function compare(flags: Flags, command: Command): Promise<void> {
   const context = contextOf(command);
   const sweep = await compared(context, flags);
   for (const note of [...sweep.jobs.flatMap(({ faults }) => faults), ...sweep.notes]) context.log.warning(note.en);
-  if (flags.format === 'json') printJson((await import('../../commands/compare.ts')).comparisonJson(sweep));
-  else printText((await import('../../report/sweep/text.ts')).comparisonText(sweep));
+  if (flags.format === 'json') printJson((await import('../../results/commands/compare.ts')).comparisonJson(sweep));
+  else printText((await import('../../results/report/text.ts')).comparisonText(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
 async function report(flags: Flags, command: Command): Promise<void> {
   const context = contextOf(command);
-  const { reportMarkdown, sweepSummary, writeReport } = await import('../../commands/report.ts');
+  const { reportMarkdown, sweepSummary, writeReport } = await import('../../results/commands/report.ts');
   const sweep = await compared(context, { baseline: 'none', ...flags });
   if (flags.output !== undefined) context.log.info(`wrote ${writeReport(context.files, flags.output, sweep)}`);
   if (flags.format === 'json') printJson(sweepSummary(sweep));
-  else if (flags.format === 'html') printText((await import('../../report/html/page.ts')).reportPage(sweep));
+  else if (flags.format === 'html') printText((await import('../../results/report/html/page.ts')).reportPage(sweep));
   else printText(reportMarkdown(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Context } from '../../commands/ports/context.ts';
-import type { RunOptions } from '../../commands/run.ts';
-import { InputError } from '../../diagnostics/failures.ts';
+import type { RunOptions } from '../../cluster/commands/run.ts';
+import { InputError } from '../../core/failures.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
+import type { Context } from '../../ports/context.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
@@ -43,8 +43,8 @@ export function addRunCommand(program: Command): void {
       const context = contextOf(command);
       const plan = await planFrom(context, flags);
       checkCheckout(context, plan, flags);
-      const { run, rehearse } = await import('../../commands/run.ts');
-      const { rehearsalText, runSummary } = await import('../../report/run-text.ts');
+      const { run, rehearse } = await import('../../cluster/commands/run.ts');
+      const { rehearsalText, runSummary } = await import('../../cluster/commands/run-text.ts');
       const session = (await import('../cluster-ports.ts')).openSession(context);
       const runner = (flags.runner ?? process.env.RUNNER_NAME) || undefined;
       const options = {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Context, Log } from '../../commands/ports/context.ts';
-import { toJson } from '../../document/json.ts';
-import { inert } from '../../report/terminal.ts';
+import { toJson } from '../../core/json.ts';
+import { inert } from '../../core/terminal.ts';
+import type { Context, Log } from '../../ports/context.ts';
 import { openContext, type ContextOptions } from '../context.ts';
 
 const toStandardError = (line: string): void => void process.stderr.write(`${inert(line)}\n`);

@@ -1,9 +1,11 @@
-import type { Settings } from '../../config/settings/settings.schema.ts';
-import type { Text } from '../../diagnostics/diagnostic.ts';
-import { canonical, groupBy, isMap, type Value, type ValueMap } from '../../document/values.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { Text } from '../../core/diagnostic.ts';
+import { canonical } from '../../core/digest.ts';
+import { isMap, type Value, type ValueMap } from '../../core/values.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
 import { Unusable, valueIn, type ResultFile } from '../rows/read.ts';
 import { figuresOf, type Figures } from './figures.ts';
-import { agrees, subjectOf, wordOf, type Subject } from './subject.ts';
+import { agrees, subjectOf, wordOf, type Subject } from './point-key.ts';
 
 /** Where a baseline's row came from, as far as that is known. */
 export interface Origin {

@@ -1,6 +1,6 @@
-import type { Settings } from '../../config/settings/settings.schema.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { JobResult } from '../collection.ts';
-import type { Measurement } from '../measurement.ts';
+import type { Measurement } from '../judging/measurement.ts';
 import { definedFields, identityOf } from '../rows/identity.ts';
 import { matcherOf, type BaselinePoint, type BaselineRows } from './baseline.ts';
 import { figuresOf, METRICS, type Figures, type Metric } from './figures.ts';

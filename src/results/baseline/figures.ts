@@ -1,4 +1,4 @@
-import { isMap, valueAt, type Value, type ValueMap } from '../../document/values.ts';
+import { isMap, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { numberOf } from '../rows/read.ts';
 
 export const BENCHMARK_METRICS = ['output', 'total', 'ttft', 'tpot'] as const;

@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { defineShape } from '../../document/define-shape.ts';
+import { defineShape } from '../../core/schema/define.ts';
 
 export const FROZEN_VERSION = 1;
 export const FROZEN_FOLDER = 'sweep-baseline';

@@ -1,4 +1,4 @@
-import { UsageError } from '../../diagnostics/failures.ts';
+import { UsageError } from '../../core/failures.ts';
 
 /** Without runs or dates, a reference means the newest results, and is not frozen yet. */
 export type Reference =

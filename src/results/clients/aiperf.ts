@@ -1,4 +1,4 @@
-import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../document/values.ts';
+import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
 import { calculate, latencyFields, mapsIn, product, sum, type Client } from './client.ts';
 import { aiperfShape } from './clients.schema.ts';

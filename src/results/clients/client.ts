@@ -1,5 +1,5 @@
-import type { Shape } from '../../document/shape.ts';
-import { isMap, type Value, type ValueMap } from '../../document/values.ts';
+import type { Shape } from '../../core/schema/validator.ts';
+import { isMap, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
 import { numberOf } from '../rows/read.ts';
 

@@ -1,7 +1,7 @@
 // Other programs write these files, so only the fields that we need are demanded.
 import Type, { type TOptional, type TSchema } from 'typebox';
-import { Count, Rate } from '../../config/scalars.schema.ts';
-import { defineShape } from '../../document/define-shape.ts';
+import { defineShape } from '../../core/schema/define.ts';
+import { Count, Rate } from '../../core/schema/scalars.schema.ts';
 
 const required = {
   num_prompts: Type.With(Count, { description: 'Requests sent, without the warm-up' }),

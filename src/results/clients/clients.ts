@@ -1,5 +1,5 @@
-import type { Shape } from '../../document/shape.ts';
-import type { ValueMap } from '../../document/values.ts';
+import type { Shape } from '../../core/schema/validator.ts';
+import type { ValueMap } from '../../core/values.ts';
 import { Unusable } from '../rows/read.ts';
 import { objectsIn, type JobFile } from '../rows/stream.ts';
 import { aiperf } from './aiperf.ts';

@@ -1,4 +1,4 @@
-import type { ValueMap } from '../../document/values.ts';
+import type { ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
 import { calculate, sum, type Client } from './client.ts';
 import { sglangShape } from './clients.schema.ts';

@@ -1,9 +1,10 @@
-import { valueAt, without, type ValueMap } from '../../document/values.ts';
+import { without } from '../../core/collections.ts';
+import { valueAt, type ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { agenticShape } from './formats.schema.ts';
 import { identityOf } from './identity.ts';
 import { held, numberOf, objectIn, type ResultFile } from './read.ts';
-import { factsOfRow, inputThroughputOf, withFields, numbersIn, type Reading } from './reading.ts';
+import { factsOfRow, inputThroughputOf, numbersIn, withFields, type Reading } from './reading.ts';
 
 /** `num_requests_total` includes the warm-up, whose requests neither succeed nor fail. */
 function countsOf(result: ValueMap): Reading['counts'] {

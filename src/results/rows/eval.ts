@@ -1,8 +1,8 @@
-import type { Settings } from '../../config/settings/settings.schema.ts';
-import { ownValue, valueAt, type Value, type ValueMap } from '../../document/values.ts';
+import { ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, scenarioName } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
 import { evalShape } from './formats.schema.ts';
 import { definedFields, identityOf, workerFields } from './identity.ts';
 import { held, numberOf } from './read.ts';

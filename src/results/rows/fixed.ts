@@ -1,9 +1,9 @@
-import { workerGpus } from '../../config/entries.ts';
-import type { ValueMap } from '../../document/values.ts';
+import type { ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isMultiNode } from '../../matrix/row.ts';
-import { runsIn, type Run } from '../clients/clients.ts';
+import { workerGpus } from '../../project/configs/entries.ts';
 import { servingShape } from '../clients/clients.schema.ts';
+import { runsIn, type Run } from '../clients/clients.ts';
 import type { GpuCounts } from './file-names.ts';
 import { definedFields, identityOf, NO_DECODE_ROLE } from './identity.ts';
 import { held, numberOf, Unusable } from './read.ts';

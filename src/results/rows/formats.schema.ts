@@ -1,7 +1,7 @@
 // What jobs leave. Other programs write these files, so only the fields that we need are demanded.
 import Type from 'typebox';
-import { Count, Rate } from '../../config/scalars.schema.ts';
-import { defineShape } from '../../document/define-shape.ts';
+import { defineShape } from '../../core/schema/define.ts';
+import { Count, Rate } from '../../core/schema/scalars.schema.ts';
 
 const PerGpu = Type.With(Rate, { description: 'Tokens a second, divided by all GPUs' });
 

@@ -1,8 +1,8 @@
-import { roleGpus } from '../../config/entries.ts';
-import type { Role } from '../../config/master.schema.ts';
-import type { Value, ValueMap } from '../../document/values.ts';
+import type { Value, ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode } from '../../matrix/row.ts';
+import { roleGpus } from '../../project/configs/entries.ts';
+import type { Role } from '../../project/configs/master.schema.ts';
 
 export function definedFields(fields: Record<string, Value | undefined>): ValueMap {
   return Object.fromEntries(Object.entries(fields).filter((field): field is [string, Value] => field[1] !== undefined));

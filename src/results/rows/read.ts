@@ -1,9 +1,9 @@
-import type { Text } from '../../diagnostics/diagnostic.ts';
-import { InputError, messageOf } from '../../diagnostics/failures.ts';
-import { decode } from '../../document/encoding.ts';
-import { describeErrors } from '../../document/schema-faults.ts';
-import type { JsonSchema, Shape } from '../../document/shape.ts';
-import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../document/values.ts';
+import type { Text } from '../../core/diagnostic.ts';
+import { decode } from '../../core/encoding.ts';
+import { InputError, messageOf } from '../../core/failures.ts';
+import { describeErrors } from '../../core/schema/faults.ts';
+import type { JsonSchema, Shape } from '../../core/schema/validator.ts';
+import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 
 /** Bytes of a result that are held in memory. */
 export const RESULT_LIMIT = 256 * 2 ** 20;

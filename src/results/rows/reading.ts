@@ -1,4 +1,4 @@
-import { valueAt, isMap, type Value, type ValueMap } from '../../document/values.ts';
+import { valueAt, isMap, type Value, type ValueMap } from '../../core/values.ts';
 import type { GpuCounts } from './file-names.ts';
 import { numberOf, Unusable } from './read.ts';
 

@@ -1,6 +1,6 @@
-import { decoderFor } from '../../document/encoding.ts';
-import { isMap, type ValueMap } from '../../document/values.ts';
-import { figure } from '../../diagnostics/wording.ts';
+import { decoderFor } from '../../core/encoding.ts';
+import { isMap, type ValueMap } from '../../core/values.ts';
+import { figure } from '../../core/wording.ts';
 import { attemptRead, FAULTS, parsedIn, RESULT_LIMIT, Unusable, type ResultFile } from './read.ts';
 
 /** A result file that can also be read piece by piece. */

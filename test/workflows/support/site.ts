@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse, stringify } from 'yaml';
-import { mergeOver } from '../../../src/document/values.ts';
-import { sectionsOf } from '../../../src/report/comment/body.ts';
+import { mergeOver } from '../../../src/core/values.ts';
+import { sectionsOf } from '../../../src/pull-requests/comment/body.ts';
 import { runAction } from '../../support/action.ts';
 import { startGitHub, TOKENS } from '../../support/github/server.ts';
 import { Repo } from '../../support/repo.ts';

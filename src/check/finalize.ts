@@ -1,0 +1,36 @@
+import { groupBy } from '../core/collections.ts';
+import type { Diagnostic } from '../core/diagnostic.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
+
+const rank = ({ severity }: Diagnostic): number => ['error', 'warning', 'notice'].indexOf(severity);
+
+function rated(diagnostic: Diagnostic, settings: Settings): Diagnostic {
+  const wanted = settings.checks.severity[diagnostic.rule];
+  // A notice says that something was not checked, which no setting turns into a failure.
+  if (wanted === undefined || diagnostic.severity === 'notice' || (diagnostic.excuse && wanted === 'error'))
+    return diagnostic;
+  return { ...diagnostic, severity: wanted };
+}
+
+function withExcuse({ excuse, ...diagnostic }: Diagnostic): Diagnostic {
+  const { en, zh } = diagnostic.message;
+  return excuse
+    ? { ...diagnostic, excuse, message: { en: `${en} (${excuse.en})`, zh: `${zh}（${excuse.zh}）` } }
+    : diagnostic;
+}
+
+/** A fault in a recipe's YAML is one cause, however many configs name the recipe. */
+function causeOf({ rule, place, config, related, message }: Diagnostic): string {
+  const about = rule.startsWith('yaml/') ? [] : [config, related?.[0]];
+  return JSON.stringify([rule, place.file, place.line, place.column, message.en, about]);
+}
+
+/** Applies the settings' severities, reports each cause once, and puts the errors first. */
+export function settle(diagnostics: Diagnostic[], settings: Settings): Diagnostic[] {
+  const worstFirst = diagnostics.map((diagnostic) => rated(diagnostic, settings)).sort((a, b) => rank(a) - rank(b));
+  const byFile = ({ place: a }: Diagnostic, { place: b }: Diagnostic): number =>
+    Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line;
+  return [...groupBy(worstFirst, causeOf).values()]
+    .map(([worst]) => withExcuse(worst))
+    .sort((a, b) => rank(a) - rank(b) || byFile(a, b));
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { groupBy } from '../core/collections.ts';
+import type { Fix } from '../core/diagnostic.ts';
+import { decode, encode, encodingOf } from '../core/encoding.ts';
+import type { Context } from '../ports/context.ts';
+import { applyEdits } from '../yaml/edit.ts';
+import { check, type CheckOptions } from './command.ts';
+
+/** Fixes that touch the same text take a round each, and one may uncover another. */
+const MOST_ROUNDS = 6;
+
+function independent(fixes: Fix[]): Fix[] {
+  const overlap = (a: Fix, b: Fix): boolean =>
+    a.edits.some((x) => b.edits.some((y) => x.start <= y.end && y.start <= x.end));
+  return fixes.reduce<Fix[]>(
+    (chosen, fix) => (chosen.some((other) => overlap(fix, other)) ? chosen : [...chosen, fix]),
+    [],
+  );
+}
+
+/** Applies the safe fixes to the working tree. With `dryRun` it only names them. */
+export function applyFixes(context: Context, options: CheckOptions, dryRun: boolean): void {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const fixable = check(context, options).diagnostics.filter(({ fix }) => fix);
+    for (const [file, diagnostics] of groupBy(fixable, ({ place }) => place.file)) {
+      const all = [...new Set(diagnostics.flatMap(({ fix }) => fix ?? []))];
+      const fixes = dryRun ? all : independent(all);
+      const absolute = path.join(context.repository.root, file);
+      const bytes = context.files.read(absolute);
+      if (bytes && !dryRun) {
+        context.files.write(
+          absolute,
+          encode(
+            applyEdits(
+              decode(bytes).text,
+              fixes.flatMap(({ edits }) => edits),
+            ),
+            encodingOf(bytes),
+          ),
+        );
+      }
+      for (const { description } of fixes)
+        context.log.info(`${dryRun ? 'would fix' : 'fixed'} ${file}: ${description}`);
+    }
+    if (dryRun || fixable.length === 0) return;
+  }
+}

@@ -1,0 +1,110 @@
+import { isError, type Diagnostic, type Language, type Text } from '../../core/diagnostic.ts';
+import { bilingual, code, message, paragraphs } from '../../core/markdown.ts';
+import { counted } from '../../core/wording.ts';
+import { costBasis, costSummary, costTables } from '../../plan/cost-text.ts';
+import type { ConfigDiff, Diff } from '../../plan/diff/diff.ts';
+import { diffPhrase } from '../../plan/diff/text.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+
+export interface Checked {
+  diagnostics: Diagnostic[];
+  diff: Diff;
+  plan?: Plan;
+}
+
+const SEVERITY = {
+  error: { en: 'Error', zh: '错误' },
+  warning: { en: 'Warning', zh: '警告' },
+  notice: { en: 'Notice', zh: '提醒' },
+};
+const WORDS = {
+  en: {
+    colon: ': ',
+    see: 'See',
+    hint: 'Hint',
+    changes: 'What changed',
+    cost: 'Cost',
+    more: (count: number): string => `… and ${count} more`,
+  },
+  zh: {
+    colon: '：',
+    see: '参见',
+    hint: '提示',
+    changes: '变更内容',
+    cost: '成本',
+    more: (count: number): string => `……另有 ${count} 项`,
+  },
+} satisfies Record<Language, object>;
+
+export function checkVerdict(diagnostics: Diagnostic[]): Text {
+  const [errors = 0, warnings = 0, notices = 0] = Object.keys(SEVERITY).map(
+    (name) => diagnostics.filter(({ severity }) => severity === name).length,
+  );
+  const en = [
+    errors && counted(errors, 'error'),
+    warnings && counted(warnings, 'warning'),
+    notices && counted(notices, 'notice'),
+  ].filter(Boolean);
+  const zh = [errors && `${errors} 个错误`, warnings && `${warnings} 个警告`, notices && `${notices} 条提醒`].filter(
+    Boolean,
+  );
+  return {
+    en: `The check ${errors > 0 ? 'failed' : 'passed'}${en.length > 0 ? `: ${en.join(', ')}` : ''}.`,
+    zh: `检查${errors > 0 ? '未通过' : '已通过'}${zh.length > 0 ? `：${zh.join('，')}` : ''}。`,
+  };
+}
+
+function list(items: string[], most: number, language: Language): string {
+  const shown = items.length > most ? [...items.slice(0, most), WORDS[language].more(items.length - most)] : items;
+  return shown.map((item) => `- ${item}`).join('\n');
+}
+
+function findingItem(
+  { severity, rule, place, message: text, related = [], hint }: Diagnostic,
+  language: Language,
+): string {
+  const words = WORDS[language];
+  return [
+    `**${SEVERITY[severity][language]}** ${code(rule)} ${code(`${place.file}:${place.line}`)}${words.colon}${message(text[language])}`,
+    ...related.map(({ file, line }) => `${words.see} ${code(`${file}:${line}`)}`),
+    ...(hint ? [`${words.hint}${words.colon}${message(hint[language])}`] : []),
+  ].join('\n  - ');
+}
+
+const diffItem = (diff: ConfigDiff, language: Language): string =>
+  code(diff.config) + WORDS[language].colon + message(diffPhrase(diff)[language]);
+
+/** The verdict, findings, diff and cost as Markdown in each language, with the cost tables apart. Lists stop after `most` items. */
+export function checkMarkdown({ diagnostics, diff, plan }: Checked, most = Infinity): Text & { tables: string } {
+  const costed = plan && plan.jobs.length > 0 ? plan : undefined;
+  const inLanguage = (language: Language): string => {
+    const words = WORDS[language];
+    return paragraphs(
+      `${diagnostics.some(isError) ? '❌' : '✅'} ${checkVerdict(diagnostics)[language]}`,
+      list(
+        diagnostics.map((diagnostic) => findingItem(diagnostic, language)),
+        most,
+        language,
+      ),
+      diff.configs.length > 0 && `**${words.changes}**`,
+      list(
+        diff.configs.map((config) => diffItem(config, language)),
+        most,
+        language,
+      ),
+      costed && `**${words.cost}**${words.colon}${costSummary(costed.cost)[language]} ${costBasis(costed, language)}`,
+    );
+  };
+  return { en: inLanguage('en'), zh: inLanguage('zh'), tables: costed ? costTables(costed.cost) : '' };
+}
+
+/** GitHub refuses a step summary above 1 MiB. */
+const LARGEST_SUMMARY = 1_000_000;
+
+export function checkSummary(checked: Checked, most = 2048): string {
+  const { tables, ...text } = checkMarkdown(checked, most);
+  const summary = `${paragraphs('## check-changelog', bilingual(text), tables)}\n`;
+  return Buffer.byteLength(summary) <= LARGEST_SUMMARY || most === 0
+    ? summary
+    : checkSummary(checked, Math.floor(most / 2));
+}

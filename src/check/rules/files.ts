@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { excused, type Diagnostic } from '../../core/diagnostic.ts';
+import type { Change } from '../../plan/change.ts';
+import type { Project } from '../../project/project.ts';
+import { referencesIn } from '../../project/recipes/recipes.ts';
+import { Document } from '../../yaml/document.ts';
+import { asOld } from '../check-configs.ts';
+import { checkResidue } from './residue.ts';
+
+const isUntouched = (file: string, { base, head }: Change): boolean => base.tree.stamp(file) === head.tree.stamp(file);
+
+/** Whole files that can't be read. One that the change left alone is not held against it, unless `all`. */
+export function unreadableFiles(faults: Diagnostic[], change: Change, all: boolean): Diagnostic[] {
+  return faults.map((fault) => (!all && isUntouched(fault.place.file, change) ? asOld(fault) : fault));
+}
+
+function isNamed(file: string, { masters, recipes }: Project): boolean {
+  const references = masters
+    .keysMentioning(path.posix.basename(file))
+    .flatMap((key) => referencesIn(masters.node(key)));
+  return references.some((reference) => recipes.locate(reference).file === file);
+}
+
+/** A recipe that no config names can't spoil a sweep yet, so it is read only when it changes, and only for warnings. */
+export function checkUnusedRecipes(touched: string[], head: Project): Diagnostic[] {
+  const { folder } = head.recipes;
+  // With recipes at the top of the project, any YAML file would pass for one.
+  if (head.changelogFile.startsWith(folder)) return [];
+  const unused = touched.map((name) => folder + name).filter((file) => /\.ya?ml$/.test(file) && !isNamed(file, head));
+  head.tree.prefetch(unused);
+  return unused
+    .flatMap((file) => {
+      const bytes = head.tree.read(file);
+      const { value: document, faults = [] } = bytes ? Document.read(file, bytes) : {};
+      return document ? [...document.repeatedKeys(), ...checkResidue(document)] : faults;
+    })
+    .map((diagnostic) => excused(diagnostic, { en: 'no config names this recipe', zh: '没有配置引用此配方' }));
+}

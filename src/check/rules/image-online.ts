@@ -1,0 +1,139 @@
+import { groupBy } from '../../core/collections.ts';
+import { finding, type Diagnostic, type Text } from '../../core/diagnostic.ts';
+import type { RuleId, Severity } from '../../core/rules.ts';
+import { nearest } from '../../core/suggest.ts';
+import type { Registry } from '../../ports/registry.ts';
+import type { NamedConfig } from '../../project/configs/masters.ts';
+import { parseImage, type ImageReference } from '../../project/image.ts';
+import { clusterLabel, type Runners } from '../../project/runners/runners.ts';
+
+const OCI_ARCHITECTURES = { x86_64: 'amd64', aarch64: 'arm64' };
+
+/** A finding about an image that does not have its place yet. */
+interface ImageFault {
+  rule: RuleId;
+  message: Text;
+  hint: Text;
+  severity?: Severity;
+}
+
+function unchecked(rule: RuleId, subject: Text, reason: Text): ImageFault {
+  return {
+    rule,
+    severity: 'notice',
+    message: { en: `could not check ${subject.en}: ${reason.en}`, zh: `无法检查${subject.zh}：${reason.zh}` },
+    hint: {
+      en: 'try again later; a private image needs `docker login` first',
+      zh: '请稍后重试；私有镜像需要先执行 `docker login`',
+    },
+  };
+}
+
+async function absence(registry: Registry, image: ImageReference): Promise<ImageFault> {
+  const name = `${image.registry}/${image.repository}`;
+  const { tag = 'latest', digest } = image;
+  const message = {
+    en: `${name} has no ${digest ? 'digest' : 'tag'} \`${digest ?? tag}\`, so every job would fail to import it`,
+    zh: `${name} 中没有${digest ? '摘要' : '标签'} \`${digest ?? tag}\`，所有任务都将无法导入该镜像`,
+  };
+  const fault = (en: string, zh: string): ImageFault => ({ rule: 'image/unavailable', message, hint: { en, zh } });
+  if (digest) {
+    const now = image.tag === undefined ? undefined : await registry.digest({ ...image, digest: undefined });
+    if (now?.state === 'found')
+      return fault(`\`${tag}\` is now \`${now.value}\``, `\`${tag}\` 现在指向 \`${now.value}\``);
+  } else {
+    const tags = await registry.tags(image);
+    const meant =
+      tags.state === 'found'
+        ? nearest(
+            tag,
+            tags.value.filter((other) => other !== tag),
+          )
+        : undefined;
+    if (meant !== undefined) return fault(`did you mean \`${meant}\`?`, `是否想写 \`${meant}\`？`);
+  }
+  return fault('check the spelling, or push the image first', '请检查拼写，或先推送该镜像');
+}
+
+/** The digest is what gets pulled, so the jobs would run, but under a name that nobody can look up. */
+async function lostTag(registry: Registry, image: ImageReference): Promise<ImageFault[]> {
+  if (image.tag === undefined || image.digest === undefined) return [];
+  if ((await registry.digest({ ...image, digest: undefined })).state !== 'missing') return [];
+  const message = {
+    en: `the registry has this digest but no tag \`${image.tag}\`, and may delete an image that has no tag`,
+    zh: `镜像仓库中有此摘要，但没有标签 \`${image.tag}\`；没有标签的镜像可能会被清理`,
+  };
+  const hint = { en: 'name a tag that the digest has', zh: '请改用该摘要现有的标签' };
+  return [{ rule: 'image/unavailable', severity: 'warning', message, hint }];
+}
+
+async function missingBuilds(
+  registry: Registry,
+  image: ImageReference,
+  label: string,
+  runners: Runners,
+): Promise<ImageFault[]> {
+  const needs = runners.clustersOf(label).flatMap((id) => {
+    const { arch } = runners.facts(clusterLabel(id));
+    return arch ? [{ id, arch }] : [];
+  });
+  // Reading a manifest counts against Docker Hub's pull limit, so only do it when there is something to compare.
+  if (needs.length === 0) return [];
+  const builds = await registry.architectures(image);
+  if (builds.state === 'missing') return [await absence(registry, image)];
+  if (builds.state === 'unknown')
+    return [unchecked('image/architecture', { en: "the image's architectures", zh: '镜像的架构' }, builds.reason)];
+
+  const lacking = needs.filter(({ arch }) => !builds.value.includes(OCI_ARCHITECTURES[arch]));
+  return Array.from(
+    groupBy(lacking, ({ arch }) => arch),
+    ([arch, clusters]) => {
+      const ids = clusters.map(({ id }) => `\`${id}\``);
+      const wanted = `linux/${OCI_ARCHITECTURES[arch]}`;
+      const has = builds.value.map((name) => `linux/${name}`);
+      return {
+        rule: 'image/architecture',
+        message: {
+          en: `this image has no ${wanted} build, so it would not start on the ${arch} nodes of ${ids.join(', ')}`,
+          zh: `此镜像没有 ${wanted} 构建，无法在 ${ids.join('、')} 的 ${arch} 节点上启动`,
+        },
+        hint: {
+          en: `it has ${has.join(', ') || 'no Linux build'}; choose a tag that is built for ${wanted}`,
+          zh: `现有构建：${has.join('、') || '无 Linux 构建'}；请改用支持 ${wanted} 的标签`,
+        },
+      };
+    },
+  );
+}
+
+/** What the registry says against running an image on a runner label. Nothing for a malformed reference. */
+async function imageFaults(
+  registry: Registry,
+  reference: string,
+  label: string,
+  runners: Runners,
+): Promise<ImageFault[]> {
+  const { image } = parseImage(reference);
+  if (!image) return [];
+  const present = await registry.digest(image);
+  if (present.state === 'missing') return [await absence(registry, image)];
+  if (present.state === 'unknown') {
+    const subject = { en: `that \`${reference}\` exists`, zh: ` \`${reference}\` 是否存在` };
+    return [unchecked('image/unavailable', subject, present.reason)];
+  }
+  return [...(await lostTag(registry, image)), ...(await missingBuilds(registry, image, label, runners))];
+}
+
+export async function checkImagesOnline(
+  registry: Registry,
+  configs: NamedConfig[],
+  runners: Runners,
+): Promise<Diagnostic[]> {
+  const findings = configs.map(async ({ key, config, document }) => {
+    const faults = await imageFaults(registry, config.image, config.runner, runners);
+    return faults.map(({ rule, message, ...details }) =>
+      finding(rule, document.place([key, 'image']), message, { ...details, config: key }),
+    );
+  });
+  return (await Promise.all(findings)).flat();
+}

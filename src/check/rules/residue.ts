@@ -1,0 +1,46 @@
+import { finding, type Diagnostic, type Place, type Text } from '../../core/diagnostic.ts';
+import type { Document } from '../../yaml/document.ts';
+import { scalarsIn, type Path } from '../../yaml/nodes.ts';
+
+const OCTET = '(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)';
+
+const RESIDUES: { pattern: RegExp; what: Text }[] = [
+  {
+    // Not a network such as 10.0.0.0/8, and not a version such as `==10.3.0.26`.
+    pattern: new RegExp(
+      `(?<![\\w.-]|==)(?:10\\.${OCTET}|192\\.168|172\\.(?:1[6-9]|2\\d|3[01]))\\.${OCTET}\\.${OCTET}(?![\\w-]|\\.\\w|/\\d\\d?\\b)`,
+    ),
+    what: { en: 'a private address', zh: '内网地址' },
+  },
+  {
+    pattern: /(?<![\w.])(?:\/[\w.-]{1,64}){0,4}\/(?:home|Users)\/\w[\w.-]*/,
+    what: { en: "someone's home directory", zh: '某个人的主目录' },
+  },
+];
+
+const mayHoldResidue = (text: string): boolean => /\/home\/|\/Users\/|\b(10|192|172)\.\d+\.\d+\.\d/.test(text);
+
+function residueAt(text: string, place: () => Place): Diagnostic[] {
+  return RESIDUES.flatMap(({ pattern, what }) => {
+    const [found] = pattern.exec(text) ?? [];
+    if (found === undefined) return [];
+    const message = {
+      en: `\`${found}\` is ${what.en}, likely left from a manual run; the job would fail wherever it does not exist`,
+      zh: `\`${found}\` 是${what.zh}，很可能是手动运行时留下的；在没有它的环境中任务会失败`,
+    };
+    const hint = {
+      en: "take it from the cluster's settings or from a variable",
+      zh: '请改为从集群设置或环境变量中获取',
+    };
+    return [finding('recipe/residue', place(), message, { hint })];
+  });
+}
+
+/** Looks at values only, so that a comment may name anything. */
+export function checkResidue(document: Document, at: Path = [], text = document.source.text): Diagnostic[] {
+  const node = mayHoldResidue(text) ? document.located(at) : undefined;
+  if (!node) return [];
+  return scalarsIn(node).flatMap((scalar) =>
+    residueAt(scalar.text, () => document.source.place(scalar.start, scalar.end)),
+  );
+}

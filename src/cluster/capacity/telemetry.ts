@@ -1,0 +1,65 @@
+import { InputError } from '../../core/failures.ts';
+import { parseJson } from '../../core/json.ts';
+import { pathOf, type Shape } from '../../core/schema/validator.ts';
+import type { NodeCounts } from './nodes.ts';
+import { clusterStatusShape, TELEMETRY_KIND, telemetryShape } from './telemetry.schema.ts';
+import type { Reading } from './verdict.ts';
+
+const OLDEST_MS = 120_000;
+const FURTHEST_AHEAD_MS = 5000;
+
+const unusable = (en: string, zh: string): Reading => ({ problem: { en: `the telemetry ${en}`, zh: `遥测数据${zh}` } });
+
+const fits = <T>(value: unknown, shape: Shape<T>): value is T => shape.errorsOf(value).length === 0;
+
+/** Only the place, since the values may be private. */
+function malformed(value: unknown, shape: Shape<unknown>): Reading {
+  const [error] = shape.errorsOf(value);
+  const steps: unknown[] = error ? [...pathOf(error), error.params.missingProperty] : [];
+  const place = steps.filter(Boolean).join('.') || 'the top';
+  return unusable(`is malformed at ${place}`, `格式有误（${place}）`);
+}
+
+function parsed(bytes: Uint8Array): unknown {
+  try {
+    return parseJson('the telemetry', bytes);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** One cluster's nodes at the time `now`. Whatever is doubtful is a problem, never a free cluster. */
+export function readTelemetry(bytes: Uint8Array, id: string, now: number): Reading {
+  const value = parsed(bytes);
+  if (value === undefined) return unusable('is not JSON', '不是有效的 JSON');
+  if (!fits(value, telemetryShape)) return malformed(value, telemetryShape);
+  const { available, clusters } = value.data;
+  if (!available) return unusable('says that it is unavailable', '自报为不可用');
+  const age = now - Date.parse(value.generatedAt);
+  if (Number.isNaN(age)) return unusable('is malformed at generatedAt', '格式有误（generatedAt）');
+  if (age > OLDEST_MS)
+    return unusable(`is stale: ${Math.ceil(age / 1000)} s old`, `已过期 ${Math.ceil(age / 1000)} 秒`);
+  if (-age > FURTHEST_AHEAD_MS) return unusable('is dated in the future; check the clocks', '的时间在未来，请检查时钟');
+  if (new Set(clusters.map(({ clusterId }) => clusterId)).size < clusters.length)
+    return unusable('lists a cluster twice', '中有重复的集群');
+
+  const cluster: unknown = clusters.find(({ clusterId }) => clusterId === id);
+  if (!cluster) return unusable(`has no cluster ${id}`, `中没有集群 ${id}`);
+  if (!fits(cluster, clusterStatusShape)) return malformed(cluster, clusterStatusShape);
+  if (cluster.stale) return unusable(`of ${id} is stale`, `中 ${id} 的状态已过期`);
+  if (cluster.status !== 'operational' && cluster.status !== 'degraded')
+    return unusable(`has ${id} as neither operational nor degraded`, `显示 ${id} 不在运行状态`);
+  const counts = cluster.summary;
+  const sum = counts.allocatedNodes + counts.mixedNodes + counts.idleNodes + counts.downNodes + counts.otherNodes;
+  if (sum !== counts.totalNodes) return unusable(`of ${id} does not add up`, `中 ${id} 的节点数之和与总数不符`);
+  return { counts };
+}
+
+/** A reading of `sinfo` as telemetry, for runners that can't reach Slurm. */
+export function telemetryOf(clusterId: string, summary: NodeCounts, now: number): object {
+  const at = new Date(now).toISOString();
+  const status = summary.downNodes > 0 ? 'degraded' : 'operational';
+  const cluster = { clusterId, status, stale: false, observedAt: at, receivedAt: at, summary };
+  return { kind: TELEMETRY_KIND, generatedAt: at, data: { available: true, clusters: [cluster] } };
+}

@@ -1,0 +1,50 @@
+import type { Text } from '../../core/diagnostic.ts';
+import { counted, figure } from '../../core/wording.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import type { NodeCounts } from './nodes.ts';
+
+/** From the best to the worst. */
+export const VERDICTS = ['ready', 'busy', 'unknown', 'impossible'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export interface Judgement {
+  verdict: Verdict;
+  reason: Text;
+}
+
+/** A cluster's nodes, or why there is nothing to go by. */
+export type Reading = { counts: NodeCounts; problem?: undefined } | { counts?: undefined; problem: Text };
+
+export type GateRules = Pick<Settings['capacity'], 'threshold-percent' | 'show-counts'>;
+
+export const NOT_CHECKED: Judgement = { verdict: 'ready', reason: { en: 'capacity not checked', zh: '未检查容量' } };
+
+/** Whether a cluster can take work whose widest job needs `nodes`. */
+export function judgeCapacity({ counts, problem }: Reading, nodes: number, rules: GateRules): Judgement {
+  if (!counts) return { verdict: 'unknown', reason: problem };
+  const { totalNodes: total, idleNodes: idle } = counts;
+  const used = counts.allocatedNodes + counts.mixedNodes;
+  const threshold = `${figure(rules['threshold-percent'])}%`;
+  const [enCounts, zhCounts] = rules['show-counts']
+    ? [` (${used} in use and ${idle} idle of ${total})`, `（共 ${total} 个节点，${used} 个使用中，${idle} 个空闲）`]
+    : ['', ''];
+  const say = (verdict: Verdict, en: string, zh: string): Judgement => ({
+    verdict,
+    reason: { en: en + enCounts, zh: zh + zhCounts },
+  });
+
+  if (nodes > used + idle) {
+    const en = `a job needs ${counted(nodes, 'node')}, more than are in service`;
+    return say('impossible', en, `有任务需要 ${nodes} 个节点，超过了可用节点数`);
+  }
+  if (used * 100 >= rules['threshold-percent'] * total)
+    return say('busy', `${threshold} or more of the nodes are in use`, `节点使用率已达到 ${threshold}`);
+  if (idle === 0) return say('busy', 'no node is idle', '没有空闲节点');
+  return say('ready', `a node is idle, and less than ${threshold} are in use`, `有空闲节点，且使用率低于 ${threshold}`);
+}
+
+/** The first of the worst. Nothing to judge is nothing in the way. */
+export function worstOf(judgements: readonly Judgement[]): Judgement {
+  const rank = ({ verdict }: Judgement): number => VERDICTS.indexOf(verdict);
+  return judgements.reduce((worst, next) => (rank(next) > rank(worst) ? next : worst), judgements[0] ?? NOT_CHECKED);
+}

@@ -1,0 +1,27 @@
+import { groupBy } from '../../core/collections.ts';
+import { counted } from '../../core/wording.ts';
+import type { Outcome } from '../../results/outcome.schema.ts';
+import { shellLine, type Launch } from '../launch/launch.ts';
+
+const NO_JOBS = 'The plan has no jobs.';
+
+export function runSummary(outcomes: Outcome[]): string {
+  if (outcomes.length === 0) return NO_JOBS;
+  const counts = [...groupBy(outcomes, ({ verdict }) => verdict)].map(
+    ([verdict, { length }]) => `${length} ${verdict}`,
+  );
+  return `${counted(outcomes.length, 'job')}: ${counts.join(', ')}`;
+}
+
+/** Quoted as for a shell, so that the bounds of every word and value show. */
+export function rehearsalText(launches: (Launch & { id: string; driver: string })[]): string {
+  const blocks = launches.map(({ id, driver, setup, argv, cwd, env, files }) => [
+    `${id} (${driver})`,
+    `  in ${cwd}`,
+    ...[...setup, argv].map((words) => `  $ ${shellLine(words)}`),
+    '  environment:',
+    ...Object.entries(env).map(([name, value]) => `    ${name}=${shellLine([value])}`),
+    ...Object.entries(files).map(([file, text]) => `  ${file}:\n${text.trimEnd().replace(/^/gm, '    ')}`),
+  ]);
+  return blocks.map((lines) => lines.join('\n')).join('\n\n') || NO_JOBS;
+}

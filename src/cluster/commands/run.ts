@@ -1,0 +1,187 @@
+import path from 'node:path';
+import { InputError, UsageError } from '../../core/failures.ts';
+import { suggestionTail } from '../../core/suggest.ts';
+import { counted } from '../../core/wording.ts';
+import { canaryOf } from '../../plan/jobs.ts';
+import type { Job, Plan } from '../../plan/plan.schema.ts';
+import { Runners } from '../../project/runners/runners.ts';
+import type { Outcome } from '../../results/outcome.schema.ts';
+import { triage } from '../../results/triage/triage.ts';
+import { passGate, type GateOptions } from '../capacity/gate.ts';
+import { launchOf } from '../drivers/drivers.ts';
+import { HIDDEN } from '../launch/environment.ts';
+import { notStarted } from '../launch/exits.ts';
+import type { Launch } from '../launch/launch.ts';
+import { checkClusterIds, type Driver, type Whereabouts } from '../launch/target.ts';
+import { assign, checkLaunch } from '../run/assign.ts';
+import { Claim, newBerth } from '../run/launch-record.ts';
+import { JobRecord } from '../run/outcomes.ts';
+import { sweep, type Task } from '../run/run-jobs.ts';
+import { OWN_FOLDER, type Session } from '../run/session.ts';
+import { asValue } from '../slurm/queue.ts';
+import { clean } from './clean.ts';
+import { stageImages } from './stage.ts';
+
+/** Slurm keeps jobs apart. Processes on one machine would disturb each other's figures. */
+const PARALLEL_ON_SLURM = 32;
+
+export interface RunOptions extends Whereabouts {
+  job?: string;
+  results?: string;
+  parallel?: number;
+  follow?: boolean;
+  /** Also run the jobs that have passed before. */
+  fresh?: boolean;
+  attempt?: number;
+  /** Without it there is no gate. */
+  gate?: GateOptions;
+  stage: boolean;
+}
+
+/** The jobs that `canRun`. `none` is the error when there are none, and `others` describes the rest in a notice. */
+function jobsThat(
+  { context }: Session,
+  jobs: Job[],
+  canRun: (job: Job) => boolean,
+  { none, others }: { none: string; others: string },
+): Job[] {
+  const own = jobs.filter(canRun);
+  if (own.length === 0 && jobs.length > 0) throw new InputError(none);
+  if (own.length < jobs.length) context.log.notice(`leaving out ${counted(jobs.length - own.length, 'job')} ${others}`);
+  return own;
+}
+
+/** A runner's name picks the launcher, so another runner's job would be measured on the wrong GPUs. */
+function jobsOfRunner(session: Session, plan: Plan, jobs: Job[], runner: string): Job[] {
+  if (!Object.values(plan.runners.labels).flat().includes(runner)) return jobs;
+  const runners = new Runners(plan.runners);
+  return jobsThat(session, jobs, ({ row }) => (runners.names(row.runner) ?? [row.runner]).includes(runner), {
+    none: `${runner} has none of the runner labels of these jobs`,
+    others: `with labels that ${runner} lacks`,
+  });
+}
+
+function jobsOfCluster(session: Session, plan: Plan, jobs: Job[], cluster: string): Job[] {
+  checkClusterIds(plan, [cluster]);
+  return jobsThat(session, jobs, ({ clusters }) => clusters.includes(cluster), {
+    none: `none of these jobs can run on ${cluster}`,
+    others: 'for other clusters',
+  });
+}
+
+function chosenJobs(session: Session, plan: Plan, { job: id, cluster, runner }: RunOptions): Job[] {
+  const named = id === undefined ? plan.jobs : plan.jobs.filter((job) => job.id === id);
+  if (id !== undefined && named.length === 0) {
+    const ids = plan.jobs.map((job) => job.id);
+    throw new UsageError(`the plan has no job \`${id}\`${suggestionTail(id, ids)}`);
+  }
+  const jobs = cluster === undefined ? named : jobsOfCluster(session, plan, named, cluster);
+  // One job is what a workflow runs, and there GitHub has matched the runner's labels itself.
+  return runner === undefined || id !== undefined ? jobs : jobsOfRunner(session, plan, jobs, runner);
+}
+
+function warnOfEmptySubmodules({ context, ports }: Session, { settings }: Plan): void {
+  const empty = settings.checkout.submodules ? ports.workspaces.emptySubmodules(context.repository.root) : [];
+  if (empty.length === 0) return;
+  context.log.warning(
+    `jobs will find these submodules empty: ${empty.join(', ')}; run \`git submodule update --init --recursive\`, or set \`checkout.submodules: false\``,
+  );
+}
+
+function taskOf(session: Session, plan: Plan, record: JobRecord, options: RunOptions): Task {
+  try {
+    checkClusterIds(plan);
+    const assignment = assign(session, plan, record.job, options);
+    checkLaunch(session, assignment);
+    return { assignment, record };
+  } catch (error) {
+    // A workflow's report knows of a job only by its outcome.
+    if (options.job !== undefined && !record.isDone) {
+      const { reason } = notStarted(asValue(error).message);
+      record.write({
+        tries: 0,
+        verdict: 'failed',
+        reason,
+        cause: triage({ log: '', reason }, plan.settings),
+        files: [],
+      });
+    }
+    throw error;
+  }
+}
+
+/** Two runs would both spend the GPUs, and each would remove the other's results. */
+function checkAlone(session: Session, records: JobRecord[]): void {
+  const folders = new Set(records.map(({ folder }) => folder));
+  for (const { record } of Claim.all(session)) {
+    const folder = record.keep && path.dirname(record.keep.log);
+    if (folder === undefined || !folders.has(folder) || !session.ports.processes.isAlive(record.owner)) continue;
+    throw new InputError(`process ${record.owner.pid} is still running a job into ${folder}; wait for it, or stop it`);
+  }
+}
+
+function parallelOf(plan: Plan, tasks: Task[], { parallel, runner }: RunOptions): number {
+  const onSlurm = tasks.every(({ assignment }) => assignment.site.driver !== 'process');
+  const sharesName = !onSlurm && runner !== undefined && plan.settings.launch['cancel-by-runner-name'];
+  if (sharesName && tasks.length > 1 && parallel !== undefined && parallel > 1)
+    throw new UsageError(`jobs that all run as ${runner} would cancel each other's Slurm jobs; drop --parallel`);
+  return parallel ?? (onSlurm ? PARALLEL_ON_SLURM : 1);
+}
+
+/** Runs a plan's jobs, or one of them, and gives their outcomes in the plan's order. */
+export async function run(session: Session, plan: Plan, options: RunOptions): Promise<Outcome[]> {
+  const { context } = session;
+  const results = path.resolve(context.cwd, options.results ?? path.join(OWN_FOLDER, 'results'));
+  const jobs = chosenJobs(session, plan, options);
+  await clean(session);
+
+  const isWhole = options.job === undefined;
+  const records = jobs.map((job) => new JobRecord(session, results, job, options.attempt));
+  checkAlone(session, records);
+  const due = records.filter((record) => !isWhole || options.fresh || !record.isDone);
+  if (due.length < records.length)
+    context.log.notice(
+      `${counted(records.length - due.length, 'job')} passed in an earlier run; --fresh runs all again`,
+    );
+  const tasks = due.map((record) => taskOf(session, plan, record, options));
+  const parallel = parallelOf(plan, tasks, options);
+  if (tasks.length > 0) warnOfEmptySubmodules(session, plan);
+
+  if (options.gate && tasks.length > 0) {
+    const placed = tasks.map(({ assignment: { job, site } }) =>
+      site.cluster ? { ...job, clusters: [site.cluster] } : job,
+    );
+    await passGate(context, session.ports, { ...plan, jobs: placed }, { ...options.gate, signal: session.signal });
+  }
+  if (options.stage)
+    await stageImages(
+      session,
+      tasks.map(({ assignment }) => assignment),
+    );
+
+  const canary =
+    isWhole && plan.canary !== null ? (jobs.find(({ id }) => id === plan.canary) ?? canaryOf(jobs)) : undefined;
+  const { failFast } = plan.policy;
+  const outcomes = await sweep(session, tasks, {
+    canary: canary?.id,
+    failFast,
+    parallel,
+    follow: options.follow ?? !isWhole,
+  });
+  const byId = new Map(outcomes.map((outcome) => [outcome.id, outcome]));
+  return records.flatMap(({ job, earlier }) => byId.get(job.id) ?? earlier ?? []);
+}
+
+export type Rehearsal = Launch & { id: string; driver: Driver };
+
+/** What `run` would start for each job, with secrets hidden. It changes nothing. */
+export function rehearse(session: Session, plan: Plan, options: RunOptions): Rehearsal[] {
+  checkClusterIds(plan);
+  const { env } = session.ports;
+  const secrets = plan.settings.launch.secrets.filter((name) => env[name]);
+  const host = { ...env, ...Object.fromEntries(secrets.map((name) => [name, HIDDEN])) };
+  return chosenJobs(session, plan, options).map((job) => {
+    const assignment = { ...assign(session, plan, job, options), host };
+    return { id: job.id, driver: assignment.site.driver, ...launchOf(assignment, newBerth(session)) };
+  });
+}

@@ -1,0 +1,34 @@
+import { ownValue } from '../core/values.ts';
+import type { Job } from '../plan/plan.schema.ts';
+import { clusterLabel, Runners } from '../project/runners/runners.ts';
+import { siteOn, type Sweep } from './launch/target.ts';
+
+/** What must happen for one cluster before a plan's jobs start. */
+export interface Control {
+  cluster: string;
+  /** `telemetry` can be read from anywhere, `sinfo` only on the control runner, and `none` needs no gate. */
+  capacity: 'telemetry' | 'sinfo' | 'none';
+  /** Whether there are images to import or to look for, which happens on the control runner. */
+  stage: boolean;
+  /** The control runner's labels. */
+  runsOn: string[];
+}
+
+export const jobsOn = ({ jobs }: Sweep, cluster: string): Job[] =>
+  jobs.filter(({ clusters }) => clusters.includes(cluster));
+
+/** One item for every cluster that the jobs' labels reach. */
+export function controlsOf(sweep: Sweep): Control[] {
+  const { settings } = sweep;
+  return [...new Set(sweep.jobs.flatMap(({ clusters }) => clusters))].map((cluster) => {
+    const own = ownValue(settings.clusters, cluster);
+    const submits = jobsOn(sweep, cluster).some((job) => siteOn(sweep, job, cluster).driver !== 'process');
+    const squash = new Runners(sweep.runners).facts(clusterLabel(cluster)).slurm?.squash;
+    return {
+      cluster,
+      capacity: own?.capacity ?? (submits ? 'sinfo' : 'none'),
+      stage: squash !== undefined && squash.import !== 'unchecked',
+      runsOn: [...new Set([...settings.jobs['runner-labels'], own?.['control-runner'] ?? clusterLabel(cluster)])],
+    };
+  });
+}

@@ -1,0 +1,140 @@
+import path from 'node:path';
+import { InputError } from '../../core/failures.ts';
+import { toJson } from '../../core/json.ts';
+import { ownValue } from '../../core/values.ts';
+import type { Job } from '../../plan/plan.schema.ts';
+import { normalImage } from '../../project/image.ts';
+import type { Variables } from '../../project/variables.ts';
+import { isResultFile } from '../../results/rows/result-files.ts';
+import { containersOf } from '../launch/images.ts';
+import { homeOf, slurmName, treeOf, workspaceOf, type Assignment, type Berth, type Launch } from '../launch/launch.ts';
+import { enrootName, hostPath, isPerNode, squashFile } from '../runtimes/squash.ts';
+import { CONTAINER_WORKSPACE, partitionOf } from '../slurm/sbatch.ts';
+
+/** Added where `srtctl apply --help` offers them. */
+export const JSON_FLAGS = ['--json', '--yes'];
+
+const defaultInstall = (arch: string): string[][] => [
+  ['uv', 'venv', '.venv'],
+  ['uv', 'pip', 'install', '--python', '.venv/bin/python', '-e', '.'],
+  ['make', 'setup', `ARCH=${arch}`],
+];
+
+const clockTime = (minutes: number): string =>
+  `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, '0')}:00`;
+
+/** srt-slurm matches names as text, and recipes write a registry with `/` or with `#`. */
+function containerPaths({ job, site, recipe, host }: Assignment): Variables {
+  const squash = site.facts.slurm?.squash;
+  const pairs = [...containersOf(job, site, recipe)].flatMap(([name, image]) => {
+    // srtctl writes the batch script, so nothing of ours runs on the job's nodes to import there.
+    const target = squash && !isPerNode(squash) ? squashFile(image, squash, homeOf(host)) : enrootName(image);
+    const slashed = image.replace('#', '/');
+    const hashed = slashed.replace(/^([^/]*[.:][^/]*)\//, '$1#');
+    return [name, slashed, hashed].map((spelling): [string, string] => [spelling, target]);
+  });
+  return Object.fromEntries(pairs);
+}
+
+function clusterFile(assignment: Assignment, berth: Berth, clone: string): object {
+  const { plan, job, site, host } = assignment;
+  const { volumes = {}, account, 'srt-slurm': own = {} } = site.facts.slurm ?? {};
+  const onHost = (written: string): string => hostPath(written, homeOf(host));
+  const models = Object.entries(site.facts.models?.entries ?? {}).flatMap(([name, { root = '', dir = name }]) => {
+    const volume = ownValue(volumes, root);
+    return volume ? [[name, path.join(onHost(volume.path), dir)] as const] : [];
+  });
+  const mounts = Object.entries(volumes).map(
+    ([name, volume]) => [volume.path, ownValue(own['volume-mounts'], name) ?? volume.mount ?? volume.path] as const,
+  );
+  const allMounts = [...mounts, ...Object.entries(own.mounts ?? {})].map(
+    ([from, to]) => [onHost(from), onHost(to)] as const,
+  );
+  return {
+    ...own.extra,
+    default_account: account,
+    default_partition: partitionOf(job, site),
+    default_time_limit: clockTime(job.timeLimitMinutes),
+    gpus_per_node: site.facts['gpus-per-node'],
+    network_interface: own['network-interface'],
+    srtctl_root: clone,
+    model_paths: { ...Object.fromEntries(models), ...own['model-paths'] },
+    default_mounts: { [workspaceOf(berth, plan)]: CONTAINER_WORKSPACE, ...Object.fromEntries(allMounts) },
+    containers: containerPaths(assignment),
+  };
+}
+
+/** The `srtctl` driver: a fresh srt-slurm at the pinned revision submits the row's recipe. */
+export function srtctlLaunch(assignment: Assignment, berth: Berth, env: Variables): Launch {
+  const { job, site, recipe } = assignment;
+  if (!site.srtctl)
+    throw new InputError('the `srtctl` driver needs the setting `srtctl`, with a `repository` and a `revision`');
+  if (!job.recipe || !recipe) {
+    throw new InputError(
+      `${job.name} has no srt-slurm recipe in this repository for the \`srtctl\` driver; ` +
+        `give it a CONFIG_FILE, or give ${job.row.framework} another driver under \`frameworks\``,
+    );
+  }
+  const written = recipe.text('model', 'container') ?? '';
+  const image = containersOf(job, site, recipe).get(written) ?? written;
+  if (normalImage(image) !== normalImage(job.row.image)) {
+    throw new InputError(
+      `${job.recipe.file} runs \`${image}\`, but the results of ${job.config} would be published as \`${job.row.image}\``,
+    );
+  }
+
+  const { repository, revision, install = defaultInstall(site.facts.arch ?? 'x86_64') } = site.srtctl;
+  const clone = path.join(berth.folder, 'srt-slurm');
+  const file = path.join(treeOf(berth), job.recipe.file);
+  const tags = [site.cluster, job.row['model-prefix'], job.row.precision, job.row.framework, berth.tag].filter(Boolean);
+  const settingsFile = path.join(clone, 'srtslurm.yaml');
+  return {
+    setup: [
+      ['git', 'init', '--quiet'],
+      ['git', 'fetch', '--quiet', '--depth=1', '--', repository, revision],
+      ['git', 'checkout', '--quiet', '--detach', revision],
+      ...install,
+    ],
+    // JSON is YAML, and no YAML 1.1 reader takes its quoted `4:00:00` for a number.
+    files: { [settingsFile]: toJson(clusterFile(assignment, berth, clone)) },
+    argv: [
+      path.join(clone, '.venv/bin/srtctl'),
+      'apply',
+      '-f',
+      job.recipe.selector === undefined ? file : `${file}:${job.recipe.selector}`,
+      '--tags',
+      tags.join(','),
+    ],
+    cwd: clone,
+    env: {
+      ...env,
+      // Where srt-slurm's eval and agentic runners look for the repository's scripts.
+      INFMAX_WORKSPACE: workspaceOf(berth, assignment.plan),
+      SRTSLURM_CONFIG: settingsFile,
+      SBATCH_JOB_NAME: slurmName(job.id, berth),
+      SBATCH_NO_REQUEUE: '1',
+    },
+  };
+}
+
+/** The jobs that `srtctl apply` says it submitted, in either of its styles, with the folder of each one's logs. */
+export function srtctlSubmissions(output: string, clone: string): { id: string; logs: string }[] {
+  const field = (object: string, name: string): string | undefined =>
+    new RegExp(`"${name}":\\s*"?((?<=")[^"]*|\\d+)`).exec(object)?.[1];
+  const objects = output.split(/^(?=\{)/m).filter((object) => field(object, 'status') === 'submitted');
+  const found = [
+    ...objects.map((object) => [field(object, 'slurm_job_id'), field(object, 'output_dir')]),
+    ...(objects.length > 0 ? [] : Array.from(output.matchAll(/✅ Job (\d+)/g), ([, id]) => [id])),
+  ];
+  return found.flatMap(([id = '', folder]) =>
+    /^\d+$/.test(id) ? { id, logs: path.resolve(clone, folder ?? `outputs/${id}`, 'logs') } : [],
+  );
+}
+
+/** The job contract's name for a file in srt-slurm's log folder, if it is a result. */
+export function contractName(job: Job, file: string): string | undefined {
+  const point = /^([^/]*isl[^/]*osl[^/]*)\/results_concurrency_(\d+)(_gpus_\d+(?:_ctx_\d+_gen_\d+)?\.json)$/.exec(file);
+  const name = point ? `${job.id}_${point[1]}_conc${point[2]}${point[3]}` : path.posix.basename(file);
+  const isInPlace = point !== null || job.kind !== 'eval' || file.startsWith('eval_results/');
+  return isInPlace && isResultFile(job, name) ? name : undefined;
+}

@@ -1,0 +1,100 @@
+import { without } from '../../core/collections.ts';
+import { InputError } from '../../core/failures.ts';
+import { isMultiNode } from '../../matrix/row.ts';
+import type { Job, Plan } from '../../plan/plan.schema.ts';
+import { isReservedVariable } from '../../project/configs/entries.ts';
+import { variablesFor } from '../../project/settings/environment.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import { OWN_VARIABLES, type Variables } from '../../project/variables.ts';
+import { contractOf, settingsOf } from './contract.ts';
+import type { Site } from './target.ts';
+
+export type HostEnvironment = Readonly<Record<string, string | undefined>>;
+
+const ORDINARY = new Set(
+  [
+    'HOME PATH USER LOGNAME SHELL LANG LANGUAGE TZ TMPDIR LD_LIBRARY_PATH XDG_CACHE_HOME XDG_RUNTIME_DIR',
+    'HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy SSL_CERT_FILE SSL_CERT_DIR',
+    'SLURM_CONF SLURM_CONF_SERVER HF_HOME HF_HUB_CACHE CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES',
+  ].flatMap((line) => line.split(' ')),
+);
+const ORDINARY_FAMILIES = /^(LC_[A-Z]+|ENROOT_[A-Z]+_PATH)$/;
+
+const OURS = new RegExp(`^(${OWN_VARIABLES})$`);
+
+/** Empty outside a workflow. */
+const WORKFLOW_RUN_VARIABLES = ['GITHUB_ACTIONS', 'GITHUB_RUN_ID', 'GITHUB_RUN_ATTEMPT'];
+/** A random prompt is from this share of the planned length to all of it. */
+const RANDOM_RANGE_RATIO = '0.8';
+
+/** Linux refuses to start a program with a longer NAME=value. */
+const LONGEST_VARIABLE = 131_071;
+/** Hiding a shorter value would garble the log and guard nothing. */
+const SHORTEST_SECRET = 4;
+export const HIDDEN = '***';
+
+/** The host's variables that any program of ours may see: an allow-list, which `named` extends. */
+export function inherited(host: HostEnvironment, named: readonly string[] = []): Variables {
+  const allowed = (name: string): boolean => ORDINARY.has(name) || ORDINARY_FAMILIES.test(name) || named.includes(name);
+  return Object.fromEntries(
+    Object.entries(host).flatMap(([name, value]) => (value !== undefined && allowed(name) ? [[name, value]] : [])),
+  );
+}
+
+/** The host's share and the cluster's `env`. `defaults` beat the host's ordinary variables, but not those asked for by name. */
+export function siteEnvironment(
+  host: HostEnvironment,
+  { launch }: Settings,
+  { facts, driver }: Site,
+  defaults: Variables = {},
+): Variables {
+  const named = [...launch['pass-env'], ...launch.secrets];
+  return {
+    ...inherited(host, named),
+    ...without(defaults, ...named.filter((name) => host[name])),
+    ...facts.env,
+    ...(driver === 'srtctl' ? facts.slurm?.['srt-slurm']?.env : {}),
+  };
+}
+
+export interface Surroundings {
+  host: HostEnvironment;
+  runnerName: string;
+  /** The project's folder in the job's own copy of the repository. */
+  workspace: string;
+}
+
+export function jobEnvironment(plan: Plan, job: Job, site: Site, around: Surroundings): Variables {
+  const settings = settingsOf(job.row);
+  const reserved = Object.keys(settings).find((name) => isReservedVariable(name) || OURS.test(name));
+  if (reserved !== undefined)
+    throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
+  const kind = isMultiNode(job.row) ? 'multi-node' : 'single-node';
+  const configured = variablesFor(plan.settings, kind, inherited(around.host));
+  const ofSite = siteEnvironment(around.host, plan.settings, site, { RANDOM_RANGE_RATIO, ...configured });
+  const contract = contractOf(job, plan.policy, around.runnerName);
+  const variables = {
+    ...ofSite,
+    ...without(contract, ...Object.keys(configured).filter((name) => contract[name] === '')),
+    ...plan.policy.env,
+    ...settings,
+    ...Object.fromEntries(WORKFLOW_RUN_VARIABLES.map((name) => [name, around.host[name] ?? ''])),
+    GITHUB_WORKSPACE: around.workspace,
+  };
+  for (const [name, value] of Object.entries(variables)) {
+    if (!/^[A-Za-z_]\w*$/.test(name))
+      throw new InputError(`\`${name}\` in the \`env\` of cluster ${site.cluster} is not a variable's name`);
+    if (Buffer.byteLength(`${name}=${value}`) > LONGEST_VARIABLE)
+      throw new InputError(`${name} of ${job.config} is longer than the 128 KiB that Linux allows; pass a file`);
+  }
+  return variables;
+}
+
+/** Hides the values of the named variables, line by line, since logs are read so. */
+export function redactor(host: HostEnvironment, secrets: readonly string[]): (text: string) => string {
+  const values = secrets
+    .flatMap((name) => host[name]?.split('\n') ?? [])
+    .filter((value) => value.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+  return (text) => values.reduce((hidden, value) => hidden.replaceAll(value, HIDDEN), text);
+}

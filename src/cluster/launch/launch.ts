@@ -1,0 +1,49 @@
+import path from 'node:path';
+import type { Job, Plan } from '../../plan/plan.schema.ts';
+import type { Recipe } from '../../project/recipes/recipe.ts';
+import type { Variables } from '../../project/variables.ts';
+import type { HostEnvironment } from './environment.ts';
+import type { Site } from './target.ts';
+
+/** A job, with all that decides how it starts. */
+export interface Assignment {
+  plan: Plan;
+  job: Job;
+  site: Site;
+  recipe: Recipe | undefined;
+  runner: string | undefined;
+  host: HostEnvironment;
+}
+
+/** The unique tag of one launch, and the folder that it has to itself. */
+export interface Berth {
+  tag: string;
+  folder: string;
+}
+
+/** Exactly what is run. Building it changes nothing, so a dry run prints the same thing that a real one starts. */
+export interface Launch {
+  /** Commands that run first, in the same folder. */
+  setup: string[][];
+  /** Written before anything runs, by path. */
+  files: Record<string, string>;
+  argv: string[];
+  cwd: string;
+  env: Variables;
+}
+
+/** The job's own copy of the repository. */
+export const treeOf = ({ folder }: Berth): string => path.join(folder, 'tree');
+export const workspaceOf = (berth: Berth, { root }: Plan): string => path.join(treeOf(berth), root);
+export const logOf = ({ folder }: Berth): string => path.join(folder, 'job.log');
+
+export const homeOf = (host: HostEnvironment): string => host.HOME ?? '/';
+
+/** The tag is last, where a clean-up looks for it. */
+export const slurmName = (subject: string, { tag }: Berth): string => `${subject}.${tag}`;
+
+const quoted = (word: string): string =>
+  /^[\w%+,./:@-][\w%+,./:=@-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** Words as a POSIX shell reads them back. shell-quote is no use here: it leaves a backslash before each `!`. */
+export const shellLine = (words: readonly string[]): string => words.map(quoted).join(' ');

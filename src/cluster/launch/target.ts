@@ -1,0 +1,70 @@
+import { canonical } from '../../core/digest.ts';
+import { InputError } from '../../core/failures.ts';
+import { suggestionTail } from '../../core/suggest.ts';
+import { ownValue } from '../../core/values.ts';
+import type { Job, Plan } from '../../plan/plan.schema.ts';
+import type { Cluster } from '../../project/runners/cluster.schema.ts';
+import { clusterLabel, Runners } from '../../project/runners/runners.ts';
+import type { Launcher } from '../../project/settings/launch.schema.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+
+export type Driver = NonNullable<Launcher['driver']>;
+
+/** How one job starts on one cluster. */
+export interface Site extends Launcher {
+  /** Undefined for a runner that belongs to no cluster, or to one of several that are set up alike. */
+  cluster: string | undefined;
+  facts: Cluster;
+  driver: Driver;
+}
+
+/** What is known of the machine that a job is started from. */
+export interface Whereabouts {
+  cluster?: string;
+  runner?: string;
+}
+
+export type Sweep = Pick<Plan, 'jobs' | 'runners' | 'settings'>;
+
+export function siteOn({ runners, settings }: Sweep, job: Job, cluster: string | undefined): Site {
+  const own = ownValue(settings.clusters, cluster ?? '');
+  const chosen = { ...settings.launch, ...own, ...ownValue(own?.frameworks, job.row.framework) };
+  const { driver = 'process', command, container, srtctl } = chosen;
+  const facts = new Runners(runners).facts(cluster === undefined ? job.row.runner : clusterLabel(cluster));
+  return { cluster, facts, driver, command, container, srtctl };
+}
+
+/** Where a job runs. A label may reach several clusters, and then the runner's name or the user says which. */
+export function siteOf(sweep: Sweep, job: Job, { cluster, runner }: Whereabouts): Site {
+  const homes = runner === undefined ? [] : new Runners(sweep.runners).clustersOf(runner);
+  const known = cluster ?? job.clusters.find((id) => homes.includes(id));
+  if (known !== undefined) return siteOn(sweep, job, known);
+  if (runner !== undefined && homes.length === 0 && new Runners(sweep.runners).names(job.row.runner)?.includes(runner))
+    return siteOn(sweep, job, undefined);
+
+  const [first = siteOn(sweep, job, undefined), ...others] = job.clusters.map((id) => siteOn(sweep, job, id));
+  if (others.length === 0) return first;
+  const setUp = ({ facts, ...site }: Site): string => canonical([{ ...site, cluster: null }, facts.env, facts.slurm]);
+  if (others.every((other) => setUp(other) === setUp(first))) return { ...first, cluster: undefined };
+  throw new InputError(
+    `the label \`${job.row.runner}\` reaches ${job.clusters.join(' and ')}, which start jobs differently; ` +
+      'name the cluster with --cluster, or list this runner under its `cluster:` label',
+  );
+}
+
+/** A misspelt id would silently leave a cluster without its gate or its driver. */
+export function checkClusterIds({ runners, settings }: Sweep, asked: readonly string[] = []): void {
+  const known = new Runners(runners).clusterIds;
+  const refuse = (ids: readonly string[], where: string): void => {
+    const id = ids.find((candidate) => !known.includes(candidate));
+    if (id === undefined) return;
+    throw new InputError(`${settings.paths.runners} has no cluster \`${id}\`${where}${suggestionTail(id, known)}`);
+  };
+  refuse(Object.keys(settings.clusters), ', which the setting `clusters` names');
+  refuse(asked, '');
+}
+
+/** The longest that a job can take: every try may wait in the queue, then run to its limit and be cancelled. */
+export function longestMinutes(job: Job, { launch }: Settings): number {
+  return Math.ceil((launch.retries + 1) * (launch['queue-minutes'] + job.timeLimitMinutes + 5));
+}

@@ -1,0 +1,80 @@
+import { InputError } from '../core/failures.ts';
+import { figure } from '../core/wording.ts';
+import type { Job, Plan } from '../plan/plan.schema.ts';
+import { LARGEST_MATRIX } from '../plan/shards.ts';
+import { Runners } from '../project/runners/runners.ts';
+import { controlsOf } from './controls.ts';
+import { longestMinutes } from './launch/target.ts';
+
+export const GATE_ARTIFACT_PREFIX = 'gate_';
+const HOSTED_RUNNER = ['ubuntu-latest'];
+/** With deployments, every job would add a line to the pull request. It is data because act refuses the key in YAML. */
+const ENVIRONMENT = { name: 'sweep', deployment: false };
+const BACKGROUND_PREFIX = 'klaud | ';
+/** GitHub ends a job on a self-hosted runner after five days. */
+const LONGEST_JOB_MINUTES = 5 * 24 * 60;
+/** A job's outputs may hold 1 MB, counted as UTF-16. */
+const LONGEST_OUTPUTS = 500_000;
+
+/** What the plan job tells the later jobs of sweep-stages.yml. Outputs are text, so most of these are JSON. */
+export type Matrices = Record<'gates' | 'stages' | 'canary' | 'shard-numbers' | 'shards' | 'fail-fast', string>;
+
+export const NO_MATRICES: Matrices = {
+  gates: '[]',
+  stages: '[]',
+  canary: '',
+  'shard-numbers': '[]',
+  shards: '{}',
+  'fail-fast': 'false',
+};
+
+/** `background` marks the names of the jobs, for a site whose scheduler or people tell such work by them. */
+export function matricesOf(plan: Plan, background: boolean): Matrices {
+  const { head: commit, policy, settings } = plan;
+  const runners = new Runners(plan.runners);
+  const jobs = new Map(plan.jobs.map((job) => [job.id, job]));
+  const item = (job: Job): object => ({
+    id: job.id,
+    name: (background ? BACKGROUND_PREFIX : '') + job.name,
+    'runs-on': job.runsOn,
+    'timeout-minutes': Math.min(Math.ceil(longestMinutes(job, settings)), LONGEST_JOB_MINUTES),
+  });
+  const shard = (ids: string[], runner?: string): object => ({
+    commit,
+    submodules: settings.checkout.submodules ? 'recursive' : 'false',
+    lfs: String(settings.checkout.lfs),
+    environment: ENVIRONMENT,
+    'fail-fast': policy.failFast,
+    'max-parallel': (runner !== undefined && runners.names(runner)?.length) || LARGEST_MATRIX,
+    jobs: ids.flatMap((id) => jobs.get(id) ?? []).map(item),
+  });
+  const controls = controlsOf(plan);
+  const gates = controls
+    .filter(({ capacity }) => capacity !== 'none')
+    .map(({ cluster, capacity, runsOn }, index) => ({
+      cluster,
+      'runs-on': capacity === 'telemetry' ? HOSTED_RUNNER : runsOn,
+      environment: ENVIRONMENT,
+      artifact: GATE_ARTIFACT_PREFIX + (index + 1),
+    }));
+  const stages = controls.flatMap(({ cluster, stage, runsOn }) =>
+    stage ? { cluster, 'runs-on': runsOn, commit } : [],
+  );
+  const shards = Object.fromEntries(plan.shards.map(({ jobs: ids, runner }, index) => [index + 1, shard(ids, runner)]));
+
+  const matrices = {
+    gates: JSON.stringify(gates),
+    stages: JSON.stringify(stages),
+    canary: plan.canary === null ? '' : JSON.stringify(shard([plan.canary])),
+    'shard-numbers': JSON.stringify(Object.keys(shards)),
+    shards: JSON.stringify(shards),
+    'fail-fast': String(policy.failFast),
+  };
+  const length = Object.entries(matrices).flat().join('').length;
+  if (length > LONGEST_OUTPUTS) {
+    throw new InputError(
+      `the names and labels of the sweep's jobs take ${figure(length)} characters, and a job's outputs hold ${figure(LONGEST_OUTPUTS)}; split the sweep`,
+    );
+  }
+  return matrices;
+}

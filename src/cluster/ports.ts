@@ -1,0 +1,72 @@
+import type { Variables } from '../project/variables.ts';
+import type { HostEnvironment } from './launch/environment.ts';
+import type { ProcessId } from './run/launch-record.schema.ts';
+import type { SlurmJob } from './slurm/states.ts';
+
+export interface Timer {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Returns early, without an error, when the signal fires. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+}
+
+/** A call throws InputError where there is no Slurm, and ServiceError where it did not answer. */
+export interface Slurm {
+  /** This user's jobs, and those that ended a short while ago. */
+  jobs(): Promise<SlurmJob[]>;
+  /** From the controller, else from accounting. Undefined only if the controller answered and nothing knows the job. */
+  job(id: string): Promise<SlurmJob | undefined>;
+  cancel(ids: string[]): Promise<void>;
+  /** What `sinfo` prints in SINFO_FORMAT. */
+  nodes(partition: string | undefined): Promise<string>;
+  /** Spells out lists such as `gpu-[1-3]`. */
+  nodeNames(lists: string[]): Promise<string[]>;
+}
+
+/** A process that leads a group of its own, and runs its command only once `proceed` is called. */
+export interface HeldProcess {
+  id: ProcessId;
+  proceed(): void;
+  exit: Promise<{ code: number | null; signal: string | null }>;
+}
+
+export interface Processes {
+  self: ProcessId;
+  /** Process and job ids mean something only to a run with the same place. */
+  place: string;
+  finds(program: string, cwd: string): boolean;
+  /** Its output is appended to `log`. */
+  hold(argv: string[], options: { cwd: string; env: Variables; log: string }): Promise<HeldProcess>;
+  isAlive(process: ProcessId): boolean;
+  /** Asks the process's group to end, then kills what is left of it. */
+  stopGroup(leader: ProcessId): Promise<void>;
+}
+
+/** Files as jobs leave them: large, still growing, or links to somewhere else. All paths are absolute. */
+export interface Workspaces {
+  /** Copies a checkout's files, and links to the folders and large files that git ignores. */
+  copy(from: string, to: string, leavesOut: (file: string) => boolean): Promise<void>;
+  /** The paths of a checkout's submodules that have not been checked out. */
+  emptySubmodules(checkout: string): string[];
+  /** Regular files at any depth, each with a stamp that a write changes. Links are neither listed nor followed. */
+  list(folder: string): Map<string, string>;
+  /** Up to `length` bytes from `offset`, and the size of the whole. Undefined unless it is a regular file. */
+  slice(file: string, offset: number, length: number): { bytes: Uint8Array; size: number } | undefined;
+}
+
+export interface CapacityPorts {
+  timer: Timer;
+  slurm: Slurm;
+  /** Gets a URL's content, or throws ServiceError. */
+  download(url: string): Promise<Uint8Array>;
+}
+
+export interface LaunchPorts extends CapacityPorts {
+  env: HostEnvironment;
+  /** Absolute, and outside every workspace. */
+  stateFolder: string;
+  processes: Processes;
+  workspaces: Workspaces;
+  /** Fires when the user or the runner asks us to stop. */
+  interruption: AbortSignal;
+}

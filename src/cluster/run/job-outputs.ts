@@ -1,0 +1,105 @@
+import path from 'node:path';
+import picomatch from 'picomatch';
+import type { Files } from '../../ports/files.ts';
+import { jobFile } from '../../results/commands/collect.ts';
+import { evalContentOf } from '../../results/judging/eval.ts';
+import { OUTCOME_FILE } from '../../results/outcome.schema.ts';
+import { isEvalResult, isResultFile } from '../../results/rows/result-files.ts';
+import { contractName } from '../drivers/srtctl.ts';
+import { redactor } from '../launch/environment.ts';
+import type { Assignment } from '../launch/launch.ts';
+import { LOG_LIMIT, readLog } from './logs.ts';
+import type { Session } from './session.ts';
+
+export const KEPT_FOLDER = 'kept';
+const MOST_KEPT = 200;
+export const IS_LOG = /\.(log|out|err)$/;
+const LARGEST_KEPT = 256 * 2 ** 20;
+/** Keeps a name that includes a folder within what file systems allow. */
+const LONGEST_FOLDER = 150;
+/** Where InferenceX's launchers put srt-slurm's log folder, and so where patterns look for it. */
+const OUTPUTS_FOLDER = 'LOGS';
+
+/** Where the files are that a job wrote. */
+export interface Harvest {
+  /** By the name that each gets in the job's results folder. */
+  results: Map<string, string>;
+  /** Those that `launch.keep` matches. */
+  others: Map<string, string>;
+  /** All, by their paths in the workspace. */
+  written: Map<string, string>;
+}
+
+export const emptyHarvest = (): Harvest => ({ results: new Map(), others: new Map(), written: new Map() });
+
+/**
+ * lm-eval writes `<output folder>/<model>/results_<time>.json`. Such files count where there are no scores at the top,
+ * since launchers that move them there often leave copies, and other programs use such names too. All are kept.
+ */
+function addNestedEvalResults(files: Files, { results, others, written }: Harvest): void {
+  const contentOf = (source: string): string => evalContentOf(jobFile(files, source, source));
+  const isAtTop = [...results].some(([name, source]) => isEvalResult(name) && contentOf(source) === 'scores');
+  const nested = [...written].flatMap(([file, source]) => {
+    const [, folder, rest] = /^(.+)\/results_([^/]*\.json)$/.exec(file) ?? [];
+    const name = `results_${folder?.replace(/[^\w.-]/g, '_').slice(-LONGEST_FOLDER)}_${rest}`;
+    return folder === undefined ? [] : { file, source, name, content: contentOf(source) };
+  });
+  // One that can't be read is the cause to name, when nothing else has scores.
+  const wanted = nested.some(({ content }) => content === 'scores') ? 'scores' : 'unreadable';
+  for (const { file, source, name, content } of nested) {
+    if (!isAtTop && content === wanted) results.set(name, source);
+    else others.set(file, source);
+  }
+}
+
+/** `before` lists the workspace as it was copied. `outputs` is srt-slurm's log folder. */
+export function findHarvest(
+  { context, ports: { workspaces } }: Session,
+  { plan, job }: Assignment,
+  { workspace, before, outputs }: { workspace: string; before: Map<string, string>; outputs: string | undefined },
+): Harvest {
+  const isKept = picomatch(plan.settings.launch.keep);
+  const harvest = emptyHarvest();
+  const add = (folder: string, file: string, result: string | undefined, prefix = ''): void => {
+    // Outcomes are looked for at any depth, so a job could otherwise write its own verdict.
+    if (path.basename(file) === OUTCOME_FILE) return;
+    const source = path.join(folder, file);
+    harvest.written.set(path.posix.join(prefix, file), source);
+    if (result !== undefined) harvest.results.set(result, source);
+    else if (isKept(file)) harvest.others.set(file, source);
+  };
+  for (const [file, stamp] of workspaces.list(workspace)) {
+    if (before.get(file) !== stamp) add(workspace, file, isResultFile(job, file) ? file : undefined);
+  }
+  if (outputs !== undefined) {
+    for (const file of workspaces.list(outputs).keys()) add(outputs, file, contractName(job, file), OUTPUTS_FOLDER);
+  }
+  if (job.kind === 'eval') addNestedEvalResults(context.files, harvest);
+  return harvest;
+}
+
+/** Copies the files beside the results into `folder`, and gives the start of the logs among them, for triage. */
+export function keepOthers(
+  { ports, context }: Session,
+  { plan }: Assignment,
+  { others }: Harvest,
+  folder: string,
+): string {
+  const redact = redactor(ports.env, plan.settings.launch.secrets);
+  if (others.size > MOST_KEPT)
+    context.log.warning(`of ${others.size} files that match \`launch.keep\`, ${MOST_KEPT} are kept`);
+  let logs = '';
+  for (const [name, file] of [...others].slice(0, MOST_KEPT)) {
+    const target = path.join(folder, KEPT_FOLDER, name);
+    if (IS_LOG.test(name)) {
+      const text = redact(readLog(ports.workspaces, file));
+      context.files.write(target, text);
+      if (logs.length < 2 * LOG_LIMIT) logs += `${text}\n`;
+      continue;
+    }
+    const { bytes, size = 0 } = ports.workspaces.slice(file, 0, LARGEST_KEPT) ?? {};
+    if (size > LARGEST_KEPT) context.log.warning(`${name} is larger than 256 MiB, and is not kept`);
+    else if (bytes) context.files.write(target, bytes);
+  }
+  return logs;
+}

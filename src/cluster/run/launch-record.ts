@@ -1,0 +1,155 @@
+import { randomInt } from 'node:crypto';
+import path from 'node:path';
+import { Failure, InputError } from '../../core/failures.ts';
+import { readVersioned, toJson } from '../../core/json.ts';
+import { redactor } from '../launch/environment.ts';
+import type { Berth } from '../launch/launch.ts';
+import { asValue } from '../slurm/queue.ts';
+import { hasEnded, type SlurmJob } from '../slurm/states.ts';
+import { CLAIM_VERSION, claimShape, type ClaimRecord } from './launch-record.schema.ts';
+import { readLog } from './logs.ts';
+import { OWN_FOLDER, type Session } from './session.ts';
+
+const CONFIRM_GAP_MS = 500;
+/** Slurm gives a job 30 s to end by default, and then runs the epilog. */
+const CONFIRM_MS = 120_000;
+const SUBMIT_PATIENCE_MS = 30_000;
+
+const claimsFolder = ({ ports }: Session): string => path.join(ports.stateFolder, 'jobs');
+
+/** Digits only, since launchers derive ports from the end of a runner's name. */
+export function newBerth({ context }: Session): Berth {
+  const tag = `sg${randomInt(1, 10)}${String(randomInt(1e14)).padStart(14, '0')}`;
+  return { tag, folder: path.join(context.repository.root, OWN_FOLDER, 'work', tag) };
+}
+
+/** Everything that one launch may leave behind: a folder, a process group and Slurm jobs. */
+export class Claim implements Berth {
+  private halted?: Promise<boolean>;
+
+  private constructor(
+    private readonly session: Session,
+    public record: ClaimRecord,
+  ) {}
+
+  static open(session: Session, keep?: ClaimRecord['keep']): Claim {
+    const { tag, folder } = newBerth(session);
+    const { place, self: owner } = session.ports.processes;
+    const claim = new Claim(session, {
+      version: CLAIM_VERSION,
+      tag,
+      place,
+      owner,
+      work: path.dirname(folder),
+      logs: [],
+    });
+    claim.save({ keep });
+    session.ignore(folder);
+    return claim;
+  }
+
+  /** Those made on this machine. A home folder is often shared, and of a process elsewhere we can tell nothing. */
+  static all(session: Session): Claim[] {
+    const { files, log } = session.context;
+    const names = files.list(claimsFolder(session)).filter((name) => name.endsWith('.json'));
+    return names.flatMap((name) => {
+      const file = path.join(claimsFolder(session), name);
+      try {
+        const bytes = files.read(file);
+        const record = bytes && readVersioned(file, bytes, claimShape, CLAIM_VERSION);
+        return record?.place === session.ports.processes.place ? [new Claim(session, record)] : [];
+      } catch (error) {
+        log.warning(asValue(error).message);
+        return [];
+      }
+    });
+  }
+
+  get tag(): string {
+    return this.record.tag;
+  }
+
+  get folder(): string {
+    return path.join(this.record.work, this.tag);
+  }
+
+  private get file(): string {
+    return path.join(claimsFolder(this.session), `${this.tag}.json`);
+  }
+
+  save(changes: Partial<ClaimRecord>): void {
+    this.record = { ...this.record, ...changes };
+    this.session.context.files.write(this.file, toJson(this.record));
+  }
+
+  /** Ends all that was started, once, and says whether that is confirmed. */
+  halt(): Promise<boolean> {
+    return (this.halted ??= this.stopAll());
+  }
+
+  private async stopAll(): Promise<boolean> {
+    const { processes, timer } = this.session.ports;
+    const { group, submitting, inSlurm, runnerName } = this.record;
+    // An sbatch that is killed half-way may still have its job accepted after we have looked for it.
+    const patience = timer.now() + SUBMIT_PATIENCE_MS;
+    while (group && submitting && processes.isAlive(group) && timer.now() < patience) await timer.sleep(50);
+    if (group) await processes.stopGroup(group);
+    return inSlurm || runnerName !== undefined ? this.cancelInSlurm() : true;
+  }
+
+  /** The logs so far, with secrets hidden. */
+  logText(): string {
+    const { workspaces, env } = this.session.ports;
+    const text = this.record.logs.map((file) => readLog(workspaces, file)).join('');
+    return redactor(env, this.record.keep?.secrets ?? [])(text);
+  }
+
+  /** Halts, and keeps the logs. What is not confirmed to have ended keeps its record, for the next clean-up. */
+  async close(): Promise<void> {
+    const confirmed = await this.halt();
+    const { files, log } = this.session.context;
+    const { keep } = this.record;
+    if (keep) {
+      const earlier = new TextDecoder().decode(files.read(keep.log));
+      files.write(keep.log, `${earlier && `${earlier}\n[sweepgate starts the job again]\n`}${this.logText()}`);
+    }
+    if (!confirmed) return this.save({ keep: undefined });
+    try {
+      files.remove(this.folder);
+    } catch (error) {
+      log.warning(asValue(error).message);
+    }
+    files.remove(this.file);
+  }
+
+  private async cancelInSlurm(): Promise<boolean> {
+    const { queue, ports, context } = this.session;
+    const { inSlurm, runnerName, slurmJobId, owner } = this.record;
+    // In an old record the id may by now be another job's, so there only the name counts.
+    const knownId = owner.pid === ports.processes.self.pid ? slurmJobId : undefined;
+    const isOurs = ({ id, name = '' }: SlurmJob): boolean =>
+      id === knownId || name.endsWith(`.${this.tag}`) || name === runnerName;
+    const cancel = (ids: string[]): Promise<unknown> => ports.slurm.cancel(ids).catch(asValue);
+
+    if (inSlurm && knownId !== undefined) await cancel([knownId]);
+    const deadline = ports.timer.now() + CONFIRM_MS;
+    let problem = '';
+    while (ports.timer.now() < deadline) {
+      const listing = await queue.look(CONFIRM_GAP_MS);
+      if (listing instanceof Failure) {
+        problem = listing.message;
+        if (!(listing instanceof InputError)) continue;
+        // Without Slurm on this machine, a launcher has submitted nothing.
+        if (!inSlurm) return true;
+        break;
+      }
+      const live = listing.filter((job) => isOurs(job) && !hasEnded(job));
+      if (live.length === 0) return true;
+      problem = live.map(({ id, state }) => `job ${id} is ${state}`).join(', ');
+      const ids = live.filter(({ state }) => state !== 'COMPLETING').map(({ id }) => id);
+      if (ids.length > 0) await cancel(ids);
+    }
+    context.log.warning(`can't confirm that ${this.tag} has left Slurm (${problem}); \`sweepgate clean\` tries again`);
+    return false;
+  }
+}

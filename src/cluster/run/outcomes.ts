@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { readVersioned, toJson } from '../../core/json.ts';
+import type { Job } from '../../plan/plan.schema.ts';
+import { OUTCOME_FILE, OUTCOME_VERSION, outcomeShape, type Outcome } from '../../results/outcome.schema.ts';
+import { asValue } from '../slurm/queue.ts';
+import type { Session } from './session.ts';
+
+type Details = Omit<Outcome, 'version' | 'id' | 'attempt'>;
+
+/** One job's folder in the results, with what an earlier run left there. */
+export class JobRecord {
+  readonly folder: string;
+  readonly earlier: Outcome | undefined;
+
+  /** `attempt` is by default one above the earlier run's. */
+  constructor(
+    private readonly session: Session,
+    results: string,
+    readonly job: Job,
+    private readonly attempt?: number,
+  ) {
+    this.folder = path.join(results, job.id);
+    const file = path.join(this.folder, OUTCOME_FILE);
+    try {
+      const bytes = session.context.files.read(file);
+      this.earlier = bytes && readVersioned(file, bytes, outcomeShape, OUTCOME_VERSION);
+    } catch (error) {
+      session.context.log.warning(`${asValue(error).message}; the job runs again`);
+    }
+  }
+
+  /** Whether an earlier run passed this very work, and its results are still there. */
+  get isDone(): boolean {
+    const { earlier, folder, session } = this;
+    return (
+      earlier?.verdict === 'passed' &&
+      earlier.files.every((name) => session.context.files.exists(path.join(folder, name)))
+    );
+  }
+
+  clear(): void {
+    this.session.context.files.remove(this.folder);
+  }
+
+  write(details: Details): Outcome {
+    const attempt = this.attempt ?? (this.earlier?.attempt ?? 0) + 1;
+    const outcome = { version: OUTCOME_VERSION, id: this.job.id, attempt, ...details } as const;
+    this.session.ignore(this.folder);
+    this.session.context.files.write(path.join(this.folder, OUTCOME_FILE), toJson(outcome));
+    return outcome;
+  }
+}

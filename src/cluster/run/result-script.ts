@@ -1,0 +1,96 @@
+import path from 'node:path';
+import type { Text } from '../../core/diagnostic.ts';
+import { decode } from '../../core/encoding.ts';
+import { InputError } from '../../core/failures.ts';
+import type { Variables } from '../../project/variables.ts';
+import { jobFile } from '../../results/commands/collect.ts';
+import { orUnusable } from '../../results/judging/measurement.ts';
+import { factsInName, processedName } from '../../results/rows/file-names.ts';
+import { objectIn, Unusable } from '../../results/rows/read.ts';
+import { launchOf } from '../drivers/drivers.ts';
+import { scriptOf } from '../launch/command.ts';
+import { notStarted } from '../launch/exits.ts';
+import { workspaceOf, type Assignment, type Berth } from '../launch/launch.ts';
+import { resultScriptMayBeAbsent, resultScriptOf, resultScriptVariables } from '../launch/result-script.ts';
+import { asValue } from '../slurm/queue.ts';
+import type { Execution } from './execution.ts';
+import type { Session } from './session.ts';
+
+const SCRIPT_MINUTES = 10;
+const LONGEST_VALUE = 2 ** 16;
+
+/** The team's result script for a job, if it has one. Throws for one that could not start in the checkout. */
+export function findResultScript({ context, ports }: Session, { plan, job }: Assignment): string[] | undefined {
+  const command = resultScriptOf(plan, job);
+  if (!command) return undefined;
+  const project = path.join(context.repository.root, plan.root);
+  const [script, program = ''] = [scriptOf(command), command[0]];
+  if (script !== undefined && !context.files.exists(path.join(project, script))) {
+    if (resultScriptMayBeAbsent(plan)) return undefined;
+    throw new InputError(`the result script ${script} is not in ${project}; see \`results.process\``);
+  }
+  if (ports.processes.finds(program, project)) return command;
+  throw new InputError(`\`results.process\` would run \`${program}\` on this machine, which has no such program`);
+}
+
+/** Runs the script in a job's workspace, after the launcher. `folder` is the job's own in the results. */
+export class ResultScript {
+  private readonly workspace: string;
+
+  constructor(
+    private readonly session: Session,
+    private readonly assignment: Assignment,
+    private readonly berth: Berth,
+    private readonly execution: Execution,
+    private readonly folder: string,
+  ) {
+    this.workspace = workspaceOf(berth, assignment.plan);
+  }
+
+  /** Gives the files that it added to the folder, and a text for each result on which it failed. */
+  async run(results: string[]): Promise<{ files: string[]; failures: Text[] }> {
+    const files: string[] = [];
+    const failures: Text[] = [];
+    for (const name of results) {
+      const reason = await this.process(name, files).catch(
+        (error: unknown) => notStarted(asValue(error).message).reason,
+      );
+      if (!reason) continue;
+      failures.push({
+        en: `The result script failed on \`${name}\`, so its row lacks the script's fields: ${reason.en}`,
+        zh: `结果处理脚本处理 \`${name}\` 失败，该行缺少脚本提供的字段：${reason.zh}`,
+      });
+    }
+    return { files, failures };
+  }
+
+  private variablesFor(name: string): Variables {
+    const { plan, job } = this.assignment;
+    const { env } = launchOf(this.assignment, this.berth);
+    const fromFiles = Object.entries(plan.settings.results.processing['variable-files']).flatMap(([variable, file]) => {
+      const bytes = this.session.ports.workspaces.slice(path.join(this.workspace, file), 0, LONGEST_VALUE)?.bytes;
+      return bytes && !env[variable] ? [[variable, decode(bytes).text.replace(/[\r\n\0].*/s, '')] as const] : [];
+    });
+    return { ...env, ...Object.fromEntries(fromFiles), ...resultScriptVariables(name, factsInName(job, name)?.gpus) };
+  }
+
+  /** Says why it failed, if it did. */
+  private async process(name: string, added: string[]): Promise<Text | undefined> {
+    const { files } = this.session.context;
+    const argv = findResultScript(this.session, this.assignment);
+    if (!argv) return undefined;
+    const [input, output] = [path.join(this.workspace, name), path.join(this.workspace, processedName(name))];
+    // srt-slurm leaves results in a folder of its own.
+    if (!files.exists(input)) files.copy(path.join(this.folder, name), input);
+    files.remove(output);
+
+    const launch = { argv, cwd: this.workspace, env: this.variablesFor(name), setup: [], files: {} };
+    const ending = await this.execution.followUp(launch, SCRIPT_MINUTES);
+    if (ending.verdict !== 'passed') return ending.reason;
+    const fields = orUnusable(() => objectIn(jobFile(files, processedName(name), output)));
+    if (fields instanceof Unusable) return fields.text;
+    files.copy(output, path.join(this.folder, processedName(name)));
+    added.push(processedName(name));
+    return undefined;
+  }
+}

@@ -1,0 +1,104 @@
+import path from 'node:path';
+import pLimit from 'p-limit';
+import type { Text } from '../../core/diagnostic.ts';
+import { figure } from '../../core/wording.ts';
+import { LOG_FILE, type Outcome } from '../../results/outcome.schema.ts';
+import { STOPS } from '../launch/exits.ts';
+import type { Assignment } from '../launch/launch.ts';
+import { Try } from './attempt.ts';
+import type { Audience } from './execution.ts';
+import type { JobRecord } from './outcomes.ts';
+import type { Session } from './session.ts';
+
+export interface Task {
+  assignment: Assignment;
+  record: JobRecord;
+}
+
+export interface SweepOptions {
+  canary: string | undefined;
+  failFast: boolean;
+  parallel: number;
+  /** Show the jobs' logs as they grow. */
+  follow: boolean;
+}
+
+/** Runs a job, and again after a transient failure. */
+async function runJob(session: Session, { assignment, record }: Task, audience: Audience): Promise<Outcome> {
+  const { timer } = session.ports;
+  const { launch } = assignment.plan.settings;
+  const where = { cluster: assignment.site.cluster, runner: assignment.runner };
+  const startedAt = timer.now();
+  record.clear();
+  for (let tries = 1; ; tries++) {
+    // It stands if we are killed, so that the job does not read as one that never got a runner.
+    record.write({ tries, verdict: 'cancelled', reason: STOPS.unfinished, ...where, files: [] });
+    const end = await new Try(session, assignment, record.folder, audience).run();
+    const outcome = record.write({
+      tries,
+      ...end,
+      ...where,
+      seconds: Math.round((timer.now() - startedAt) / 100) / 10,
+    });
+    if (end.cause?.class !== 'transient' || tries > launch.retries) return outcome;
+    audience.say(`${end.cause.summary.en}; starting again (try ${tries + 1} of ${launch.retries + 1})`);
+    await timer.sleep(tries * launch['poll-seconds'] * 1000, session.signal);
+    if (session.stopped()) return outcome;
+    for (const name of end.files) session.context.files.remove(path.join(record.folder, name));
+  }
+}
+
+function describe({ context }: Session, { record }: Task, { verdict, reason, cause, seconds, tries }: Outcome): string {
+  const head = `${verdict} ${record.job.name}${seconds === undefined ? '' : ` (${figure(seconds)} s)`}`;
+  if (verdict !== 'failed') return reason ? `${head}: ${reason.en}` : head;
+  const details = [
+    cause && [`${cause.summary.en}.`, cause.step?.en].filter(Boolean).join(' '),
+    ...(cause?.excerpt.split('\n').map((line) => `| ${line}`) ?? []),
+    tries > 0 && `See ${path.relative(context.cwd, path.join(record.folder, LOG_FILE))}`,
+  ];
+  return [`${head}: ${reason?.en}`, ...details].filter(Boolean).join('\n    ');
+}
+
+/** The canary alone, then the others, so many at a time. Every job gets an outcome, started or not. */
+export async function sweep(session: Session, tasks: Task[], options: SweepOptions): Promise<Outcome[]> {
+  const { log } = session.context;
+  let ended = 0;
+  const progress = (): string => `[${String(ended).padStart(String(tasks.length).length)}/${tasks.length}]`;
+
+  const leaveOut = ({ record }: Task, reason: Text): Outcome => {
+    record.clear();
+    return record.write({
+      tries: 0,
+      verdict: reason === STOPS.interrupted ? 'cancelled' : 'skipped',
+      reason,
+      files: [],
+    });
+  };
+  const take = async (task: Task): Promise<Outcome> => {
+    const stopped = session.stopped();
+    if (stopped) return leaveOut(task, stopped.reason);
+    const { id, name } = task.record.job;
+    const outcome = await runJob(session, task, {
+      say: (news) => log.info(`${progress()} ${name}: ${news}`),
+      show: options.follow ? (line) => log.info(tasks.length > 1 ? `${id} | ${line}` : line) : undefined,
+    });
+    ended++;
+    log.info(`${progress()} ${describe(session, task, outcome)}`);
+    if (outcome.verdict !== 'passed' && id === options.canary) session.stop(STOPS.canary);
+    if (outcome.verdict !== 'passed' && options.failFast) session.stop(STOPS.failFast);
+    return outcome;
+  };
+
+  const canary = tasks.find(({ record }) => record.job.id === options.canary);
+  const first = canary && (await take(canary));
+  const limit = pLimit(options.parallel);
+  const outcomes = tasks.map(async (task) => (task === canary && first ? first : limit(take, task)));
+  try {
+    return await Promise.all(outcomes);
+  } catch (error) {
+    // A full disk, say. The other jobs must not go on unwatched.
+    session.stop(STOPS.interrupted);
+    await Promise.allSettled(outcomes);
+    throw error;
+  }
+}

@@ -1,0 +1,46 @@
+import path from 'node:path';
+import type { Text } from '../../core/diagnostic.ts';
+import type { Context } from '../../ports/context.ts';
+import { STOPS, type Ending } from '../launch/exits.ts';
+import type { LaunchPorts } from '../ports.ts';
+import { Queue } from '../slurm/queue.ts';
+
+export const OWN_FOLDER = '.sweepgate';
+
+/** What all that one command starts have in common. */
+export class Session {
+  readonly queue: Queue;
+  private readonly stopper = new AbortController();
+  readonly signal = this.stopper.signal;
+
+  constructor(
+    readonly context: Context,
+    readonly ports: LaunchPorts,
+  ) {
+    this.queue = new Queue(ports);
+    if (ports.interruption.aborted) this.stop(STOPS.interrupted);
+    ports.interruption.addEventListener('abort', () => {
+      context.log.info('Interrupted; cancelling what was started');
+      this.stop(STOPS.interrupted);
+    });
+  }
+
+  /** Ends whatever is running, and lets nothing more start. The first reason stands. */
+  stop(reason: Text): void {
+    this.stopper.abort(reason);
+    this.queue.hurry(0);
+  }
+
+  /** How everything ends once the session has been stopped. */
+  stopped(): (Ending & { verdict: 'cancelled' }) | undefined {
+    return this.signal.aborted ? { verdict: 'cancelled', reason: this.signal.reason as Text } : undefined;
+  }
+
+  /** Keeps our folder out of `git status` wherever a path lies in one, without touching the user's .gitignore. */
+  ignore(file: string): void {
+    const steps = file.split(path.sep);
+    const at = steps.lastIndexOf(OWN_FOLDER);
+    const rules = [...steps.slice(0, at + 1), '.gitignore'].join(path.sep);
+    if (at >= 0 && !this.context.files.exists(rules)) this.context.files.write(rules, '*\n');
+  }
+}

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import picomatch from 'picomatch';
+import type { Text } from '../../core/diagnostic.ts';
+import { ARTIFACTS_FOLDER } from '../../results/outcome.schema.ts';
+import { redactor } from '../launch/environment.ts';
+import type { Assignment } from '../launch/launch.ts';
+import { kindOf } from '../launch/result-script.ts';
+import { asValue } from '../slurm/queue.ts';
+import { IS_LOG, type Harvest } from './job-outputs.ts';
+import type { Session } from './session.ts';
+
+const LONGEST_LINE = 2 ** 20;
+
+/** Hides secrets in a log of any size. It is cut between lines, so that no secret is cut in two. */
+function* redacted(chunks: Iterable<Uint8Array>, redact: (text: string) => string): Generator<Uint8Array> {
+  const decoder = new TextDecoder();
+  let rest = '';
+  for (const chunk of chunks) {
+    const text = rest + decoder.decode(chunk, { stream: true });
+    const lineEnd = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
+    const cut = text.length - lineEnd > LONGEST_LINE ? text.length : lineEnd;
+    rest = text.slice(cut);
+    yield Buffer.from(redact(text.slice(0, cut)));
+  }
+  yield Buffer.from(redact(rest + decoder.decode()));
+}
+
+/** The files of each artifact of the setting `results.artifacts`: where they are, by their paths in it. */
+function contentsOf({ plan, job }: Assignment, { written }: Harvest): [name: string, files: Map<string, string>][] {
+  const wanted = Object.entries(plan.settings.results.artifacts).filter(([, { jobs }]) => jobs.includes(kindOf(job)));
+  return wanted.map(([name, { files, from }]) => {
+    const patterns = files.map((pattern) => pattern.replaceAll('{job}', job.id));
+    const ignore = patterns.flatMap((pattern) => (pattern.startsWith('!') ? pattern.slice(1) : []));
+    const matches = picomatch(
+      patterns.filter((pattern) => !pattern.startsWith('!')),
+      { ignore },
+    );
+    const found = from.flatMap((folder) =>
+      [...written].flatMap(([file, source]): [string, string][] => {
+        const inside = path.posix.relative(folder, file);
+        return inside !== '' && !inside.startsWith('../') && matches(inside) ? [[inside, source]] : [];
+      }),
+    );
+    return [`${name}_${job.id}`, new Map(found)];
+  });
+}
+
+/** Copies them below `folder`, whole. A file that can't be copied is a warning, since the job's results are safe. */
+export function keepSideArtifacts(
+  { context: { files }, ports }: Session,
+  assignment: Assignment,
+  harvest: Harvest,
+  folder: string,
+): { names: string[]; warnings: Text[] } {
+  const redact = redactor(ports.env, assignment.plan.settings.launch.secrets);
+  const artifacts = contentsOf(assignment, harvest).filter(([, contents]) => contents.size > 0);
+  const warnings: Text[] = [];
+  for (const [name, contents] of artifacts) {
+    const problems: string[] = [];
+    for (const [file, source] of contents) {
+      const target = path.join(folder, ARTIFACTS_FOLDER, name, file);
+      try {
+        if (IS_LOG.test(file)) files.write(target, redacted(files.chunks(source), redact));
+        else files.copy(source, target);
+      } catch (error) {
+        problems.push(asValue(error).message);
+      }
+    }
+    if (problems.length === 0) continue;
+    warnings.push({
+      en: `\`${name}\` lacks ${problems.length} of its ${contents.size} files: ${problems[0]}`,
+      zh: `\`${name}\` 的 ${contents.size} 个文件中有 ${problems.length} 个未能保留：${problems[0]}`,
+    });
+  }
+  return { names: artifacts.map(([name]) => name), warnings };
+}

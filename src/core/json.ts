@@ -1,0 +1,38 @@
+import { decode } from './encoding.ts';
+import { InputError, messageOf } from './failures.ts';
+import { describeErrors } from './schema/faults.ts';
+import type { Shape } from './schema/validator.ts';
+import { isMap } from './values.ts';
+
+/** Parses JSON in any encoding that YAML files may have. `origin` names it in errors. */
+export function parseJson(origin: string, bytes: Uint8Array): unknown {
+  const { text } = decode(bytes);
+  if (text.trim() === '') throw new InputError(`${origin} is empty`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${origin} is truncated or is not JSON: ${messageOf(error)}`);
+  }
+}
+
+/** Holds a parsed value to a shape, and fills in its defaults. */
+export function asShape<T>(origin: string, value: unknown, shape: Shape<T>): T {
+  const [fault] = describeErrors(shape.errorsOf(value).slice(0, 20), value, shape.schema);
+  if (!fault) return value as T;
+  throw new InputError(`${origin}${fault.path.length > 0 ? `, at ${fault.path.join('.')}` : ''}: ${fault.message.en}`);
+}
+
+/** Reads one of our own versioned files, whose newest format is `version`. */
+export function readVersioned<T>(origin: string, bytes: Uint8Array, shape: Shape<T>, version: number): T {
+  const value = parseJson(origin, bytes);
+  if (isMap(value) && typeof value.version === 'number' && value.version > version) {
+    throw new InputError(
+      `${origin} has format version ${value.version}, but this sweepgate reads up to ${version}; update it`,
+    );
+  }
+  return asShape(origin, value, shape);
+}
+
+export function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,0 +1,27 @@
+// For *.schema.ts modules only. The build runs those and bundles their results, so nothing here ships.
+import { Ajv, type Options, type ValidateFunction } from 'ajv';
+import Type, { type Static, type TObject, type TObjectOptions, type TProperties, type TSchema } from 'typebox';
+import type { Shape } from './validator.ts';
+
+export const AJV_OPTIONS: Options = { allErrors: true, useDefaults: true, strictSchema: false, messages: false };
+
+export function defineShape<S extends TSchema>(schema: S): Shape<Static<S>> {
+  let validate: ValidateFunction | undefined;
+  return {
+    schema,
+    errorsOf(value) {
+      validate ??= new Ajv(AJV_OPTIONS).compile(schema);
+      return validate(value) ? [] : (validate.errors ?? []);
+    },
+  };
+}
+
+/** A mapping in which an unknown field is an error. A field with a `default` may be left out. */
+export function fields<P extends TProperties>(properties: P, options: TObjectOptions = {}): TObject<P> {
+  return Type.Object(properties, { additionalProperties: false, ...options });
+}
+
+/** A group of settings that all have defaults, so that the whole group may be left out. */
+export function section<P extends TProperties>(properties: P, description: string): TObject<P> {
+  return fields(properties, { description, default: {} });
+}

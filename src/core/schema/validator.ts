@@ -1,0 +1,33 @@
+import type { ErrorObject } from 'ajv';
+import { ownValue } from '../values.ts';
+
+/** The part of JSON Schema that reading and error messages look at. */
+export interface JsonSchema {
+  type?: string;
+  description?: string;
+  enum?: readonly unknown[];
+  required?: string[];
+  properties?: Record<string, JsonSchema>;
+  patternProperties?: Record<string, JsonSchema>;
+  additionalProperties?: boolean | JsonSchema;
+  items?: JsonSchema;
+}
+
+/** A schema with its validator, for values of type `T`. */
+export interface Shape<T> {
+  schema: JsonSchema;
+  /** Fills in the defaults, and returns what is wrong. */
+  errorsOf(value: unknown): ErrorObject[];
+  /** Never set; it carries the type. */
+  accepts?: T;
+}
+
+export function childSchema(schema: JsonSchema | undefined, step: string | number): JsonSchema | undefined {
+  if (schema?.type === 'array') return schema.items;
+  return ownValue(schema?.properties, String(step)) ?? Object.values(schema?.patternProperties ?? {})[0];
+}
+
+export function pathOf({ instancePath }: ErrorObject): string[] {
+  const steps = instancePath.split('/').slice(1);
+  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+}

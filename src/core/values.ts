@@ -1,0 +1,34 @@
+export type Value = string | number | boolean | null | Value[] | ValueMap;
+export interface ValueMap {
+  [key: string]: Value;
+}
+
+/** Sets a key that came from a file, where plain assignment of `__proto__` would change the object's prototype. */
+export function setKey<T>(map: Record<string, T>, key: string, value: T): void {
+  if (key === '__proto__') Object.defineProperty(map, key, { value, enumerable: true, writable: true });
+  else map[key] = value;
+}
+
+/** Looks up a name that came from a file or a label, which may be `constructor` or the like. */
+export function ownValue<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return map && Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+export function isMap(value: unknown): value is ValueMap {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(value: Value | undefined, ...keys: string[]): Value | undefined {
+  return keys.reduce((inner, key) => (isMap(inner) ? ownValue(inner, key) : undefined), value);
+}
+
+/** Lays `over` on `base`: maps merge, lists and scalars replace, and null deletes. */
+export function mergeOver(base: Value | undefined, over: Value): Value {
+  if (!isMap(over)) return over;
+  const merged: ValueMap = isMap(base) ? { ...base } : {};
+  for (const [key, value] of Object.entries(over)) {
+    if (value === null) delete merged[key];
+    else setKey(merged, key, mergeOver(ownValue(merged, key), value));
+  }
+  return merged;
+}

@@ -1,0 +1,120 @@
+import { isError, type Edit } from '../../core/diagnostic.ts';
+import { FindingsError, InputError } from '../../core/failures.ts';
+import { ownValue } from '../../core/values.ts';
+import { entriesOf, entrySettings } from '../../project/configs/entries.ts';
+import type { NamedConfig } from '../../project/configs/masters.ts';
+import { isImageAlias, normalImage, parseImage, RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
+import type { Project } from '../../project/project.ts';
+import type { Recipe } from '../../project/recipes/recipe.ts';
+import { RECIPE_VARIABLES } from '../../project/recipes/recipes.ts';
+import type { Document } from '../../yaml/document.ts';
+import { replaceScalar } from '../../yaml/edit.ts';
+import type { Path } from '../../yaml/nodes.ts';
+import { parseRelease } from '../release.ts';
+
+/** A config, and the image that it is to get. */
+export interface Target extends NamedConfig {
+  image: string;
+}
+
+/** One value that a bump rewrites. */
+export interface Replacement {
+  document: Document;
+  edit: Edit;
+  line: number;
+  field: string;
+  from: string;
+  to: string;
+}
+
+/** What `identity.frameworks` calls an engine, where that is not its name in the config's `framework`. */
+const ENGINE_NAMES: Record<string, string[]> = { trt: ['tensorrt_llm', 'trtllm'] };
+
+function engineFields(framework: string): string[][] {
+  const engine = framework.replace(/^dynamo-|-disagg$/g, '');
+  return (ownValue(ENGINE_NAMES, engine) ?? [engine]).map((name) => ['identity', 'frameworks', name]);
+}
+
+/** Undefined unless the tag is a release of the engine. Dynamo's runtime images are tagged with Dynamo's version. */
+function engineVersion(reference: string): string | undefined {
+  const { image } = parseImage(reference);
+  return image?.repository.includes('dynamo') ? undefined : parseRelease(image?.tag ?? '')?.version;
+}
+
+/** A recipe's `#` or `/` after the host is kept, since whatever reads that field may need the one or the other. */
+function speltLike(old: string, reference: string): string {
+  const separator = old.includes('#') ? '#' : '/';
+  return reference.replace(/[/#]/, parseImage(reference).image?.explicitRegistry ? separator : '/');
+}
+
+function replacement(document: Document, path: Path, field: string, from: string, to: string): Replacement[] {
+  if (from === to) return [];
+  const edit = replaceScalar(document, path, to);
+  if (edit) return [{ document, edit, line: document.source.place(edit.start).line, field, from, to }];
+  throw new InputError(
+    `${document.file}:${document.place(path).line}: \`${field}\` is not a plain or quoted value, so it can't be replaced in place; write it on one line`,
+  );
+}
+
+function recipesOf({ key, config, document }: Target, { recipes }: Project, notes: string[]): Recipe[] {
+  const settings = entriesOf(key, config).flatMap(entrySettings);
+  const references = settings.filter(({ name }) => RECIPE_VARIABLES.includes(name));
+  recipes.prefetch(references.map(({ value }) => value));
+  return references.flatMap(({ value, path }) => {
+    const resolution = recipes.resolve(value, config.framework);
+    if (resolution.state === 'found') return [resolution.recipe];
+    const faults = recipes.faults(value, resolution, document.place(path));
+    if (faults.some(isError)) throw new FindingsError(faults);
+    const why = resolution.state === 'foreign' ? "is not srt-slurm's" : 'is not in this repository';
+    notes.push(`the recipe ${value} ${why}; change its image yourself`);
+    return [];
+  });
+}
+
+function recipeReplacements(recipe: Recipe, { config, image }: Target, notes: string[]): Replacement[] {
+  const set = (keys: string[], from: string, to: string): Replacement[] =>
+    replacement(recipe.document, recipe.pathOf(keys), keys.join('.'), from, to);
+  const leave = (keys: string[], why: string): [] => {
+    const { file, line } = recipe.place(...keys);
+    notes.push(`${file}:${line}: \`${keys.join('.')}\` stays \`${recipe.text(...keys)}\`: ${why}`);
+    return [];
+  };
+  const images = RECIPE_IMAGE_FIELDS.flatMap((keys) => {
+    const old = recipe.text(...keys);
+    if (old === undefined || normalImage(old) === normalImage(image)) return [];
+    return isImageAlias(old)
+      ? leave(keys, 'the cluster maps that alias to an image')
+      : set(keys, old, speltLike(old, image));
+  });
+  const version = engineVersion(image);
+  const sameTag = parseImage(image).image?.tag === parseImage(config.image).image?.tag;
+  const versions = engineFields(config.framework).flatMap((keys) => {
+    const old = recipe.text(...keys);
+    if (old === undefined || sameTag) return [];
+    return version === undefined
+      ? leave(keys, "the new tag does not give the engine's version")
+      : set(keys, old, version);
+  });
+  return [...images, ...versions];
+}
+
+/** What gives these configs their new images, and notes on what is left for a person. */
+export function replacementsFor(project: Project, targets: Target[]): { replacements: Replacement[]; notes: string[] } {
+  const notes: string[] = [];
+  const all = targets.flatMap((target) => [
+    ...replacement(target.document, [target.key, 'image'], 'image', target.config.image, target.image),
+    ...recipesOf(target, project, notes).flatMap((recipe) => recipeReplacements(recipe, target, notes)),
+  ]);
+  // Entries, variants and aliases lead to one value many times.
+  const distinct = new Map<string, Replacement>();
+  for (const one of all) {
+    const where = `${one.document.file}:${one.edit.start}`;
+    const { to } = distinct.get(where) ?? one;
+    if (to !== one.to)
+      throw new InputError(
+        `${one.document.file}:${one.line}: \`${one.field}\` is shared, and can't be both \`${to}\` and \`${one.to}\``,
+      );
+    if (!distinct.has(where)) distinct.set(where, one);
+  }
+  return { replacements: [...distinct.values()], notes: [...new Set(notes)] };
+}

@@ -1,0 +1,43 @@
+import { InputError } from '../../core/failures.ts';
+import type { Project } from '../../project/project.ts';
+import { referencesIn } from '../../project/recipes/recipes.ts';
+import { sameNodes } from '../../yaml/nodes.ts';
+
+function recipeDigest({ recipes }: Project, reference: string): string | undefined {
+  const resolution = recipes.resolve(reference, '');
+  return resolution.state === 'found' ? resolution.recipe.digest : undefined;
+}
+
+/** How edits to `files` reach a config, if they do. */
+function reach(key: string, before: Project, after: Project, files: ReadonlySet<string>): string | undefined {
+  const [old, now] = [before.masters.node(key), after.masters.node(key)];
+  if (!sameNodes(old, now)) return 'takes its image from the same YAML anchor';
+  const shared = referencesIn(old).find(
+    (reference) =>
+      files.has(before.recipes.locate(reference).file ?? '') &&
+      recipeDigest(before, reference) !== recipeDigest(after, reference),
+  );
+  return shared === undefined ? undefined : `shares the recipe ${before.recipes.locate(shared).file}`;
+}
+
+/** Refuses a bump of `keys` that would also change what another config runs. */
+export function spareBystanders(
+  keys: readonly string[],
+  before: Project,
+  after: Project,
+  files: ReadonlySet<string>,
+): void {
+  const reached = before.masters.keys.flatMap((key) => {
+    const how = keys.includes(key) ? undefined : reach(key, before, after, files);
+    return how === undefined ? [] : [{ key, how }];
+  });
+  if (reached.length === 0) return;
+  const together = [...keys, ...reached.map(({ key }) => key)].join(' ');
+  throw new InputError(
+    [
+      'this bump would also change configs that it does not name:',
+      ...reached.map(({ key, how }) => `  ${key} ${how}`),
+      `give each its own copy, or bump them together: sweepgate bump ${together} ...`,
+    ].join('\n'),
+  );
+}

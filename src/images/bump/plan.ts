@@ -1,0 +1,110 @@
+import { appendEntry } from '../../changelog/edit.ts';
+import { groupBy } from '../../core/collections.ts';
+import { encode } from '../../core/encoding.ts';
+import { FindingsError, InputError, orThrow } from '../../core/failures.ts';
+import { expandAll } from '../../matrix/expand.ts';
+import { concurrenciesOf } from '../../matrix/row.ts';
+import { changesBeyond, diffChange } from '../../plan/diff/diff.ts';
+import { Project } from '../../project/project.ts';
+import type { Tree } from '../../project/tree.ts';
+import { applyEdits } from '../../yaml/edit.ts';
+import { replacementsFor, type Replacement, type Target } from './edits.ts';
+import { spareBystanders } from './other-configs.ts';
+
+export interface Bump {
+  configs: { config: string; from: string; to: string; points: number }[];
+  edits: { file: string; line: number; field: string; from: string; to: string }[];
+  /** The new bytes, by path from the repository root. The changelog is last. */
+  files: Map<string, Uint8Array>;
+  /** What is left for a person. */
+  notes: string[];
+  /** The project as it will be. */
+  after: Project;
+}
+
+/** For files that are replaced. A new file can be read, but is not listed. */
+function withFiles(tree: Tree, files: ReadonlyMap<string, Uint8Array>): Tree {
+  return {
+    list: (folder) => tree.list(folder),
+    read: (file) => files.get(file) ?? tree.read(file),
+    stamp: (file) => (files.has(file) ? `bumped ${tree.stamp(file)}` : tree.stamp(file)),
+    prefetch: (wanted) => tree.prefetch(wanted),
+  };
+}
+
+function editedFiles(replacements: Replacement[]): [file: string, bytes: Uint8Array][] {
+  return Array.from(
+    groupBy(replacements, ({ document }) => document.file),
+    ([file, group]) => {
+      const { source, encoding } = group[0].document;
+      return [
+        file,
+        encode(
+          applyEdits(
+            source.text,
+            group.map(({ edit }) => edit),
+          ),
+          encoding,
+        ),
+      ];
+    },
+  );
+}
+
+function changelogWith(project: Project, targets: Target[]): Uint8Array {
+  const old = project.document(project.changelogFile);
+  const description = targets.map(({ config, image }) => `Update the image from ${config.image} to ${image}`);
+  const entry = {
+    'config-keys': targets.map(({ key }) => key),
+    description: [...new Set(description)],
+    'pr-link': 'XXX',
+  };
+  return appendEntry(old && orThrow(old), entry);
+}
+
+/** Reads the result back as `diff` would, and counts each config's points. */
+function proven(before: Project, after: Project, targets: Target[]): Bump['configs'] {
+  const diff = diffChange(
+    { base: before, head: after, baseCommit: '', headCommit: null },
+    targets.map(({ key }) => key),
+  );
+  if (diff.faults.length > 0) throw new FindingsError(diff.faults);
+  return targets.map(({ key, config, image }) => {
+    const found = diff.configs.find((other) => other.config === key);
+    // Where another config has the same points, `diff` sees some of them moved and the rest added or removed.
+    const beyond = found ? changesBeyond(found.moved > 0 ? { ...found, added: 0, removed: 0 } : found, ['image']) : [];
+    if (beyond.length > 0) {
+      const fields = beyond.map((field) => `\`${field}\``).join(', ');
+      throw new InputError(
+        `bumping ${key} would also change ${fields}, through a YAML alias; write that value out first`,
+      );
+    }
+    return {
+      config: key,
+      from: config.image,
+      to: image,
+      points: orThrow(expandAll(after, [key], () => ({}))).flatMap(({ row }) => concurrenciesOf(row)).length,
+    };
+  });
+}
+
+/** Works out every byte of a bump, and shows that it changes these configs' images and nothing else. Writes nothing. */
+export function planBump(project: Project, targets: Target[]): Bump {
+  const { replacements, notes } = replacementsFor(project, targets);
+  const files = new Map([...editedFiles(replacements), [project.changelogFile, changelogWith(project, targets)]]);
+  const after = new Project(withFiles(project.tree, files), project.settings, { other: project.tree });
+  spareBystanders(
+    targets.map(({ key }) => key),
+    project,
+    after,
+    new Set(files.keys()),
+  );
+  const edits = replacements.map(({ document, line, field, from, to }) => ({
+    file: document.file,
+    line,
+    field,
+    from,
+    to,
+  }));
+  return { configs: proven(project, after, targets), edits, files, notes, after };
+}

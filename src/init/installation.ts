@@ -1,0 +1,100 @@
+import path from 'node:path';
+import { decode } from '../core/encoding.ts';
+import { InputError } from '../core/failures.ts';
+import { ownValue } from '../core/values.ts';
+import type { Files } from '../ports/files.ts';
+import type { PresetName } from '../project/settings/presets.schema.ts';
+import { SETTINGS_FILE } from '../project/settings/read.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
+
+export const WORKFLOWS = '.github/workflows';
+const HOME = '.github/sweepgate';
+
+export interface ActionSource {
+  repo: string;
+  ref: string;
+}
+
+/** A file to install, by its path from the repository root. */
+export interface Part {
+  file: string;
+  content: Uint8Array;
+}
+
+const textPart = (file: string, text: string): Part => ({ file, content: new TextEncoder().encode(text) });
+
+export const textOf = ({ content }: Part): string => decode(content).text;
+
+/** A file or a folder of the package, as it would lie below `target`. */
+function shipped(source: Files, name: string, target: string): Part[] {
+  if (!source.exists(name))
+    throw new InputError(`this copy of sweepgate has no ${name}; run \`init\` from a clone or an installed package`);
+  const files = path.extname(name) === '' ? source.list(name).map((file) => `${name}/${file}`) : [name];
+  return files.map((file) => ({ file: path.posix.join(target, file), content: source.read(file) ?? new Uint8Array() }));
+}
+
+/** The shipped workflows name one secret for jobs, wherever such secrets are declared or handed on. */
+const JOB_SECRET = 'HF_TOKEN';
+const SECRET_NAME = /(?<=\bsecrets\.)\w+/g;
+/** Matches a workflow that is only called. It gets its secrets from its caller, under sweepgate's names. */
+const DECLARES_SECRETS = /^ +\w+: \{ required: false \}$/m;
+
+function withSecrets(workflow: string, { launch, 'secret-names': names }: Settings): string {
+  const ofJobs = [...new Set(launch.secrets)].filter((name) => ownValue(names, name) !== '');
+  const text = workflow.replace(
+    new RegExp(`(^ +env:\\n)?(^ +${JOB_SECRET}: .*\\n)`, 'gm'),
+    (_, heading: string = '', line: string) =>
+      ofJobs.length === 0 ? '' : heading + ofJobs.map((name) => line.replaceAll(JOB_SECRET, name)).join(''),
+  );
+  return DECLARES_SECRETS.test(text) ? text : text.replace(SECRET_NAME, (name) => ownValue(names, name) || name);
+}
+
+export function workflowParts(source: Files, settings: Settings, branch: string, uses?: ActionSource): Part[] {
+  // A branch filter is a pattern, in which `!` and `+` have a meaning. The quotes keep a name such as 1.0 text.
+  const filter = branch === 'main' ? branch : JSON.stringify(branch.replace(/[!+]/g, '\\$&'));
+  return shipped(source, 'workflows', '.github').map((part) => {
+    const text = withSecrets(textOf(part), settings)
+      .replaceAll('branches: [main]', () => `branches: [${filter}]`)
+      .replace(/(?<=uses: )\.\/\.github\/sweepgate(\S*)/g, (local, folder: string) =>
+        uses ? `${uses.repo}${folder}@${uses.ref}` : local,
+      );
+    return textPart(part.file, text);
+  });
+}
+
+/** The secrets that the installed workflows read from GitHub. */
+export function secretsIn(workflows: Part[]): string[] {
+  const texts = workflows.map(textOf).filter((text) => !DECLARES_SECRETS.test(text));
+  const named = texts.flatMap((text) => text.match(SECRET_NAME) ?? []);
+  return [...new Set(named)].filter((name) => name !== 'GITHUB_TOKEN').sort();
+}
+
+export const actionParts = (source: Files): Part[] => [
+  ...['action.yml', 'actions', 'dist'].flatMap((name) => shipped(source, name, HOME)),
+  textPart(`${HOME}/.gitignore`, '# Many repositories ignore dist/, but the actions run from this one.\n!*\n'),
+  textPart(`${HOME}/.gitattributes`, '* linguist-generated\n'),
+];
+
+export const schemaParts = (source: Files): Part[] => shipped(source, 'schemas', HOME);
+
+const schemasFrom = (file: string): string => path.posix.relative(path.posix.dirname(file), `${HOME}/schemas`);
+
+export function settingsPart(root: string, preset: PresetName): Part {
+  const file = path.posix.join(root, SETTINGS_FILE);
+  return textPart(
+    file,
+    `# yaml-language-server: $schema=${schemasFrom(file)}/settings.json\nversion: 1\npreset: ${preset}\n`,
+  );
+}
+
+export function exampleParts(source: Files): Part[] {
+  const parts = ['configs', 'perf-changelog.yaml', 'examples'].flatMap((name) => shipped(source, name, '.'));
+  // The walk-through belongs to sweepgate's own clone.
+  return parts
+    .filter(({ file }) => file !== 'examples/start.mjs')
+    .map((part) =>
+      part.file.endsWith('.yaml')
+        ? textPart(part.file, textOf(part).replace(/(?<=\$schema=)(\.\.\/)*schemas/, schemasFrom(part.file)))
+        : part,
+    );
+}

@@ -1,0 +1,60 @@
+import { isMap, valueAt, type Value } from '../core/values.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
+import type { Tree } from '../project/tree.ts';
+import { SIGN_OFF_STATUS } from '../pull-requests/sign-off/verify.ts';
+import { Document } from '../yaml/document.ts';
+import { valueOf } from '../yaml/scalars.ts';
+import { WORKFLOWS } from './installation.ts';
+
+const STATUSES = ['check-changelog', SIGN_OFF_STATUS];
+const PULL_REQUEST_EVENTS = ['pull_request', 'pull_request_target'];
+
+/** Every text in a workflow, as `key: text`. */
+function linesOf(value: Value | undefined, key = ''): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => linesOf(item, key));
+  if (isMap(value)) return Object.entries(value).flatMap(([inner, item]) => linesOf(item, inner));
+  return typeof value === 'string' ? [`${key}: ${value}`] : [];
+}
+
+/** A label that only a prompt or a message mentions starts nothing, unless the workflow waits for labels. */
+function labelsActedOn(workflow: Value, { labels }: Settings): string[] {
+  const on = valueAt(workflow, 'on');
+  const events = isMap(on) ? Object.keys(on) : [on].flat();
+  if (!PULL_REQUEST_EVENTS.some((event) => events.includes(event))) return [];
+  const waits = PULL_REQUEST_EVENTS.some((event) => [valueAt(on, event, 'types')].flat().includes('labeled'));
+  const deciding = linesOf(workflow).filter(
+    (line) => waits || line.startsWith('if: ') || /\blabels\.\*\.name\b/.test(line),
+  );
+  const text = deciding.join('\n').toLowerCase();
+  const words = new Set([...text.split(/[^\w-]+/), ...text.split(/['"]/)]);
+  return Object.keys(labels.primary).filter((label) => words.has(label.toLowerCase()));
+}
+
+/** A job reports under its name, and a step can post a status with any `context`. */
+function statusesPosted(workflow: Value): string[] {
+  const jobs = valueAt(workflow, 'jobs');
+  const names = Object.entries(isMap(jobs) ? jobs : {}).map(([id, job]) => valueAt(job, 'name') ?? id);
+  const text = linesOf(workflow).join('\n');
+  const posts = (status: string): boolean =>
+    new RegExp(`context['"]?\\s*[:=]\\s*['"]?${status}(?![\\w-])`, 'i').test(text);
+  return STATUSES.filter((status) => names.includes(status) || posts(status));
+}
+
+/** The workflows that would do our work a second time. `ours` are the files of ours, which are meant to post our statuses. */
+export function rivalWorkflows(tree: Tree, settings: Settings, ours: string[]): { file: string; conflict: string }[] {
+  return tree.list(WORKFLOWS).flatMap((file) => {
+    const bytes = /\.ya?ml$/.test(file) ? tree.read(file) : undefined;
+    // GitHub runs no workflow that it can't parse.
+    const root = bytes && Document.read(file, bytes).value?.root;
+    if (!root) return [];
+    const workflow = valueOf(root);
+    const [labels, statuses] = [labelsActedOn(workflow, settings), ours.includes(file) ? [] : statusesPosted(workflow)];
+    const conflicts = [
+      labels.length > 0 &&
+        `reacts to ${labels.join(', ')} too; remove it or rename the labels, or a label starts two sweeps`,
+      statuses.length > 0 &&
+        `posts the status ${statuses.join(' and ')} too; remove it, or each overwrites the other's verdict`,
+    ];
+    return conflicts.flatMap((conflict) => (conflict ? { file, conflict } : []));
+  });
+}

@@ -1,0 +1,88 @@
+import path from 'node:path';
+import { linkedRepository } from '../../changelog/change.ts';
+import { appendEntry, entryText, replacePlaceholders, type NewEntry } from '../../changelog/edit.ts';
+import { pullRequestLink, type LinkHome } from '../../changelog/links.ts';
+import { FindingsError, InputError, orThrow, UsageError } from '../../core/failures.ts';
+import { keyHint, resolveKeys } from '../../matrix/keys.ts';
+import type { Context } from '../../ports/context.ts';
+import { SCENARIOS } from '../../project/configs/master.schema.ts';
+import type { Document } from '../../yaml/document.ts';
+import { changelogChange, type Change } from '../change.ts';
+import { fullDiff } from '../diff/command.ts';
+import { keysOf, scenariosOf } from '../entry-rows.ts';
+import { openChange } from '../open.ts';
+
+export interface EditOptions extends LinkHome {
+  base?: string;
+  /** What the git remotes say, for a changelog with no link yet. */
+  remoteRepo?: string;
+  dryRun?: boolean;
+}
+
+function linkTo(pr: number, document: Document | undefined, options: EditOptions): string {
+  const repo = options.repo ?? linkedRepository(document) ?? options.remoteRepo;
+  if (repo === undefined)
+    throw new UsageError('neither the changelog nor the git remotes name the repository; give --repo OWNER/NAME');
+  return pullRequestLink({ ...options, repo }, pr);
+}
+
+/** The configs with new or changed points that no added entry names yet, and their scenarios where that saves jobs. */
+function unmeasured(change: Change): Pick<NewEntry, 'config-keys' | 'scenario-type'> {
+  const { entries } = orThrow(changelogChange(change));
+  const isNamed = (key: string, scenario: string): boolean =>
+    entries.some(
+      (added) =>
+        keysOf(added, change.head).value?.includes(key) && scenariosOf(added).some((named) => named === scenario),
+    );
+  const open = fullDiff(change)
+    .map(({ config, scenarios }) => ({ config, scenarios: scenarios.filter((scenario) => !isNamed(config, scenario)) }))
+    .filter(({ scenarios }) => scenarios.length > 0);
+  if (open.length === 0)
+    throw new InputError('no config has new or changed points that lack an entry; name the configs with --config-keys');
+  const needed = SCENARIOS.filter((scenario) => open.some(({ scenarios }) => scenarios.includes(scenario)));
+  const spared = SCENARIOS.filter((scenario) => !needed.includes(scenario));
+  const saves = open.some(({ config }) =>
+    spared.some((scenario) => change.head.masters.config(config).value?.config.scenarios[scenario]?.length),
+  );
+  return { 'config-keys': open.map(({ config }) => config), 'scenario-type': saves ? needed : undefined };
+}
+
+/** Appends an entry to the working tree's changelog, and returns its text. */
+export function addEntry(
+  context: Context,
+  fields: Pick<NewEntry, 'description'> & Partial<NewEntry>,
+  pr: number | undefined,
+  options: EditOptions,
+): string {
+  if (fields.description.some((text) => text.trim() === '')) throw new UsageError('a description must not be empty');
+  const change = openChange(context, options);
+  const { masters, changelogFile } = change.head;
+  const { head: document } = orThrow(changelogChange(change));
+  const keys = fields['config-keys'];
+  const { unmatched, complete } = resolveKeys(masters, keys ?? []);
+  if (!complete) throw new FindingsError(masters.faults);
+  if (unmatched[0] !== undefined) {
+    throw new InputError(
+      [`no config matches \`${unmatched[0]}\``, keyHint(masters, unmatched[0])?.en].filter(Boolean).join('; '),
+    );
+  }
+  const subject = keys ? { 'config-keys': keys } : unmeasured(change);
+  const entry: NewEntry = {
+    ...fields,
+    ...subject,
+    'scenario-type': fields['scenario-type'] ?? subject['scenario-type'],
+    'pr-link': pr === undefined ? 'XXX' : linkTo(pr, document, options),
+  };
+  const bytes = appendEntry(document, entry);
+  if (!options.dryRun) context.files.write(path.join(context.repository.root, changelogFile), bytes);
+  return entryText(entry);
+}
+
+/** Replaces the placeholders of the added entries, and says how many there were. */
+export function linkEntries(context: Context, pr: number, options: EditOptions): { link: string; count: number } {
+  const changelog = orThrow(changelogChange(openChange(context, options)));
+  const link = linkTo(pr, changelog.head, options);
+  const linked = replacePlaceholders(changelog, link, options);
+  if (linked && !options.dryRun) context.files.write(path.join(context.repository.root, changelog.file), linked.bytes);
+  return { link, count: linked?.count ?? 0 };
+}

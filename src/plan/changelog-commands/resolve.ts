@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { mergeChangelogs } from '../../changelog/merge.ts';
+import { InputError, orThrow } from '../../core/failures.ts';
+import type { Context } from '../../ports/context.ts';
+import type { Merges, Stages } from '../../ports/merges.ts';
+import { Document } from '../../yaml/document.ts';
+import { openProject } from '../open.ts';
+
+export interface ResolveOptions {
+  /** The branch that the work is meant for. */
+  base?: string;
+  dryRun?: boolean;
+}
+
+function merged(file: string, stages: Stages, oursIsTarget: boolean): { bytes: Uint8Array; appended: number } {
+  const [ancestor, ours, theirs] = [stages.ancestor, stages.ours, stages.theirs].map(
+    (bytes) => bytes && orThrow(Document.read(file, bytes)),
+  );
+  if (!ours || !theirs) throw new InputError(`one side deletes ${file}; resolve this conflict by hand`);
+  return mergeChangelogs(
+    oursIsTarget ? { ancestor, target: ours, branch: theirs } : { ancestor, target: theirs, branch: ours },
+  );
+}
+
+/** Settles the changelog's conflict in a merge or a rebase, and stages the file. */
+export function resolveConflict(
+  context: Context,
+  merges: Merges,
+  { base, dryRun }: ResolveOptions,
+): { file: string; appended: number } {
+  // The settings in the working tree may be in conflict themselves.
+  const file = openProject(context, { settingsFrom: 'HEAD' }).changelogFile;
+  const stages = merges.stages(file);
+  if (!stages) throw new InputError(`${file} is not in conflict; run this when a merge or a rebase stops at it`);
+  const { bytes, appended } = merged(file, stages, merges.oursIsTarget(base));
+  if (!dryRun) {
+    context.files.write(path.join(context.repository.root, file), bytes);
+    merges.markResolved(file);
+  }
+  return { file, appended };
+}
+
+/** As git's merge driver: the result replaces the file `ours`. */
+export function driveMerge(
+  context: Context,
+  merges: Merges,
+  [ancestor, ours, theirs]: [string, string, string],
+  { base, dryRun }: ResolveOptions,
+): void {
+  const read = (file: string): Uint8Array => {
+    const bytes = context.files.read(file);
+    if (!bytes) throw new InputError(`there is no file ${file}`);
+    return bytes;
+  };
+  const stages = { ancestor: read(ancestor), ours: read(ours), theirs: read(theirs) };
+  try {
+    const { bytes } = merged('the changelog', stages, merges.oursIsTarget(base));
+    if (!dryRun) context.files.write(ours, bytes);
+  } catch (error) {
+    const absolute = (file: string): string => path.resolve(context.cwd, file);
+    if (!dryRun) merges.markConflict(absolute(ancestor), absolute(ours), absolute(theirs));
+    throw error;
+  }
+}

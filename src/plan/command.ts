@@ -1,0 +1,38 @@
+import { FindingsError, InputError } from '../core/failures.ts';
+import type { Context } from '../ports/context.ts';
+import { planChange, planRows } from './build.ts';
+import { oversize, queueWarnings } from './limits.ts';
+import { matrix, type MatrixOptions } from './matrix-command.ts';
+import { openChange, type ChangeOptions } from './open.ts';
+import type { Plan, Policy } from './plan.schema.ts';
+import { labelConflicts, policyOf } from './policy.ts';
+
+export interface PolicyOptions {
+  labels?: string[];
+  /** Laid over what the labels ask for. */
+  policy?: Partial<Policy>;
+}
+
+/** The plan for the entries that a change adds. */
+export function plan(context: Context, options: ChangeOptions & PolicyOptions): Plan {
+  const { labels = [] } = options;
+  const change = openChange(context, options);
+  const { settings, changelogFile } = change.head;
+  const conflicts = labelConflicts(labels, settings, changelogFile);
+  if (conflicts.length > 0) throw new FindingsError(conflicts);
+  return planChange(change, { ...policyOf(labels, settings), ...options.policy });
+}
+
+/** The plan for the rows of a matrix command. */
+export function planSelection(context: Context, options: MatrixOptions & PolicyOptions): Plan {
+  const { project, rows } = matrix(context, options);
+  const policy = { ...policyOf(options.labels ?? [], project.settings), ...options.policy };
+  return planRows(rows, project, policy, options.head === undefined ? null : context.repository.commitOf(options.head));
+}
+
+/** Refuses a plan that a workflow run could not hold, and warns of jobs that would queue for too long. */
+export function holdToLimits({ log }: Pick<Context, 'log'>, planned: Plan): void {
+  const refusal = oversize(planned);
+  if (refusal) throw new InputError(refusal.en);
+  for (const warning of queueWarnings(planned)) log.warning(warning.en);
+}

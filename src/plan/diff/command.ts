@@ -1,0 +1,34 @@
+import { FindingsError } from '../../core/failures.ts';
+import type { Context } from '../../ports/context.ts';
+import { referencesIn } from '../../project/recipes/recipes.ts';
+import { childOf } from '../../yaml/nodes.ts';
+import type { Change } from '../change.ts';
+import { openChange, type ChangeOptions } from '../open.ts';
+import { changesBeyond, diffChange, type ConfigDiff } from './diff.ts';
+
+/** The configs whose points differ. It fails rather than leave out one that it can't read. */
+export function fullDiff(change: Change): ConfigDiff[] {
+  const { configs, faults } = diffChange(change);
+  const { head } = change;
+  const unreadableRecipes = configs.flatMap(({ config }) => {
+    const node = head.masters.node(config);
+    const framework = childOf(node, 'framework');
+    const resolutions = referencesIn(node).map((reference) =>
+      head.recipes.resolve(reference, framework?.kind === 'scalar' ? framework.text : ''),
+    );
+    return resolutions.flatMap((resolution) => (resolution.state === 'unreadable' ? resolution.faults : []));
+  });
+  const all = [...(head.absence() ?? []), ...faults, ...unreadableRecipes];
+  if (all.length > 0) throw new FindingsError(all);
+  return configs;
+}
+
+export const diff = (context: Context, options: ChangeOptions): ConfigDiff[] => fullDiff(openChange(context, options));
+
+/** A line for each config in which more than the `allowed` fields changed. */
+export function beyondAllowed(configs: ConfigDiff[], allowed: string[]): string[] {
+  return configs.flatMap((config) => {
+    const others = changesBeyond(config, allowed);
+    return others.length > 0 ? `  ${config.config}: ${others.join(', ')}` : [];
+  });
+}

@@ -1,0 +1,33 @@
+import { concurrenciesOf, topologyOf, type SourcedRow } from '../../matrix/row.ts';
+import type { Project } from '../../project/project.ts';
+import type { Recipe } from '../../project/recipes/recipe.ts';
+import { recipeSetting } from '../../project/recipes/recipes.ts';
+
+/** One measurement: a row at one concurrency, with the content of its recipe. */
+export interface Point {
+  sourced: SourcedRow;
+  conc: number;
+  recipe: Recipe | undefined;
+  /** Equal for points that measure the same thing, under whichever config key. */
+  identity: string;
+}
+
+/** The recipe that a row's job runs, where it can be read. */
+export function recipeOf({ site, row }: SourcedRow, { recipes }: Project): Recipe | undefined {
+  const setting = recipeSetting(site, row['eval-only']);
+  const resolution = setting && recipes.resolve(setting.value, row.framework);
+  return resolution?.state === 'found' ? resolution.recipe : undefined;
+}
+
+export function prefetchRecipes(rows: SourcedRow[], { recipes }: Project): void {
+  recipes.prefetch(rows.flatMap(({ site, row }) => recipeSetting(site, row['eval-only'])?.value ?? []));
+}
+
+export function pointsOf(rows: SourcedRow[], project: Project): Point[] {
+  prefetchRecipes(rows, project);
+  return rows.flatMap((sourced) => {
+    const recipe = recipeOf(sourced, project);
+    const shared = `${recipe?.digest ?? ''} ${topologyOf(sourced.row)}`;
+    return concurrenciesOf(sourced.row).map((conc) => ({ sourced, conc, recipe, identity: `${conc} ${shared}` }));
+  });
+}

@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { canonical } from '../../core/digest.ts';
+import type { Project } from '../../project/project.ts';
+import { referencesIn } from '../../project/recipes/recipes.ts';
+import { clusterLabel } from '../../project/runners/runners.ts';
+import { childOf, sameBlocks, sameNodes } from '../../yaml/nodes.ts';
+import type { Change } from '../change.ts';
+
+function runnerFacts({ runners: { value: runners } }: Project, label: string): string {
+  if (!runners) return '';
+  const labels = [label, ...runners.clustersOf(label).map(clusterLabel)];
+  return canonical([
+    Boolean(runners.names(label)),
+    runners.nodeSizes(label),
+    labels.map((each) => runners.facts(each)),
+  ]);
+}
+
+/** The files in either revision's recipe folder that differ, from that folder. */
+export function touchedRecipes({ base, head }: Change): string[] {
+  const inFolder = ({ tree, recipes: { folder } }: Project): string[] =>
+    tree.list(folder).map((file) => file.slice(folder.length));
+  const stamp = ({ tree, recipes }: Project, name: string): string | undefined => tree.stamp(recipes.folder + name);
+  return [...new Set([base, head].flatMap(inFolder))].filter((name) => stamp(base, name) !== stamp(head, name));
+}
+
+function isRewritten(key: string, { base: { masters: before }, head: { masters: after } }: Change): boolean {
+  if (before.definitions(key) !== after.definitions(key)) return true;
+  if (sameBlocks(before.node(key), after.node(key))) return false;
+  return !sameNodes(before.node(key), after.node(key)) || before.repeats(key) !== after.repeats(key);
+}
+
+/** The configs whose text, recipes or runner facts differ between the revisions: the head's in order, then those that are gone. */
+export function touchedKeys(change: Change, recipes = touchedRecipes(change)): string[] {
+  const { base, head } = change;
+  // A runners file that can't be read is one finding, not a change to every config.
+  const sameRunners =
+    base.tree.stamp(base.runnersFile) === head.tree.stamp(head.runnersFile) || head.runners.faults !== undefined;
+  // With `../`, a reference can lead out of the recipe folder.
+  const suspects = new Set(head.masters.keysMentioning('../', ...recipes.map((name) => path.posix.basename(name))));
+  const touched = head.masters.keys.filter((key) => {
+    if (isRewritten(key, change)) return true;
+    const node = head.masters.node(key);
+    const runner = sameRunners ? undefined : childOf(node, 'runner');
+    if (runner?.kind === 'scalar' && runnerFacts(base, runner.text) !== runnerFacts(head, runner.text)) return true;
+    return (
+      suspects.has(key) &&
+      referencesIn(node).some((reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference))
+    );
+  });
+  return [...touched, ...base.masters.keys.filter((key) => !head.masters.has(key))];
+}

@@ -1,0 +1,81 @@
+import path from 'node:path';
+import { InputError, orThrow } from '../core/failures.ts';
+import type { Context } from '../ports/context.ts';
+import { Project, projectRoot, type ProjectOptions } from '../project/project.ts';
+import { readSettings } from '../project/settings/read.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
+import type { Tree } from '../project/tree.ts';
+import type { Change } from './change.ts';
+import type { Plan } from './plan.schema.ts';
+import { readPlan } from './read.ts';
+
+export interface HeadOptions {
+  /** A git revision. Without it, the working tree. */
+  head?: string;
+  /** The revision whose settings apply, where the head's own are not trusted. */
+  settingsFrom?: string;
+}
+
+export interface ChangeOptions extends HeadOptions {
+  /** Compared at its merge base with the head. Without it, the default branch. */
+  base?: string;
+  /** Read all of the head, not only what the change touches. */
+  all?: boolean;
+}
+
+export interface FileOptions {
+  configFiles?: string[];
+  runnerConfig?: string;
+}
+
+function treeOf({ repository }: Context, revision: string | undefined): Tree {
+  return revision === undefined ? repository.workingTree() : repository.treeAt(repository.commitOf(revision));
+}
+
+/** The settings of a revision, or of the working tree. */
+export function openSettings(context: Context, revision?: string): Settings {
+  return orThrow(readSettings(treeOf(context, revision), context.preset));
+}
+
+/** A path that the user typed, from the working directory or else from the project's folder. */
+function typedFile(context: Context, tree: Tree, settings: Settings, typed: string): string {
+  const { root } = context.repository;
+  const file = [context.cwd, path.join(root, projectRoot(tree, settings))]
+    .map((folder) => path.relative(root, path.resolve(folder, typed)).replaceAll(path.sep, '/'))
+    .find((candidate) => tree.stamp(candidate) !== undefined);
+  if (file === undefined) throw new InputError(`there is no file ${typed}`);
+  return file;
+}
+
+export function openProject(
+  context: Context,
+  options: HeadOptions & FileOptions = {},
+  reading: ProjectOptions = {},
+): Project {
+  const tree = treeOf(context, options.head);
+  const settings = openSettings(context, options.settingsFrom ?? options.head);
+  const resolve = (typed: string): string => typedFile(context, tree, settings, typed);
+  return new Project(tree, settings, {
+    ...reading,
+    masterFiles: options.configFiles && [...new Set(options.configFiles.map(resolve))],
+    runnersFile: options.runnerConfig === undefined ? undefined : resolve(options.runnerConfig),
+  });
+}
+
+export function openChange(context: Context, options: ChangeOptions): Change {
+  const { repository } = context;
+  const [target, own] = [options.base ?? repository.defaultBranch(), options.head ?? 'HEAD'];
+  repository.lookAhead([target, own]);
+  const tip = repository.commitOf(own);
+  const baseCommit = repository.mergeBase(repository.commitOf(target), tip, options.head === undefined);
+  const baseTree = repository.treeAt(baseCommit);
+  const head = openProject(context, options, { other: baseTree, eager: options.all });
+  const base = new Project(baseTree, head.settings, { other: head.tree });
+  return { base, head, baseCommit, headCommit: options.head === undefined ? null : tip };
+}
+
+export function openPlan({ files }: Pick<Context, 'files'>, file: string): Plan {
+  const bytes = files.read(file);
+  if (!bytes) throw new InputError(`there is no plan ${file}; write one with \`sweepgate plan --output ${file}\``);
+  return readPlan(file, bytes);
+}

@@ -1,0 +1,78 @@
+import { without } from '../../core/collections.ts';
+import type { Path } from '../../yaml/nodes.ts';
+import type { Config, Entry, MultiNodeEntry, Role, SingleNodeEntry } from './master.schema.ts';
+
+/** A search-space entry, with what it takes from the scenario item around it. Paths start at the config's key. */
+export type EntrySite = { entry: Entry; path: Path } & (
+  | { scenario: 'fixed-seq-len'; isl: number; osl: number }
+  | { scenario: 'agentic-coding'; dramUtilization: number | undefined }
+);
+
+/** A config's entries in the order in which they expand. */
+export function entriesOf(key: string, { scenarios }: Config): EntrySite[] {
+  const sites: EntrySite[] = [];
+  for (const [item, { isl, osl, 'search-space': entries }] of (scenarios['fixed-seq-len'] ?? []).entries()) {
+    for (const [index, entry] of entries.entries()) {
+      const path = [key, 'scenarios', 'fixed-seq-len', item, 'search-space', index];
+      sites.push({ scenario: 'fixed-seq-len', isl, osl, entry, path });
+    }
+  }
+  for (const [item, agentic] of (scenarios['agentic-coding'] ?? []).entries()) {
+    for (const [index, entry] of agentic['search-space'].entries()) {
+      const path = [key, 'scenarios', 'agentic-coding', item, 'search-space', index];
+      sites.push({ scenario: 'agentic-coding', dramUtilization: agentic['dram-utilization'], entry, path });
+    }
+  }
+  return sites;
+}
+
+export const isSingleNode = (entry: Entry): entry is SingleNodeEntry => 'tp' in entry;
+
+/** The roles as the entry writes them, each with its field name. */
+export function writtenRoles(entry: Entry): [name: string, role: Role][] {
+  if (isSingleNode(entry)) return [];
+  const roles: [string, Role][] = [];
+  for (const name of ['worker', 'prefill', 'decode'] as const) if (entry[name]) roles.push([name, entry[name]]);
+  return roles;
+}
+
+/** The roles as rows carry them. A `worker` does both jobs, which a row says as a decode role without workers. */
+export function rowRoles({ worker, prefill, decode }: MultiNodeEntry): { prefill: Role; decode: Role } {
+  if (worker) return { prefill: worker, decode: { ...without(worker, 'additional-settings'), 'num-worker': 0 } };
+  if (prefill && decode) return { prefill, decode };
+  throw new Error('a validated multi-node entry has its roles');
+}
+
+export function workerGpus(worker: { tp: number; pp: number; 'pcp-size': number }): number {
+  return worker.tp * worker.pp * worker['pcp-size'];
+}
+
+export const roleGpus = (role: Role): number => role['num-worker'] * workerGpus(role);
+
+export interface Setting {
+  name: string;
+  value: string;
+  /** From the role. */
+  path: Path;
+}
+
+export function settingsOf(role: Role): Setting[] {
+  return (role['additional-settings'] ?? []).map((text, index) => {
+    const equals = text.indexOf('=');
+    return { name: text.slice(0, equals), value: text.slice(equals + 1), path: ['additional-settings', index] };
+  });
+}
+
+/** The settings of all an entry's roles, with paths from the config's key. */
+export function entrySettings({ entry, path }: EntrySite): Setting[] {
+  const settings: Setting[] = [];
+  for (const [role, written] of writtenRoles(entry)) {
+    for (const setting of settingsOf(written))
+      settings.push({ name: setting.name, value: setting.value, path: path.concat(role, setting.path) });
+  }
+  return settings;
+}
+
+/** Variables through which a setting could change what the runner executes, or pose as GitHub. */
+export const isReservedVariable = (name: string): boolean =>
+  /^(PATH|BASH_ENV|NODE_OPTIONS|LD_.*|GITHUB_.*)$/.test(name);

@@ -1,0 +1,105 @@
+import path from 'node:path';
+import { finding, wholeFile, type Attempt } from '../core/diagnostic.ts';
+import { matchesPattern } from '../core/wildcards.ts';
+import { Document } from '../yaml/document.ts';
+import { readAs } from '../yaml/typed.ts';
+import { Masters } from './configs/masters.ts';
+import { Recipes } from './recipes/recipes.ts';
+import { runnersShape } from './runners/runners.schema.ts';
+import { Runners } from './runners/runners.ts';
+import type { Settings } from './settings/settings.schema.ts';
+import type { Tree } from './tree.ts';
+
+export interface ProjectOptions {
+  /** Paths from the repository root, in place of those in the settings. */
+  masterFiles?: string[];
+  runnersFile?: string;
+  /** The revision that this one is compared with. What both have is parsed only when it is needed. */
+  other?: Tree;
+  /** Parse everything at once all the same, to find every fault. */
+  eager?: boolean;
+  /** For a command that wants a recipe's node count, and does not judge it. */
+  skimRecipes?: boolean;
+}
+
+/** The folder that holds the configs and the changelog in this revision. */
+export function projectRoot(tree: Tree, settings: Settings): string {
+  return (
+    settings.paths.roots.find((root) => root === '.' || tree.list(path.posix.join(root, 'configs')).length > 0) ?? '.'
+  );
+}
+
+/** One revision's master configs, runners, recipes and changelog. Each is read when it is first needed. */
+export class Project {
+  readonly root: string;
+  readonly masterFiles: string[];
+  readonly runnersFile: string;
+  readonly changelogFile: string;
+  readonly recipes: Recipes;
+  private readonly documents = new Map<string, Attempt<Document> | undefined>();
+  private knownMasters?: Masters;
+  private knownRunners?: Attempt<Runners>;
+
+  constructor(
+    readonly tree: Tree,
+    readonly settings: Settings,
+    private readonly options: ProjectOptions = {},
+  ) {
+    this.root = projectRoot(tree, settings);
+    this.masterFiles = options.masterFiles ?? [
+      ...new Set(settings.paths.masters.flatMap((pattern) => this.matching(pattern))),
+    ];
+    this.runnersFile = options.runnersFile ?? path.posix.join(this.root, settings.paths.runners);
+    this.changelogFile = path.posix.join(this.root, settings.paths.changelog);
+    this.recipes = new Recipes(tree, this.root, settings.recipes, options.skimRecipes);
+    for (const each of [tree, options.other])
+      each?.prefetch([...this.masterFiles, this.runnersFile, this.changelogFile]);
+  }
+
+  get masters(): Masters {
+    return (this.knownMasters ??= new Masters(this.masterFiles.flatMap((file) => this.document(file) ?? [])));
+  }
+
+  /** Without a runners file, no label is declared. */
+  get runners(): Attempt<Runners> {
+    return (this.knownRunners ??= this.readRunners());
+  }
+
+  /** Undefined when there is no such file. */
+  document(file: string): Attempt<Document> | undefined {
+    if (!this.documents.has(file)) {
+      const bytes = this.tree.read(file);
+      const { other, eager } = this.options;
+      this.documents.set(file, bytes && Document.read(file, bytes, eager ? new Uint8Array() : other?.read(file)));
+    }
+    return this.documents.get(file);
+  }
+
+  /** A project without master files is nearly always the wrong folder or preset, and must not pass as an empty one. */
+  absence(): Attempt<never>['faults'] {
+    if (this.masterFiles.length > 0) return undefined;
+    const patterns = this.settings.paths.masters.join(', ');
+    const message = { en: `no master config matches ${patterns}`, zh: `没有与 ${patterns} 匹配的主配置文件` };
+    const hint = {
+      en: 'run in the repository that holds the configs, or choose its layout with `--preset` or `paths.masters`',
+      zh: '请在存放配置的仓库中运行，或用 `--preset`、`paths.masters` 指定目录结构',
+    };
+    return [finding('config/schema', wholeFile(path.posix.join(this.root, 'configs')), message, { hint })];
+  }
+
+  private matching(pattern: string): string[] {
+    const { dir, base } = path.posix.parse(path.posix.join(this.root, pattern));
+    const inFolder = this.tree.list(dir).filter((file) => path.posix.dirname(file) === (dir || '.'));
+    return inFolder.filter((file) => matchesPattern(base, path.posix.basename(file)));
+  }
+
+  private readRunners(): Attempt<Runners> {
+    const bytes = this.tree.read(this.runnersFile);
+    const file = bytes && Document.read(this.runnersFile, bytes);
+    if (!file) return { value: new Runners({ labels: {} }) };
+    if (!file.value) return file;
+    const { value, faults = [] } = readAs(file.value, [], runnersShape, 'config/schema');
+    const all = [...file.value.repeatedKeys(), ...faults];
+    return value && all.length === 0 ? { value: new Runners(value) } : { faults: all };
+  }
+}

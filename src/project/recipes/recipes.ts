@@ -1,0 +1,177 @@
+import path from 'node:path';
+import { groupBy } from '../../core/collections.ts';
+import { finding, type Diagnostic, type Place, type Text } from '../../core/diagnostic.ts';
+import { suggestion } from '../../core/suggest.ts';
+import { Document } from '../../yaml/document.ts';
+import { scalarsIn, type YamlNode } from '../../yaml/nodes.ts';
+import { entrySettings, type EntrySite, type Setting } from '../configs/entries.ts';
+import type { Settings } from '../settings/settings.schema.ts';
+import type { Tree } from '../tree.ts';
+import { RecipeFile, type Recipe } from './recipe.ts';
+
+export const RECIPE_VARIABLES = ['CONFIG_FILE', 'EVAL_CONFIG_FILE'];
+const RECIPE_SETTING = new RegExp(`^(${RECIPE_VARIABLES.join('|')})=`);
+
+export interface RecipeReference {
+  /** From the repository root. Undefined when the path would leave the project. */
+  file: string | undefined;
+  selector: string | undefined;
+}
+
+export type Resolution =
+  | { state: 'found'; recipe: Recipe }
+  | { state: 'no-file' }
+  | { state: 'no-variant'; file: RecipeFile }
+  | { state: 'unreadable'; faults: Diagnostic[] }
+  /** The framework's recipes are not srt-slurm's. */
+  | { state: 'foreign' };
+
+/** The setting that names the recipe of an entry's benchmark jobs, or of its eval jobs. */
+export function recipeSetting(site: EntrySite, forEval = false): Setting | undefined {
+  const settings = entrySettings(site);
+  const named = (variable: string): Setting | undefined => settings.findLast(({ name }) => name === variable);
+  return (forEval ? named('EVAL_CONFIG_FILE') : undefined) ?? named('CONFIG_FILE');
+}
+
+/** The recipes that a config names, found without validating it. */
+export function referencesIn(config: YamlNode | undefined): string[] {
+  const settings = config ? scalarsIn(config).filter(({ text }) => RECIPE_SETTING.test(text)) : [];
+  return settings.map(({ text }) => text.replace(RECIPE_SETTING, ''));
+}
+
+/** The one place where a config's reference to a recipe becomes a file and a variant. */
+export class Recipes {
+  /** From the repository root, with a final `/`. */
+  readonly folder: string;
+  private readonly root: string;
+  private readonly files = new Map<string, RecipeFile | Diagnostic[] | undefined>();
+  private byPart?: Map<string, [folderOrName: string, file: string][]>;
+  private readonly located = new Map<string, RecipeReference>();
+  private readonly resolved = new Map<string, Resolution>();
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly projectRoot: string,
+    private readonly settings: Settings['recipes'],
+    /** Parse only the parts of a recipe that are asked for. */
+    private readonly skim = false,
+  ) {
+    this.root = path.posix.join(settings.root, '/');
+    this.folder = path.posix.join(projectRoot, this.root).replace(/^\.\/$/, '');
+  }
+
+  locate(reference: string): RecipeReference {
+    const known = this.located.get(reference) ?? this.parse(reference);
+    this.located.set(reference, known);
+    return known;
+  }
+
+  private parse(reference: string): RecipeReference {
+    const colon = reference.indexOf(':');
+    const written = colon < 0 ? reference : reference.slice(0, colon);
+    const joined = path.posix.normalize(
+      written.startsWith(this.root) ? written : this.root + written.replace(/^recipes\//, ''),
+    );
+    const leaves = written.startsWith('/') || /^\.\.(\/|$)/.test(joined);
+    return {
+      file: leaves ? undefined : path.posix.join(this.projectRoot, joined),
+      selector: colon < 0 ? undefined : reference.slice(colon + 1),
+    };
+  }
+
+  /** Has many recipes read together, where one by one would be slow. */
+  prefetch(references: string[]): void {
+    this.tree.prefetch(references.flatMap((reference) => this.locate(reference).file ?? []));
+  }
+
+  /** Equal in two revisions when the file's bytes are. */
+  stamp(reference: string): string | undefined {
+    const { file } = this.locate(reference);
+    return file === undefined ? undefined : this.tree.stamp(file);
+  }
+
+  resolve(reference: string, framework: string): Resolution {
+    if (this.settings['foreign-frameworks'].includes(framework)) return { state: 'foreign' };
+    const resolution = this.resolved.get(reference) ?? this.select(this.locate(reference));
+    this.resolved.set(reference, resolution);
+    return resolution;
+  }
+
+  /** Why a reference, written at `place`, gives no recipe. */
+  faults(reference: string, resolution: Resolution, place: Place): Diagnostic[] {
+    const { file, selector = '' } = this.locate(reference);
+    if (resolution.state === 'unreadable') return resolution.faults;
+    if (resolution.state === 'no-variant') {
+      const message = {
+        en: `${file} has no variant \`${selector}\`, so the job would fail at launch`,
+        zh: `${file} 中没有变体 \`${selector}\`，任务启动时就会失败`,
+      };
+      const hint =
+        suggestion(selector, resolution.file.selectors) ??
+        (resolution.file.selectors.length > 0
+          ? undefined
+          : { en: 'the file is not a bundle; drop the selector', zh: '该文件不含变体；请去掉选择器' });
+      return [finding('recipe/missing', place, message, { hint, recipe: reference })];
+    }
+    if (resolution.state !== 'no-file') return [];
+    if (file === undefined) {
+      const message = { en: 'this recipe path leads out of the project', zh: '此配方路径指向项目之外' };
+      return [finding('recipe/missing', place, message, { recipe: reference })];
+    }
+    const hint = this.nearestFile(file);
+    const elsewhere = this.settings['may-be-external'];
+    const message = elsewhere
+      ? {
+          en: `${file} is not in this repository, so it was not checked; the job fails unless the launcher finds it elsewhere`,
+          zh: `本仓库中没有 ${file}，因此未作检查；除非启动器能在别处找到它，否则任务会失败`,
+        }
+      : { en: `${file} does not exist, so the job would fail at launch`, zh: `${file} 不存在，任务启动时就会失败` };
+    return [
+      finding('recipe/missing', place, message, {
+        hint,
+        recipe: reference,
+        severity: elsewhere ? 'warning' : undefined,
+      }),
+    ];
+  }
+
+  /** A slip is in the name or in the folder, and comparing with every recipe would take longer than the check. */
+  private nearestFile(file: string): Text | undefined {
+    const { dir, base } = path.posix.parse(file.toLowerCase());
+    const keysOf = (known: string): [string, string][] => {
+      const parts = path.posix.parse(known.toLowerCase());
+      return [
+        [parts.dir, known],
+        [parts.base, known],
+      ];
+    };
+    const byPart = (this.byPart ??= groupBy(this.tree.list(this.folder).flatMap(keysOf), ([part]) => part));
+    const near = [dir, base]
+      .flatMap((part) => byPart.get(part) ?? [])
+      .map(([, known]) => known.slice(this.folder.length));
+    return suggestion(file.slice(this.folder.length), near);
+  }
+
+  private select({ file, selector }: RecipeReference): Resolution {
+    if (file === undefined) return { state: 'no-file' };
+    const found = this.files.has(file) ? this.files.get(file) : this.open(file);
+    this.files.set(file, found);
+    if (!found) return { state: 'no-file' };
+    if (Array.isArray(found)) return { state: 'unreadable', faults: found };
+    const recipe = found.select(selector);
+    return recipe ? { state: 'found', recipe } : { state: 'no-variant', file: found };
+  }
+
+  private open(file: string): RecipeFile | Diagnostic[] | undefined {
+    const bytes = this.tree.read(file);
+    if (!bytes) return undefined;
+    const { value: document, faults } = Document.read(file, bytes, this.skim ? bytes : undefined);
+    if (!document) return faults;
+    if (document.root?.kind === 'map') return new RecipeFile(document);
+    const message = {
+      en: 'this recipe is empty, or is not a mapping of fields',
+      zh: '此配方为空，或不是由字段组成的映射',
+    };
+    return [finding('yaml/syntax', document.place([]), message)];
+  }
+}

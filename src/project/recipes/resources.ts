@@ -1,0 +1,92 @@
+import { isMap, valueAt, type Value } from '../../core/values.ts';
+import type { Recipe } from './recipe.ts';
+
+const DEFAULT_GPUS_PER_NODE = 4;
+
+interface RecipeRole {
+  nodes: number | undefined;
+  workers: number | undefined;
+  gpusPerWorker: number | undefined;
+  /** The fields that say the most about its GPUs, best first. */
+  fields: string[][];
+}
+
+export interface RecipeResources {
+  /** Undefined where the recipe does not say enough. */
+  nodes: number | undefined;
+  gpus: number | undefined;
+  /** The field to show for the GPU count. */
+  gpusField: string[];
+}
+
+function count(value: Value | undefined): number | undefined {
+  if (value === 'colocate') return 0;
+  const number = typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
+  return typeof number === 'number' && Number.isInteger(number) && number >= 0 ? number : undefined;
+}
+
+function role(recipe: Recipe, gpus: string[], workers: string[], nodes: string[]): RecipeRole {
+  const at = (keys: string[]): number | undefined => count(recipe.get(...keys));
+  const found = { nodes: at(nodes), workers: at(workers), gpusPerWorker: at(gpus), fields: [gpus, workers, nodes] };
+  const perNode = at(['resources', 'gpus_per_node']) ?? DEFAULT_GPUS_PER_NODE;
+  if (found.nodes && found.workers) found.gpusPerWorker ??= Math.floor((found.nodes * perNode) / found.workers);
+  return found;
+}
+
+function rolesOf(recipe: Recipe): RecipeRole[] {
+  const roles = recipe.get('roles');
+  const isSchema2 = count(recipe.get('schema')) === 2;
+  const named = (name: string): RecipeRole =>
+    isSchema2
+      ? role(recipe, ['roles', name, 'gpus'], ['roles', name, 'workers'], ['roles', name, 'nodes'])
+      : role(
+          recipe,
+          ['resources', `gpus_per_${name}`],
+          ['resources', `${name}_workers`],
+          ['resources', `${name}_nodes`],
+        );
+  const agg = named('agg');
+  const schema1Names = agg.nodes || agg.workers ? ['agg'] : ['prefill', 'decode'];
+  const names = isSchema2 ? Object.keys(isMap(roles) ? roles : {}) : schema1Names;
+  return names.map((name) => {
+    const found = named(name);
+    // A decode role without nodes of its own shares those of prefill.
+    if (name === 'decode' && !found.nodes) found.gpusPerWorker ??= named('prefill').gpusPerWorker;
+    return found;
+  });
+}
+
+function extraNodes(recipe: Recipe): number {
+  const etcd = recipe.get('infra', 'etcd_nats_dedicated_node') === true;
+  if (count(recipe.get('schema')) !== 2) return Number(etcd);
+  const listed = recipe.get('services') ?? [];
+  const services = Array.isArray(listed) ? listed : Object.values(isMap(listed) ? listed : {});
+  const parts = [recipe.get('frontend'), recipe.get('benchmark'), ...services];
+  const dedicated = parts.some((part) => valueAt(part, 'placement', 'node') === 'dedicated');
+  return services.reduce<number>(
+    (sum, service) => sum + (count(valueAt(service, 'nodes')) ?? 0),
+    Number(etcd || dedicated),
+  );
+}
+
+/** The nodes and GPUs that a recipe of either schema asks for. */
+export function resourcesOf(recipe: Recipe): RecipeResources {
+  const roles = rolesOf(recipe);
+  const used = roles.filter(({ nodes, workers }) => workers !== 0 && (nodes || workers));
+  const nodes = roles.reduce((sum, each) => sum + (each.nodes ?? 0), 0);
+  const gpus = used.reduce((sum, each) => sum + (each.workers ?? NaN) * (each.gpusPerWorker ?? NaN), 0);
+  return {
+    nodes: nodes > 0 ? nodes + extraNodes(recipe) : undefined,
+    gpus: gpus > 0 ? gpus : undefined,
+    gpusField: used.flatMap(({ fields }) => fields).find((keys) => recipe.get(...keys) !== undefined) ?? ['resources'],
+  };
+}
+
+/** `slurm.time_limit` in minutes, from any of Slurm's forms: `M`, `M:S`, `H:M:S`, `D-H`, `D-H:M` and `D-H:M:S`. */
+export function timeLimitOf(recipe: Recipe): number | undefined {
+  const match = /^(?:(\d+)-)?(\d+(?::\d+){0,2})$/.exec(recipe.text('slurm', 'time_limit') ?? '');
+  if (!match) return undefined;
+  const parts = (match[2] ?? '').split(':').map(Number);
+  const [hours = 0, minutes = 0, seconds = 0] = match[1] !== undefined || parts.length === 3 ? parts : [0, ...parts];
+  return Math.ceil((Number(match[1] ?? 0) * 24 + hours) * 60 + minutes + seconds / 60) || undefined;
+}

@@ -1,0 +1,57 @@
+import { ownValue } from '../../core/values.ts';
+import type { Cluster } from './cluster.schema.ts';
+import type { RunnersFile } from './runners.schema.ts';
+
+const CLUSTER_PREFIX = 'cluster:';
+
+export const clusterLabel = (id: string): string => CLUSTER_PREFIX + id;
+
+const clusterId = (label: string): string | undefined =>
+  label.startsWith(CLUSTER_PREFIX) ? label.slice(CLUSTER_PREFIX.length) : undefined;
+
+const familyOf = (label: string): string => (clusterId(label) ?? label).replace(/-.*/, '');
+
+/** Answers questions about labels, runners and clusters, from either form of runners.yaml. */
+export class Runners {
+  private readonly reached = new Map<string, string[]>();
+
+  readonly labels: string[];
+  readonly clusterIds: string[];
+
+  constructor(readonly file: RunnersFile) {
+    this.labels = Object.keys(file.labels);
+    const labelled = [...this.labels, ...Object.keys(file.hardware ?? {})].flatMap((label) => clusterId(label) ?? []);
+    this.clusterIds = [...new Set([...labelled, ...Object.keys(file.clusters ?? {})])];
+  }
+
+  /** Undefined for a label that is not declared. */
+  names(label: string): string[] | undefined {
+    return ownValue(this.file.labels, label);
+  }
+
+  /** The ids of the clusters on which a job for this label, or this runner's name, may land. */
+  clustersOf(label: string): string[] {
+    const own = clusterId(label);
+    if (own !== undefined) return [own];
+    const names = this.names(label) ?? [label];
+    const ids =
+      this.reached.get(label) ??
+      this.clusterIds.filter((id) => this.names(clusterLabel(id))?.some((name) => names.includes(name)));
+    this.reached.set(label, ids);
+    return ids;
+  }
+
+  /** What is stated for this very label. */
+  facts(label: string): Cluster {
+    return { ...ownValue(this.file.hardware, label), ...ownValue(this.file.clusters, clusterId(label) ?? '') };
+  }
+
+  /** The label's own `gpus-per-node`, else the distinct values in its family: `b200` for `b200-multinode`. */
+  nodeSizes(label: string): number[] {
+    const own = this.facts(label)['gpus-per-node'];
+    if (own !== undefined) return [own];
+    if (clusterId(label) !== undefined) return [];
+    const family = this.clusterIds.filter((id) => familyOf(id) === familyOf(label));
+    return [...new Set(family.flatMap((id) => this.facts(clusterLabel(id))['gpus-per-node'] ?? []))];
+  }
+}

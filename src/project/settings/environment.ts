@@ -1,0 +1,33 @@
+import { without } from '../../core/collections.ts';
+import { isMap, mergeOver, valueAt, type Value } from '../../core/values.ts';
+import type { Variables } from '../variables.ts';
+import { presets, type Settings } from './settings.schema.ts';
+
+const SCOPES = ['single-node', 'multi-node'] as const;
+type Scope = (typeof SCOPES)[number];
+
+/** The variables for all jobs, overridden by those for single-node or multi-node ones. */
+const variablesIn = ({ env }: Settings['launch'], scope: Scope): Variables => ({
+  ...(without(env, ...SCOPES) as Variables),
+  ...env[scope],
+});
+
+/** The variables of `launch.env` for one kind of job. A value that only the preset chose gives way to the runner's own. */
+export function variablesFor({ launch, preset }: Settings, scope: Scope, ofRunner: Variables): Variables {
+  const [variables, shipped] = [variablesIn(launch, scope), variablesIn(presets[preset].settings.launch, scope)];
+  return without(
+    variables,
+    ...Object.keys(shipped).filter((name) => ofRunner[name] && variables[name] === shipped[name]),
+  );
+}
+
+/**
+ * Removes from a preset's `single-node` and `multi-node` the variables that the user's file sets for all jobs.
+ * Otherwise the preset's narrower value would override the user's.
+ */
+export function withoutOverriddenVariables(preset: Value, written: Value): Value {
+  const env = valueAt(written, 'launch', 'env');
+  if (!isMap(env)) return preset;
+  const removed = Object.fromEntries(Object.keys(without(env, ...SCOPES)).map((name) => [name, null]));
+  return mergeOver(preset, { launch: { env: Object.fromEntries(SCOPES.map((scope) => [scope, removed])) } });
+}

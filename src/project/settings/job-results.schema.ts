@@ -1,0 +1,160 @@
+import Type, { type TEnum, type TNumber } from 'typebox';
+import { fields, section } from '../../core/schema/define.ts';
+import { flag, InsidePath, Name, Words } from '../../core/schema/scalars.schema.ts';
+import type { ValueMap } from '../../core/values.ts';
+import type { PresetValues } from './presets.schema.ts';
+
+const Score = Type.Number({ minimum: 0, maximum: 1 });
+const share = (description: string, value: number): TNumber => Type.With(Score, { default: value, description });
+const level = (description: string, value = 'fail'): TEnum<['fail', 'warn', 'off']> =>
+  Type.Enum(['fail', 'warn', 'off'], { default: value, description });
+
+const SideArtifact = fields({
+  files: Type.Array(Name, {
+    minItems: 1,
+    description: "Patterns of the files that it holds. `!` excludes, and `{job}` is the job's id",
+  }),
+  from: Type.Array(InsidePath, {
+    default: ['.'],
+    description: "The workspace's folders from which the patterns, and the paths in the artifact, start",
+  }),
+  jobs: Type.Array(Type.Enum(['fixed', 'agentic', 'eval']), {
+    default: ['fixed', 'agentic', 'eval'],
+    description: 'The kinds of job that have it',
+  }),
+});
+
+export const jobResultFields = {
+  results: section(
+    {
+      'max-error-rate': section(
+        { fixed: share('Of a fixed-sequence point', 0.05), agentic: share('Of an agentic point', 0.1) },
+        'The share of requests that may fail',
+      ),
+      plausibility: section(
+        {
+          throughput: level('A throughput of zero, or a total below the output'),
+          latency: level('A latency that is zero, negative or infinite'),
+          'input-length': level('A mean input length far from the planned one'),
+          'output-length': level('A mean output length far from the planned one'),
+          'length-tolerance': Type.Number({
+            minimum: 0,
+            default: 0.5,
+            description: 'By what share of the planned length a mean length may differ',
+          }),
+          requests: level('Fewer requests than the concurrency, or than succeeded'),
+          'peak-concurrency': level('A peak below half of the concurrency'),
+          interrupted: level('The client says that it was interrupted'),
+          identity: level('Another image, model, hardware, engine, precision or topology than the planned one', 'warn'),
+          gpus: level("A GPU count, in a file's name or behind an agentic row, that is not the job's", 'warn'),
+        },
+        'What happens to a result that disagrees with its planned point',
+      ),
+      'score-floors': Type.Record(Type.String(), Score, {
+        default: {},
+        description:
+          'By eval task, or by `<model prefix>/<task>`: the lowest score that passes. `*` and `?` work. gsm8k has 0.9',
+      }),
+      evals: section(
+        {
+          'exact-match-floor': Type.Optional(
+            Type.With(Score, { description: 'For an exact-match score that is not in `score-floors`' }),
+          ),
+          'every-filter': flag("A floor holds for each of a task's exact-match figures, not only for its score"),
+          'row-style': Type.Enum(['plain', 'inferencex'], {
+            default: 'plain',
+            description:
+              "`inferencex` writes rows as InferenceX's collector does, so its viewer continues their history",
+          }),
+        },
+        'How evals are judged and written',
+      ),
+      process: Type.Optional(
+        Type.With(Words, {
+          description:
+            "The team's result script, as words. The `agg_<stem>.json` that it writes for a result file is laid over the row",
+        }),
+      ),
+      processing: section(
+        {
+          jobs: Type.Array(Type.Enum(['fixed', 'agentic']), {
+            default: ['fixed', 'agentic'],
+            description: 'The kinds of benchmark job that it is for',
+          }),
+          'if-present': flag('Where the repository lacks the script, go without it, unless it must pass'),
+          'must-pass': flag('Its failure fails the job, and is not only a warning'),
+          'variable-files': Type.Record(Type.String(), InsidePath, {
+            default: {},
+            description: "By variable: a file in the job's workspace whose first line it gets, unless the job has it",
+          }),
+        },
+        'How `results.process` runs',
+      ),
+      artifacts: Type.Record(Type.String({ pattern: '^[A-Za-z0-9][\\w.-]{0,99}$' }), SideArtifact, {
+        default: {},
+        additionalProperties: false,
+        description: 'By name: files that are kept whole from a workspace, as the artifact `<name>_<job id>`',
+      }),
+    },
+    'What a job must achieve to pass, and what is made of its files',
+  ),
+};
+
+const BENCHMARKS = ['fixed', 'agentic'];
+const SERVER_LOGS = ['server.log', 'results/*.log', 'results/*_config.json'];
+const GPU_METRICS = ['gpu_metrics{,_energy_start,_energy_end}.csv', 'gpu_metrics_identity.json'];
+
+const inferencex = (floors: ValueMap, more: ValueMap = {}): ValueMap => ({
+  results: {
+    'score-floors': {
+      gpqa_diamond_cot_n_shot: 0.3,
+      swebench_lite: 0.5,
+      'dsr1/gsm8k': 0.91,
+      'dsv4/gsm8k': 0.91,
+      'glm5/gsm8k': 0.94,
+      'glm5.1/gsm8k': 0.93,
+      'gptoss/gsm8k': 0.91,
+      'minimaxm2.5/gsm8k': 0.92,
+      'qwen3.5/gsm8k': 0.94,
+      ...floors,
+    },
+    evals: { 'exact-match-floor': 0.85, 'every-filter': true, 'row-style': 'inferencex' },
+    artifacts: {
+      server_logs: { jobs: BENCHMARKS, files: SERVER_LOGS },
+      eval_server_logs: { jobs: ['eval'], files: SERVER_LOGS },
+      multinode_server_logs: { files: ['multinode_server_logs.tar.gz'] },
+      agentic: {
+        jobs: ['agentic'],
+        from: ['results', 'LOGS/agentic'],
+        files: ['**', '!**/aiperf_artifacts/{inputs.json,profile_export_raw.jsonl}'],
+      },
+      gpu_metrics: { jobs: BENCHMARKS, files: GPU_METRICS },
+      eval_gpu_metrics: { jobs: ['eval'], files: GPU_METRICS },
+      power_audit: {
+        jobs: ['fixed'],
+        files: ['{,agg_,power_validation_}{job}*.json', ...GPU_METRICS, 'LOGS/power/**', 'LOGS/*/results_*.json'],
+      },
+      eval: {
+        jobs: ['eval'],
+        files: ['sample*.jsonl', 'agent_preds.json', 'predictions.jsonl', 'swebench_report_*.json', '*.traj*'],
+      },
+    },
+    ...more,
+  },
+});
+
+export const jobResultPresets: PresetValues = {
+  default: { results: { 'score-floors': { gsm8k: 0.9 } } },
+  'inferencex-2026-09': inferencex({ 'bfcl_*': 0, 'kimi_tool_call_schema*': 0, 'minimax_m3_*': 0 }),
+  'inferencex-2026-08': inferencex(
+    { 'kimik2.5/gsm8k': 0.9 },
+    {
+      process: ['python3', 'utils/process_result.py'],
+      processing: {
+        jobs: ['fixed'],
+        'if-present': true,
+        'variable-files': { POWER_PRODUCER_SHA: 'power-producer-sha.txt' },
+      },
+    },
+  ),
+};

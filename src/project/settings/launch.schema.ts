@@ -1,0 +1,180 @@
+import Type, { type Static } from 'typebox';
+import { fields, section } from '../../core/schema/define.ts';
+import { Name, Size, Words } from '../../core/schema/scalars.schema.ts';
+import { mergeOver, type ValueMap } from '../../core/values.ts';
+import { OWN_VARIABLES, type Variables } from '../variables.ts';
+import type { PresetValues } from './presets.schema.ts';
+
+const variables = {
+  type: 'object',
+  additionalProperties: false,
+  patternProperties: {
+    '^[A-Za-z_]\\w*$': Type.String({
+      pattern: '^[^\\x00]*$',
+      description: 'Text, for a variable other than those by which sweepgate finds, watches and cleans up a job',
+    }),
+    [`^(${OWN_VARIABLES}|GITHUB_.*)$`]: { not: {} },
+  },
+};
+const JobVariables = Type.Unsafe<{ 'single-node'?: Variables; 'multi-node'?: Variables }>({
+  ...variables,
+  properties: {
+    'single-node': { ...variables, description: 'Those for single-node jobs only' },
+    'multi-node': { ...variables, description: 'Those for multi-node jobs only' },
+  },
+  default: {},
+  description: 'Variables for all jobs, by name',
+});
+
+const Passed = Type.String({
+  pattern: '^(?!(INPUT|ACTIONS|STATE|SWEEPGATE)_|(GITHUB|GH)_TOKEN$)[A-Za-z_]\\w*$',
+  description: "A variable's name, other than the runner's own tokens and inputs",
+});
+
+const Srtctl = fields(
+  {
+    repository: Type.With(Name, { description: 'The git address of srt-slurm' }),
+    revision: Type.String({ pattern: '^[0-9a-f]{40}$', description: 'A full commit id' }),
+    install: Type.Optional(
+      Type.Array(Words, {
+        description: 'Commands that leave `.venv/bin/srtctl` in the clone. By default `uv` and `make setup` do',
+      }),
+    ),
+  },
+  { description: 'The srt-slurm that the `srtctl` driver installs for each job' },
+);
+
+const launcherFields = {
+  driver: Type.Optional(
+    Type.Enum(['process', 'slurm', 'srtctl'], { description: 'How jobs start; `process` if none is set' }),
+  ),
+  command: Type.Optional(
+    Type.With(Words, {
+      description: "A job's program, as words. `{runner}` is the runner's name up to its first `_`",
+    }),
+  ),
+  container: Type.Optional(
+    Type.Enum(['never', 'single-node', 'always'], {
+      description:
+        'Which jobs the `slurm` driver starts with pyxis: `single-node` where there is `squash`, else `never`',
+    }),
+  ),
+  srtctl: Type.Optional(Srtctl),
+};
+const Launcher = fields(launcherFields);
+export type Launcher = Static<typeof Launcher>;
+
+const ClusterSettings = fields({
+  ...launcherFields,
+  frameworks: Type.Optional(Type.Record(Type.String(), Launcher, { description: "Overrides by a row's framework" })),
+  capacity: Type.Optional(
+    Type.Enum(['telemetry', 'sinfo', 'none'], {
+      description: "The gate's source: `sinfo` with the `slurm` and `srtctl` drivers, else `none`",
+    }),
+  ),
+  'control-runner': Type.Optional(
+    Type.With(Name, { description: 'The runner label for `sinfo` and staging; by default `cluster:<id>`' }),
+  ),
+});
+
+export const launchFields = {
+  launch: section(
+    {
+      ...launcherFields,
+      env: JobVariables,
+      secrets: Type.Array(Passed, {
+        default: ['HF_TOKEN'],
+        description:
+          'Variables that jobs get, and whose values are hidden in logs. `init` writes them into the workflows',
+      }),
+      'pass-env': Type.Array(Passed, { default: [], description: "More of the runner's variables that jobs get" }),
+      keep: Type.Array(Name, {
+        default: ['**/*.{log,out,err}', '*.{csv,jsonl}'],
+        description: "Patterns for the files, beside results, that are kept from a job's workspace",
+      }),
+      retries: Type.Integer({
+        minimum: 0,
+        maximum: 2,
+        default: 2,
+        description: 'How often a job starts again after a transient failure',
+      }),
+      'queue-minutes': Type.Number({
+        exclusiveMinimum: 0,
+        maximum: 10_080,
+        default: 360,
+        description: "How long a job may wait in Slurm's queue",
+      }),
+      'poll-seconds': Type.Number({
+        minimum: 0.1,
+        maximum: 120,
+        default: 5,
+        description: 'The time between two calls of `squeue`',
+      }),
+      'cancel-by-runner-name': Type.Boolean({
+        default: false,
+        description: "The `process` driver's command submits Slurm jobs named as the runner; cancel them when it ends",
+      }),
+    },
+    'How jobs start, where `clusters` says nothing else',
+  ),
+  clusters: Type.Record(Type.String(), ClusterSettings, {
+    default: {},
+    description: 'How each cluster of the runners file is used, by its id',
+  }),
+  capacity: section(
+    {
+      'threshold-percent': Type.Number({
+        exclusiveMinimum: 0,
+        maximum: 100,
+        default: 80,
+        description: 'A cluster is busy once this share of its nodes is in use',
+      }),
+      'wait-minutes': Type.With(Size, {
+        minimum: 0,
+        maximum: 300,
+        default: 300,
+        description: "How long a workflow's gate waits for a busy cluster",
+      }),
+      telemetry: Type.Optional(Type.With(Name, { description: 'The URL or file of the telemetry' })),
+      'telemetry-ids': Type.Record(Type.String(), Name, {
+        default: {},
+        description: "The telemetry's name for a cluster, where it differs from the id",
+      }),
+      'show-counts': Type.Boolean({ default: false, description: 'Node counts may appear in logs and comments' }),
+    },
+    'The capacity gate',
+  ),
+};
+
+const inferencexVariables = {
+  PYTHONDONTWRITEBYTECODE: '1',
+  PYTHONPYCACHEPREFIX: '/tmp/inferencex-pycache',
+  REQUIRE_POWER: '0',
+  SWEBENCH_GEN_MODE: '',
+  SWEBENCH_USE_MODAL: 'true',
+  DURATION: '3600',
+  'single-node': {
+    HF_HUB_CACHE: '/mnt/hf_hub_cache/',
+    RESULT_DIR: '/workspace/results',
+    AIPERF_FAILED_REQUEST_THRESHOLD: '0.10',
+    TOTAL_CPU_DRAM_GB: '0',
+  },
+  'multi-node': { POWER_PRODUCER_SHA: '', TOTAL_CPU_DRAM_GB: '600' },
+};
+
+const inferencex = (command: string[], own: ValueMap = {}): ValueMap => ({
+  launch: {
+    command,
+    'cancel-by-runner-name': true,
+    env: mergeOver(inferencexVariables, own),
+    secrets: ['HF_TOKEN', 'MODAL_TOKEN_ID', 'MODAL_TOKEN_SECRET'],
+  },
+  capacity: { 'telemetry-ids': { 'h200-dgxc': 'h200' } },
+});
+
+export const launchPresets: PresetValues = {
+  'inferencex-2026-09': inferencex(['python', '-m', 'infx.launch', 'run']),
+  'inferencex-2026-08': inferencex(['bash', 'runners/launch_{runner}.sh'], {
+    'single-node': { SALLOC_EXCLUDE: 'b300-005,b300-006' },
+  }),
+};

@@ -1,0 +1,156 @@
+import Type, { type TString } from 'typebox';
+import { RULES } from '../../core/rules.ts';
+import { fields, section } from '../../core/schema/define.ts';
+import { flag, InsidePath, Name, Size } from '../../core/schema/scalars.schema.ts';
+import type { PresetValues } from './presets.schema.ts';
+
+const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
+const Severity = Type.Optional(Type.Enum(['error', 'warning', 'notice']));
+
+const PrimaryLabel = fields({
+  trim: flag('Run only the lowest concurrency of each topology'),
+  canary: flag('Run the smallest benchmark job first, and stop if it fails'),
+  'fail-fast': flag('Cancel the other jobs when one fails'),
+});
+
+const ModifierLabel = fields({
+  'all-evals': flag('Evaluate every 8k1k and agentic row'),
+  'evals-only': flag('Run no throughput jobs; the results are not reusable'),
+  'agentic-duration': Type.Optional(
+    Type.With(Size, { description: 'Seconds for a shortened agentic run; not reusable' }),
+  ),
+  'waives-changelog': flag('Make a missing changelog entry a warning'),
+  'approves-budget': flag('Allow a sweep above the budget'),
+});
+
+export const planningFields = {
+  paths: section(
+    {
+      roots: Type.Array(InsidePath, {
+        default: ['.'],
+        description: 'The project is the first of these that has configs/',
+      }),
+      masters: Type.Array(InsidePath, {
+        default: ['configs/*-master.yaml'],
+        minItems: 1,
+        description: 'Master files in order; `*` and `?` work in the file name',
+      }),
+      runners: path('The runners file', 'configs/runners.yaml'),
+      changelog: path('The changelog', 'perf-changelog.yaml'),
+    },
+    'Where the files are, from the project root',
+  ),
+  recipes: section(
+    {
+      root: path('The folder of the recipes', 'recipes/'),
+      'may-be-external': flag('A recipe may live in another repository, so a missing file is only a warning'),
+      'foreign-frameworks': Type.Array(Name, {
+        default: [],
+        description: "Frameworks whose recipes are not srt-slurm's",
+      }),
+    },
+    'How CONFIG_FILE is resolved',
+  ),
+  rows: section(
+    {
+      'node-count': flag('Multi-node rows carry `node-count`', true),
+      'eval-suite': flag('Rows picked for evals carry `eval-framework` and `eval-suite`', true),
+    },
+    'Optional row fields',
+  ),
+  evals: section(
+    {
+      'seq-len': Type.With(Name, { default: '8k1k', description: 'The fixed scenario that is evaluated' }),
+      'min-conc': Type.With(Size, { default: 16, description: 'The lowest concurrency that is picked by default' }),
+      'vendor-suites': Type.Record(
+        Type.String(),
+        fields({
+          framework: Type.With(Name, { description: "The rows' `eval-framework`" }),
+          suite: Type.With(Name, { description: "The rows' `eval-suite`" }),
+        }),
+        {
+          default: {},
+          description: 'By model prefix: a suite that every agentic row of the model runs',
+        },
+      ),
+    },
+    'Which rows are evaluated',
+  ),
+  labels: section(
+    {
+      primary: Type.Record(Type.String(), PrimaryLabel, { default: {}, description: 'Labels that start a sweep' }),
+      modifiers: Type.Record(Type.String(), ModifierLabel, { default: {}, description: 'Labels that adjust one' }),
+    },
+    'The label table. Labels are added to the usual ones; set one to null to remove it',
+  ),
+  jobs: section(
+    {
+      'time-limit-minutes': Type.With(Size, { default: 480, description: 'For jobs whose recipe sets no limit' }),
+      'runner-labels': Type.Array(Name, {
+        default: [],
+        description: "Labels that jobs ask for beside the row's runner",
+      }),
+    },
+    'What every job gets',
+  ),
+  cost: section(
+    {
+      'budget-gpu-hours': Type.Optional(
+        Type.Number({ minimum: 0, description: "The most that a sweep's floor may be without approval" }),
+      ),
+      'fixed-point-minutes': Type.Number({
+        minimum: 0,
+        default: 0,
+        description: 'What the floor counts for a fixed-sequence point',
+      }),
+    },
+    'The cost estimate and its gate',
+  ),
+  checks: section(
+    {
+      severity: section(
+        Object.fromEntries(Object.keys(RULES).map((rule) => [rule, Severity])),
+        'Another severity, by rule id',
+      ),
+      'ephemeral-registries': Type.Array(Name, { default: ['ttl.sh'], description: 'Registries that expire images' }),
+    },
+    'The rules of `check`',
+  ),
+};
+
+const inferencexRecipes = { root: 'benchmarks/multi_node/srt-slurm-recipes/', 'foreign-frameworks': ['llmd-vllm'] };
+
+export const planningPresets: PresetValues = {
+  default: {
+    labels: {
+      primary: {
+        'sweep-enabled': { trim: true },
+        'full-sweep-enabled': { canary: true },
+        'non-canary-full-sweep-enabled': {},
+        'full-sweep-fail-fast': { canary: true, 'fail-fast': true },
+        'full-sweep-fail-fast-no-canary': { 'fail-fast': true },
+      },
+      modifiers: {
+        'all-evals': { 'all-evals': true },
+        'evals-only': { 'evals-only': true },
+        'agentx-fast': { 'agentic-duration': 1200 },
+        'no-changelog': { 'waives-changelog': true },
+        'budget-approved': { 'approves-budget': true },
+      },
+    },
+  },
+  'inferencex-2026-09': {
+    paths: { roots: ['inferencex-e2e', '.'] },
+    recipes: inferencexRecipes,
+    evals: {
+      'vendor-suites': {
+        kimik3: { framework: 'kimi-vendor', suite: 'kimi_tool_call_schema' },
+        minimaxm3: { framework: 'minimax-vendor', suite: 'minimax_m3_smoke' },
+      },
+    },
+  },
+  'inferencex-2026-08': {
+    recipes: { ...inferencexRecipes, 'may-be-external': true },
+    rows: { 'node-count': false, 'eval-suite': false },
+  },
+};

@@ -1,0 +1,20 @@
+import Type from 'typebox';
+import { section } from '../../core/schema/define.ts';
+import type { PresetValues } from './presets.schema.ts';
+
+export const pullRequestFields = {
+  'pull-requests': section(
+    {
+      'drafts-sweep': Type.Boolean({ default: true, description: 'A labelled draft is swept' }),
+      'sweep-on-merge': Type.Boolean({
+        default: true,
+        description: 'A push to the default branch that reuses no results is swept',
+      }),
+    },
+    'How pull requests start sweeps',
+  ),
+};
+
+export const pullRequestPresets: PresetValues = {
+  'inferencex-2026-08': { 'pull-requests': { 'drafts-sweep': false } },
+};

@@ -1,0 +1,40 @@
+import path from 'node:path';
+import type { Attempt } from '../../core/diagnostic.ts';
+import { isMap, mergeOver, valueAt } from '../../core/values.ts';
+import { Document } from '../../yaml/document.ts';
+import { readAs } from '../../yaml/typed.ts';
+import type { Tree } from '../tree.ts';
+import { withoutOverriddenVariables } from './environment.ts';
+import { PRESETS, type PresetName } from './presets.schema.ts';
+import { presets, settingsShape, type Settings } from './settings.schema.ts';
+
+export const SETTINGS_FILE = 'configs/sweepgate.yaml';
+
+export const presetSettings = (preset: PresetName): Settings => structuredClone(presets[preset].settings);
+
+/** At the repository root, or in a folder where some preset keeps the project. */
+export function findSettingsFile(tree: Tree): string | undefined {
+  const roots = Object.values(presets).flatMap(({ settings }) => settings.paths.roots);
+  return ['.', ...roots]
+    .map((root) => path.posix.join(root, SETTINGS_FILE))
+    .find((file) => tree.stamp(file) !== undefined);
+}
+
+/** The settings of a revision: its file, if it has one, over a preset. `preset` overrules the file's choice. */
+export function readSettings(tree: Tree, preset?: PresetName): Attempt<Settings> {
+  const file = findSettingsFile(tree);
+  const bytes = file === undefined ? undefined : tree.read(file);
+  if (file === undefined || !bytes) return { value: presetSettings(preset ?? 'default') };
+  const { value: document, faults } = Document.read(file, bytes);
+  if (!document) return { faults };
+
+  const read = readAs(document, [], settingsShape, 'config/schema', (written) => {
+    const chosen = preset ?? PRESETS.find((name) => name === valueAt(written, 'preset')) ?? 'default';
+    return mergeOver(
+      withoutOverriddenVariables(structuredClone(presets[chosen].values), written),
+      preset && isMap(written) ? { ...written, preset } : written,
+    );
+  });
+  const all = [...document.repeatedKeys(), ...(read.faults ?? [])];
+  return all.length > 0 ? { faults: all } : read;
+}

@@ -1,0 +1,36 @@
+import Type, { type TNumber } from 'typebox';
+import { section } from '../../core/schema/define.ts';
+import { Name, Size } from '../../core/schema/scalars.schema.ts';
+import type { PresetValues } from './presets.schema.ts';
+
+const days = (description: string): TNumber => Type.Number({ minimum: 0, default: 7, description });
+
+export const refreshFields = {
+  refresh: section(
+    {
+      configs: Type.Array(Name, {
+        default: [],
+        description: 'Keys or patterns of the configs that get a pull request when their image has a newer release',
+      }),
+      pin: Type.Boolean({
+        default: false,
+        description: 'Add a digest to every new image, not only where the old one had one',
+      }),
+      'max-open': Type.With(Size, { default: 3, description: 'No candidate is started while this many are open' }),
+      'max-repairs': Type.Integer({ minimum: 0, default: 5, description: 'Repair commits that get a smoke run' }),
+      'patience-days': days('A candidate is closed when one commit has been stuck for this long'),
+      'cool-down-days': days('How long after its pull request closed a candidate may return'),
+      'sweep-label': Type.With(Name, {
+        default: 'full-sweep-fail-fast',
+        description: 'The primary label for a candidate that passes',
+      }),
+      'hand-off-label': Type.With(Name, {
+        default: 'refresh-hand-off',
+        description: 'Makes the refresh leave a pull request alone',
+      }),
+    },
+    'The image refresh workflow',
+  ),
+};
+
+export const refreshPresets: PresetValues = {};

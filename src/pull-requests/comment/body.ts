@@ -1,0 +1,47 @@
+import { deflateSync, inflateSync, strToU8 } from 'fflate';
+import { InputError } from '../../core/failures.ts';
+import { asShape, parseJson } from '../../core/json.ts';
+import { bilingual, paragraphs } from '../../core/markdown.ts';
+import type { Shape } from '../../core/schema/validator.ts';
+import { COMMENT_VERSION, SECTIONS, storedShape, type Section, type Sections } from './sections.schema.ts';
+
+/** At the very start, so that neither a quoted reply nor a log line in the text can pass for it. */
+const HEADER = /^<!-- sweepgate:comment v(\d+) (\S*) -->/;
+export const LARGEST_DATA = 2 ** 20;
+const SHORTENED =
+  "_Shortened to fit GitHub's limit; the run's summary has everything. 内容已缩短以符合 GitHub 的长度限制，完整内容见运行摘要。_";
+
+export const hasMarker = (body: string): boolean => HEADER.test(body);
+
+function shown(section: Section): string {
+  return paragraphs(bilingual(section), ...(section.tables ?? []), section.shortened && SHORTENED);
+}
+
+/** The text is made anew from the hidden data on each write, so nothing that it shows is ever parsed. */
+export function bodyOf(sections: Sections): string {
+  const hidden = Buffer.from(deflateSync(strToU8(JSON.stringify({ sections })))).toString('base64');
+  const ordered = [...new Set([...SECTIONS, ...Object.keys(sections)])].flatMap((name) => sections[name] ?? []);
+  const text = ordered.filter(({ en }) => en !== '').map(shown);
+  return paragraphs(`<!-- sweepgate:comment v${COMMENT_VERSION} ${hidden} -->`, text.join('\n\n---\n\n'));
+}
+
+/** Data that an edit by hand has damaged reads as no sections; each comes back with its next writer. */
+export function sectionsOf(body: string): Sections {
+  const [, version, hidden = ''] = HEADER.exec(body) ?? [];
+  if (Number(version) > COMMENT_VERSION) {
+    throw new InputError(
+      `the pull request's comment has format version ${version}, but this sweepgate reads up to ${COMMENT_VERSION}; update it`,
+    );
+  }
+  try {
+    const bytes = inflateSync(Buffer.from(hidden, 'base64'), { out: new Uint8Array(LARGEST_DATA) });
+    return asShape('the comment', parseJson('the comment', bytes), storedShape).sections;
+  } catch {
+    return {};
+  }
+}
+
+/** A section's hidden data, if it has that shape. */
+export function dataOf<T>(section: Section | undefined, shape: Shape<T>): T | undefined {
+  return shape.errorsOf(section?.data).length === 0 ? (section?.data as T) : undefined;
+}

@@ -1,0 +1,51 @@
+import type { Text } from '../../core/diagnostic.ts';
+import type { CommandWord } from './parse.ts';
+
+/** Why a comment's command was not carried out. Backticks mark code, as in findings. */
+export const REFUSALS = {
+  noPermission: {
+    en: 'only people with write permission on this repository can give commands or sign off',
+    zh: '只有对本仓库拥有写入权限的人才能发出命令或签核',
+  },
+  closed: { en: 'this pull request is closed', zh: '此拉取请求已关闭' },
+  edited: { en: 'an edit approves no commit; write a new comment', zh: '编辑评论不能批准提交；请发表一条新评论' },
+  usage: (word: CommandWord, head: string): Text =>
+    ({
+      '/sweep': {
+        en: `\`/sweep\` takes the full id of the commit that you reviewed. The head is \`${head}\``,
+        zh: `\`/sweep\` 之后须写出所审阅提交的完整 ID。当前最新提交为 \`${head}\``,
+      },
+      '/use': { en: "`/use` takes a run's id and nothing else", zh: '`/use` 之后须且只能写一个运行 ID' },
+      '/reuse-sweep-run': {
+        en: "`/reuse-sweep-run` takes a run's id or nothing",
+        zh: '`/reuse-sweep-run` 之后只能写一个运行 ID，或者留空',
+      },
+    })[word],
+  notHead: (sha: string, head: string): Text => ({
+    en: `\`${sha.slice(0, 12)}\` is not the head. Review \`${head}\`, and approve that`,
+    zh: `\`${sha.slice(0, 12)}\` 不是最新提交。请先审阅 \`${head}\`，再批准该提交`,
+  }),
+  noLabel: {
+    en: 'the settings have no label for a full sweep behind a canary, so add a primary label first',
+    zh: '设置中没有先运行金丝雀任务的完整扫描标签，请先添加一个主标签',
+  },
+  notStarted: (detail: string): Text => ({ en: `the dispatch failed: ${detail}`, zh: `派发失败：${detail}` }),
+  unfinished: {
+    en: 'a sign-off needs at least one ticked box, and no empty one',
+    zh: '签核至少需要一个已勾选的选项，且不能有未勾选的选项',
+  },
+  otherEditor: {
+    en: "only a sign-off's author can complete or change it",
+    zh: '只有签核评论的作者本人才能补全或修改它',
+  },
+  pushedSince: (head: string): Text => ({
+    en: `\`${head.slice(0, 12)}\` was pushed after this sign-off. Review it, and sign again`,
+    zh: `\`${head.slice(0, 12)}\` 是在此次签核之后推送的。请审阅后重新签核`,
+  }),
+};
+
+/** Arguments are Markdown. */
+export const refused = (author: string, link: string, reason: Text): Text => ({
+  en: `### Command refused\n\n[A comment](${link}) by ${author} had no effect: ${reason.en}.`,
+  zh: `### 命令已被拒绝\n\n${author} 的[评论](${link})未生效：${reason.zh}。`,
+});

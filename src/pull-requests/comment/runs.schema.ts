@@ -1,0 +1,27 @@
+import Type, { type Static } from 'typebox';
+import { defineShape } from '../../core/schema/define.ts';
+import { Trigger } from '../../plan/workflow.schema.ts';
+
+export const RUNS_VERSION = 1;
+
+const RunState = Type.Enum(['dispatched', 'waiting', 'running', 'passed', 'failed', 'cancelled', 'reused', 'deferred']);
+export type RunState = Static<typeof RunState>;
+
+const RunRecord = Type.Object({
+  runId: Type.Integer({ minimum: 1 }),
+  attempt: Type.Integer({ minimum: 0, description: '0 until a dispatched run has started' }),
+  state: RunState,
+  trigger: Trigger,
+  head: Type.Optional(Type.String({ pattern: '^[0-9a-f]{40,64}$', description: 'The measured commit' })),
+  name: Type.Optional(Type.String({ description: "The primary label, or a targeted run's title" })),
+  jobs: Type.Optional(Type.String({ description: 'A digest of the planned jobs' })),
+  links: Type.Optional(
+    Type.Object({ performance: Type.Optional(Type.String()), accuracy: Type.Optional(Type.String()) }),
+  ),
+});
+export type RunRecord = Static<typeof RunRecord>;
+
+/** The hidden data of the comment's sweep section, and of its section of targeted runs. */
+export const runsShape = defineShape(
+  Type.Object({ version: Type.Literal(RUNS_VERSION), runs: Type.Array(RunRecord, { description: 'Newest first' }) }),
+);

@@ -1,0 +1,122 @@
+import { closedGate, demandsOf, gate } from '../../cluster/capacity/gate.ts';
+import type { CapacityPorts } from '../../cluster/ports.ts';
+import { InputError, UsageError } from '../../core/failures.ts';
+import { costSummary } from '../../plan/cost-text.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import type { Context } from '../../ports/context.ts';
+import { ACTIONS_BOT, runLink, type GitHub, type PullRequest } from '../../ports/github.ts';
+import { announceDispatch, withoutFailing } from '../comment/announce.ts';
+import { checkRequest, isOwnSweep, planRequest, type Request } from '../sweep/request.ts';
+import { sweepName } from '../workflows.ts';
+import { prepareDispatch, sendDispatch, type Dispatch, type Start } from './start.ts';
+
+export interface DispatchOptions extends Start {
+  /** What the inputs mean. */
+  request: Request;
+  /** Undefined leaves the gate to the run. */
+  gate: { ports: CapacityPorts; waitMs: number | undefined } | undefined;
+  dryRun: boolean;
+}
+
+export interface Dispatched extends Dispatch {
+  /** Null in a dry run. */
+  runId: number | null;
+  url: string | null;
+  /** The measured commit. */
+  head: string;
+  jobs: number;
+}
+
+/** Names mean what they do on GitHub, where the run happens. Only `HEAD` and what counts from a commit are local. */
+async function commitOn({ repository }: Context, github: GitHub, ref: string): Promise<string> {
+  const isLocal = /^HEAD$|[~^]|@\{/.test(ref);
+  const wanted = isLocal ? repository.commitOf(ref) : ref.replace(/^origin\//, '');
+  const commit = await github.commits.get(wanted);
+  if (commit) return commit.sha;
+  throw new InputError(
+    `${github.repo} has no ${isLocal ? `commit ${wanted.slice(0, 12)} (${ref})` : `\`${ref}\``}; push it first`,
+  );
+}
+
+async function measuredCommit(
+  context: Context,
+  github: GitHub,
+  { ref }: Request,
+  pull: PullRequest | undefined,
+): Promise<string> {
+  if (ref !== undefined) return commitOn(context, github, ref);
+  if (pull?.fork)
+    throw new UsageError(`#${pull.number} comes from a fork; give the commit that you have read in \`ref\``);
+  return pull?.head.sha ?? commitOn(context, github, 'HEAD');
+}
+
+/** `sinfo` answers only on a cluster's own machines. Where it doesn't, the run asks on one of them. */
+async function passGate(
+  context: Context,
+  plan: Plan,
+  { ports, waitMs }: NonNullable<DispatchOptions['gate']>,
+): Promise<void> {
+  const demands = demandsOf(plan);
+  const verdicts = await gate(context, ports, plan, { waitMs }, demands);
+  const remote = verdicts.filter(
+    ({ id, verdict }) =>
+      verdict === 'unknown' && demands.some((demand) => demand.id === id && demand.source === 'sinfo'),
+  );
+  for (const { id } of remote) context.log.notice(`sinfo can't show ${id} from here; the run checks its capacity`);
+  const failure = closedGate(verdicts.filter((verdict) => !remote.includes(verdict)));
+  if (failure) throw failure;
+}
+
+/** Checks a targeted run as its workflow will, passes the capacity gate, and starts it. */
+export async function dispatch(context: Context, github: GitHub, options: DispatchOptions): Promise<Dispatched> {
+  const { request } = options;
+  const { log } = context;
+  checkRequest(request);
+  // A mistake in the command should not wait for the network.
+  request.selection?.();
+  const pull = request.pr === undefined ? undefined : await github.pulls.get(request.pr);
+  const head = await measuredCommit(context, github, request, pull);
+  const isSweep = pull !== undefined && isOwnSweep(request);
+  if (isSweep && (pull.state === 'closed' || pull.head.sha !== head))
+    throw new InputError(
+      `a pull request is swept at its head while it is open, and ${head.slice(0, 12)} is not that of #${pull.number}`,
+    );
+  const tip = await commitOn(context, github, pull?.base.ref ?? (await github.branches.defaultName()));
+  const base = request.base === undefined ? undefined : await commitOn(context, github, request.base);
+
+  const home = { repo: github.repo, server: github.server, pr: isSweep ? pull.number : undefined };
+  const plan = planRequest(context, request, {
+    base: base ?? tip,
+    head,
+    settingsFrom: tip,
+    labels: pull?.labels,
+    ...home,
+  });
+  if (plan.jobs.length === 0)
+    throw new InputError(`this asks for no job at ${head.slice(0, 12)}, so no run is started`);
+  log.info(`At ${head.slice(0, 12)}: ${costSummary(plan.cost).en}`);
+
+  const name = [isSweep && sweepName(pull.number), options.inputs['test-name']].filter(Boolean).join(': ');
+  const inputs = {
+    ...options.inputs,
+    'test-name': name,
+    ref: head,
+    'changelog-base-ref': base,
+    'changelog-head-ref': base && head,
+  };
+  const prepared = await prepareDispatch(github, { ...options, inputs }, log);
+  if (options.gate) await passGate(context, plan, options.gate);
+  const runId = options.dryRun ? null : await sendDispatch(github, prepared, log, options.searchSeconds);
+  if (pull && runId !== null) {
+    const what = isSweep
+      ? ({ trigger: 'approval', name: request.label } as const)
+      : ({ trigger: 'targeted', name: request.title } as const);
+    // A comment made with a person's token would not be found by the workflows, which would then make a second one.
+    const announce = async (): Promise<void> => {
+      if ((await github.people.viewer()) === ACTIONS_BOT)
+        await announceDispatch(github, { pullRequest: pull.number, runId, head, ...what });
+    };
+    await withoutFailing(context, announce());
+  }
+  return { runId, url: runId === null ? null : runLink(github, runId), head, jobs: plan.jobs.length, ...prepared };
+}

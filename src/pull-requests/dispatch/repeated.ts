@@ -1,0 +1,56 @@
+import { InputError } from '../../core/failures.ts';
+import { readVersioned } from '../../core/json.ts';
+import type { Artifact, GitHub } from '../../ports/github.ts';
+import { OUTCOME_FILE, OUTCOME_VERSION, outcomeShape, type Cause, type Outcome } from '../../results/outcome.schema.ts';
+
+export interface RepeatedCause {
+  cause: Cause;
+  /** Ids. */
+  jobs: string[];
+}
+
+/** Reads a run's outcomes as its jobs upload them, each once. */
+export class FailureWatch {
+  private readonly outcomes = new Map<number, Outcome | undefined>();
+
+  constructor(
+    private readonly github: GitHub,
+    private readonly runId: number,
+  ) {}
+
+  /**
+   * The cause for which the last `count` jobs failed, if it is one and not transient. A pass ends the series: a sweep
+   * whose largest concurrencies run out of memory still has points to measure.
+   */
+  async repeatedCause(count: number): Promise<RepeatedCause | undefined> {
+    const found = (await this.github.artifacts.list(this.runId)).filter(({ name }) => name.startsWith('outcome_'));
+    const attemptOf = ({ name }: Artifact): number => Number(/\d+$/.exec(name)?.[0] ?? 0);
+    const attempt = Math.max(...found.map(attemptOf));
+    let series: RepeatedCause | undefined;
+    for (const artifact of found.filter((candidate) => attemptOf(candidate) === attempt)) {
+      const { id = '', verdict, cause } = (await this.read(artifact)) ?? {};
+      if (verdict === 'passed') return undefined;
+      if (verdict !== 'failed' || !cause || cause.class === 'transient') continue;
+      series ??= { cause, jobs: [] };
+      if (cause.id !== series.cause.id) return undefined;
+      if (series.jobs.unshift(id) >= count) return series;
+    }
+    return undefined;
+  }
+
+  private async read(artifact: Artifact): Promise<Outcome | undefined> {
+    if (this.outcomes.has(artifact.id)) return this.outcomes.get(artifact.id);
+    let outcome;
+    try {
+      const [bytes] = (
+        await this.github.artifacts.download(artifact, { wanted: (file) => file === OUTCOME_FILE })
+      ).values();
+      outcome = bytes && readVersioned(artifact.name, bytes, outcomeShape, OUTCOME_VERSION);
+    } catch (error) {
+      // An outcome that can't be read is no reason to cancel, and the run's report names it.
+      if (!(error instanceof InputError)) throw error;
+    }
+    this.outcomes.set(artifact.id, outcome);
+    return outcome;
+  }
+}

@@ -1,0 +1,77 @@
+import { groupBy } from '../../core/collections.ts';
+import { InputError, ServiceError } from '../../core/failures.ts';
+import { counted, figure } from '../../core/wording.ts';
+import type { Log } from '../../ports/context.ts';
+import type { GitHub, RunJob } from '../../ports/github.ts';
+import { endRun } from '../end-run.ts';
+import { FailureWatch, type RepeatedCause } from './repeated.ts';
+
+const LONGEST_OUTAGE_MS = 15 * 60_000;
+/** A run that was just started may not be known to every server of GitHub's yet. */
+const LONGEST_ABSENCE_MS = 60_000;
+
+export interface WatchOptions {
+  pollSeconds: number;
+  /** Cancel once this many jobs in a row have failed for one cause. Never, with 0. */
+  cancelAfter: number;
+}
+
+export interface Watched {
+  /** GitHub's word: `success`, `failure`, `cancelled` and so on. */
+  conclusion: string;
+  /** Why the run was cancelled early, if it was. */
+  repeated?: RepeatedCause;
+}
+
+const WORDS: Record<string, string> = { success: 'passed', failure: 'failed', in_progress: 'running' };
+
+function progressOf(jobs: RunJob[]): string {
+  const groups = groupBy(jobs, ({ status, conclusion }) => WORDS[conclusion ?? status] ?? conclusion ?? status);
+  return (
+    [...groups]
+      .map(([word, group]) => `${figure(group.length)} ${word}`)
+      .sort()
+      .join(', ') || 'queued'
+  );
+}
+
+/** Follows a run until it and all its jobs have ended. */
+export async function watchRun(github: GitHub, runId: number, options: WatchOptions, log: Log): Promise<Watched> {
+  const failures = new FailureWatch(github, runId);
+  let [shown, pages, answeredAt] = ['', 1, github.now()];
+
+  const look = async (): Promise<Watched | RepeatedCause | undefined> => {
+    const run = await github.runs.get(runId);
+    if (!run && github.now() - answeredAt > LONGEST_ABSENCE_MS) throw new InputError(`run ${runId} no longer exists`);
+    if (!run) return undefined;
+    const jobs = await github.runs.jobs(runId);
+    [pages, answeredAt] = [Math.max(1, Math.ceil(jobs.length / 100)), github.now()];
+    const progress = progressOf(jobs);
+    if (progress !== shown) log.info(`Run ${runId}: ${(shown = progress)}`);
+    if (run.status === 'completed')
+      return jobs.every(({ status }) => status === 'completed')
+        ? { conclusion: run.conclusion ?? 'failure' }
+        : undefined;
+    const failed = jobs.filter(({ conclusion }) => conclusion === 'failure').length;
+    return options.cancelAfter > 0 && failed >= options.cancelAfter
+      ? failures.repeatedCause(options.cancelAfter)
+      : undefined;
+  };
+
+  for (;;) {
+    const seen = await look().catch((error: unknown) => {
+      if (!(error instanceof ServiceError) || github.now() - answeredAt > LONGEST_OUTAGE_MS) throw error;
+      log.warning(`${error.message}; still watching`);
+    });
+    if (seen && 'conclusion' in seen) return seen;
+    if (seen) {
+      log.warning(
+        `${counted(seen.jobs.length, 'job')} in a row failed for one cause, so the run is cancelled: ${seen.cause.summary.en}`,
+      );
+      await endRun(github, runId, log);
+      return { conclusion: 'cancelled', repeated: seen };
+    }
+    // Each hundred jobs cost a request, and GITHUB_TOKEN has 1,000 an hour.
+    await github.pause(options.pollSeconds * 1000 * pages);
+  }
+}

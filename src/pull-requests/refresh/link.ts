@@ -1,0 +1,45 @@
+import { readChange } from '../../changelog/change.ts';
+import { replacePlaceholders } from '../../changelog/edit.ts';
+import { pullRequestLink } from '../../changelog/links.ts';
+import { mergeChangelogs } from '../../changelog/merge.ts';
+import { orThrow } from '../../core/failures.ts';
+import { Document } from '../../yaml/document.ts';
+import type { Desk } from './context.ts';
+import type { Progress } from './progress.schema.ts';
+
+/**
+ * Makes, without pushing it, the commit that puts the pull request's link in its entries. GitHub starts no sweep for a
+ * branch with a conflict, and any merged entry causes one, so a conflict in the changelog alone is merged away too.
+ */
+export async function linkCommit(
+  { context, base, remote, github }: Desk,
+  pull: number,
+  head: string,
+): Promise<NonNullable<Progress['link']>> {
+  const { repository } = context;
+  const file = base.project.changelogFile;
+  const read = (bytes: Uint8Array | undefined): Document | undefined => bytes && orThrow(Document.read(file, bytes));
+  const at = (commit: string): Document | undefined => read(repository.treeAt(commit).read(file));
+  const fork = repository.mergeBase(base.commit, repository.commitOf(head));
+  const [ancestor, target, branch] = [at(fork), at(base.commit), at(head)];
+
+  const { tree, conflicts } =
+    fork === base.commit ? { tree: undefined, conflicts: [] } : remote.merge(head, base.commit);
+  const merged =
+    target && branch && conflicts.join() === file ? mergeChangelogs({ ancestor, target, branch }).bytes : undefined;
+  const change = orThrow(merged ? readChange(file, target, read(merged)) : readChange(file, ancestor, branch));
+  const bytes = replacePlaceholders(change, pullRequestLink(github, pull), github)?.bytes ?? merged;
+  const conflict = conflicts.length > 0 && !merged;
+  if (!bytes) return { commit: head, conflict };
+
+  const common = { files: new Map([[file, bytes]]), author: await github.people.viewer() };
+  const commit = merged
+    ? remote.commit({
+        ...common,
+        parents: [head, base.commit],
+        tree,
+        message: `Merge ${base.branch}, and link the changelog entry`,
+      })
+    : remote.commit({ ...common, parents: [head], message: 'Link the changelog entry' });
+  return { commit, conflict };
+}

@@ -1,0 +1,58 @@
+import Type, { type Static } from 'typebox';
+import { defineShape } from '../../core/schema/define.ts';
+import { Name } from '../../core/schema/scalars.schema.ts';
+
+export const REFRESH_VERSION = 1;
+
+const version = Type.Literal(REFRESH_VERSION);
+const Text = Type.Object({ en: Type.String(), zh: Type.String() });
+const Commit = Type.String({ pattern: '^[0-9a-f]{40,64}$' });
+const Time = Type.Number({ description: 'Milliseconds since 1970' });
+
+const Candidate = Type.Object({
+  version,
+  config: Name,
+  from: Name,
+  image: Name,
+  baseline: Type.Optional(Type.String({ pattern: '^(run|api):[\\d,-]+$', description: 'The frozen reference' })),
+});
+/** A config and the image to try. It is hidden in the pull request's description, so the two come to be at once. */
+export type Candidate = Static<typeof Candidate>;
+
+const Result = Type.Object({
+  at: Time,
+  kind: Type.Enum(['passed', 'deferred', 'transient', 'blocking', 'workload', 'unknown']),
+  cause: Type.Optional(Type.Object({ id: Type.String(), summary: Text, step: Type.Optional(Text) })),
+});
+export type Result = Static<typeof Result>;
+
+const Smoke = Type.Object({
+  commit: Commit,
+  sentAt: Type.With(Time, { description: 'Written before the dispatch, so that a restart looks for the run first' }),
+  run: Type.Optional(Type.Integer()),
+  result: Type.Optional(Result),
+});
+export type Smoke = Static<typeof Smoke>;
+
+const Ending = Type.Object({ at: Time, reason: Type.Enum(['blocked', 'exhausted', 'repeated', 'stuck']) });
+export type Ending = Static<typeof Ending>;
+
+const Progress = Type.Object({
+  version,
+  smokes: Type.Array(Smoke),
+  link: Type.Optional(
+    Type.Object(
+      { commit: Commit, conflict: Type.Boolean() },
+      { description: 'Written before the push, so that the commit is never taken for a repair' },
+    ),
+  ),
+  ending: Type.Optional(Ending),
+  finished: Type.Optional(
+    Type.Boolean({ description: 'Labelled, or closed and cleaned up. It is never touched again' }),
+  ),
+});
+/** What has happened to a candidate. It is hidden in the comment's refresh section. */
+export type Progress = Static<typeof Progress>;
+
+export const candidateShape = defineShape(Candidate);
+export const progressShape = defineShape(Progress);

@@ -1,0 +1,136 @@
+import { Failure, InputError, orThrow, UsageError } from '../../core/failures.ts';
+import { suggestionTail } from '../../core/suggest.ts';
+import { configKeys, imageStatus } from '../../images/outdated.ts';
+import { checkChoice, chosenImage } from '../../images/targets.ts';
+import { resolveKeys } from '../../matrix/keys.ts';
+import { openProject } from '../../plan/open.ts';
+import type { Context } from '../../ports/context.ts';
+import { ACTIONS_BOT } from '../../ports/github.ts';
+import { tend } from './advance.ts';
+import { BRANCH_PREFIX, type CandidateReport } from './candidate.ts';
+import type { Desk, RefreshServices } from './context.ts';
+import { REFRESH_VERSION } from './progress.schema.ts';
+import { start } from './start.ts';
+
+export interface RefreshOptions {
+  /** Start this config now, whatever the settings' list, limit and cool-down say. */
+  config?: string;
+  /** For `config`, in place of its newest release. */
+  image?: string;
+  dryRun?: boolean;
+}
+
+export interface RefreshResult {
+  candidates: CandidateReport[];
+  /** Of the first candidate that met an error; the others were still seen to. */
+  exitCode: number;
+}
+
+const ON_OUR_HANDS: CandidateReport['state'][] = [
+  'running',
+  'needs-repair',
+  'waiting',
+  'cancelling',
+  'labelled',
+  'due',
+  'error',
+];
+
+async function openDesk(context: Context, services: RefreshServices, dryRun: boolean): Promise<Desk> {
+  const { github } = services;
+  if ((await github.people.viewer()) === ACTIONS_BOT) {
+    throw new UsageError(
+      "the refresh needs a GitHub App's token or a personal one: a label that GITHUB_TOKEN adds starts no sweep",
+    );
+  }
+  const branch = await github.branches.defaultName();
+  const tip = await github.branches.tip(branch);
+  if (tip === undefined) throw new InputError(`${github.repo} has no branch ${branch}`);
+  const commit = context.repository.commitOf(tip);
+  const project = openProject(context, { head: commit });
+  const { refresh: rules, labels } = project.settings;
+  const [label, primary] = [rules['sweep-label'], Object.keys(labels.primary)];
+  if (!primary.includes(label))
+    throw new InputError(
+      `the setting \`refresh.sweep-label\` is \`${label}\`, which is no primary label${suggestionTail(label, primary)}`,
+    );
+  return { ...services, context, dryRun, base: { branch, commit, project } };
+}
+
+/** The configs that the settings list and that have a newer release. */
+async function outdatedKeys({ base: { project }, registry, context: { log } }: Desk): Promise<string[]> {
+  const { keys, unmatched } = resolveKeys(project.masters, project.settings.refresh.configs);
+  for (const pattern of unmatched) log.warning(`\`${pattern}\` in the setting \`refresh.configs\` matches no config`);
+  const configs = keys.flatMap((key) => project.masters.config(key).value ?? []);
+  const statuses = await Promise.all(configs.map((named) => imageStatus(registry, named)));
+  for (const reason of new Set(statuses.flatMap(({ status, reason }) => (status === 'unchecked' ? [reason] : []))))
+    log.warning(`some images could not be checked: ${reason}`);
+  return statuses.filter(({ status }) => status === 'outdated').map(({ config }) => config);
+}
+
+async function begin(desk: Desk, config: string, options: RefreshOptions, report: CandidateReport): Promise<void> {
+  const { project } = desk.base;
+  const named = orThrow(project.masters.config(config));
+  const byHand = options.config !== undefined;
+  const choice = { image: options.image, latest: options.image === undefined, pin: project.settings.refresh.pin };
+  const image = await chosenImage(desk.registry, named, choice);
+  if (image === undefined)
+    return void Object.assign(report, { state: 'skipped', reason: `it already has ${named.config.image}` });
+  report.image = image;
+  const pull = await start(desk, { version: REFRESH_VERSION, config, from: named.config.image, image }, byHand, report);
+  if (pull) await tend(desk, pull, report);
+}
+
+/** Takes what is due on every candidate's pull request, starts new ones while there is room, and never waits for a run. */
+export async function refresh(
+  context: Context,
+  services: RefreshServices,
+  options: RefreshOptions,
+): Promise<RefreshResult> {
+  if (options.image !== undefined) {
+    if (options.config === undefined) throw new UsageError('an image needs the config that is to get it');
+    checkChoice(options);
+  }
+  const desk = await openDesk(context, services, options.dryRun ?? false);
+  const { project } = desk.base;
+  const asked = options.config === undefined ? undefined : configKeys(project, [options.config]);
+  if (asked && asked.length > 1)
+    throw new UsageError(`\`${options.config}\` matches ${asked.length} configs; name one`);
+
+  const result: RefreshResult = { candidates: [], exitCode: 0 };
+  const see = async (
+    about: Partial<CandidateReport>,
+    work: (report: CandidateReport) => Promise<void>,
+  ): Promise<void> => {
+    const report: CandidateReport = { ...about, steps: [], state: 'error' };
+    result.candidates.push(report);
+    try {
+      await work(report);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      report.reason = error.message;
+      result.exitCode ||= error.exitCode;
+    }
+  };
+
+  const taken = new Set<string | undefined>();
+  for (const head of desk.remote.branches(BRANCH_PREFIX)) {
+    const pulls = await desk.github.pulls.list({ state: 'all', head });
+    const pull = pulls.find(({ state }) => state === 'open') ?? pulls[0];
+    if (!pull || pull.mergedAt !== undefined) continue;
+    await see({}, (report) => tend(desk, pull, report));
+    const { config, state, steps } = result.candidates.at(-1) ?? {};
+    if (pull.state === 'open' && state !== 'closed') taken.add(config);
+    // A branch that outlived its pull request is nobody's business any more.
+    else if (steps?.length === 0 && state !== 'error') result.candidates.pop();
+  }
+
+  const isOpen = ({ state, pullRequest }: CandidateReport): boolean =>
+    ON_OUR_HANDS.includes(state) && (pullRequest !== undefined || state === 'due');
+  const hasRoom = (): boolean => result.candidates.filter(isOpen).length < project.settings.refresh['max-open'];
+  for (const config of asked ?? (hasRoom() ? await outdatedKeys(desk) : [])) {
+    if (asked || (hasRoom() && !taken.has(config)))
+      await see({ config }, (report) => begin(desk, config, options, report));
+  }
+  return result;
+}

@@ -1,0 +1,100 @@
+import type { Language } from '../../core/diagnostic.ts';
+import { bilingual, code, message, oneLine, paragraphs, plain, table } from '../../core/markdown.ts';
+import { shortened } from '../../core/wording.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import type { SweepSection } from '../../results/report/markdown.ts';
+import type { Content } from '../comment/sections.schema.ts';
+import { markerOf, shortName } from './candidate.ts';
+import { REFRESH_WORDS, type RefreshWords } from './messages.ts';
+import type { Candidate, Progress } from './progress.schema.ts';
+import { repairsIn } from './steps.ts';
+
+type Rules = Settings['refresh'];
+
+/** GitHub allows 256 characters. */
+const LONGEST_TITLE_HALF = 125;
+const MOST_NOTES = 20;
+const MOST_SMOKES_SHOWN = 10;
+
+export function candidateTitle({ config, image }: Candidate): string {
+  const half = (words: RefreshWords): string =>
+    shortened(oneLine(words.title(config, shortName(image))), LONGEST_TITLE_HALF);
+  return `${half(REFRESH_WORDS.en)} / ${half(REFRESH_WORDS.zh)}`;
+}
+
+/** `baseline` is text where it could not be read. `notes` name fields and files, and are listed once. */
+export function candidateDescription(
+  candidate: Candidate,
+  baseline: SweepSection | string,
+  notes: string[],
+  rules: Rules,
+): string {
+  const write = (language: Language): string => {
+    const words = REFRESH_WORDS[language];
+    return paragraphs(
+      words.change(code(candidate.config), code(candidate.from), code(candidate.image)),
+      words.howItGoes(code(rules['sweep-label'])),
+      words.takeOver(code(rules['hand-off-label'])),
+      typeof baseline === 'string' ? words.noBaseline(message(baseline)) : baseline[language],
+    );
+  };
+  const left = notes.slice(0, MOST_NOTES).map((note) => `- ${message(note)}`);
+  return paragraphs(
+    markerOf(candidate),
+    bilingual({ en: write('en'), zh: write('zh') }),
+    left.length > 0 && `${REFRESH_WORDS.en.byHand} ${REFRESH_WORDS.zh.byHand}`,
+    left.join('\n'),
+    typeof baseline !== 'string' && baseline.tables,
+  );
+}
+
+function state(
+  { smokes, ending, finished }: Progress,
+  words: RefreshWords,
+  rules: Rules,
+  runLink: (id: number) => string,
+): string[] {
+  if (ending) return [words.ending[ending.reason], finished ? words.closed(rules['cool-down-days']) : words.closing];
+  const { commit = '', run, result } = smokes.at(-1) ?? {};
+  const short = code(commit.slice(0, 7));
+  if (!result) return [run === undefined ? words.dispatching(short) : words.dispatched(short, runLink(run))];
+  if (result.kind === 'passed') return [finished ? words.labelled(code(rules['sweep-label'])) : words.passed];
+  if (result.kind === 'deferred') return [words.deferred];
+  if (result.kind === 'blocking') return [words.ending.blocked];
+  return [result.kind === 'transient' ? words.retrying : words.needsRepair(rules['patience-days'])];
+}
+
+/** The comment's refresh section, which also carries the progress for later runs. */
+export function refreshSection(progress: Progress, rules: Rules, addressOf: (run: number) => string): Content {
+  const runLink = (id: number): string => `[${id}](${addressOf(id)})`;
+  const write = (language: Language): string => {
+    const words = REFRESH_WORDS[language];
+    const cause = progress.smokes.at(-1)?.result?.cause;
+    return paragraphs(
+      `### ${words.heading}`,
+      ...state(progress, words, rules, runLink),
+      progress.link?.conflict && words.conflict,
+      cause && words.cause(message(cause.summary[language])),
+      cause?.step && words.nextStep(message(cause.step[language])),
+      words.repairs(repairsIn(progress), rules['max-repairs']),
+      !progress.finished && words.takeOver(code(rules['hand-off-label'])),
+    );
+  };
+  const both = (pick: (words: RefreshWords) => string): string =>
+    `${pick(REFRESH_WORDS.en)} / ${pick(REFRESH_WORDS.zh)}`;
+  const heading = ([0, 1, 2] as const).map((column) => both((words) => words.columns[column]));
+  const rows = progress.smokes
+    .slice(-MOST_SMOKES_SHOWN)
+    .map(({ commit, run, result }) => [
+      run === undefined ? '' : runLink(run),
+      code(commit.slice(0, 7)),
+      both((words) => (result ? words.results[result.kind] : words.noResult)) +
+        (result?.cause ? ` (${plain(result.cause.id)})` : ''),
+    ]);
+  return {
+    en: write('en'),
+    zh: write('zh'),
+    tables: rows.length > 1 ? [table([heading, ...rows])] : [],
+    data: progress,
+  };
+}

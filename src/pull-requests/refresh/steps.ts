@@ -1,0 +1,106 @@
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import type { Ending, Progress, Result, Smoke } from './progress.schema.ts';
+
+export const DAY_MS = 86_400_000;
+/** How long GitHub gets to list a dispatched run, or to end a cancelled one. */
+const GRACE_MS = 10 * 60_000;
+
+/** The id of the cause that a cancelled smoke run gets. */
+export const CANCELLED = 'cancelled';
+
+/** A candidate's pull request as it is now. */
+export interface Situation {
+  now: number;
+  open: boolean;
+  draft: boolean;
+  labels: string[];
+  /** The tip of its branch. Undefined once that is deleted. */
+  head: string | undefined;
+  progress: Progress;
+  /** The run of the last smoke, where GitHub has one. */
+  run: { id: number; ended: boolean } | undefined;
+  /** Its runs that have not ended: smokes, and whatever its branch started. Looked up only when it is ending. */
+  activeRuns: number[];
+}
+
+export type Rest = 'handed-off' | 'finished' | 'running' | 'needs-repair';
+
+export type Step =
+  | { take: 'rest'; why: Rest }
+  /** `again` sends the last smoke anew, since it never became a run. */
+  | { take: 'dispatch'; commit: string; again: boolean }
+  | { take: 'note-run'; run: number }
+  | { take: 'note-result'; run: number }
+  | { take: 'link'; commit: string }
+  | { take: 'end'; reason: Ending['reason'] }
+  | { take: 'cancel'; runs: number[]; force: boolean }
+  | { take: 'mark-ready' | 'label' | 'close' | 'delete-branch' | 'finish' };
+
+/** Every commit after the first that got a smoke run. */
+export const repairsIn = ({ smokes }: Progress): number =>
+  Math.max(0, new Set(smokes.map(({ commit }) => commit)).size - 1);
+
+const rest = (why: Rest): Step => ({ take: 'rest', why });
+const end = (reason: Ending['reason']): Step => ({ take: 'end', reason });
+
+function windDown({ now, open, head, activeRuns }: Situation, ending: Ending): Step {
+  if (activeRuns.length > 0) return { take: 'cancel', runs: activeRuns, force: now - ending.at > GRACE_MS };
+  if (open) return { take: 'close' };
+  return { take: head === undefined ? 'finish' : 'delete-branch' };
+}
+
+/** Cancelling is no failure, and we do it ourselves after a push. One id may stand for faults that its summary tells apart. */
+function isSameFailure({ cause }: Result, other: Result | undefined): boolean {
+  if (!cause || cause.id === CANCELLED) return false;
+  return cause.id === other?.cause?.id && cause.summary.en === other.cause.summary.en;
+}
+
+function afterFailure({ now, progress }: Situation, last: Smoke, result: Result, settings: Settings['refresh']): Step {
+  const { kind } = result;
+  const earlier = progress.smokes.slice(0, -1);
+  if (kind === 'blocking') return end('blocked');
+  if (earlier.some((smoke) => isSameFailure(result, smoke.result))) return end('repeated');
+  const needsRepair = kind === 'workload' || kind === 'unknown';
+  if (needsRepair && repairsIn(progress) >= settings['max-repairs']) return end('exhausted');
+  const since = needsRepair ? result : (earlier.find(({ commit }) => commit === last.commit)?.result ?? result);
+  if (now - since.at > settings['patience-days'] * DAY_MS) return end('stuck');
+  return needsRepair ? rest('needs-repair') : { take: 'dispatch', commit: last.commit, again: false };
+}
+
+function advance(situation: Situation, head: string, settings: Settings['refresh']): Step {
+  const { now, draft, progress, run } = situation;
+  const last = progress.smokes.at(-1);
+  if (!last) return { take: 'dispatch', commit: head, again: false };
+  if (head === progress.link?.commit) return { take: draft ? 'mark-ready' : 'label' };
+
+  if (!last.result) {
+    if (run?.ended) return { take: 'note-result', run: run.id };
+    if (run && last.run === undefined) return { take: 'note-run', run: run.id };
+    if (!run && now - last.sentAt <= GRACE_MS) return rest('running');
+    if (head === last.commit) return run ? rest('running') : { take: 'dispatch', commit: head, again: true };
+    // Its result would be about a commit that nobody means to merge.
+    if (run) return { take: 'cancel', runs: [run.id], force: false };
+  }
+  if (last.result && head === last.commit) {
+    return last.result.kind === 'passed'
+      ? { take: 'link', commit: head }
+      : afterFailure(situation, last, last.result, settings);
+  }
+  return repairsIn(progress) >= settings['max-repairs']
+    ? end('exhausted')
+    : { take: 'dispatch', commit: head, again: false };
+}
+
+/** The one step that is due. Taking it changes the situation, so a run that dies at any point is continued by the next. */
+export function dueStep(situation: Situation, { refresh, labels }: Pick<Settings, 'refresh' | 'labels'>): Step {
+  const { open, head, progress } = situation;
+  if (situation.labels.includes(refresh['hand-off-label'])) return rest('handed-off');
+  if (progress.finished) return rest('finished');
+  if (progress.ending) return windDown(situation, progress.ending);
+  if (!open || head === undefined) return rest('finished');
+  if (situation.labels.some((label) => Object.hasOwn(labels.primary, label))) {
+    // Whoever starts the sweep before we do has taken over, and a second primary label would be a conflict.
+    return progress.link ? { take: 'finish' } : rest('handed-off');
+  }
+  return advance(situation, head, refresh);
+}

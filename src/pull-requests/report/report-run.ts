@@ -1,0 +1,79 @@
+import path from 'node:path';
+import { Failure } from '../../core/failures.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import type { Context } from '../../ports/context.ts';
+import { changelogArtifact } from '../../results/artifacts.ts';
+import { findBaseline, findFrozenBaseline, type BaselineSources } from '../../results/baseline/find.ts';
+import { freeze, frozenArtifact, REUSED_ARTIFACT } from '../../results/baseline/frozen.ts';
+import { parseReference } from '../../results/baseline/reference.ts';
+import type { JobResult } from '../../results/collection.ts';
+import { collect, writeArtifact, writeSweepArtifacts } from '../../results/commands/collect.ts';
+import type { CompareOptions } from '../../results/commands/compare.ts';
+import { writeReport } from '../../results/commands/report.ts';
+import { SUMMARY_FILE } from '../../results/report/summary.schema.ts';
+import { sweepFrom, type Circumstances, type Sweep } from '../../results/sweep.ts';
+import { frozenReference } from './frozen-reference.ts';
+
+export interface RunReportOptions extends CompareOptions {
+  /** Gets a folder for each artifact. */
+  output: string;
+  /** GitHub's web address, for pull request links. */
+  server?: string;
+}
+
+/** A baseline that is out of reach must not cost a sweep its report. */
+async function baselineOf(
+  context: Context,
+  sources: BaselineSources,
+  { plan, runId, baseline: asked }: RunReportOptions,
+  jobs: JobResult[],
+): Promise<Pick<Circumstances, 'baseline' | 'baselineFault'>> {
+  if (asked !== undefined) parseReference(asked);
+  if (!jobs.some(({ measurements }) => measurements.some(({ row }) => row))) return {};
+  try {
+    const mayBeFrozen = asked === undefined && plan.settings.baseline.source !== 'none';
+    const pullRequest = mayBeFrozen ? plan.pullRequest : undefined;
+    const frozen = pullRequest === undefined ? undefined : await frozenReference(await sources.github(), pullRequest);
+    const baseline = await (frozen === undefined
+      ? findBaseline(context, sources, { plan, reference: asked, runId, jobs })
+      : findFrozenBaseline(context, sources, { plan, reference: frozen, runId, jobs }));
+    return { baseline };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    context.log.warning(`the baseline could not be read: ${error.message}`);
+    return { baselineFault: error.message };
+  }
+}
+
+/** All that a workflow run leaves behind: the viewer's artifacts, the report, and the frozen baseline. */
+export async function reportRun(
+  context: Context,
+  sources: BaselineSources,
+  options: RunReportOptions,
+): Promise<{ sweep: Sweep; report: string; baselineArtifact?: string }> {
+  const { files } = context;
+  const { plan, output, runId } = options;
+  const collection = collect(context, options);
+  writeSweepArtifacts(files, output, plan, collection, options.server);
+  const sweep = sweepFrom(plan, collection, {
+    runId,
+    ...(await baselineOf(context, sources, options, collection.jobs)),
+  });
+  const report = path.join(writeReport(files, output, sweep), SUMMARY_FILE);
+  if (plan.pullRequest === undefined || !sweep.baseline || !freeze(files, output, sweep.baseline.reference))
+    return { sweep, report };
+  return { sweep, report, baselineArtifact: frozenArtifact(plan.pullRequest) };
+}
+
+/** A merge that reuses `sourceRun` has no results of its own. Returns the name for the artifact that points there. */
+export function reportReuse(
+  { files }: Context,
+  plan: Plan,
+  { output, server }: Pick<RunReportOptions, 'output' | 'server'>,
+  sourceRun: number,
+): string {
+  const metadata = changelogArtifact(plan, server);
+  if (metadata) writeArtifact(files, output, metadata);
+  freeze(files, output, `run:${sourceRun}`);
+  return REUSED_ARTIFACT;
+}

@@ -1,0 +1,42 @@
+import type { Text } from '../../core/diagnostic.ts';
+import { digestOf } from '../../core/digest.ts';
+import { topologyOf } from '../../matrix/row.ts';
+import { measuredConcurrencies } from '../../plan/jobs.ts';
+import type { Job, Plan, Policy } from '../../plan/plan.schema.ts';
+
+/** Some concurrencies of a job. */
+export interface JobPoints {
+  job: Job;
+  points: number[];
+}
+
+/** Equal wherever the same thing is measured, whatever the commit and however the points are dealt into jobs. */
+export function pointKeys({ job: { kind, config, row, recipe }, points }: JobPoints): string[] {
+  const suite = kind === 'eval' ? [row['eval-framework'] ?? null, row['eval-suite'] ?? null] : null;
+  const shared = digestOf([config, topologyOf(row), recipe?.digest ?? null, suite]);
+  return points.map((conc) => `${conc} ${shared}`);
+}
+
+/** The points of a plan that are not among those measured. */
+export function uncovered({ jobs }: Plan, measured: JobPoints[]): JobPoints[] {
+  const known = new Set(measured.flatMap(pointKeys));
+  return jobs.flatMap((job) => {
+    const planned = measuredConcurrencies(job.row);
+    const keys = pointKeys({ job, points: planned });
+    const points = planned.filter((_, index) => !known.has(keys[index] ?? ''));
+    return points.length > 0 ? { job, points } : [];
+  });
+}
+
+export const pointCount = (found: JobPoints[]): number => found.reduce((sum, { points }) => sum + points.length, 0);
+
+/** What makes a run's results other than those of a real sweep. */
+export function reuseBar(policy: Policy): Text | undefined {
+  if (policy.evalsOnly) return { en: 'ran evals only', zh: '只运行了评估' };
+  if (policy.fast || policy.agenticSeconds !== undefined)
+    return { en: 'changed the duration of agentic runs', zh: '改变了智能体测试的时长' };
+  const overridden = [policy.evalLimit, policy.evalFramework, policy.evalSuite, policy.env?.SWEBENCH_GEN_MODE].some(
+    (value) => value !== undefined,
+  );
+  return overridden ? { en: 'overrode the eval settings', zh: '覆盖了评估设置' } : undefined;
+}

@@ -1,0 +1,58 @@
+import path from 'node:path';
+import ignore from 'ignore';
+import { scriptsOf } from '../../cluster/launch/command.ts';
+import { resultScriptFile } from '../../cluster/launch/result-script.ts';
+import { digestOf } from '../../core/digest.ts';
+import { InputError } from '../../core/failures.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import type { Tree } from '../../project/tree.ts';
+import type { Desk } from '../context.ts';
+import type { PullHead } from '../pull-head.ts';
+import { pointKeys, uncovered } from './coverage.ts';
+import type { Gaps } from './section.ts';
+import type { Source } from './sources.ts';
+
+/** The files that the results would be published for. */
+export type Merged = Pick<Tree, 'list' | 'stamp'>;
+
+/** What the merge will have, as far as that can be told by file: the base's, except where the pull request changes it. */
+export function foreseenMerge({ repository }: Desk, pull: PullHead): Merged {
+  const [head, tip, base] = [
+    repository.treeAt(pull.head),
+    repository.treeAt(pull.tip),
+    repository.treeAt(pull.mergeBase),
+  ];
+  return {
+    list: (folder) => [...head.list(folder), ...tip.list(folder)],
+    stamp: (file) => (head.stamp(file) === base.stamp(file) ? tip : head).stamp(file),
+  };
+}
+
+function launchScripts(plan: Plan): string[] {
+  try {
+    return scriptsOf(plan);
+  } catch (error) {
+    // Without a launch command there is no script to compare.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
+/** What a source lacks for a plan. The digest is equal only for the same gaps, down to the content of the files. */
+export function gapsOf(source: Source, measured: Tree, plan: Plan, merged: Merged): Gaps & { digest: string } {
+  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(plan.settings['reuse-paths']);
+  const watched = [measured, merged]
+    .flatMap((tree) => tree.list(plan.root))
+    .filter((file) => patterns.ignores(path.posix.relative(plan.root, file)));
+  const scripts = launchScripts(plan).concat(resultScriptFile(plan) ?? []);
+  const changed = [...new Set([...scripts, ...watched])]
+    .filter((file) => measured.stamp(file) !== merged.stamp(file))
+    .sort();
+  const missing = uncovered(plan, source.measured);
+  const contents = changed.map((file) => [file, merged.stamp(file) ?? null]);
+  return {
+    missing,
+    changed,
+    digest: digestOf([source.runId, missing.flatMap(pointKeys).sort(), contents]).slice(0, 32),
+  };
+}

@@ -1,0 +1,35 @@
+import type { Text } from '../../core/diagnostic.ts';
+import { SIGN_OFF_PHRASE } from '../comment/parse.ts';
+
+/** Arguments are Markdown. */
+export const SIGN_OFF = {
+  complete: { en: '### Sign-off: complete', zh: '### 签核：已完成' },
+  pending: { en: '### Sign-off: pending', zh: '### 签核：待完成' },
+  unowned: { en: 'No changed path has an owner of its own.', zh: '改动的路径均未指定专门的负责人。' },
+  signed: (logins: string[], head: string): Text => ({
+    en: `Signed for ${head} by ${logins.join(', ')}.`,
+    zh: `${logins.join('、')} 已对 ${head} 签核。`,
+  }),
+  needsOwner: (owners: string[], first: string, more: number): Text => ({
+    en: `${owners.join(' or ')} must sign for ${first}${more > 0 ? ` and ${more} more` : ''}.`,
+    zh: `${first}${more > 0 ? ` 等 ${more + 1} 个路径` : ' '}需要 ${owners.join(' 或 ')} 签核。`,
+  }),
+  unknownOwner: (owner: string): Text => ({
+    en: `The people behind ${owner} are unknown. List them in the setting \`sign-off.teams\`; for a team, the secret \`SWEEPGATE_TEAM_TOKEN\` also serves.`,
+    zh: `无法得知 ${owner} 对应哪些人。请在设置项 \`sign-off.teams\` 中列出；如果是团队，也可以配置密钥 \`SWEEPGATE_TEAM_TOKEN\`。`,
+  }),
+  voided: (logins: string[]): Text => ({
+    en: `A later push or edit voided the sign-off of ${logins.join(', ')}.`,
+    zh: `${logins.join('、')} 的签核已因之后的推送或编辑而失效。`,
+  }),
+  sweep: {
+    passed: { en: 'A sweep of the present points has passed.', zh: '当前测点的扫描已通过。' },
+    needless: { en: 'No sweep is needed.', zh: '无需扫描。' },
+    missing: { en: 'A sweep of all the present points must pass.', zh: '需要一次覆盖当前全部测点的扫描通过。' },
+    unplanned: { en: 'The check must pass first.', zh: '需要先通过检查。' },
+  },
+  how: {
+    en: `**Next step:** an owner comments \`${SIGN_OFF_PHRASE}\`, with a checklist in which every box is ticked (\`- [x]\`).`,
+    zh: `**下一步：** 请负责人发表评论，写明 \`${SIGN_OFF_PHRASE}\`，并附上全部勾选（\`- [x]\`）的检查清单。`,
+  },
+};

@@ -1,0 +1,52 @@
+import type { Language, Text } from '../../core/diagnostic.ts';
+import { code, paragraphs } from '../../core/markdown.ts';
+import type { Duty } from './codeowners.ts';
+import { SIGN_OFF } from './messages.ts';
+
+/** Where a pull request stands with its owners. */
+export interface SignOff {
+  head: string;
+  /** Logins. */
+  signers: string[];
+  voided: string[];
+  duties: Duty[];
+  /** The duties that no signer meets. */
+  open: Duty[];
+  /** Teams and addresses among the owners of those, whose logins are unknown. */
+  unknown: string[];
+  sweep: keyof typeof SIGN_OFF.sweep;
+}
+
+const isSwept = ({ sweep }: SignOff): boolean => sweep === 'passed' || sweep === 'needless';
+
+export const isComplete = (signOff: SignOff): boolean => signOff.open.length === 0 && isSwept(signOff);
+
+/** For the commit status, which has one short line. */
+export function statusLine(signOff: SignOff): string {
+  const { open, unknown, sweep } = signOff;
+  if (unknown.length > 0) return `Can't tell who is behind ${unknown.join(', ')}`;
+  if (open.length > 0) return `Waiting for ${open.map(({ owners }) => owners.join(' or ')).join('; ')}`;
+  return `${isSwept(signOff) ? 'No sign-off is missing. ' : ''}${SIGN_OFF.sweep[sweep].en}`;
+}
+
+/** Names are code spans, which notify no one. */
+export function signOffText(signOff: SignOff): Text {
+  const { head, signers, voided, duties, open, unknown, sweep } = signOff;
+  const points = [
+    signers.length > 0 && SIGN_OFF.signed(signers.map(code), code(head.slice(0, 7))),
+    duties.length === 0 && SIGN_OFF.unowned,
+    open.length > 0 && voided.length > 0 && SIGN_OFF.voided(voided.map(code)),
+    ...open.map(({ owners, paths: [first = '', ...more] }) =>
+      SIGN_OFF.needsOwner(owners.map(code), code(first), more.length),
+    ),
+    ...unknown.map((owner) => SIGN_OFF.unknownOwner(code(owner))),
+    SIGN_OFF.sweep[sweep],
+  ].filter((point) => point !== false);
+  const said = (language: Language): string =>
+    paragraphs(
+      SIGN_OFF[isComplete(signOff) ? 'complete' : 'pending'][language],
+      points.map((point) => `- ${point[language]}`).join('\n'),
+      open.length > 0 && SIGN_OFF.how[language],
+    );
+  return { en: said('en'), zh: said('zh') };
+}

@@ -1,0 +1,95 @@
+import { canonical } from '../../core/digest.ts';
+import type { GitHub, People, PullRequest, Status } from '../../ports/github.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import { writeSection } from '../comment/store.ts';
+import type { Desk } from '../context.ts';
+import { onlyLinksDiffer } from '../links-only.ts';
+import { openPullHead, type PullHead } from '../pull-head.ts';
+import { uncovered } from '../reuse/coverage.ts';
+import { newestPassed } from '../reuse/sources.ts';
+import { dutiesOf, readOwners, type Duty } from './codeowners.ts';
+import { isComplete, signOffText, statusLine, type SignOff } from './section.ts';
+import { readSigned, signaturesIn, type Signed } from './signatures.ts';
+
+export const SIGN_OFF_STATUS = 'codeowner-signoff-verify';
+const MOST_ROUNDS = 3;
+
+/** A desk that may hold a second token, which can read teams. */
+export interface ReviewDesk extends Desk {
+  teams?: Pick<People, 'teamMembers'>;
+}
+
+const handle = (name: string): string => name.replace(/^@/, '').toLowerCase();
+
+async function loginsOf({ teams }: ReviewDesk, settings: Settings, owner: string): Promise<string[] | undefined> {
+  const listed = Object.entries(settings['sign-off'].teams).find(([name]) => handle(name) === handle(owner));
+  if (listed) return listed[1];
+  if (!owner.startsWith('@')) return undefined;
+  const [name = '', slug] = handle(owner).split('/');
+  return slug === undefined ? [name] : teams?.teamMembers(name, slug);
+}
+
+async function sweepOf({ github }: Desk, pull: PullRequest, head: PullHead): Promise<SignOff['sweep']> {
+  const plan = head.mergePlan();
+  if (!plan) return 'unplanned';
+  if (plan.jobs.length === 0) return 'needless';
+  return (await newestPassed(github, pull, ({ measured }) => uncovered(plan, measured).length === 0))
+    ? 'passed'
+    : 'missing';
+}
+
+async function judge(
+  desk: ReviewDesk,
+  { head, settings }: PullHead,
+  duties: Duty[],
+  signed: Signed[],
+): Promise<Omit<SignOff, 'sweep'>> {
+  const holds = (given: Signed): boolean =>
+    given.head !== undefined && onlyLinksDiffer(desk, settings, given.head, head);
+  const signers = [...new Set(signed.filter(holds).map(({ login }) => login))];
+  const voided = [...new Set(signed.map(({ login }) => login))].filter((login) => !signers.includes(login));
+  const logins = new Map<string, string[] | undefined>();
+  for (const owner of new Set(duties.flatMap(({ owners }) => owners)))
+    logins.set(owner, await loginsOf(desk, settings, owner));
+  const hasSigned = (owner: string): boolean =>
+    (logins.get(owner) ?? []).some((login) => signers.map(handle).includes(handle(login)));
+  const open = duties.filter(({ owners }) => !owners.some(hasSigned));
+  const unknown = [...new Set(open.flatMap(({ owners }) => owners))].filter((owner) => !logins.get(owner));
+  return { head, signers, voided, duties, open, unknown };
+}
+
+export async function signOffStatus(github: GitHub, sha: string): Promise<Status | undefined> {
+  return (await github.commits.statuses(sha)).find(({ context }) => context === SIGN_OFF_STATUS);
+}
+
+/** Brings the sign-off's status and section up to date. Undefined, with nothing written, without a CODEOWNERS file. */
+export async function verifySignOff(desk: ReviewDesk, pull: PullRequest): Promise<Status | undefined> {
+  const { github } = desk;
+  const head = await openPullHead(desk, pull);
+  const rules = readOwners(desk.repository.treeAt(head.tip));
+  if (!rules) return undefined;
+  const duties = dutiesOf(desk.changedPaths(head.mergeBase, head.head), rules);
+  const sweep = await sweepOf(desk, pull, head);
+  let signed = await readSigned(github, pull.number);
+  for (let round = 1; ; round++) {
+    const signOff = { ...(await judge(desk, head, duties, signed)), sweep };
+    const state = isComplete(signOff) ? 'success' : 'pending';
+    const status: Status = { context: SIGN_OFF_STATUS, state, description: statusLine(signOff), url: pull.url };
+    // A commit holds 1,000 statuses of a name, and every label and comment leads here.
+    const present = await signOffStatus(github, head.head);
+    if (present?.state !== state || present.description.slice(0, 100) !== status.description.slice(0, 100))
+      await github.commits.setStatus(head.head, status);
+    // The run of a later push has the section.
+    if ((await github.pulls.get(pull.number)).head.sha !== head.head) return status;
+    await writeSection(github, {
+      pullRequest: pull.number,
+      section: 'sign-off',
+      writer: undefined,
+      content: (previous) => ({ ...signOffText(signOff), data: signaturesIn(previous) }),
+    });
+    // Another run may have recorded a sign-off meanwhile, and this one may just have overwritten its verdict.
+    const judged = canonical(signed);
+    signed = await readSigned(github, pull.number);
+    if (canonical(signed) === judged || round === MOST_ROUNDS) return status;
+  }
+}

@@ -1,0 +1,118 @@
+import type { Text } from '../../core/diagnostic.ts';
+import { Failure, FindingsError, InputError, UsageError } from '../../core/failures.ts';
+import type { GitHub, PullRequest } from '../../ports/github.ts';
+import { publish, recordOf, withoutFailing, type Step } from '../comment/announce.ts';
+import { NEWS } from '../comment/messages.ts';
+import { isOpen, runsIn } from '../comment/run-sections.ts';
+import type { RunRecord } from '../comment/runs.schema.ts';
+import { readSections } from '../comment/store.ts';
+import type { Desk } from '../context.ts';
+import { subjectOf } from './check-comment.ts';
+import type { Planned } from './preflight.ts';
+import { sweepPullRequest } from './pull-request.ts';
+import { checkRequest, isOwnSweep, labelsOf, overridesOf, planRequest, type Request } from './request.ts';
+
+async function resolve(github: GitHub, input: string, ref: string): Promise<string> {
+  const commit = await github.commits.get(ref);
+  if (!commit) throw new InputError(`\`${input}\` is \`${ref}\`, which is no commit, branch or tag of ${github.repo}`);
+  return commit.sha;
+}
+
+/** Resolved once, so that a branch that moves during the run changes nothing. */
+async function measuredCommit(
+  github: GitHub,
+  request: Request,
+  pull: PullRequest | undefined,
+): Promise<string | undefined> {
+  const ref = request.ref && (await resolve(github, 'ref', request.ref));
+  const other = request.changelogHead && (await resolve(github, 'changelog-head-ref', request.changelogHead));
+  if (ref && other && ref !== other)
+    throw new UsageError(
+      '`ref` and `changelog-head-ref` are different commits; entries are measured where they stand, so give one',
+    );
+  if (!ref && !other && pull?.fork)
+    throw new UsageError("a fork's head can change at any moment; give the commit that you have read in `ref`");
+  return ref || other || pull?.head.sha;
+}
+
+/** Replaces the "dispatched" that may stand in the comment. A sweep that goes on keeps its section, so that it can report. */
+async function sayNotStarted(github: GitHub, pullRequest: number, record: RunRecord, text: Text): Promise<void> {
+  const [latest] = record.trigger === 'targeted' ? [] : runsIn((await readSections(github, pullRequest)).sweep);
+  if (!latest || latest.runId === record.runId || !isOpen(latest)) await publish(github, pullRequest, { record, text });
+}
+
+async function runTargeted(
+  step: Step,
+  request: Request,
+  pull: PullRequest | undefined,
+  head: string,
+): Promise<Planned> {
+  const { context, github, run } = step;
+  const branch = pull?.base.ref ?? (await github.branches.defaultName());
+  const tip = (await github.branches.tip(branch)) ?? pull?.base.sha ?? 'HEAD';
+  const base = request.base === undefined ? tip : await resolve(github, 'changelog-base-ref', request.base);
+  const resolved = { base, head, settingsFrom: tip, labels: pull?.labels, repo: github.repo, server: github.server };
+  const cleared = planRequest(context, request, resolved);
+  const plan = {
+    ...cleared,
+    repo: github.repo,
+    pullRequest: request.pr,
+    trigger: 'targeted' as const,
+    title: request.title,
+  };
+  if (plan.jobs.length > 0) return { decision: { action: 'sweep' }, plan };
+  await withoutFailing(
+    context,
+    publish(github, request.pr, { record: recordOf(plan, run, 'passed'), text: NEWS.empty }),
+  );
+  return { decision: { action: 'nothing', why: 'no-jobs' } };
+}
+
+async function runApproved(
+  step: Step<Desk>,
+  request: Request,
+  pull: PullRequest,
+  record: RunRecord & { head: string },
+): Promise<Planned> {
+  const { context, github } = step;
+  if (pull.state === 'closed' || pull.head.sha !== record.head) {
+    await withoutFailing(context, sayNotStarted(github, pull.number, { ...record, state: 'cancelled' }, NEWS.outdated));
+    return { decision: { action: 'nothing', why: 'outdated' } };
+  }
+  const { options, ...subject } = await subjectOf(step, pull, record.head);
+  const base = request.base === undefined ? options.base : await resolve(github, 'changelog-base-ref', request.base);
+  const labels = labelsOf(request, pull.labels, subject.settings, true);
+  return sweepPullRequest(
+    step,
+    { ...subject, options: { ...options, base, labels } },
+    'approval',
+    overridesOf(request, subject.settings),
+  );
+}
+
+/** `ownCommit` is the workflow's, which is measured when the inputs name no other. */
+export async function planDispatched(step: Step<Desk>, request: Request, ownCommit: string): Promise<Planned> {
+  const { context, github, run } = step;
+  const { pr, label, title } = request;
+  checkRequest(request);
+  const pull = pr === undefined ? undefined : await github.pulls.get(pr);
+  const isSweep = pull !== undefined && isOwnSweep(request);
+  const record: RunRecord = {
+    ...run,
+    state: 'failed',
+    trigger: isSweep ? 'approval' : 'targeted',
+    name: isSweep ? label : title,
+  };
+  try {
+    const head = (record.head = (await measuredCommit(github, request, pull)) ?? ownCommit);
+    return await (isSweep
+      ? runApproved(step, request, pull, { ...record, head })
+      : runTargeted(step, request, pull, head));
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const found = error instanceof FindingsError ? error.diagnostics[0]?.message : undefined;
+    const reason = found ?? { en: error.message, zh: `无法按这些输入运行（${error.message}）` };
+    if (pull) await withoutFailing(context, sayNotStarted(github, pull.number, record, NEWS.refused(reason)));
+    throw error;
+  }
+}

@@ -1,0 +1,106 @@
+import { checkConfigs } from '../../check/check-configs.ts';
+import { check, type CheckOptions, type CheckResult } from '../../check/command.ts';
+import { settle } from '../../check/finalize.ts';
+import { checkBudget } from '../../check/rules/sweep.ts';
+import { scriptsOf } from '../../cluster/launch/command.ts';
+import { resultScriptFile, resultScriptMayBeAbsent } from '../../cluster/launch/result-script.ts';
+import { checkClusterIds } from '../../cluster/launch/target.ts';
+import { matricesOf } from '../../cluster/matrices.ts';
+import { isError, type Diagnostic, type Text } from '../../core/diagnostic.ts';
+import { FindingsError, InputError, type Failure } from '../../core/failures.ts';
+import { evalRows, withoutEvals } from '../../matrix/evals.ts';
+import { checkSelection } from '../../matrix/select.ts';
+import { planChange, planRows } from '../../plan/build.ts';
+import { oversize } from '../../plan/limits.ts';
+import { matrix, type MatrixOptions } from '../../plan/matrix-command.ts';
+import { openChange } from '../../plan/open.ts';
+import type { Plan, Policy } from '../../plan/plan.schema.ts';
+import type { Context } from '../../ports/context.ts';
+import type { Decision } from './decision.ts';
+
+export interface Vetted extends CheckResult {
+  /** What keeps the plan from running, though no rule is broken. */
+  obstacle?: Text;
+}
+
+/** What the plan job decided. With a plan, the later jobs run. */
+export interface Planned {
+  decision: Decision;
+  plan?: Plan;
+}
+
+/** Finds now, in seconds, what would otherwise fail every job after its wait for a runner. */
+function obstacleOf({ repository }: Context, plan: Plan): Text | undefined {
+  if (plan.jobs.length === 0 || plan.head === null) return undefined;
+  const tooLarge = oversize(plan);
+  if (tooLarge) return tooLarge;
+  try {
+    checkClusterIds(plan);
+    matricesOf(plan, true);
+    const tree = repository.treeAt(plan.head);
+    const launcher = scriptsOf(plan).find((file) => tree.stamp(file) === undefined);
+    if (launcher !== undefined)
+      return { en: `the commit has no launcher \`${launcher}\``, zh: `该提交中没有启动器 \`${launcher}\`` };
+    const script = resultScriptMayBeAbsent(plan) ? undefined : resultScriptFile(plan);
+    if (script === undefined || tree.stamp(script) !== undefined) return undefined;
+    return { en: `the commit has no result script \`${script}\``, zh: `该提交中没有结果处理脚本 \`${script}\`` };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { en: error.message, zh: `设置不支持运行这些任务（${error.message}）` };
+  }
+}
+
+const withObstacle = (context: Context, checked: CheckResult): Vetted => ({
+  ...checked,
+  obstacle: checked.plan && obstacleOf(context, checked.plan),
+});
+
+/** Checks a change. `policy` is laid over what its labels ask for, and the budget is held against the outcome. */
+export function vetChange(context: Context, options: CheckOptions, policy?: Partial<Policy>): Vetted {
+  const checked = check(context, options);
+  const others = checked.diagnostics.filter(({ rule }) => rule !== 'plan/budget');
+  if (!policy || !checked.plan) return withObstacle(context, checked);
+  const plan = planChange(openChange(context, options), { ...checked.plan.policy, ...policy }, options);
+  return withObstacle(context, {
+    ...checked,
+    plan,
+    diagnostics: [...settle(checkBudget(plan), plan.settings), ...others],
+  });
+}
+
+/** Checks the configs that a matrix command selects. What the base already had is a warning, as in a pull request. */
+export function vetSelection(
+  context: Context,
+  options: CheckOptions,
+  selection: MatrixOptions,
+  policy: Policy,
+): Vetted {
+  const { head, settingsFrom } = options;
+  const { project, rows } = matrix(context, { ...selection, head, settingsFrom });
+  const widens =
+    (policy.allEvals || policy.evalsOnly) && !(selection.allEvals || selection.evalsOnly || selection.smoke);
+  if (widens) checkSelection({ ...selection, evalsOnly: true });
+  const plain = rows.map(withoutEvals);
+  const wanted = widens ? [...plain, ...evalRows(plain, project.settings, policy.allEvals)] : rows;
+  const change = { ...openChange(context, options), head: project };
+  const plan = planRows(wanted, project, policy, change.headCommit);
+  const keys = [...new Set(plan.jobs.map(({ config }) => config))];
+  const diagnostics = settle([...checkConfigs(keys, change, false), ...checkBudget(plan)], project.settings);
+  return withObstacle(context, { diagnostics, plan, diff: { configs: [], faults: [] } });
+}
+
+/** The plan, if nothing stands in its way. */
+export const clearedPlan = ({ diagnostics, obstacle, plan }: Vetted): Plan | undefined =>
+  obstacle || diagnostics.some(isError) ? undefined : plan;
+
+const UNPLANNED: Text = { en: 'the jobs could not be worked out', zh: '无法确定要运行的任务' };
+
+/** Why there is no cleared plan, for the comment and as the step's error. */
+export function refusalOf({ diagnostics, obstacle }: Pick<Vetted, 'obstacle'> & { diagnostics: Diagnostic[] }): {
+  reason: Text;
+  failure: Failure;
+} {
+  const errors = diagnostics.filter(isError);
+  const reason = errors[0]?.message ?? obstacle ?? diagnostics[0]?.message ?? UNPLANNED;
+  return { reason, failure: errors.length > 0 ? new FindingsError(errors) : new InputError(reason.en) };
+}

@@ -1,0 +1,79 @@
+import type { CheckOptions } from '../../check/command.ts';
+import { UsageError } from '../../core/failures.ts';
+import { suggestionTail } from '../../core/suggest.ts';
+import type { MatrixOptions } from '../../plan/matrix-command.ts';
+import { openSettings } from '../../plan/open.ts';
+import type { Plan, Policy } from '../../plan/plan.schema.ts';
+import { policyOf } from '../../plan/policy.ts';
+import type { Context } from '../../ports/context.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import { clearedPlan, refusalOf, vetChange, vetSelection } from './preflight.ts';
+
+const FAST_AGENTIC_SECONDS = 1200;
+
+/** What e2e-tests.yml was asked for. */
+export interface Request {
+  title: string;
+  ref?: string;
+  /** Parsed late, so that a mistake in it reaches the comment. */
+  selection?: () => MatrixOptions;
+  base?: string;
+  changelogHead?: string;
+  pr?: number;
+  label?: string;
+  /** Only what the inputs switch on. */
+  overrides: Partial<Policy>;
+  /** Mark the names of the jobs. */
+  background: boolean;
+}
+
+export function checkRequest({ selection, base, pr }: Request): void {
+  if (selection && base !== undefined)
+    throw new UsageError('give `generate-cli-command` or `changelog-base-ref`, not both');
+  if (!selection && base === undefined && pr === undefined)
+    throw new UsageError(
+      'say what to run: give `generate-cli-command`, or `changelog-base-ref` with `changelog-head-ref`',
+    );
+}
+
+export function overridesOf({ overrides, label }: Request, { labels }: Settings): Partial<Policy> {
+  const shortened = Object.values(labels.modifiers).find((effect) => effect['agentic-duration'])?.['agentic-duration'];
+  return {
+    ...(label === undefined && { canary: false }),
+    ...(overrides.fast && { agenticSeconds: shortened ?? FAST_AGENTIC_SECONDS }),
+    ...overrides,
+  };
+}
+
+/** `sweep-label` stands in for the pull request's primary label. Of its others, a targeted run takes only approvals. */
+export function labelsOf({ label }: Request, present: string[], settings: Settings, isSweep: boolean): string[] {
+  if (label !== undefined && policyOf([label], settings).label === undefined)
+    throw new UsageError(
+      `\`${label}\` is no primary label${suggestionTail(label, Object.keys(settings.labels.primary))}`,
+    );
+  const kept = present.filter((name) => {
+    const asked = policyOf([name], settings);
+    return asked.label === undefined && (isSweep || asked.approvesBudget || asked.waivesChangelog);
+  });
+  return label === undefined ? kept : [label, ...kept];
+}
+
+/** With `pr` and `sweep-label` and no command it is that pull request's sweep; anything else is a targeted run. */
+export const isOwnSweep = ({ pr, label, selection }: Request): boolean =>
+  pr !== undefined && label !== undefined && !selection;
+
+/** Checks and plans a request at commits that are already resolved, or throws. `labels` are the pull request's. */
+export function planRequest(context: Context, request: Request, resolved: CheckOptions): Plan {
+  const settings = openSettings(context, resolved.settingsFrom);
+  const labels = labelsOf(request, resolved.labels ?? [], settings, isOwnSweep(request));
+  const options = { ...resolved, labels };
+  const overrides = overridesOf(request, settings);
+  const vetted = request.selection
+    ? vetSelection(context, options, request.selection(), { ...policyOf(labels, settings), ...overrides })
+    : vetChange(context, options, overrides);
+  const plan = clearedPlan(vetted);
+  if (!plan) throw refusalOf(vetted).failure;
+  for (const { severity, message } of vetted.diagnostics)
+    context.log[severity === 'notice' ? 'notice' : 'warning'](message.en);
+  return plan;
+}

@@ -1,0 +1,55 @@
+import { counted } from '../../core/wording.ts';
+import type { PullRequest, WorkflowRun } from '../../ports/github.ts';
+import { runLinker, withoutFailing, type Step } from '../comment/announce.ts';
+import { NEWS } from '../comment/messages.ts';
+import { isOpen, runsIn, sweepContent } from '../comment/run-sections.ts';
+import type { RunRecord } from '../comment/runs.schema.ts';
+import { readSections, writeSection } from '../comment/store.ts';
+import { endRun } from '../end-run.ts';
+
+const SWEEP_WORKFLOW = 'run-sweep.yml';
+const RUNS_LISTED = 100;
+
+const isLive = (run: WorkflowRun | undefined): run is WorkflowRun => run !== undefined && run.status !== 'completed';
+
+/** The listing has runs that are still deciding, which the comment lacks; the comment has the dispatched ones. */
+async function olderRuns({ github, run }: Step, pull: PullRequest, records: RunRecord[]): Promise<number[]> {
+  const own = await github.runs.get(run.runId);
+  // The file may have been renamed, which only a run of it can know.
+  const workflow = own?.event === 'pull_request' ? own.path.replace(/.*\//, '') : SWEEP_WORKFLOW;
+  const listed = await github.runs.list({ event: 'pull_request', branch: pull.head.ref, limit: RUNS_LISTED });
+  const ofPull = listed.filter(
+    ({ path, head, pullRequests }) =>
+      path.endsWith(`/${workflow}`) &&
+      head.repo === pull.head.repo &&
+      (pullRequests.length === 0 || pullRequests.includes(pull.number)),
+  );
+  const recorded = [];
+  for (const { runId, trigger } of records) {
+    if (trigger !== 'push' && !listed.some(({ id }) => id === runId)) recorded.push(await github.runs.get(runId));
+  }
+  return [...ofPull, ...recorded].filter(isLive).flatMap(({ id }) => (id < run.runId ? id : []));
+}
+
+/** A run that was stopped before its report job would stay "running" in the comment for ever. */
+async function closeRecord({ github }: Step, pullRequest: number, ended: number[]): Promise<void> {
+  const [record] = runsIn((await readSections(github, pullRequest)).sweep);
+  if (!record || !isOpen(record) || !ended.includes(record.runId)) return;
+  const update = { record: { ...record, state: 'cancelled' as const }, text: NEWS.cancelled };
+  await writeSection(github, {
+    pullRequest,
+    section: 'sweep',
+    writer: { runId: record.runId, attempt: record.attempt },
+    content: (previous) => sweepContent(previous, update, runLinker(github)),
+  });
+}
+
+/** Cancels the pull request's sweeps that began before this run, and waits for their end. A push's is never cancelled. */
+export async function supersede(step: Step, pull: PullRequest, records: RunRecord[]): Promise<void> {
+  const { context, github } = step;
+  const older = await olderRuns(step, pull, records);
+  if (older.length === 0) return;
+  context.log.info(`Cancelling ${counted(older.length, 'older run')}: ${older.join(', ')}.`);
+  await Promise.all(older.map((id) => endRun(github, id, context.log)));
+  await withoutFailing(context, closeRecord(step, pull.number, older));
+}

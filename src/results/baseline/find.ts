@@ -1,0 +1,115 @@
+import path from 'node:path';
+import { InputError } from '../../core/failures.ts';
+import { ownValue } from '../../core/values.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import type { Context } from '../../ports/context.ts';
+import type { Files } from '../../ports/files.ts';
+import type { GitHub } from '../../ports/github.ts';
+import { ROW_ARTIFACTS } from '../artifacts.ts';
+import { collectionOf, type JobResult } from '../collection.ts';
+import type { BenchmarkApi } from './api.ts';
+import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from './baseline.ts';
+import { comparePoints } from './compare.ts';
+import { parseReference } from './reference.ts';
+import { namedRuns, newestRuns } from './runs.ts';
+
+export interface BaselineSources {
+  api: BenchmarkApi;
+  /** Opened only for a baseline from runs. */
+  github(): Promise<GitHub>;
+}
+
+export interface BaselineOptions {
+  plan: Plan;
+  /** By default the setting `baseline.source`. */
+  reference?: string;
+  /** What the sweep measured, once it has. */
+  jobs?: JobResult[];
+  /** The run that is being reported, which is not its own baseline. */
+  runId?: string;
+}
+
+function fromFiles(files: Files, given: string, { settings }: Plan): Baseline {
+  const listed = files.list(given);
+  const names: string[] = Object.values(ROW_ARTIFACTS).map(({ file }) => file);
+  const inside = listed.filter((file) => names.includes(path.basename(file))).map((file) => path.join(given, file));
+  if (listed.length > 0 && inside.length === 0)
+    throw new InputError(`the folder ${given} has no ${names.join(' or ')}`);
+  const parts = (listed.length > 0 ? inside : [given]).map((name) =>
+    readPoints({ name, read: () => files.read(name) }, {}, settings),
+  );
+  return { reference: `file:${given}`, ...joined(parts) };
+}
+
+async function published(
+  api: BenchmarkApi,
+  { jobs, settings }: Plan,
+  dates: (string | undefined)[],
+): Promise<BaselineRows> {
+  const { api: address, 'model-names': names } = settings.baseline;
+  if (address === undefined) throw new InputError('a baseline from the API needs the setting `baseline.api`');
+  const prefixes = new Set(jobs.filter(({ kind }) => kind === 'benchmark').map(({ row }) => row['model-prefix']));
+  const notes = [...prefixes]
+    .filter((prefix) => !Object.hasOwn(names, prefix))
+    .map((prefix) => ({
+      en: `\`${prefix}\` has no name in the setting \`baseline.model-names\`, so the API was not asked for it`,
+      zh: `设置 \`baseline.model-names\` 中没有 \`${prefix}\` 的名称，未向 API 查询其基线`,
+    }));
+  const models = new Set([...prefixes].flatMap((prefix) => ownValue(names, prefix) ?? []));
+  const days: BaselineRows[] = [];
+  for (const date of dates) {
+    const parts: BaselineRows[] = [];
+    for (const model of models) {
+      const bytes = await api.benchmarks(address, model, date);
+      parts.push(readPoints({ name: `benchmarks?model=${model}`, read: () => bytes }, { date }, settings));
+    }
+    days.push(joined(parts));
+  }
+  return joined([{ points: [], notes }, inOrder(days)]);
+}
+
+/** The newest rows, under a reference to the days on which those that the plan needs were published. */
+async function newestPublished(api: BenchmarkApi, plan: Plan, jobs: JobResult[]): Promise<Baseline> {
+  const rows = await published(api, plan, [undefined]);
+  const days = comparePoints(jobs, rows, plan.settings).flatMap(({ baseline }) => baseline?.date?.slice(0, 10) ?? []);
+  return { ...rows, reference: days.length > 0 ? `api:${[...new Set(days)].sort().reverse().join(',')}` : 'api' };
+}
+
+/** The rows that a reference stands for. Undefined for `none`, and where no earlier run has any of the plan's points. */
+export async function findBaseline(
+  { files }: Pick<Context, 'files'>,
+  sources: BaselineSources,
+  { plan, reference: text = plan.settings.baseline.source, jobs = collectionOf(plan, []).jobs, runId }: BaselineOptions,
+): Promise<Baseline | undefined> {
+  const reference = parseReference(text);
+  if (reference.source === 'none') return undefined;
+  if (reference.source === 'file') return fromFiles(files, reference.path, plan);
+  if (reference.source === 'runs') {
+    const github = await sources.github();
+    return reference.runs.length > 0 ? namedRuns(github, plan, reference.runs) : newestRuns(github, plan, jobs, runId);
+  }
+  if (reference.dates.length === 0) return newestPublished(sources.api, plan, jobs);
+  return { ...(await published(sources.api, plan, reference.dates)), reference: text };
+}
+
+/**
+ * A frozen baseline, with the newest results for points that it lacks, as after a trimmed first run or when a later
+ * commit adds a config. They go last in the reference, so the points that it had stay as they were.
+ */
+export async function findFrozenBaseline(
+  context: Pick<Context, 'files'>,
+  sources: BaselineSources,
+  options: BaselineOptions & { reference: string; jobs: JobResult[] },
+): Promise<Baseline | undefined> {
+  const { plan, reference } = options;
+  const frozen = await findBaseline(context, sources, options);
+  const { source } = parseReference(reference);
+  const lacking = comparePoints(options.jobs, frozen, plan.settings).filter(({ unmatched }) => unmatched === 'absent');
+  if (lacking.length === 0 || (source !== 'runs' && source !== 'api')) return frozen;
+  const jobs = lacking.map((point) => ({ ...point.result, measurements: [point] }));
+  const newest = await findBaseline(context, sources, { ...options, jobs, reference: source });
+  const listed = (text = ''): string[] => text.split(/[:,]/).slice(1);
+  const added = listed(newest?.reference).filter((item) => !listed(reference).includes(item));
+  if (added.length === 0) return frozen;
+  return findBaseline(context, sources, { ...options, reference: [reference, ...added].join(',') });
+}

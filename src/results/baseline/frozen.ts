@@ -1,0 +1,28 @@
+import { InputError } from '../../core/failures.ts';
+import { readVersioned, toJson } from '../../core/json.ts';
+import type { Files } from '../../ports/files.ts';
+import type { Artifact, GitHub } from '../../ports/github.ts';
+import { writeArtifact } from '../commands/collect.ts';
+import { FROZEN_FILE, FROZEN_FOLDER, FROZEN_VERSION, frozenShape } from './frozen.schema.ts';
+
+/** Left by a merge that reused a run, so that later changes find that run's results. */
+export const REUSED_ARTIFACT = `${FROZEN_FOLDER}-reused`;
+
+export const frozenArtifact = (pullRequest: number): string => `${FROZEN_FOLDER}-${pullRequest}`;
+
+export const isFreezable = (reference: string): boolean =>
+  frozenShape.errorsOf({ version: FROZEN_VERSION, reference }).length === 0;
+
+export async function referenceIn(github: GitHub, artifact: Artifact): Promise<string> {
+  const bytes = (await github.artifacts.download(artifact, { limit: 2 ** 20 })).get(FROZEN_FILE);
+  if (!bytes) throw new InputError(`the artifact ${artifact.name} has no ${FROZEN_FILE}`);
+  return readVersioned(`the artifact ${artifact.name}`, bytes, frozenShape, FROZEN_VERSION).reference;
+}
+
+/** Writes the artifact's folder. False for a reference that a later run could not follow to the same rows. */
+export function freeze(files: Files, output: string, reference: string): boolean {
+  const frozen = { version: FROZEN_VERSION, reference };
+  if (!isFreezable(reference)) return false;
+  writeArtifact(files, output, { name: FROZEN_FOLDER, files: { [FROZEN_FILE]: toJson(frozen) } });
+  return true;
+}

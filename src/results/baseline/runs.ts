@@ -1,0 +1,77 @@
+import { InputError } from '../../core/failures.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import { runLink, type Artifact, type GitHub } from '../../ports/github.ts';
+import { ROW_ARTIFACTS } from '../artifacts.ts';
+import type { JobResult } from '../collection.ts';
+import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from './baseline.ts';
+import { comparePoints, type Point } from './compare.ts';
+import { referenceIn, REUSED_ARTIFACT } from './frozen.ts';
+
+/** Each costs two to five requests of the token's 1,000 an hour. */
+const MOST_RUNS_READ = 30;
+const MOST_LISTED = 500;
+const LONGEST_RUN_MS = 35 * 24 * 3600_000;
+
+const KINDS = Object.values(ROW_ARTIFACTS);
+
+/** Undefined when the run has no results, or none that have not expired. */
+async function rowsOfRun(github: GitHub, { settings }: Plan, id: number): Promise<BaselineRows | undefined> {
+  const parts: BaselineRows[] = [];
+  for (const { name, file } of KINDS) {
+    const artifact = (await github.artifacts.list(id, name)).find(({ expired }) => !expired);
+    if (!artifact) continue;
+    const files = await github.artifacts.download(artifact, { wanted: (found) => found === file });
+    const origin = { date: new Date(artifact.createdAt).toISOString(), runUrl: runLink(github, id) };
+    parts.push(readPoints({ name: `run:${id}/${file}`, read: () => files.get(file) }, origin, settings));
+  }
+  return parts.length > 0 ? joined(parts) : undefined;
+}
+
+export async function namedRuns(github: GitHub, plan: Plan, runs: string[]): Promise<Baseline> {
+  const parts: BaselineRows[] = [];
+  for (const id of runs) {
+    const rows = await rowsOfRun(github, plan, Number(id));
+    if (!rows) throw new InputError(`run ${id} of ${github.repo} has no results, or they have expired`);
+    parts.push(rows);
+  }
+  return { reference: `run:${runs.join(',')}`, ...inOrder(parts) };
+}
+
+/** Targeted runs and forks' sweeps also run on the default branch, so only pushes to it count. Newest first. */
+async function mergedArtifacts(github: GitHub, exceptRun: string | undefined): Promise<Artifact[]> {
+  const lists = [];
+  for (const name of [...KINDS.map((kind) => kind.name), REUSED_ARTIFACT])
+    lists.push(await github.artifacts.named(name, MOST_LISTED));
+  const live = lists.flat().filter(({ expired, run }) => !expired && String(run?.id) !== exceptRun);
+  if (live.length === 0) return [];
+  const branch = await github.branches.defaultName();
+  const createdSince = Math.min(...live.map(({ createdAt }) => createdAt)) - LONGEST_RUN_MS;
+  const pushes = new Set((await github.runs.list({ event: 'push', branch, createdSince })).map(({ id }) => id));
+  return live.filter(({ run }) => run && pushes.has(run.id)).sort((a, b) => b.createdAt - a.createdAt);
+}
+
+/** A merge sweeps only what it changed, so a baseline is pieced together, each point from the newest run that has it. */
+export async function newestRuns(
+  github: GitHub,
+  plan: Plan,
+  jobs: JobResult[],
+  exceptRun?: string,
+): Promise<Baseline | undefined> {
+  const seen = new Set<number>();
+  const read: { id: number; rows: BaselineRows }[] = [];
+  let points: Point[] = [];
+  for (const artifact of await mergedArtifacts(github, exceptRun)) {
+    const reused = artifact.name === REUSED_ARTIFACT ? await referenceIn(github, artifact) : undefined;
+    const id = reused === undefined ? artifact.run?.id : Number(reused.slice('run:'.length));
+    if (!id || seen.has(id)) continue;
+    seen.add(id);
+    const rows = await rowsOfRun(github, plan, id);
+    if (rows) read.push({ id, rows });
+    points = comparePoints(jobs, inOrder(read.map((run) => run.rows)), plan.settings);
+    if (seen.size >= MOST_RUNS_READ || points.every(({ unmatched }) => unmatched !== 'absent')) break;
+  }
+  const used = new Set(points.map(({ baseline }) => baseline?.rank));
+  const kept = read.filter((_, rank) => used.has(rank));
+  if (kept.length === 0) return undefined;
+  return { reference: `run:${kept.map(({ id }) => id).join(',')}`, ...inOrder(kept.map(({ rows }) => rows)) };
+}

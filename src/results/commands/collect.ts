@@ -1,0 +1,107 @@
+import path from 'node:path';
+import { InputError, UsageError } from '../../core/failures.ts';
+import { suggestionTail } from '../../core/suggest.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import type { Context } from '../../ports/context.ts';
+import type { Files } from '../../ports/files.ts';
+import { jobArtifact, SWEEP_ARTIFACTS, sweepArtifacts, type Artifact } from '../artifacts.ts';
+import { collectionOf, type Collection, type JobFolder } from '../collection.ts';
+import { ARTIFACTS_FOLDER, OUTCOME_FILE, OUTCOME_VERSION, outcomeShape } from '../outcome.schema.ts';
+import { held, objectIn, RESULT_LIMIT, Unusable } from '../rows/read.ts';
+import type { JobFile } from '../rows/stream.ts';
+
+const OUTCOME_LIMIT = 2 ** 20;
+
+export interface CollectOptions {
+  plan: Plan;
+  /** A folder with outcome.json files at any depth. */
+  results: string;
+  /** The run was cancelled, which explains jobs without an outcome. */
+  cancelled?: boolean;
+}
+
+/** The result file `name`, which lies at `file`. */
+export const jobFile = (files: Files, name: string, file: string): JobFile => ({
+  name,
+  read: () => files.read(file, RESULT_LIMIT),
+  chunks: () => files.chunks(file),
+});
+
+function readFolder(files: Files, results: string, file: string, present: Set<string>): JobFolder {
+  const folder = path.posix.dirname(file);
+  try {
+    const value = objectIn({ name: file, read: () => files.read(path.join(results, file), OUTCOME_LIMIT) });
+    if (typeof value.version === 'number' && value.version > OUTCOME_VERSION)
+      throw new Unusable(file, { en: 'is from a newer sweepgate', zh: '由更新版本的 sweepgate 写入' });
+    const outcome = held(file, value, outcomeShape);
+    // An outcome comes from a cluster job, so the names in it may lead only to files in its own folder.
+    const own = [...new Set(outcome.files)].filter(
+      (name) => !/[/\\]/.test(name) && present.has(path.posix.join(folder, name)),
+    );
+    return { path: file, outcome, files: own.map((name) => jobFile(files, name, path.join(results, folder, name))) };
+  } catch (error) {
+    if (!(error instanceof Unusable)) throw error;
+    return { path: file, fault: error.text };
+  }
+}
+
+/** What became of each job of a plan. A folder that is not there holds no outcome. */
+export function collect({ files }: Context, { plan, results, cancelled }: CollectOptions): Collection {
+  const present = new Set(files.list(results));
+  const outcomes = [...present].filter((file) => path.posix.basename(file) === OUTCOME_FILE);
+  return collectionOf(
+    plan,
+    outcomes.map((file) => readFolder(files, results, file, present)),
+    cancelled,
+  );
+}
+
+/** Returns its folder. */
+export function writeArtifact(files: Files, output: string, artifact: Artifact): string {
+  const folder = path.join(output, artifact.name);
+  for (const [name, content] of Object.entries(artifact.files)) files.write(path.join(folder, name), content);
+  return folder;
+}
+
+/** Writes a folder for each of the viewer's artifacts that has content, and removes one that an earlier call left. */
+export function writeSweepArtifacts(
+  files: Files,
+  output: string,
+  plan: Plan,
+  { jobs }: Collection,
+  server?: string,
+): string[] {
+  const artifacts = sweepArtifacts(plan, jobs, server);
+  const folders = artifacts.map((artifact) => writeArtifact(files, output, artifact));
+  const stale = SWEEP_ARTIFACTS.filter((name) => !artifacts.some((artifact) => artifact.name === name));
+  for (const name of stale) files.remove(path.join(output, name));
+  return folders;
+}
+
+/** Writes one job's artifact for the viewer below `output`. Undefined when the job has no rows. */
+export function collectJob(
+  context: Context,
+  options: CollectOptions,
+  id: string,
+  output: string,
+): { name: string; folder: string } | undefined {
+  const { files, log } = context;
+  const { plan, results } = options;
+  const job = plan.jobs.find((planned) => planned.id === id);
+  const ids = plan.jobs.map((planned) => planned.id);
+  if (!job) throw new UsageError(`the plan has no job \`${id}\`${suggestionTail(id, ids)}`);
+  const [result] = collect(context, { ...options, plan: { ...plan, jobs: [job], canary: null } }).jobs;
+  for (const fault of result?.faults ?? []) log.warning(fault.en);
+  const artifact = result && jobArtifact(result, plan.settings);
+  if (!artifact) return undefined;
+  // What `results.artifacts` keeps under the same name belongs in it, such as an eval's samples.
+  const beside = path.join(results, id, ARTIFACTS_FOLDER, artifact.name);
+  for (const file of files.list(beside)) files.copy(path.join(beside, file), path.join(output, artifact.name, file));
+  return { name: artifact.name, folder: writeArtifact(files, output, artifact) };
+}
+
+/** On the command line, a folder that is not there is a slip of the hand rather than a sweep without outcomes. */
+export function requireResults({ files }: Context, { plan, results }: CollectOptions): void {
+  if (plan.jobs.length > 0 && !files.exists(results))
+    throw new InputError(`there is no folder ${results}; \`sweepgate run\` writes one`);
+}

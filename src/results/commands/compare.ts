@@ -1,0 +1,44 @@
+import type { Context } from '../../ports/context.ts';
+import { METRICS } from '../baseline/figures.ts';
+import { findBaseline, type BaselineSources } from '../baseline/find.ts';
+import { sweepFrom, type Sweep } from '../sweep.ts';
+import { collect, type CollectOptions } from './collect.ts';
+
+export interface CompareOptions extends CollectOptions {
+  /** A reference; by default the setting `baseline.source`. */
+  baseline?: string;
+  runId?: string;
+}
+
+/** The sweep beside a baseline. One that can't be read is an error. */
+export async function compare(context: Context, sources: BaselineSources, options: CompareOptions): Promise<Sweep> {
+  const { plan, runId, baseline: reference } = options;
+  const collection = collect(context, options);
+  const baseline = await findBaseline(context, sources, { plan, reference, runId, jobs: collection.jobs });
+  return sweepFrom(plan, collection, { runId, baseline });
+}
+
+/** What `compare --format json` prints. */
+export function comparisonJson({ baseline, counts, points }: Sweep): unknown {
+  return {
+    baseline: baseline?.reference ?? null,
+    counts,
+    points: points.map((point) => {
+      const { result, conc, task, level, problem, unmatched, figures, deltas, baseline: before } = point;
+      const metrics = METRICS.filter((metric) => (figures[metric] ?? before?.figures[metric]) !== undefined).map(
+        (metric) => [metric, { value: figures[metric], baseline: before?.figures[metric], ...deltas[metric] }] as const,
+      );
+      return {
+        job: result.job.id,
+        config: result.job.config,
+        conc,
+        task,
+        level,
+        problem: problem?.kind,
+        unmatched,
+        metrics: Object.fromEntries(metrics),
+        baseline: before && { date: before.date, image: before.image, runUrl: before.runUrl },
+      };
+    }),
+  };
+}

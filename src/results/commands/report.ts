@@ -1,0 +1,30 @@
+import { toJson } from '../../core/json.ts';
+import type { Context } from '../../ports/context.ts';
+import type { Files } from '../../ports/files.ts';
+import { reportPage } from '../report/html/page.ts';
+import { sectionMarkdown, sweepSection } from '../report/markdown.ts';
+import { REPORT_ARTIFACT, SUMMARY_FILE, type Summary } from '../report/summary.schema.ts';
+import { summaryOf } from '../report/summary.ts';
+import { sweepFrom, type Circumstances, type Sweep } from '../sweep.ts';
+import { collect, writeArtifact, type CollectOptions } from './collect.ts';
+
+/** Leaves over a third of a comment's 65,536 characters to its other sections. */
+const COMMENT_BUDGET = 40_000;
+
+export function sweepOf(context: Context, options: CollectOptions & Circumstances): Sweep {
+  return sweepFrom(options.plan, collect(context, options), options);
+}
+
+export const sweepSummary = (sweep: Sweep): Summary => summaryOf(sweep, sweepSection(sweep, COMMENT_BUDGET));
+
+export const reportMarkdown = (sweep: Sweep): string => sectionMarkdown(sweepSection(sweep));
+
+/** Writes the report in all its forms, and returns their folder. */
+export function writeReport(files: Files, output: string, sweep: Sweep): string {
+  const forms = {
+    [SUMMARY_FILE]: toJson(sweepSummary(sweep)),
+    'report.md': `${reportMarkdown(sweep)}\n`,
+    'report.html': reportPage(sweep),
+  };
+  return writeArtifact(files, output, { name: REPORT_ARTIFACT, files: forms });
+}

@@ -1,0 +1,164 @@
+import { groupBy, without } from '../../core/collections.ts';
+import type { Text } from '../../core/diagnostic.ts';
+import { isAgentic } from '../../matrix/row.ts';
+import { measuredConcurrencies } from '../../plan/jobs.ts';
+import type { Job } from '../../plan/plan.schema.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import { agenticReading } from '../rows/agentic.ts';
+import { expectedFile, factsInName, processedName, type NameFacts } from '../rows/file-names.ts';
+import { fixedReadings } from '../rows/fixed.ts';
+import { numberOf, objectIn, Unusable, type ResultFile } from '../rows/read.ts';
+import { factsOfRow, inputThroughputOf, withFields, type Facts, type Reading } from '../rows/reading.ts';
+import type { JobFile } from '../rows/stream.ts';
+import {
+  joinTexts,
+  missing,
+  orUnusable,
+  percent,
+  single,
+  unplanned,
+  unusable,
+  type Measured,
+  type Measurement,
+} from './measurement.ts';
+import { implausibilities, type PlannedPoint } from './plausibility.ts';
+
+const otherConcurrency = (name: string, stated: number, planned: number): Unusable =>
+  new Unusable(name, {
+    en: `was measured at concurrency ${stated}, not ${planned}`,
+    zh: `的实测并发为 ${stated}，而非 ${planned}`,
+  });
+
+function requestErrors(name: string, { counts }: Reading, limit: number): Text | undefined {
+  if (!counts) return undefined;
+  const { sent, succeeded } = counts;
+  if (succeeded === 0) return { en: `no request succeeded in \`${name}\``, zh: `\`${name}\` 中没有成功的请求` };
+  const failed = sent - succeeded;
+  if (failed / sent <= limit) return undefined;
+  return {
+    en: `${failed} of ${sent} requests failed in \`${name}\`, above the limit of ${percent(limit)}`,
+    zh: `\`${name}\` 中 ${sent} 个请求有 ${failed} 个失败，超过 ${percent(limit)} 的上限`,
+  };
+}
+
+/** A measurement loses its row when the facts in the file `name` can't be true. */
+function checkPlausibility(
+  measured: Measurement,
+  name: string,
+  facts: Facts,
+  point: PlannedPoint,
+  settings: Settings,
+): Measurement {
+  const { fail, warn } = implausibilities(name, facts, point, settings);
+  if (fail.length === 0) return { ...measured, warnings: [...(measured.warnings ?? []), ...warn] };
+  return { conc: point.conc, file: measured.file, problem: { kind: 'implausible', text: joinTexts(fail) } };
+}
+
+function measure(file: string, reading: Reading, point: PlannedPoint, settings: Settings): Measurement {
+  const { job, conc } = point;
+  const limit = settings.results['max-error-rate'][isAgentic(job.row) ? 'agentic' : 'fixed'];
+  const text = requestErrors(file, reading, limit);
+  if (text) return { conc, file, problem: { kind: 'request-errors', text } };
+  const { row, facts, metrics } = reading.toPoint(conc);
+  return checkPlausibility({ conc, file, row, metrics }, file, facts, point, settings);
+}
+
+/** Adds the result script's fields to a row. Where a result holds several points, the script's `conc` picks one. */
+function withScriptFields(
+  measured: Measurement,
+  file: ResultFile | undefined,
+  isOnlyPoint: boolean,
+  job: Job,
+  settings: Settings,
+): Measurement {
+  const { row, conc, warnings = [] } = measured;
+  if (!row || !file) return measured;
+  const fields = objectIn(file);
+  const stated = numberOf(fields.conc) ?? (isOnlyPoint ? conc : undefined);
+  if (isOnlyPoint && stated !== undefined && stated !== conc) throw otherConcurrency(file.name, stated, conc);
+  if (stated !== conc) {
+    const warning = {
+      en: `\`${file.name}\` does not have \`conc: ${conc}\`, so that point's row lacks the script's fields`,
+      zh: `\`${file.name}\` 中没有 \`conc: ${conc}\`，因此该测点的结果行缺少脚本提供的字段`,
+    };
+    return { ...measured, warnings: [...warnings, warning] };
+  }
+  const whole = withFields(row, file.name, fields);
+  // Only what it changes is checked again. Scripts copy the model from the client, where it has been checked.
+  const changed = without(fields, 'model', ...Object.keys(fields).filter((name) => fields[name] === row[name]));
+  const facts = { ...factsOfRow(changed), inputThroughput: inputThroughputOf(whole) };
+  return checkPlausibility({ ...measured, row: whole }, file.name, facts, { job, conc }, settings);
+}
+
+/** The planned points that one result file holds. Where a client appended several runs of a point, the last counts. */
+function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[], settings: Settings): Measured {
+  const { name } = file;
+  const concs = measuredConcurrencies(job.row);
+  const readings = isAgentic(job.row) ? [agenticReading(job.row, file)] : fixedReadings(job.row, file, named.gpus);
+  const byConcurrency = groupBy(
+    readings,
+    ({ conc }) => conc ?? named.conc ?? (concs.length === 1 ? concs[0] : undefined),
+  );
+  const processed = files.find((other) => other.name === processedName(name));
+  const measurements: Measurement[] = [];
+  const notes: Text[] = [];
+  for (const [conc, runs] of byConcurrency) {
+    if (conc === undefined) {
+      throw new Unusable(name, {
+        en: 'states no concurrency, in `max_concurrency` or in its name',
+        zh: '的 `max_concurrency` 和文件名均未标明并发',
+      });
+    }
+    if (!concs.includes(conc)) {
+      if (byConcurrency.size === 1 && named.conc !== undefined && concs.includes(named.conc))
+        throw otherConcurrency(name, conc, named.conc);
+      notes.push(unplanned(name, conc));
+      continue;
+    }
+    const last = runs.at(-1) ?? runs[0];
+    const measured = orUnusable(() =>
+      withScriptFields(
+        measure(name, last, { job, conc }, settings),
+        processed,
+        byConcurrency.size === 1,
+        job,
+        settings,
+      ),
+    );
+    measurements.push(measured instanceof Unusable ? unusable(conc, name, measured) : measured);
+    if (runs.length === 1) continue;
+    notes.push({
+      en: `\`${name}\` holds ${runs.length} runs at concurrency ${conc}, of which the last counts`,
+      zh: `\`${name}\` 中有 ${runs.length} 次并发为 ${conc} 的运行，以最后一次为准`,
+    });
+  }
+  return { measurements, notes };
+}
+
+/** A measurement for each concurrency of a benchmark job. */
+export function measureBenchmark(job: Job, files: JobFile[], settings: Settings): Measured {
+  const concs = [...new Set(measuredConcurrencies(job.row))];
+  const found: Measurement[] = [];
+  const notes: Text[] = [];
+  const unusableFiles: Text[] = [];
+  for (const file of files) {
+    const named = factsInName(job, file.name);
+    if (!named) continue;
+    const measured = orUnusable(() => measureFile(job, file, named, files, settings));
+    if (!(measured instanceof Unusable)) {
+      found.push(...measured.measurements);
+      notes.push(...measured.notes);
+    } else if (named.conc !== undefined && concs.includes(named.conc))
+      found.push(unusable(named.conc, file.name, measured));
+    else unusableFiles.push(measured.text);
+  }
+  const byConcurrency = groupBy(found, ({ conc }) => conc);
+  const measurements = concs.map((conc): Measurement => {
+    const group = byConcurrency.get(conc);
+    if (group) return single(group);
+    // An unusable file that names no planned point most likely held one that is missing.
+    const text = unusableFiles.shift();
+    return text ? { conc, problem: { kind: 'unusable', text } } : missing(conc, expectedFile(job, conc));
+  });
+  return { measurements, notes: [...notes, ...unusableFiles] };
+}

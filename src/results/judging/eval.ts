@@ -1,0 +1,135 @@
+import { groupBy } from '../../core/collections.ts';
+import type { Text } from '../../core/diagnostic.ts';
+import { isMap, valueAt } from '../../core/values.ts';
+import { figure } from '../../core/wording.ts';
+import { highestConcurrency } from '../../matrix/row.ts';
+import { measuredConcurrencies } from '../../plan/jobs.ts';
+import type { Job } from '../../plan/plan.schema.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import { isExactMatch, tasksIn, type Task } from '../rows/eval.ts';
+import { numberOf, objectIn, Unusable, valueIn, type ResultFile } from '../rows/read.ts';
+import { isEvalResult } from '../rows/result-files.ts';
+import { floorOf } from './floors.ts';
+import {
+  missing,
+  orUnusable,
+  percent,
+  single,
+  unplanned,
+  unusable,
+  type Measured,
+  type Measurement,
+  type Problem,
+} from './measurement.ts';
+
+function belowFloor(
+  { name, score, figures }: Task,
+  conc: number,
+  floor: number,
+  { results }: Settings,
+): Problem | undefined {
+  const others = results.evals['every-filter'] ? Object.keys(figures).filter(isExactMatch) : [];
+  const field = [score?.field ?? '', ...others].find((held) => (figures[held] ?? Infinity) < floor);
+  if (field === undefined) return undefined;
+  const scored = `${percent(figures[field] ?? 0)}${field === score?.field ? '' : ` (\`${field}\`)`}`;
+  const text = {
+    en: `\`${name}\` scored ${scored} at concurrency ${conc}, below its floor of ${percent(floor)}`,
+    zh: `\`${name}\` 在并发 ${conc} 下得分 ${scored}，低于 ${percent(floor)} 的下限`,
+  };
+  return { kind: 'score-below-floor', text };
+}
+
+function noFloorNote({ name, score }: Task, fallback: number | undefined): Text {
+  if (!score) {
+    return {
+      en: `\`${name}\` has no score from 0 to 1, so it is not judged; its figures are in report.json`,
+      zh: `\`${name}\` 没有 0 到 1 之间的得分，因此不作判定；其指标见 report.json`,
+    };
+  }
+  const [en, zh] =
+    fallback === undefined
+      ? ['any score passes', '任何得分都会通过']
+      : [`the general one of ${percent(fallback)} holds`, `采用通用下限 ${percent(fallback)}`];
+  return {
+    en: `\`${name}\` has no floor in \`results.score-floors\`, so ${en}`,
+    zh: `\`results.score-floors\` 中没有 \`${name}\` 的下限，因此${zh}`,
+  };
+}
+
+function fewerSamples({ name, samples: { used = Infinity, all = 0 } }: Task, job: Job): Text[] {
+  if (used >= all) return [];
+  return [
+    {
+      en: `\`${job.name}\` scored \`${name}\` on only ${figure(used)} of its ${figure(all)} samples`,
+      zh: `\`${job.name}\` 的 \`${name}\` 共有 ${figure(all)} 个样本，仅评测了 ${figure(used)} 个`,
+    },
+  ];
+}
+
+/** A task that is held to a floor must have a score. */
+function faultOf({ name, score, samples }: Task, floor = 0): Text | undefined {
+  if (score ? score.value === undefined : floor > 0)
+    return { en: `has no score from 0 to 1 for \`${name}\``, zh: `中 \`${name}\` 的得分不是 0 到 1 之间的数` };
+  return samples.used === 0
+    ? { en: `scores \`${name}\` on no sample`, zh: `中 \`${name}\` 没有评测任何样本` }
+    : undefined;
+}
+
+function measureTask(task: Task, job: Job, conc: number, file: string, settings: Settings): Measurement {
+  const { name, score, row, figures: metrics } = task;
+  const own = floorOf(job.row['model-prefix'], name, settings);
+  const fault = faultOf(task, own);
+  if (fault) return { ...unusable(conc, file, new Unusable(file, fault)), task: name };
+  const fallback = score && isExactMatch(score.field) ? settings.results.evals['exact-match-floor'] : undefined;
+  const warnings = [...fewerSamples(task, job), ...(own === undefined ? [noFloorNote(task, fallback)] : [])];
+  const problem = belowFloor(task, conc, own ?? fallback ?? 0, settings);
+  return { conc, task: name, file, row, metrics, warnings, problem };
+}
+
+/** Whether a file holds lm-eval's scores, holds something else, or can't be read. */
+export function evalContentOf(file: ResultFile): 'scores' | 'other' | 'unreadable' {
+  const value = orUnusable(() => valueIn(file));
+  if (value instanceof Unusable) return 'unreadable';
+  return isMap(valueAt(value, 'results')) ? 'scores' : 'other';
+}
+
+function measureFile(job: Job, conc: number, file: ResultFile, settings: Settings): Measurement[] {
+  const tasks = orUnusable(() => {
+    const found = tasksIn(job, conc, file.name, objectIn(file), settings).filter(
+      ({ name, hasFigures }) => hasFigures || floorOf(job.row['model-prefix'], name, settings),
+    );
+    if (found.length === 0) throw new Unusable(file.name, { en: 'has no scores', zh: '中没有任何得分' });
+    return found;
+  });
+  if (tasks instanceof Unusable) return [unusable(conc, file.name, tasks)];
+  return tasks.map((task) => measureTask(task, job, conc, file.name, settings));
+}
+
+/** A measurement for each task of an eval job, at each concurrency that its files tell apart. */
+export function measureEval(job: Job, files: ResultFile[], settings: Settings): Measured {
+  const candidates = files.filter(({ name }) => isEvalResult(name));
+  // Beside lm-eval's file, a launcher may leave one of its own with a similar name.
+  const ofLmEval = candidates.filter((file) => evalContentOf(file) !== 'other');
+  const results = ofLmEval.length > 0 ? ofLmEval : candidates;
+  const planned = [...new Set(measuredConcurrencies(job.row))];
+  const named = ({ name }: ResultFile): number | undefined => numberOf(/conc(\d+)/.exec(name)?.[1]);
+  const areApart = planned.length > 1 && results.some((file) => named(file) !== undefined);
+  const concs = areApart ? planned : [job.row['eval-conc'] ?? highestConcurrency(job.row)];
+  const byConcurrency = groupBy(results, (file) => (areApart ? named(file) : concs[0]));
+
+  const measurements = concs.flatMap((conc) => {
+    const found = (byConcurrency.get(conc) ?? []).flatMap((file) => measureFile(job, conc, file, settings));
+    if (found.length === 0) return missing(conc, `results*${areApart ? `conc${conc}` : ''}.json`);
+    return [...groupBy(found, ({ task, file }) => task ?? file).values()].map(single);
+  });
+  const notes = [...byConcurrency].flatMap(([conc, group]) =>
+    conc === undefined || concs.includes(conc) ? [] : group.map(({ name }) => unplanned(name, conc)),
+  );
+  if (concs.length < planned.length && measurements.some(({ row }) => row)) {
+    notes.push({
+      en: `\`${job.name}\` named no concurrency in its result files, which count for the highest only`,
+      zh: `\`${job.name}\` 的结果文件名未标明并发，仅计入最高并发`,
+    });
+  }
+  return { measurements, notes };
+}

@@ -1,0 +1,34 @@
+import type { Text } from '../../core/diagnostic.ts';
+import type { Job } from '../../plan/plan.schema.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import type { Cause } from '../outcome.schema.ts';
+import type { JobFile } from '../rows/stream.ts';
+import { causeOf, type CauseId } from '../triage/causes.ts';
+import { measureBenchmark } from './benchmark.ts';
+import { measureEval } from './eval.ts';
+import { joinTexts, type Measured, type Problem } from './measurement.ts';
+
+export interface Judgement extends Measured {
+  failure?: { reason: Text; cause: Cause };
+}
+
+const CAUSES: Record<Problem['kind'], CauseId> = {
+  missing: 'bad-results',
+  unusable: 'bad-results',
+  duplicate: 'bad-results',
+  'request-errors': 'request-errors',
+  implausible: 'implausible-result',
+  'score-below-floor': 'score-below-floor',
+};
+
+/** Holds the files that a job left to the points that it was planned for, the error limits and the eval floors. */
+export function judgeJob(job: Job, files: JobFile[], settings: Settings): Judgement {
+  const measured = (job.kind === 'eval' ? measureEval : measureBenchmark)(job, files, settings);
+  const problems = measured.measurements.flatMap(({ problem }) => problem ?? []);
+  const [first] = problems;
+  const failure = first && {
+    reason: joinTexts(problems.map(({ text }) => text)),
+    cause: causeOf(CAUSES[first.kind], ''),
+  };
+  return { ...measured, failure };
+}

@@ -1,0 +1,31 @@
+import type { Language } from '../../core/diagnostic.ts';
+import { paragraphs } from '../../core/markdown.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import type { Baseline } from '../baseline/baseline.ts';
+import { collectionOf } from '../collection.ts';
+import { sweepFrom } from '../sweep.ts';
+import { figureText } from './cells.ts';
+import { MARKDOWN, type SweepSection } from './markdown.ts';
+import { RESULT_WORDS } from './messages.ts';
+import { baselineProse } from './prose.ts';
+import { fittedTables, type View } from './tables.ts';
+
+const BEFORE: View = {
+  cell: ({ baseline }, metric) => figureText(metric, baseline?.figures[metric]),
+  gap: ({ unmatched }) => unmatched,
+};
+
+/** The baseline's figures for a plan's benchmark points, before any has run. */
+export function baselineSection(plan: Plan, baseline: Baseline | undefined, budget = Infinity): SweepSection {
+  const sweep = sweepFrom(plan, collectionOf(plan, []), { baseline });
+  const points = sweep.points.filter(({ result }) => result.job.kind === 'benchmark');
+  const found = points.filter((point) => point.baseline).length;
+  const write = (language: Language): string => {
+    const words = RESULT_WORDS[language];
+    if (!sweep.baseline) return words.noBaseline;
+    const voice = { language, markup: MARKDOWN, most: Infinity };
+    return paragraphs(...baselineProse(sweep.baseline, words.inBaseline(found, points.length), voice));
+  };
+  const [en, zh] = [write('en'), write('zh')];
+  return { en, zh, tables: found === 0 ? '' : fittedTables(points, budget - en.length - zh.length, BEFORE) };
+}

@@ -1,0 +1,81 @@
+import { groupBy } from '../../core/collections.ts';
+import { figure } from '../../core/wording.ts';
+import { scenarioName } from '../../matrix/row.ts';
+import { topologyName } from '../../plan/jobs.ts';
+import type { Level, Point } from '../baseline/compare.ts';
+import { BENCHMARK_METRICS, type Metric } from '../baseline/figures.ts';
+import type { ResultWords } from './messages.ts';
+
+const NOT_AVAILABLE = 'N/A';
+export const MARKS: Record<Level, string> = { fine: '', warn: '⚠️', fail: '❌' };
+
+export const isEval = ({ result }: Point): boolean => result.job.kind === 'eval';
+const metricsOf = (point: Point): readonly Metric[] => (isEval(point) ? ['score'] : BENCHMARK_METRICS);
+
+/** The points of a series differ only in concurrency. */
+export const seriesName = ({ result: { job } }: Point): string => `${scenarioName(job.row)} ${topologyName(job.row)}`;
+
+/** Points that belong in one table: a config's benchmarks, or its evals. */
+export const tablesOf = (points: Point[]): [Point, ...Point[]][] => [
+  ...groupBy(points, (point) => `${isEval(point)} ${point.result.job.config}`).values(),
+];
+
+/** Three significant digits below 100, and whole numbers from there. */
+export function rounded(value: number): string {
+  return value >= 100 ? figure(Math.round(value)) : String(Number(value.toPrecision(3)));
+}
+
+export function figureText(metric: Metric, value: number | undefined): string {
+  if (value === undefined) return NOT_AVAILABLE;
+  if (metric === 'score') return `${figure(value * 100)}%`;
+  return rounded(metric === 'tpot' ? value * 1000 : value);
+}
+
+/** Undefined where nothing was to be compared. */
+export function deltaText(point: Point, metric: Metric): string | undefined {
+  if (point.figures[metric] === undefined || !(point.baseline ?? point.unmatched)) return undefined;
+  const change = point.deltas[metric]?.change;
+  if (change === undefined) return NOT_AVAILABLE;
+  return `${change < 0 ? '' : '+'}${change.toFixed(1)}${metric === 'score' ? ' pp' : '%'}`;
+}
+
+/** `110 (+10.0%)`, `97% (+0.5 pp)`, `110 (N/A)` or `N/A`. */
+export function cellText(point: Point, metric: Metric, marks = MARKS): string {
+  const delta = deltaText(point, metric);
+  const mark = marks[point.deltas[metric]?.level ?? 'fine'];
+  return [figureText(metric, point.figures[metric]), delta && `(${delta})`, mark].filter(Boolean).join(' ');
+}
+
+export type Column = keyof ResultWords['column'];
+
+export const UNITS: Partial<Record<Column, string>> = {
+  output: 'tok/s/GPU',
+  total: 'tok/s/GPU',
+  ttft: 's',
+  tpot: 'ms',
+};
+
+/** A column's name with its unit. */
+export const heading = (name: string, column: Column): string => (UNITS[column] ? `${name} (${UNITS[column]})` : name);
+
+export const isTextColumn = (column: Column): boolean => ['series', 'task', 'note'].includes(column);
+
+/** The column of notes is there only when a point has one. */
+export function columnsOf(points: [Point, ...Point[]], gap: (point: Point) => Gap | undefined): Column[] {
+  const task: Column[] = isEval(points[0]) ? ['task'] : [];
+  const note: Column[] = points.some((point) => gap(point)) ? ['note'] : [];
+  return ['series', 'conc', ...task, ...metricsOf(points[0]), ...note];
+}
+
+export type Gap = keyof ResultWords['gap'];
+
+/** Why a point's row says N/A, or what else is wrong with it. */
+export function gapOf(point: Point): Gap | undefined {
+  const { problem, result, figures, baseline, deltas } = point;
+  const isExplained = problem?.kind === 'missing' && !result.faults.includes(problem.text);
+  if (isExplained && result.verdict !== 'passed') return result.verdict;
+  if (problem) return problem.kind;
+  if (point.unmatched) return point.unmatched;
+  if (metricsOf(point).some((metric) => figures[metric] === undefined)) return 'unmeasured';
+  return baseline && metricsOf(point).some((metric) => !deltas[metric]) ? 'uncompared' : undefined;
+}

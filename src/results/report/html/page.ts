@@ -1,0 +1,119 @@
+import { groupBy } from '../../../core/collections.ts';
+import { scenarioName } from '../../../matrix/row.ts';
+import { topologyName } from '../../../plan/jobs.ts';
+import type { Point } from '../../baseline/compare.ts';
+import type { Metric } from '../../baseline/figures.ts';
+import { originsOf, type Sweep } from '../../sweep.ts';
+import {
+  columnsOf,
+  deltaText,
+  figureText,
+  gapOf,
+  isEval,
+  isTextColumn,
+  MARKS,
+  tablesOf,
+  UNITS,
+  type Column,
+} from '../cells.ts';
+import { inBoth } from '../messages.ts';
+import { originText, sweepProse } from '../prose.ts';
+import { paretoChart } from './chart.ts';
+import { escaped, HTML, LANGUAGE_TAGS, translated } from './markup.ts';
+import { STYLE } from './style.ts';
+
+/** The page has no script and fetches nothing, and the browser holds it to that. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+function figureCell(point: Point, metric: Metric): string {
+  const [delta, level] = [deltaText(point, metric), point.deltas[metric]?.level ?? 'fine'];
+  const before =
+    point.baseline &&
+    ` title="${inBoth((words) => words.baseline)}: ${figureText(metric, point.baseline.figures[metric])}"`;
+  const change = delta && ` <small>(${delta})${MARKS[level] && ` ${MARKS[level]}`}</small>`;
+  return `<td class="${level}"${before ?? ''}>${figureText(metric, point.figures[metric])}${change ?? ''}</td>`;
+}
+
+function cell(point: Point, column: Column): string {
+  if (column === 'series') return `<td class="text">${HTML.code(topologyName(point.result.job.row))}</td>`;
+  if (column === 'conc') return `<td>${point.conc}</td>`;
+  if (column === 'task') return `<td class="text">${HTML.code(point.task ?? '')}</td>`;
+  if (column !== 'note') return figureCell(point, column);
+  const gap = gapOf(point);
+  return `<td class="text note">${gap ? translated((words) => words.gap[gap]) : ''}</td>`;
+}
+
+function origins(points: Point[]): string {
+  const found = originsOf(points).filter(({ date, image, runUrl }) => date ?? image ?? runUrl);
+  const lines = found.map((origin) =>
+    translated(
+      (words, language) => words.baseline + words.colon + originText(origin, { language, markup: HTML, most: 1 }),
+    ),
+  );
+  return lines.map((line) => `<p class="origin">${line}</p>`).join('');
+}
+
+function scenarioSection(points: [Point, ...Point[]]): string {
+  const [first] = points;
+  const { config, row } = first.result.job;
+  const columns = columnsOf(points, gapOf);
+  const head = columns.map(
+    (column) =>
+      `<th${isTextColumn(column) ? ' class="text"' : ''}>${translated((words) => words.column[column])}${UNITS[column] ? `<small>${UNITS[column]}</small>` : ''}</th>`,
+  );
+  const body = points.map((point) => `<tr>${columns.map((column) => cell(point, column)).join('')}</tr>`);
+  const facts = [escaped(scenarioName(row)), isEval(first) && translated((words) => words.evals), HTML.code(row.image)];
+  return `<section><h2>${escaped(config)} <small>${facts.filter(Boolean).join(' · ')}</small></h2>
+${origins(points)}${paretoChart(points)}
+<div class="scroll"><table><thead><tr>${head.join('')}</tr></thead><tbody>
+${body.join('\n')}
+</tbody></table></div></section>`;
+}
+
+function excerpts({ causes }: Sweep): string[] {
+  const blocks = causes
+    .filter(({ cause }) => cause.excerpt.trim() !== '')
+    .map(({ cause, jobs }) => {
+      const summary = translated((_, language) => HTML.message(cause.summary[language]));
+      const names = jobs.map(({ job }) => ({ markup: HTML.code(job.name) }));
+      const count = translated((words) => words.aside(words.jobs(jobs.length)));
+      return `<details><summary>${summary}${count}</summary>${HTML.list(names)}</details><pre>${escaped(cause.excerpt)}</pre>`;
+    });
+  return blocks.length === 0
+    ? []
+    : [`<section><h2>${translated((words) => words.excerpts)}</h2>${blocks.join('\n')}</section>`];
+}
+
+function subtitle({ plan: { repo, pullRequest, head }, runId }: Sweep): string {
+  const facts = [
+    repo && escaped(pullRequest === undefined ? repo : `${repo}#${pullRequest}`),
+    head && HTML.code(head.slice(0, 12)),
+    runId && translated((words) => escaped(words.run(runId))),
+  ].filter(Boolean);
+  return facts.length === 0 ? '' : HTML.paragraph(facts.join(' · '));
+}
+
+/** The whole report as one file. */
+export function reportPage(sweep: Sweep): string {
+  const prose = translated(
+    (_, language) => sweepProse(sweep, { language, markup: HTML, most: Infinity }).join('\n'),
+    'div',
+  );
+  const scenarios = tablesOf(sweep.points).flatMap((points) => [
+    ...groupBy(points, ({ result }) => scenarioName(result.job.row)).values(),
+  ]);
+  return `<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>${inBoth((words) => words.verdict[sweep.verdict], ' · ')}</title>
+<style>${STYLE}</style></head>
+<body><header><div class="page"><h1>${translated((words) => words.title)}</h1>${subtitle(sweep)}</div>
+<nav><input type="radio" name="language" id="en" checked><label for="en">English</label>
+<input type="radio" name="language" id="zh"><label for="zh" lang="${LANGUAGE_TAGS.zh}">中文</label></nav></header>
+<main class="page"><section class="verdict ${sweep.verdict}">${prose}</section>
+${[...excerpts(sweep), ...scenarios.map(scenarioSection)].join('\n')}
+</main></body></html>
+`;
+}

@@ -1,0 +1,70 @@
+import type { Language, Text } from '../../core/diagnostic.ts';
+import { bilingual, code, codeBlock, message, paragraphs } from '../../core/markdown.ts';
+import { shortened } from '../../core/wording.ts';
+import type { Sweep } from '../sweep.ts';
+import { mermaidChart } from './mermaid.ts';
+import { inBoth } from './messages.ts';
+import { sweepProse, type Markup } from './prose.ts';
+import { fittedTables } from './tables.ts';
+
+/** Markdown. The tables serve both languages. */
+export interface SweepSection extends Text {
+  tables: string;
+}
+
+export const MARKDOWN: Markup = {
+  message,
+  code,
+  strong: (markup) => `**${markup}**`,
+  link: (markup, address) => `[${markup}](${address})`,
+  list: (items) =>
+    items.flatMap(({ markup, below = [] }) => [`- ${markup}`, ...below.map((line) => `  - ${line}`)]).join('\n'),
+  paragraph: (markup) => markup,
+};
+
+const ICONS = { passed: '✅', failed: '❌', cancelled: '⏹️' };
+const LONGEST_EXCERPT = 4000;
+/** Items of a list, tried in turn until the prose takes no more than its share. */
+const LIST_LENGTHS = [Infinity, 20, 8, 3, 1];
+const SHARES = { prose: 0.5, excerpts: 0.25, chart: 0.25 };
+
+function fittedProse(sweep: Sweep, budget: number): Text {
+  let prose = { en: '', zh: '' };
+  for (const most of LIST_LENGTHS) {
+    const write = (language: Language): string =>
+      `${ICONS[sweep.verdict]} ${paragraphs(...sweepProse(sweep, { language, markup: MARKDOWN, most }))}`;
+    prose = { en: write('en'), zh: write('zh') };
+    if (prose.en.length + prose.zh.length <= budget) break;
+  }
+  return prose;
+}
+
+function fittedExcerpts({ causes }: Sweep, budget: number): string {
+  const wrapped = (blocks: string[]): string =>
+    paragraphs(`<details><summary>${inBoth((words) => words.excerpts)}</summary>`, ...blocks, '</details>');
+  const blocks: string[] = [];
+  let room = budget - wrapped([]).length;
+  for (const { cause, jobs } of causes.filter((group) => group.cause.excerpt.trim() !== '')) {
+    const block = paragraphs(code(jobs[0]?.job.name ?? cause.id), codeBlock(shortened(cause.excerpt, LONGEST_EXCERPT)));
+    room -= block.length + 2;
+    if (room < 0) break;
+    blocks.push(block);
+  }
+  return blocks.length > 0 ? wrapped(blocks) : '';
+}
+
+/**
+ * The report in at most `budget` characters. Rows go first, the unremarkable ones before the others, and long lists
+ * are cut. The verdict and the next step stay in both languages, even if that is above the budget.
+ */
+export function sweepSection(sweep: Sweep, budget = Infinity): SweepSection {
+  const prose = fittedProse(sweep, budget * SHARES.prose);
+  const room = budget - prose.en.length - prose.zh.length;
+  const excerpts = fittedExcerpts(sweep, room * SHARES.excerpts);
+  const chart = mermaidChart(sweep.points) ?? '';
+  const extras = paragraphs(excerpts, chart.length <= room * SHARES.chart && chart);
+  return { ...prose, tables: paragraphs(extras, fittedTables(sweep.points, room - extras.length - 2)) };
+}
+
+/** The section as one document, which is some 50 characters longer. */
+export const sectionMarkdown = (section: SweepSection): string => paragraphs(bilingual(section), section.tables);

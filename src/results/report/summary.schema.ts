@@ -1,0 +1,63 @@
+import Type, { type Static, type TInteger } from 'typebox';
+import { defineShape } from '../../core/schema/define.ts';
+import { JobId } from '../../plan/plan.schema.ts';
+import { Cause, Outcome, Text } from '../outcome.schema.ts';
+
+export const SUMMARY_VERSION = 1;
+
+/** The artifact that holds a run's report, and the summary's name in it. */
+export const REPORT_ARTIFACT = 'sweep-report';
+export const SUMMARY_FILE = 'report.json';
+
+const count = (description: string): TInteger => Type.Integer({ minimum: 0, description });
+
+const Summary = Type.Object(
+  {
+    version: Type.Literal(SUMMARY_VERSION),
+    verdict: Type.Enum(['passed', 'failed', 'cancelled']),
+    counts: Type.Object({
+      jobs: count('Jobs in the plan'),
+      passed: count('Jobs'),
+      failed: count('Jobs'),
+      cancelled: count('Jobs'),
+      skipped: count('Jobs'),
+      points: count('Planned concurrencies of benchmark jobs, and tasks of evals'),
+      measured: count('Points with a row'),
+      compared: count('Measured points that the baseline has'),
+      warned: count('Points beyond a warning threshold only'),
+      regressed: count('Points beyond a failing threshold'),
+    }),
+    jobs: Type.Array(
+      Type.Object({
+        id: JobId,
+        verdict: Outcome.properties.verdict,
+        points: Type.Array(Type.Integer(), { description: 'The concurrencies that have a result without a fault' }),
+        faults: Type.Array(Text, { description: 'What is wrong with its result files' }),
+        metrics: Type.Optional(
+          Type.Array(
+            Type.Object({
+              conc: Type.Integer(),
+              task: Type.Optional(Type.String()),
+              values: Type.Record(Type.String(), Type.Number()),
+            }),
+            { description: "For each point with a row, its result's numbers other than the latencies" },
+          ),
+        ),
+      }),
+    ),
+    causes: Type.Array(Type.Object({ ...Cause.properties, jobs: Type.Array(JobId) }), {
+      description: 'The one with most jobs first',
+    }),
+    notes: Type.Optional(Type.Array(Text, { description: 'Warnings and oddities that fail nothing' })),
+    baseline: Type.Optional(Type.String({ description: 'The reference of the baseline' })),
+    comment: Type.Object(
+      { en: Type.String(), zh: Type.String(), tables: Type.String() },
+      { description: 'Markdown that fits a pull request comment; the tables serve both languages' },
+    ),
+  },
+  { title: 'sweepgate report' },
+);
+export type Summary = Static<typeof Summary>;
+
+export const summaryShape = defineShape(Summary);
+export const published = { report: Summary };

@@ -1,0 +1,25 @@
+import { readVersioned } from '../../core/json.ts';
+import type { Sweep } from '../sweep.ts';
+import { SUMMARY_VERSION, summaryShape, type Summary } from './summary.schema.ts';
+
+/** Reads a report.json. `origin` names it in errors. */
+export const readSummary = (origin: string, bytes: Uint8Array): Summary =>
+  readVersioned(origin, bytes, summaryShape, SUMMARY_VERSION);
+
+export function summaryOf(sweep: Sweep, comment: Summary['comment']): Summary {
+  return {
+    version: SUMMARY_VERSION,
+    verdict: sweep.verdict,
+    counts: sweep.counts,
+    jobs: sweep.jobs.map(({ job, verdict, measurements, faults }) => {
+      const faulty = new Set(measurements.filter(({ problem }) => problem).map(({ conc }) => conc));
+      const points = [...new Set(measurements.map(({ conc }) => conc))].filter((conc) => !faulty.has(conc));
+      const metrics = measurements.flatMap(({ conc, task, metrics: values }) => (values ? { conc, task, values } : []));
+      return { id: job.id, verdict, points, faults, metrics };
+    }),
+    causes: sweep.causes.map(({ cause, jobs }) => ({ ...cause, jobs: jobs.map(({ job }) => job.id) })),
+    notes: sweep.notes,
+    baseline: sweep.baseline?.reference,
+    comment,
+  };
+}

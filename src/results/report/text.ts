@@ -1,0 +1,52 @@
+import { paragraphs } from '../../core/markdown.ts';
+import { columns } from '../../core/terminal.ts';
+import { counted, figure } from '../../core/wording.ts';
+import type { Point } from '../baseline/compare.ts';
+import type { Sweep } from '../sweep.ts';
+import { cellText, columnsOf, gapOf, heading, isTextColumn, seriesName, tablesOf, type Column } from './cells.ts';
+import { RESULT_WORDS } from './messages.ts';
+import { comparison, type Markup } from './prose.ts';
+
+const words = RESULT_WORDS.en;
+const asItIs = (text: string): string => text;
+
+const PLAIN: Markup = {
+  message: asItIs,
+  code: asItIs,
+  strong: asItIs,
+  paragraph: asItIs,
+  link: (_, address) => address,
+  list: (items) => items.map(({ markup }) => `  ${markup}`).join('\n'),
+};
+
+function cell(point: Point, column: Column): string {
+  if (column === 'series') return seriesName(point);
+  if (column === 'conc' || column === 'task') return String(point[column] ?? '');
+  if (column !== 'note') return cellText(point, column, { fine: '', warn: '!', fail: '!!' });
+  const gap = gapOf(point);
+  return gap ? words.gap[gap] : '';
+}
+
+/** The tables for a terminal, and what they were compared with. */
+export function comparisonText(sweep: Sweep): string {
+  const tables = tablesOf(sweep.points).map((points) => {
+    const names = columnsOf(points, gapOf);
+    const rows = [
+      names.map((name) => heading(words.column[name], name)),
+      ...points.map((point) => names.map((name) => cell(point, name))),
+    ];
+    return `${points[0].result.job.config}\n${columns(rows, names.map((name) => (isTextColumn(name) ? 'l' : 'r')).join(''))}`;
+  });
+  return paragraphs(...tables, ...comparison(sweep, { language: 'en', markup: PLAIN, most: Infinity }));
+}
+
+/** Each job that did not pass, with what is wrong, and the count against the plan. */
+export function collectionText({ jobs, counts }: Sweep): string {
+  const lines = jobs.flatMap(({ job, verdict, cause, faults }) =>
+    verdict === 'passed'
+      ? []
+      : [`${verdict}: ${job.name}${cause ? `: ${cause.summary.en}` : ''}`, ...faults.map(({ en }) => `  ${en}`)],
+  );
+  const total = `${figure(counts.passed)} of ${counted(counts.jobs, 'job')} passed. ${words.measured(counts.measured, counts.points)}`;
+  return paragraphs(lines.join('\n'), total);
+}

@@ -1,0 +1,42 @@
+import type { Place } from '../core/diagnostic.ts';
+
+/** A file's text, which turns offsets into places. */
+export class Source {
+  private lineStarts?: number[];
+
+  constructor(
+    readonly file: string,
+    readonly text: string,
+  ) {}
+
+  /** The place from `start` to `end`, cut at the end of the line. */
+  place(start: number, end = Infinity): Place {
+    const starts = (this.lineStarts ??= [
+      0,
+      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (at) => at.index + at[0].length),
+    ]);
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((starts[middle] ?? 0) <= start) low = middle;
+      else high = middle - 1;
+    }
+    const lineStart = starts[low] ?? 0;
+    const source = this.text.slice(lineStart, starts[low + 1]).replace(/[\r\n]+$/, '');
+    const column = start - lineStart + 1;
+    const endColumn = Math.max(column, Math.min(end - lineStart, source.length) + 1);
+    return { file: this.file, line: low + 1, column, endColumn, source };
+  }
+
+  /** The offset at which the line that holds `offset` begins. */
+  lineStart(offset: number): number {
+    return offset === 0 ? 0 : this.text.lastIndexOf('\n', offset - 1) + 1;
+  }
+
+  /** The offset of the line break that ends the line that holds `offset`. */
+  lineEnd(offset: number): number {
+    const lineBreak = /[\r\n]/g;
+    lineBreak.lastIndex = offset;
+    return lineBreak.exec(this.text)?.index ?? this.text.length;
+  }
+}

@@ -1,0 +1,102 @@
+import { finding, wholeFile, type Diagnostic, type Place, type Text } from '../core/diagnostic.ts';
+import { figure } from '../core/wording.ts';
+import type { ComposeError } from './compose.ts';
+import { YAML_LIMITS } from './limits.ts';
+import type { Source } from './source.ts';
+
+const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})( |\r?$)/m;
+const MARKER_LIKE = /<{7}|={7}|>{7}|\|{7}/;
+const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/;
+const ODD_SPACE_AS_SYNTAX = new RegExp(`^ *(?:- +)*(?:-|[\\w.-]+:)?${ODD_SPACE.source}`, 'm');
+
+/** Slips of editors and clipboards that the parser would describe only by their effect. */
+const SLIPS: { pattern: RegExp; message: Text; hint: Text }[] = [
+  {
+    pattern: /^```/m,
+    message: { en: 'a Markdown code fence is not YAML', zh: 'Markdown 代码围栏不是 YAML' },
+    hint: { en: 'delete the lines that start with three backticks', zh: '请删除以三个反引号开头的行' },
+  },
+  {
+    pattern: /^ *\t[ \t]*[^\s#]/m,
+    message: { en: 'this line is indented with a tab, which YAML forbids', zh: '此行用制表符缩进，YAML 不允许这样做' },
+    hint: { en: 'indent with spaces', zh: '请用空格缩进' },
+  },
+];
+
+export function tooLarge(limit: keyof typeof YAML_LIMITS, place: Place): Diagnostic {
+  const most = figure(limit === 'bytes' ? YAML_LIMITS.bytes / 2 ** 20 : YAML_LIMITS[limit]);
+  const messages = {
+    bytes: { en: `the file is larger than the limit of ${most} MiB`, zh: `文件超过 ${most} MiB 的上限` },
+    depth: { en: `values are nested deeper than the limit of ${most} levels`, zh: `嵌套超过 ${most} 层的上限` },
+    aliasedValues: {
+      en: `aliases expand to more than the limit of ${most} values`,
+      zh: `别名展开后超过 ${most} 个值的上限`,
+    },
+  };
+  return finding('yaml/too-large', place, messages[limit]);
+}
+
+export function badEncoding(source: Source): Diagnostic {
+  const at = source.text.search(/\ufffd/);
+  return finding(
+    'yaml/syntax',
+    at < 0 ? wholeFile(source.file) : source.place(at, at + 1),
+    {
+      en: 'the file is neither UTF-8 nor UTF-16 with a byte-order mark',
+      zh: '文件既不是 UTF-8，也不是带字节序标记的 UTF-16',
+    },
+    { hint: { en: 'save it as UTF-8', zh: '请以 UTF-8 编码保存' } },
+  );
+}
+
+/** Faults that a parser may read past, giving values that nobody meant. */
+export function hiddenFault(source: Source): Diagnostic | undefined {
+  const marker = MARKER_LIKE.test(source.text) ? CONFLICT_MARKER.exec(source.text) : null;
+  if (marker) {
+    const hint = source.file.includes('changelog')
+      ? { en: 'run `sweepgate changelog resolve`', zh: '请运行 `sweepgate changelog resolve`' }
+      : { en: 'keep one side, and delete the marker lines', zh: '请保留其中一方，并删除标记行' };
+    const message = { en: 'a merge conflict was left unresolved here', zh: '此处有未解决的合并冲突' };
+    return finding('yaml/conflict-marker', source.place(marker.index), message, { hint });
+  }
+  const odd = ODD_SPACE.test(source.text) ? ODD_SPACE_AS_SYNTAX.exec(source.text) : null;
+  if (!odd) return undefined;
+  const at = odd.index + odd[0].length - 1;
+  const code = `U+${source.text.charCodeAt(at).toString(16).toUpperCase().padStart(4, '0')}`;
+  return finding(
+    'yaml/syntax',
+    source.place(at, at + 1),
+    {
+      en: `a no-break or other special space (${code}) stands where YAML needs a plain one`,
+      zh: `此处需要普通空格，却是不换行空格或其他特殊空格（${code}）`,
+    },
+    { hint: { en: 'replace it with a plain space', zh: '请改为普通空格' } },
+  );
+}
+
+export function parseFault(source: Source, error: ComposeError): Diagnostic {
+  const offset = Math.min(error.offset, source.text.trimEnd().length);
+  const place = source.place(offset);
+  if (error.limit) return tooLarge(error.limit, place);
+  for (const { pattern, message, hint } of SLIPS) {
+    const slip = pattern.exec(source.text);
+    const at = slip && source.place(slip.index);
+    // A slip far above the error was read past, as text inside a block scalar.
+    if (at && (at.line === 1 || Math.abs(at.line - place.line) <= 1))
+      return finding('yaml/syntax', at, message, { hint });
+  }
+  const holdsColon = /^\s*(- +)?([\w-]+: +)[^'"{[\s].*: /.test(place.source);
+  const hint = holdsColon
+    ? { en: 'quote text that holds `: `', zh: '含有 `: ` 的文本需要加引号' }
+    : {
+        en: 'look here and just above for wrong indentation, or a bracket or quote that is not closed',
+        zh: '请检查此处及上方几行的缩进，以及未闭合的括号或引号',
+      };
+  const message = { en: `this is not valid YAML: ${error.message}`, zh: `不是有效的 YAML：${error.message}` };
+  // A parser notices a missing colon, quote or bracket only on the next line that has something on it.
+  let above = source.lineStart(offset);
+  do above = source.lineStart(Math.max(0, above - 1));
+  while (above > 0 && /^\s*(#|$)/.test(source.place(above).source));
+  const related = place.line > 1 ? [source.place(above)] : undefined;
+  return finding('yaml/syntax', place, message, { hint, related });
+}

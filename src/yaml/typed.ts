@@ -1,0 +1,95 @@
+import { finding, type Attempt, type Diagnostic } from '../core/diagnostic.ts';
+import type { RuleId } from '../core/rules.ts';
+import { describeErrors } from '../core/schema/faults.ts';
+import { childSchema, type JsonSchema, type Shape } from '../core/schema/validator.ts';
+import { setKey, type Value, type ValueMap } from '../core/values.ts';
+import type { Document } from './document.ts';
+import { quotingFix } from './edit.ts';
+import { nodeAt, type MapNode, type Path, type YamlNode } from './nodes.ts';
+import { booleanIn, isNull, numberIn, valueOf } from './scalars.ts';
+
+const LEADING_ZERO = /^[-+]?0[\d_]+(\.\d*)?$/;
+const COMMENTED_OUT = { en: '`#` starts a comment, so the field is empty', zh: '`#` 之后是注释，因此该字段为空' };
+const MOST_FAULTS = 200;
+
+interface Reading {
+  path: (string | number)[];
+  keepNulls: boolean;
+  leadingZeros: { path: Path; text: string }[];
+}
+
+function coerceChild(node: YamlNode, step: string | number, parent: JsonSchema, reading: Reading): Value {
+  reading.path.push(step);
+  const value = coerce(node, childSchema(parent, step), reading);
+  reading.path.pop();
+  return value;
+}
+
+function coerceMap({ pairs }: MapNode, schema: JsonSchema, reading: Reading): ValueMap {
+  const map: ValueMap = {};
+  pairs.forEach(({ value }, key) => {
+    if (!isNull(value) || reading.keepNulls) setKey(map, key, coerceChild(value, key, schema, reading));
+    // In `{ conc-end: 1,024 }`, the tail of the number is a key without a value.
+    else if (LEADING_ZERO.test(key)) reading.leadingZeros.push({ path: [...reading.path, key], text: key });
+    else if (!childSchema(schema, key)) setKey(map, key, null);
+  });
+  return map;
+}
+
+/** Gives each scalar the type that its field has, where the text allows it. The validator judges the rest. */
+function coerce(node: YamlNode, schema: JsonSchema | undefined, reading: Reading): Value {
+  if (!schema || isNull(node)) return valueOf(node);
+  if (node.kind === 'list') return node.items.map((item, index) => coerceChild(item, index, schema, reading));
+  if (node.kind === 'map') return coerceMap(node, schema, reading);
+  if (schema.type === 'string' || typeof schema.enum?.[0] === 'string') return node.text;
+  const text = node.text.trim();
+  if (schema.type === 'boolean') return booleanIn(text) ?? valueOf(node);
+  if (schema.type !== 'integer' && schema.type !== 'number') return valueOf(node);
+  if (LEADING_ZERO.test(text)) reading.leadingZeros.push({ path: [...reading.path], text });
+  return numberIn(text) ?? valueOf(node);
+}
+
+function ambiguousNumber(document: Document, path: Path, text: string): Diagnostic {
+  const message = {
+    en: `\`${text}\` has a leading zero, so YAML readers take it as octal, as decimal or as text`,
+    zh: `\`${text}\` 带有前导零，不同的 YAML 解析器会把它读成八进制、十进制或文本`,
+  };
+  const hint = {
+    en: 'write numbers without leading zeros or commas: `16`, not `016`; `1024`, not `1,024`',
+    zh: '数字不要带前导零或逗号：写 `16` 而非 `016`，写 `1024` 而非 `1,024`',
+  };
+  return finding('yaml/ambiguous-number', document.place(path), message, { hint });
+}
+
+/**
+ * Reads the value at `at` as a `T`. A field left empty counts as absent.
+ * `complete` may lay the value over others before it is validated; it then also gets the empty fields, as null.
+ */
+export function readAs<T>(
+  document: Document,
+  at: Path,
+  shape: Shape<T>,
+  rule: RuleId,
+  complete?: (value: Value) => Value,
+): Attempt<T> {
+  const node = nodeAt(document.root, at);
+  const reading: Reading = { path: [], keepNulls: complete !== undefined, leadingZeros: [] };
+  const written = node ? coerce(node, shape.schema, reading) : {};
+  const value = complete ? complete(written) : written;
+  const errors = shape.errorsOf(value);
+  if (errors.length === 0 && reading.leadingZeros.length === 0) return { value: value as T };
+
+  const ambiguous = new Set(reading.leadingZeros.map(({ path }) => path.join('\0')));
+  const faults = describeErrors(errors.slice(0, MOST_FAULTS), value, shape.schema)
+    .filter(({ path }) => !ambiguous.has(path.join('\0')))
+    .map(({ path, message, hint, needsQuotes }) => {
+      const fix = needsQuotes ? quotingFix(document, [...at, ...path]) : undefined;
+      const place = document.place([...at, ...path]);
+      return finding(rule, place, message, {
+        hint: hint ?? (/:\s+#\S/.test(place.source) ? COMMENTED_OUT : undefined),
+        fix,
+      });
+    });
+  const zeros = reading.leadingZeros.slice(0, MOST_FAULTS);
+  return { faults: [...zeros.map(({ path, text }) => ambiguousNumber(document, [...at, ...path], text)), ...faults] };
+}

@@ -1,0 +1,68 @@
+// The files under fixtures/stored are as a release wrote them. Add folders for new versions, and never edit one.
+import { expect, test } from '@jest/globals';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { CLAIM_VERSION, claimShape } from '../../src/cluster/run/launch-record.schema.ts';
+import { readVersioned } from '../../src/core/json.ts';
+import { listingShape, signaturesShape } from '../../src/pull-requests/comment/approvals.schema.ts';
+import { dataOf, sectionsOf } from '../../src/pull-requests/comment/body.ts';
+import { runsIn } from '../../src/pull-requests/comment/run-sections.ts';
+import { readCandidate } from '../../src/pull-requests/refresh/candidate.ts';
+import { progressShape } from '../../src/pull-requests/refresh/progress.schema.ts';
+import { FROZEN_VERSION, frozenShape } from '../../src/results/baseline/frozen.schema.ts';
+import { readSummary } from '../../src/results/report/summary.ts';
+import { SETTINGS, smallRepo } from '../support/projects.ts';
+import { Repo, ROOT } from '../support/repo.ts';
+
+const stored = (name) => path.join(ROOT, 'test/fixtures/stored/v1', name);
+const bytes = (name) => readFileSync(stored(name));
+
+test('a stored plan and its outcomes are reported whole', () => {
+  const { status, stdout } = new Repo().run(['report', '--plan', stored('plan.json'), '--results', stored('results')]);
+  expect(status).toBe(0);
+  expect(stdout).toContain('7 jobs: 7 passed. Results for 7 of 7 points.');
+});
+
+test('the bundled validator adds nothing to the rows of a stored plan', () => {
+  const validate = createRequire(import.meta.url)('../../dist/validators/plan-plan.planShape.js');
+  const [plan, original] = [0, 1].map(() => JSON.parse(bytes('plan.json')));
+  expect(validate(plan)).toBe(true);
+  expect(plan.jobs).toEqual(original.jobs);
+});
+
+test('stored settings keep their effect', () => {
+  const repo = smallRepo({ [SETTINGS]: bytes('sweepgate.yaml') }).addEntry('small-h100');
+  expect(repo.run(['plan', '--label', 'quick', '--format', 'json']).json()).toMatchObject({
+    policy: { trim: true },
+    settings: {
+      cost: { 'budget-gpu-hours': 500 },
+      launch: { command: ['bash', 'launch.sh'] },
+      clusters: { 'h100-east': { driver: 'slurm' } },
+    },
+  });
+});
+
+test("a stored comment gives back every section's data", () => {
+  const sections = sectionsOf(bytes('comment.md').toString());
+  expect(runsIn(sections.sweep)).toMatchObject([{ runId: 11, state: 'passed' }]);
+  expect(dataOf(sections.reuse, listingShape)).toEqual({ gaps: '0123', after: 5 });
+  expect(dataOf(sections['sign-off'], signaturesShape)).toMatchObject([{ comment: 5 }]);
+  expect(dataOf(sections.refresh, progressShape)).toMatchObject({ smokes: [{ run: 12 }] });
+});
+
+test('a stored report, baseline, launch record and refresh candidate open', () => {
+  expect(readSummary('', bytes('report.json')).verdict).toBe('passed');
+  expect(readVersioned('', bytes('baseline.json'), frozenShape, FROZEN_VERSION).reference).toBe('run:11,12');
+  expect(readVersioned('', bytes('claim.json'), claimShape, CLAIM_VERSION).slurmJobId).toBe('17');
+  expect(
+    readCandidate(bytes('refresh-description.md').toString(), 'sweepgate/refresh/small-h100-v2-828ef85a').image,
+  ).toBe('acme/engine:v2');
+});
+
+test.each([
+  ['plan.json', '{ "version": 2 }', ['report', '--plan', 'plan.json'], 'format version 2'],
+  [SETTINGS, 'version: 2\n', ['plan'], '`version` must be at most 1'],
+])('a %s of a later version is refused as such', (file, text, args, words) => {
+  expect(smallRepo().write(file, text).run(args)).toMatchObject({ status: 1, stderr: expect.stringContaining(words) });
+});
