@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf } from '../core/failures.ts';
-import { figure } from '../core/wording.ts';
+import { formatNumber } from '../core/wording.ts';
 import type { Files } from '../ports/files.ts';
 
 const DEFAULT_LIMIT = 64 * 2 ** 20;
@@ -90,7 +90,8 @@ export function localFiles(cwd: string): Files {
       on('read', file, (absolute) => {
         const size = statOf(absolute)?.size;
         if (size === undefined) return undefined;
-        if (size > limit) throw new InputError(`${file} is larger than the limit of ${figure(limit / 2 ** 20)} MiB`);
+        if (size > limit)
+          throw new InputError(`${file} is larger than the limit of ${formatNumber(limit / 2 ** 20)} MiB`);
         return fs.readFileSync(absolute);
       }),
     write: (file, content) => on('write', file, (absolute) => replaceFile(absolute, content)),

@@ -1,12 +1,13 @@
-import { finding, wholeFile, type Attempt, type Diagnostic } from '../core/diagnostic.ts';
-import { counted } from '../core/wording.ts';
+import { finding, wholeFile, type Diagnostic } from '../core/diagnostic.ts';
+import type { Result } from '../core/result.ts';
+import { pluralize } from '../core/wording.ts';
 import type { Document } from '../yaml/document.ts';
 import { childOf, firstDifference, sameBlocks } from '../yaml/nodes.ts';
 import { isNull } from '../yaml/scalars.ts';
 import { readAs } from '../yaml/typed.ts';
 import { compareEntries, itemsOf, type EntryChanges } from './compare.ts';
-import { entryShape, type ChangelogEntry } from './entry.schema.ts';
-import { linkTarget, repositoryIn, type LinkHome } from './links.ts';
+import { entryValidator, type ChangelogEntry } from './entry.schema.ts';
+import { linkTarget, repositoryIn, type LinkRepository } from './links.ts';
 
 export interface AddedEntry {
   document: Document;
@@ -31,16 +32,16 @@ export function evalFieldsOf(entry: ChangelogEntry): string[] {
   return (['evals-only', 'all-evals', 'eval-min-prefill-ep', 'no-evals'] as const).filter((field) => entry[field]);
 }
 
-function readEntry(document: Document, index: number): Attempt<AddedEntry> {
-  const { value: entry, faults } = readAs(document, [index], entryShape, 'changelog/schema');
-  if (!entry) return { faults };
+function readEntry(document: Document, index: number): Result<AddedEntry> {
+  const { value: entry, error: faults } = readAs(document, [index], entryValidator, 'changelog/schema');
+  if (!entry) return { error: faults };
   const [other] = evalFieldsOf(entry);
   if (!entry['no-evals'] || other === 'no-evals') return { value: { document, index, entry } };
   const message = {
     en: `\`no-evals\` contradicts \`${other}\`; keep one`,
     zh: `\`no-evals\` 与 \`${other}\` 相互矛盾；请只保留一个`,
   };
-  return { faults: [finding('changelog/schema', document.place([index, 'no-evals']), message)] };
+  return { error: [finding('changelog/schema', document.place([index, 'no-evals']), message)] };
 }
 
 function notAList(document: Document): Diagnostic {
@@ -67,14 +68,16 @@ export function readChange(
   file: string,
   base: Document | undefined,
   head: Document | undefined,
-): Attempt<ChangelogChange> {
-  if (head?.root && head.root.kind !== 'list') return { faults: [notAList(head)] };
+): Result<ChangelogChange> {
+  if (head?.root && head.root.kind !== 'list') return { error: [notAList(head)] };
   const changes = compareEntries(itemsOf(base), itemsOf(head));
   const repeats = head ? newRepeats(base, head, changes) : [];
-  if (repeats.length > 0) return { faults: repeats };
+  if (repeats.length > 0) return { error: repeats };
   const read = head ? changes.added.map((index) => readEntry(head, index)) : [];
   const entries = read.flatMap(({ value }) => value ?? []);
-  return { value: { ...changes, file, base, head, entries, faults: read.flatMap(({ faults }) => faults ?? []) } };
+  return {
+    value: { ...changes, file, base, head, entries, faults: read.flatMap(({ error: faults }) => faults ?? []) },
+  };
 }
 
 export function linkOf(document: Document | undefined, index: number): string | undefined {
@@ -94,7 +97,7 @@ function removal({ file, base, head, removed, kept }: ChangelogChange): Diagnost
   const [follower] = [...kept].find(([, before]) => before > first) ?? [itemsOf(head).length - 1];
   const [line, link = '?'] = [base?.place([first]).line, linkOf(base, first)];
   const message = {
-    en: `this change removes ${counted(removed.length, 'old entry', 'old entries')}, starting with the one for ${link} (line ${line} of the base); published results would lose their record`,
+    en: `this change removes ${pluralize(removed.length, 'old entry', 'old entries')}, starting with the one for ${link} (line ${line} of the base); published results would lose their record`,
     zh: `此变更删除了 ${removed.length} 个旧条目，第一个是 ${link} 的条目（基准版本第 ${line} 行）；已发布的结果将失去记录`,
   };
   const hint = {
@@ -105,7 +108,7 @@ function removal({ file, base, head, removed, kept }: ChangelogChange): Diagnost
 }
 
 /** Old entries that are gone or altered. A change that adds no entry may correct old links. */
-export function historyFaults(change: ChangelogChange, home: LinkHome): Diagnostic[] {
+export function historyFaults(change: ChangelogChange, home: LinkRepository): Diagnostic[] {
   const { base, head, added, altered } = change;
   const alterations = altered.flatMap(({ before, after, fields }) => {
     const corrects = fields.join() === 'pr-link' && typeof linkTarget(linkOf(head, after) ?? '', home) === 'number';

@@ -10,7 +10,7 @@ import { linkOf, type ChangelogChange } from './change.ts';
 import { holdsExactly, itemsOf } from './compare.ts';
 import type { ChangelogEntry } from './entry.schema.ts';
 import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';
-import { linkTarget, type LinkHome } from './links.ts';
+import { linkTarget, type LinkRepository } from './links.ts';
 
 export type NewEntry = Pick<ChangelogEntry, 'config-keys' | 'description' | 'pr-link'> & Partial<ChangelogEntry>;
 
@@ -56,7 +56,7 @@ export function appendEntry(document: Document | undefined, entry: NewEntry): Ui
 export function replacePlaceholders(
   { head, added }: ChangelogChange,
   link: string,
-  home: LinkHome,
+  home: LinkRepository,
 ): { bytes: Uint8Array; count: number } | undefined {
   const open = added.filter(
     (index) => linkTarget(linkOf(head, index) ?? '', { server: home.server }) === 'placeholder',

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineShape, fields } from '../core/schema/define.ts';
+import { defineValidator, fields } from '../core/schema/define.ts';
 import { Name, Size } from '../core/schema/scalars.schema.ts';
 import { SCENARIOS } from '../project/configs/master.schema.ts';
 
@@ -18,5 +18,5 @@ export const ChangelogEntry = fields({
 });
 export type ChangelogEntry = Static<typeof ChangelogEntry>;
 
-export const entryShape = defineShape(ChangelogEntry);
+export const entryValidator = defineValidator(ChangelogEntry);
 export const published = { changelog: Type.Array(ChangelogEntry, { title: 'Performance changelog' }) };

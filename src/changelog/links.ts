@@ -2,21 +2,24 @@ const LINK = /^https:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/pull\/([1-9]\d*|XXX)$/;
 const GITHUB = 'https://github.com';
 
 /** The repository whose pull requests the links must name. Without a name, any will do. */
-export interface LinkHome {
+export interface LinkRepository {
   repo?: string;
   /** The web address of a GitHub Enterprise Server. */
   server?: string;
 }
 
 export function pullRequestLink(
-  { repo = '<owner>/<repo>', server = GITHUB }: LinkHome,
+  { repo = '<owner>/<repo>', server = GITHUB }: LinkRepository,
   number: number | string,
 ): string {
   return `${server}/${repo}/pull/${number}`;
 }
 
 /** What a link points to: a pull request of this repository, a placeholder, or neither. */
-export function linkTarget(link: string, { repo, server = GITHUB }: LinkHome): number | 'placeholder' | undefined {
+export function linkTarget(
+  link: string,
+  { repo, server = GITHUB }: LinkRepository,
+): number | 'placeholder' | undefined {
   if (link === 'XXX') return 'placeholder';
   const [, named, number] = LINK.exec(link) ?? [];
   if (named === undefined || !link.startsWith(`${server}/`)) return undefined;

@@ -14,13 +14,13 @@ import { checkUnusedRecipes, unreadableFiles } from './rules/files.ts';
 import { checkMissingEntries } from './rules/missing-entry.ts';
 import { checkSweep } from './rules/sweep.ts';
 
-export interface JudgeOptions extends LinkContext {
+export interface RuleOptions extends LinkContext {
   labels?: string[];
   /** Judge every config, not only those that the change touches. */
   all?: boolean;
 }
 
-export interface Judgement {
+export interface CheckResult {
   /** As the rules give them; `settle` makes them fit to show. */
   diagnostics: Diagnostic[];
   diff: Diff;
@@ -35,16 +35,16 @@ function failing(findings: Diagnostic[], rules: RuleId[]): Set<string | undefine
   return new Set(findings.filter((found) => isError(found) && rules.includes(found.rule)).map(({ config }) => config));
 }
 
-function judgeChangelog(
+function checkChangelog(
   change: Change,
   diff: Diff,
   configFindings: Diagnostic[],
-  options: JudgeOptions,
-): Pick<Judgement, 'diagnostics' | 'plan'> {
+  options: RuleOptions,
+): Pick<CheckResult, 'diagnostics' | 'plan'> {
   const { base, head } = change;
-  const { value: changelog, faults } = changelogChange(change);
+  const { value: changelog, error: faults } = changelogChange(change);
   if (!changelog) {
-    const baseAtFault = base.document(base.changelogFile)?.faults && !head.document(head.changelogFile)?.faults;
+    const baseAtFault = base.document(base.changelogFile)?.error && !head.document(head.changelogFile)?.error;
     const notices = faults.map((fault): Diagnostic => ({ ...fault, severity: 'notice' }));
     return { diagnostics: baseAtFault ? notices : unreadableFiles(faults, change, options.all ?? false) };
   }
@@ -71,7 +71,7 @@ function judgeChangelog(
 }
 
 /** Runs every rule that needs no network on a change. */
-export function judge(change: Change, options: JudgeOptions): Judgement {
+export function checkChange(change: Change, options: RuleOptions): CheckResult {
   const { head } = change;
   const { all = false, labels = [] } = options;
   const recipes = touchedRecipes(change);
@@ -79,10 +79,10 @@ export function judge(change: Change, options: JudgeOptions): Judgement {
   const keys = all ? head.masters.keys : touched.filter((key) => head.masters.has(key));
   const configFindings = checkConfigs(keys, change, all);
   const diff = diffChange(change, touched);
-  const { diagnostics: changelogFindings, plan } = judgeChangelog(change, diff, configFindings, options);
+  const { diagnostics: changelogFindings, plan } = checkChangelog(change, diff, configFindings, options);
   const diagnostics = [
-    ...(head.absence() ?? []),
-    ...unreadableFiles([...head.masters.faults, ...(head.runners.faults ?? [])], change, all),
+    ...(head.missingConfigs() ?? []),
+    ...unreadableFiles([...head.masters.faults, ...(head.runners.error ?? [])], change, all),
     ...configFindings,
     ...checkUnusedRecipes(recipes, head),
     ...changelogFindings,

@@ -1,4 +1,4 @@
-import { excused, type Diagnostic } from '../core/diagnostic.ts';
+import { downgraded, type Diagnostic } from '../core/diagnostic.ts';
 import type { Change } from '../plan/change.ts';
 import type { Project } from '../project/project.ts';
 import { referencesIn } from '../project/recipes/recipes.ts';
@@ -23,7 +23,7 @@ function checkInvalid(key: string, faults: Diagnostic[], project: Project, base:
 }
 
 function checkConfig(key: string, project: Project, base: Project): Diagnostic[] {
-  const { value: named, faults } = project.masters.config(key);
+  const { value: named, error: faults } = project.masters.config(key);
   if (!named)
     return [
       ...faults,
@@ -39,8 +39,8 @@ function checkConfig(key: string, project: Project, base: Project): Diagnostic[]
 }
 
 /** A finding that the change did not cause. */
-export const asOld = (diagnostic: Diagnostic): Diagnostic =>
-  excused(diagnostic, { en: 'already so in the base', zh: '基准版本中已存在' });
+export const asPreexisting = (diagnostic: Diagnostic): Diagnostic =>
+  downgraded(diagnostic, { en: 'already so in the base', zh: '基准版本中已存在' });
 
 /** Runs every rule about a config on these keys of the head. Unless `all`, what the base already had is a warning. */
 export function checkConfigs(keys: string[], { base, head }: Change, all: boolean): Diagnostic[] {
@@ -52,7 +52,7 @@ export function checkConfigs(keys: string[], { base, head }: Change, all: boolea
     base.recipes.prefetch(referencesIn(base.masters.node(key)));
     const had = new Set(checkConfig(key, base, base).map(cause));
     return found.map((diagnostic) =>
-      diagnostic.severity !== 'notice' && had.has(cause(diagnostic)) ? asOld(diagnostic) : diagnostic,
+      diagnostic.severity !== 'notice' && had.has(cause(diagnostic)) ? asPreexisting(diagnostic) : diagnostic,
     );
   });
 }

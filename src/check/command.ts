@@ -7,44 +7,48 @@ import type { Context } from '../ports/context.ts';
 import type { Registry } from '../ports/registry.ts';
 import type { Project } from '../project/project.ts';
 import { Runners } from '../project/runners/runners.ts';
-import { judge, type Judgement, type JudgeOptions } from './check-change.ts';
-import { settle } from './finalize.ts';
+import { checkChange, type CheckResult, type RuleOptions } from './check-change.ts';
+import { finalizeDiagnostics } from './finalize.ts';
 
-export type CheckOptions = ChangeOptions & JudgeOptions;
+export type CheckOptions = ChangeOptions & RuleOptions;
 
-export interface CheckResult {
+export interface CheckReport {
   diagnostics: Diagnostic[];
   /** Absent where the jobs can't be worked out. */
   plan?: Plan;
   diff: Diff;
 }
 
-type Judged = Judgement & { head?: Project };
+type CheckedHead = CheckResult & { head?: Project };
 
 /** Unreadable settings, or a config that is needed and turns out broken, leave nothing to judge, but are findings too. */
-function tryToJudge(context: Context, options: CheckOptions): Judged {
+function tryToCheck(context: Context, options: CheckOptions): CheckedHead {
   try {
     const change = openChange(context, options);
-    return { ...judge(change, options), head: change.head };
+    return { ...checkChange(change, options), head: change.head };
   } catch (error) {
     if (!(error instanceof FindingsError)) throw error;
     return { diagnostics: error.diagnostics, diff: { configs: [], faults: [] }, configs: [] };
   }
 }
 
-function resultOf({ diagnostics, plan, diff, head }: Judged, more: Diagnostic[] = []): CheckResult {
-  return { diagnostics: head ? settle([...diagnostics, ...more], head.settings) : diagnostics, plan, diff };
+function resultOf({ diagnostics, plan, diff, head }: CheckedHead, more: Diagnostic[] = []): CheckReport {
+  return {
+    diagnostics: head ? finalizeDiagnostics([...diagnostics, ...more], head.settings) : diagnostics,
+    plan,
+    diff,
+  };
 }
 
-export const check = (context: Context, options: CheckOptions): CheckResult => resultOf(tryToJudge(context, options));
+export const check = (context: Context, options: CheckOptions): CheckReport => resultOf(tryToCheck(context, options));
 
 /** The same, and asks the registries about the images of the configs that are judged. */
 export async function checkWithRegistry(
   context: Context,
   options: CheckOptions,
   registry: Registry,
-): Promise<CheckResult> {
-  const judged = tryToJudge(context, options);
+): Promise<CheckReport> {
+  const judged = tryToCheck(context, options);
   const { checkImagesOnline } = await import('./rules/image-online.ts');
   const runners = judged.head?.runners.value ?? new Runners({ labels: {} });
   return resultOf(judged, await checkImagesOnline(registry, judged.configs, runners));

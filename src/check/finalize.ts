@@ -4,18 +4,22 @@ import type { Settings } from '../project/settings/settings.schema.ts';
 
 const rank = ({ severity }: Diagnostic): number => ['error', 'warning', 'notice'].indexOf(severity);
 
-function rated(diagnostic: Diagnostic, settings: Settings): Diagnostic {
+function withConfiguredSeverity(diagnostic: Diagnostic, settings: Settings): Diagnostic {
   const wanted = settings.checks.severity[diagnostic.rule];
   // A notice says that something was not checked, which no setting turns into a failure.
-  if (wanted === undefined || diagnostic.severity === 'notice' || (diagnostic.excuse && wanted === 'error'))
+  if (wanted === undefined || diagnostic.severity === 'notice' || (diagnostic.downgradeReason && wanted === 'error'))
     return diagnostic;
   return { ...diagnostic, severity: wanted };
 }
 
-function withExcuse({ excuse, ...diagnostic }: Diagnostic): Diagnostic {
+function withDowngradeReason({ downgradeReason, ...diagnostic }: Diagnostic): Diagnostic {
   const { en, zh } = diagnostic.message;
-  return excuse
-    ? { ...diagnostic, excuse, message: { en: `${en} (${excuse.en})`, zh: `${zh}（${excuse.zh}）` } }
+  return downgradeReason
+    ? {
+        ...diagnostic,
+        downgradeReason,
+        message: { en: `${en} (${downgradeReason.en})`, zh: `${zh}（${downgradeReason.zh}）` },
+      }
     : diagnostic;
 }
 
@@ -26,11 +30,13 @@ function causeOf({ rule, place, config, related, message }: Diagnostic): string 
 }
 
 /** Applies the settings' severities, reports each cause once, and puts the errors first. */
-export function settle(diagnostics: Diagnostic[], settings: Settings): Diagnostic[] {
-  const worstFirst = diagnostics.map((diagnostic) => rated(diagnostic, settings)).sort((a, b) => rank(a) - rank(b));
+export function finalizeDiagnostics(diagnostics: Diagnostic[], settings: Settings): Diagnostic[] {
+  const worstFirst = diagnostics
+    .map((diagnostic) => withConfiguredSeverity(diagnostic, settings))
+    .sort((a, b) => rank(a) - rank(b));
   const byFile = ({ place: a }: Diagnostic, { place: b }: Diagnostic): number =>
     Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line;
   return [...groupBy(worstFirst, causeOf).values()]
-    .map(([worst]) => withExcuse(worst))
+    .map(([worst]) => withDowngradeReason(worst))
     .sort((a, b) => rank(a) - rank(b) || byFile(a, b));
 }

@@ -25,7 +25,7 @@ export function applyFixes(context: Context, options: CheckOptions, dryRun: bool
     for (const [file, diagnostics] of groupBy(fixable, ({ place }) => place.file)) {
       const all = [...new Set(diagnostics.flatMap(({ fix }) => fix ?? []))];
       const fixes = dryRun ? all : independent(all);
-      const absolute = path.join(context.repository.root, file);
+      const absolute = path.join(context.git.root, file);
       const bytes = context.files.read(absolute);
       if (bytes && !dryRun) {
         context.files.write(

@@ -1,7 +1,7 @@
 import { ownValue } from '../core/values.ts';
 import type { Job } from '../plan/plan.schema.ts';
 import { clusterLabel, Runners } from '../project/runners/runners.ts';
-import { siteOn, type Sweep } from './launch/target.ts';
+import { targetOn, type PlanJobs } from './launch/target.ts';
 
 /** What must happen for one cluster before a plan's jobs start. */
 export interface Control {
@@ -14,15 +14,15 @@ export interface Control {
   runsOn: string[];
 }
 
-export const jobsOn = ({ jobs }: Sweep, cluster: string): Job[] =>
+export const jobsOn = ({ jobs }: PlanJobs, cluster: string): Job[] =>
   jobs.filter(({ clusters }) => clusters.includes(cluster));
 
 /** One item for every cluster that the jobs' labels reach. */
-export function controlsOf(sweep: Sweep): Control[] {
+export function controlsOf(sweep: PlanJobs): Control[] {
   const { settings } = sweep;
   return [...new Set(sweep.jobs.flatMap(({ clusters }) => clusters))].map((cluster) => {
     const own = ownValue(settings.clusters, cluster);
-    const submits = jobsOn(sweep, cluster).some((job) => siteOn(sweep, job, cluster).driver !== 'process');
+    const submits = jobsOn(sweep, cluster).some((job) => targetOn(sweep, job, cluster).driver !== 'process');
     const squash = new Runners(sweep.runners).facts(clusterLabel(cluster)).slurm?.squash;
     return {
       cluster,

@@ -1,5 +1,5 @@
 import { InputError } from '../core/failures.ts';
-import { figure } from '../core/wording.ts';
+import { formatNumber } from '../core/wording.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import { LARGEST_MATRIX } from '../plan/shards.ts';
 import { Runners } from '../project/runners/runners.ts';
@@ -73,7 +73,7 @@ export function matricesOf(plan: Plan, background: boolean): Matrices {
   const length = Object.entries(matrices).flat().join('').length;
   if (length > LONGEST_OUTPUTS) {
     throw new InputError(
-      `the names and labels of the sweep's jobs take ${figure(length)} characters, and a job's outputs hold ${figure(LONGEST_OUTPUTS)}; split the sweep`,
+      `the names and labels of the sweep's jobs take ${formatNumber(length)} characters, and a job's outputs hold ${formatNumber(LONGEST_OUTPUTS)}; split the sweep`,
     );
   }
   return matrices;

@@ -1,14 +1,8 @@
+import type { Clock } from '../ports/clock.ts';
 import type { Variables } from '../project/variables.ts';
 import type { HostEnvironment } from './launch/environment.ts';
 import type { ProcessId } from './run/launch-record.schema.ts';
 import type { SlurmJob } from './slurm/states.ts';
-
-export interface Timer {
-  /** Milliseconds since 1970. */
-  now(): number;
-  /** Returns early, without an error, when the signal fires. */
-  sleep(ms: number, signal?: AbortSignal): Promise<void>;
-}
 
 /** A call throws InputError where there is no Slurm, and ServiceError where it did not answer. */
 export interface Slurm {
@@ -55,7 +49,7 @@ export interface Workspaces {
 }
 
 export interface CapacityPorts {
-  timer: Timer;
+  clock: Clock;
   slurm: Slurm;
   /** Gets a URL's content, or throws ServiceError. */
   download(url: string): Promise<Uint8Array>;

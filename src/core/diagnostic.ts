@@ -1,12 +1,12 @@
 import { RULES, type RuleId, type Severity } from './rules.ts';
 
 /** The same thing said in English and in Simplified Chinese. */
-export interface Text {
+export interface Bilingual {
   en: string;
   zh: string;
 }
 
-export type Language = keyof Text;
+export type Language = keyof Bilingual;
 
 /** A stretch of one line. The file is named from the repository root; lines and columns count from 1. */
 export interface Place {
@@ -35,22 +35,22 @@ export interface Diagnostic {
   rule: RuleId;
   severity: Severity;
   /** What is wrong, and what it would lead to. */
-  message: Text;
+  message: Bilingual;
   place: Place;
-  hint?: Text;
+  hint?: Bilingual;
   related?: Place[];
   config?: string;
   /** The recipe reference concerned. With the rule and the config, it tells an old finding from a new one. */
   recipe?: string;
   /** Why an error counts only as a warning here. No setting raises it again. */
-  excuse?: Text;
+  downgradeReason?: Bilingual;
   /** A safe correction to the file of `place`. */
   fix?: Fix;
 }
 
 type Details = Partial<Omit<Diagnostic, 'rule' | 'message' | 'place'>>;
 
-export function finding(rule: RuleId, place: Place, message: Text, details: Details = {}): Diagnostic {
+export function finding(rule: RuleId, place: Place, message: Bilingual, details: Details = {}): Diagnostic {
   return { rule, message, place, ...details, severity: details.severity ?? RULES[rule].severity };
 }
 
@@ -58,18 +58,15 @@ export function wholeFile(file: string): Place {
   return { file, line: 1, column: 1, endColumn: 1, source: '' };
 }
 
-export function excused(diagnostic: Diagnostic, excuse: Text): Diagnostic {
-  return { ...diagnostic, severity: isError(diagnostic) ? 'warning' : diagnostic.severity, excuse };
+export function downgraded(diagnostic: Diagnostic, downgradeReason: Bilingual): Diagnostic {
+  return { ...diagnostic, severity: isError(diagnostic) ? 'warning' : diagnostic.severity, downgradeReason };
 }
 
 export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error';
 
 /** Drops repeats, which arise when several entries or configs lead to one cause. */
-export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+export function distinctFindings(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const identity = ({ rule, place, message, config }: Diagnostic): string =>
     JSON.stringify([rule, place.file, place.line, place.column, message.en, config]);
   return [...new Map(diagnostics.map((diagnostic) => [identity(diagnostic), diagnostic])).values()];
 }
-
-/** A value that could be worked out, or the findings that prevented it. */
-export type Attempt<T> = { value: T; faults?: undefined } | { value?: undefined; faults: Diagnostic[] };

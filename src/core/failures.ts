@@ -1,4 +1,4 @@
-import { distinct, type Attempt, type Diagnostic } from './diagnostic.ts';
+import { distinctFindings, type Diagnostic } from './diagnostic.ts';
 
 /** A failure that we expect and can explain. It is shown without a stack, and decides the exit code. */
 export abstract class Failure extends Error {
@@ -15,7 +15,7 @@ export class FindingsError extends InputError {
   readonly diagnostics: Diagnostic[];
 
   constructor(diagnostics: readonly Diagnostic[]) {
-    const found = distinct(diagnostics);
+    const found = distinctFindings(diagnostics);
     super(found.map(({ place, message }) => `${place.file}:${place.line}:${place.column}: ${message.en}`).join('\n'));
     this.diagnostics = found;
   }
@@ -31,11 +31,12 @@ export class ServiceError extends Failure {
   readonly exitCode = 3;
 }
 
-export function orThrow<T>(attempt: Attempt<T>): T {
-  if (attempt.faults) throw new FindingsError(attempt.faults);
-  return attempt.value;
-}
-
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** For a `catch` that handles expected failures. Any other error is a bug, and is thrown again. */
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  throw error;
 }

@@ -1,7 +1,7 @@
 import { decode } from './encoding.ts';
 import { InputError, messageOf } from './failures.ts';
 import { describeErrors } from './schema/faults.ts';
-import type { Shape } from './schema/validator.ts';
+import type { Validator } from './schema/validator.ts';
 import { isMap } from './values.ts';
 
 /** Parses JSON in any encoding that YAML files may have. `origin` names it in errors. */
@@ -16,21 +16,21 @@ export function parseJson(origin: string, bytes: Uint8Array): unknown {
 }
 
 /** Holds a parsed value to a shape, and fills in its defaults. */
-export function asShape<T>(origin: string, value: unknown, shape: Shape<T>): T {
-  const [fault] = describeErrors(shape.errorsOf(value).slice(0, 20), value, shape.schema);
+export function validated<T>(origin: string, value: unknown, validator: Validator<T>): T {
+  const [fault] = describeErrors(validator.errorsOf(value).slice(0, 20), value, validator.schema);
   if (!fault) return value as T;
   throw new InputError(`${origin}${fault.path.length > 0 ? `, at ${fault.path.join('.')}` : ''}: ${fault.message.en}`);
 }
 
 /** Reads one of our own versioned files, whose newest format is `version`. */
-export function readVersioned<T>(origin: string, bytes: Uint8Array, shape: Shape<T>, version: number): T {
+export function readVersioned<T>(origin: string, bytes: Uint8Array, validator: Validator<T>, version: number): T {
   const value = parseJson(origin, bytes);
   if (isMap(value) && typeof value.version === 'number' && value.version > version) {
     throw new InputError(
       `${origin} has format version ${value.version}, but this sweepgate reads up to ${version}; update it`,
     );
   }
-  return asShape(origin, value, shape);
+  return validated(origin, value, validator);
 }
 
 export function toJson(value: unknown): string {

@@ -1,12 +1,12 @@
 import { markdownTable } from 'markdown-table';
-import type { Text } from './diagnostic.ts';
+import type { Bilingual } from './diagnostic.ts';
 
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 export const oneLine = (text: string): string => text.replace(/\s*[\r\n]\s*/g, ' ').replace(CONTROL, ' ');
 
 /** Someone's text as one line of Markdown that renders as typed: no markup, HTML, link, mention or workflow command. */
-export function plain(text: string): string {
+export function escapeMarkdown(text: string): string {
   return (
     oneLine(text)
       .replace(/[\\`*_[\]|~$#!]/g, '\\$&')
@@ -35,10 +35,10 @@ export function codeBlock(text: string, language = 'text'): string {
 }
 
 /** One of our messages, whose backticks mark code spans and whose parts may come from someone's file. */
-export function message(text: string): string {
+export function markdownMessage(text: string): string {
   return text
     .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 === 1 ? code(part) : plain(part)))
+    .map((part, index) => (index % 2 === 1 ? code(part) : escapeMarkdown(part)))
     .join('');
 }
 
@@ -53,6 +53,6 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 }
 
 /** English first, and the Chinese folded below it. */
-export function bilingual({ en, zh }: Text): string {
+export function bilingualMarkdown({ en, zh }: Bilingual): string {
   return paragraphs(en, '<details><summary>中文</summary>', zh, '</details>');
 }

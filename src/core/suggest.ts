@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import type { Text } from './diagnostic.ts';
+import type { Bilingual } from './diagnostic.ts';
 
 const MOST_CHOICES_LISTED = 20;
 const MOST_EDITS = 12;
@@ -18,7 +18,7 @@ export function nearest(name: string, choices: Iterable<string>): string | undef
 }
 
 /** A hint for an unknown name: the nearest valid one, or all of them when they are few. */
-export function suggestion(name: string, choices: Iterable<string>): Text | undefined {
+export function suggestion(name: string, choices: Iterable<string>): Bilingual | undefined {
   const all = [...choices];
   const best = nearest(name, all);
   if (best !== undefined) return { en: `did you mean \`${best}\`?`, zh: `是否想写 \`${best}\`？` };

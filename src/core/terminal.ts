@@ -1,5 +1,5 @@
 /** Keeps text from a file or a log from steering a terminal, or from being read as a command by a GitHub runner. */
-export function inert(text: string): string {
+export function sanitizeForTerminal(text: string): string {
   return text
     .replace(/[^\P{Cc}\n\t]/gu, ' ')
     .replace(/^([^\S\n]*):(?=:)/gm, '$1:\u200b')

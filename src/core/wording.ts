@@ -1,11 +1,11 @@
 /** 9472 as `9,472`, to at most one decimal. Intl would do, but loading its locale data takes longer than a check. */
-export function figure(value: number): string {
+export function formatNumber(value: number): string {
   return String(Math.round(value * 10) / 10).replace(/\B(?=(\d{3})+(?!\d))/g, ',');
 }
 
 /** `1 job`, `2 jobs`. */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${figure(count)} ${count === 1 ? noun : plural}`;
+export function pluralize(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 }
 
 export function shortened(text: string, length: number): string {

@@ -1,15 +1,15 @@
 import * as core from '@actions/core';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { FindingsError, UsageError } from '../core/failures.ts';
-import { inert } from '../core/terminal.ts';
+import { sanitizeForTerminal } from '../core/terminal.ts';
 import type { Context, Log } from '../ports/context.ts';
 import { openContext } from './context.ts';
 import { explain } from './failure.ts';
 
 export const actionLog: Log = {
-  info: (line) => core.info(inert(line)),
-  notice: (line) => core.notice(inert(line)),
-  warning: (line) => core.warning(inert(line)),
+  info: (line) => core.info(sanitizeForTerminal(line)),
+  notice: (line) => core.notice(sanitizeForTerminal(line)),
+  warning: (line) => core.warning(sanitizeForTerminal(line)),
 };
 
 /** Undefined for an input that is empty. */
@@ -66,7 +66,7 @@ export function annotate({ severity, rule, message, hint, place, related = [] }:
     message.zh,
   ];
   const write = { error: core.error, warning: core.warning, notice: core.notice }[severity];
-  write(inert(lines.filter(Boolean).join('\n')), {
+  write(sanitizeForTerminal(lines.filter(Boolean).join('\n')), {
     title: rule,
     file: place.file,
     startLine: place.line,
@@ -83,7 +83,7 @@ export function runAction(body: () => void | Promise<void>): void {
     .catch((error: unknown) => {
       const { text, exitCode } = explain(error);
       if (error instanceof FindingsError) error.diagnostics.forEach(annotate);
-      else core.error(inert(text));
+      else core.error(sanitizeForTerminal(text));
       process.exitCode = exitCode;
     });
 }

@@ -1,16 +1,16 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { systemClock } from '../adapters/host/clock.ts';
 import { hostProcesses } from '../adapters/host/processes.ts';
-import { systemTimer } from '../adapters/host/timer.ts';
 import { hostWorkspaces } from '../adapters/host/workspaces.ts';
 import { slurmCommands } from '../adapters/slurm/commands.ts';
 import { downloadTelemetry } from '../adapters/telemetry.ts';
 import type { CapacityPorts } from '../cluster/ports.ts';
-import { Session } from '../cluster/run/session.ts';
+import { RunSession } from '../cluster/run/session.ts';
 import type { Context } from '../ports/context.ts';
 
 export function capacityPorts(token = process.env.SWEEPGATE_TELEMETRY_TOKEN): CapacityPorts {
-  return { timer: systemTimer, slurm: slurmCommands(process.env), download: (url) => downloadTelemetry(url, token) };
+  return { clock: systemClock, slurm: slurmCommands(process.env), download: (url) => downloadTelemetry(url, token) };
 }
 
 function defaultStateFolder(): string {
@@ -19,12 +19,12 @@ function defaultStateFolder(): string {
 }
 
 /** From here on, a signal no longer ends the process: the command cancels what it started, and then returns. */
-export function openSession(context: Context, stateFolder = defaultStateFolder()): Session {
+export function openSession(context: Context, stateFolder = defaultStateFolder()): RunSession {
   const interruption = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
   // A closed terminal or pipe must not end the clean-up that it causes.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => interruption.abort());
-  return new Session(context, {
+  return new RunSession(context, {
     ...capacityPorts(),
     env: process.env,
     stateFolder,

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { localFiles, statOf } from '../adapters/files.ts';
-import { GitRepository } from '../adapters/git/repository.ts';
+import { LocalGit } from '../adapters/git/repository.ts';
 import { UsageError } from '../core/failures.ts';
 import { suggestionTail } from '../core/suggest.ts';
 import type { Context, Log } from '../ports/context.ts';
@@ -18,5 +18,5 @@ export function openContext({ directory = '.', preset: name, fetchEnv }: Context
   if (name !== undefined && !preset)
     throw new UsageError(`there is no preset \`${name}\`${suggestionTail(name, PRESETS)}`);
   const cwd = realpathSync(directory);
-  return { cwd, preset, log, files: localFiles(cwd), repository: new GitRepository(cwd, fetchEnv) };
+  return { cwd, preset, log, files: localFiles(cwd), git: new LocalGit(cwd, fetchEnv) };
 }

@@ -1,10 +1,10 @@
 import { UsageError } from '../core/failures.ts';
 import { valueAt, type Value } from '../core/values.ts';
-import type { Request } from '../pull-requests/sweep/request.ts';
+import type { RunRequest } from '../pull-requests/sweep/request.ts';
 import { parseMatrixCommand } from './matrix-command.ts';
 
 /** The inputs of e2e-tests.yml. The plan job takes them as one value, so that no workflow has to hand them on one by one. */
-export function dispatchRequest(inputs: Value | undefined): Request {
+export function dispatchRequest(inputs: Value | undefined): RunRequest {
   const text = (name: string): string | undefined => {
     const value = valueAt(inputs, name);
     return typeof value === 'object' || value === undefined ? undefined : String(value).trim() || undefined;

@@ -1,8 +1,7 @@
-import { remoteRepository } from '../adapters/git/merges.ts';
 import { connectGitHub, type GitHubAdapter } from '../adapters/github/github.ts';
 import { UsageError } from '../core/failures.ts';
 import type { Context } from '../ports/context.ts';
-import type { Writer } from '../pull-requests/comment/sections.schema.ts';
+import type { RunAttempt } from '../pull-requests/context.ts';
 
 export interface GitHubOptions {
   /** By default GITHUB_REPOSITORY, else the repository that the remote `upstream` or `origin` names. */
@@ -19,9 +18,9 @@ function address(name: string, fallback: string): string {
 }
 
 /** Loads Octokit, so the command line imports this file only when a command needs it. */
-export function openGitHub({ cwd, log }: Pick<Context, 'cwd' | 'log'>, options: GitHubOptions = {}): GitHubAdapter {
+export function openGitHub({ git, log }: Context, options: GitHubOptions = {}): GitHubAdapter {
   const { env } = process;
-  const repo = options.repo ?? (env.GITHUB_REPOSITORY || remoteRepository(cwd));
+  const repo = options.repo ?? (env.GITHUB_REPOSITORY || git.remoteRepository());
   if (repo === undefined) throw new UsageError('no remote names a GitHub repository; give --repo OWNER/NAME');
   if (!/^[\w.-]+\/[\w.-]+$/.test(repo)) throw new UsageError(`\`${repo}\` is not a repository's OWNER/NAME`);
   const token = (options.token || env.GH_TOKEN || env.GITHUB_TOKEN)?.trim();
@@ -33,7 +32,7 @@ export function openGitHub({ cwd, log }: Pick<Context, 'cwd' | 'log'>, options: 
 }
 
 /** The workflow run that this process is part of, if any. */
-export function currentRun(): Writer | undefined {
+export function currentRun(): RunAttempt | undefined {
   const runId = Number(process.env.GITHUB_RUN_ID);
   return runId > 0 ? { runId, attempt: Number(process.env.GITHUB_RUN_ATTEMPT) || 1 } : undefined;
 }

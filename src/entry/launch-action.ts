@@ -1,7 +1,7 @@
 import * as core from '@actions/core';
 import { clean } from '../cluster/commands/clean.ts';
 import type { ProcessId } from '../cluster/run/launch-record.schema.ts';
-import type { Session } from '../cluster/run/session.ts';
+import type { RunSession } from '../cluster/run/session.ts';
 import { openPlan } from '../plan/open.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { actionContext, actionLog, requiredInput } from './action.ts';
@@ -20,7 +20,7 @@ const STATE = 'session';
 export const planInput = (): Plan => openPlan(openContext({}, actionLog), requiredInput('plan'));
 
 /** Opens a session, and tells the post step of it before anything starts. */
-export function actionSession(): Session {
+export function actionSession(): RunSession {
   const session = openSession(actionContext());
   const saved: Saved = { stateFolder: session.ports.stateFolder, owner: session.ports.processes.self };
   core.saveState(STATE, saved);

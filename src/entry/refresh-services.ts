@@ -1,4 +1,3 @@
-import { gitRemote } from '../adapters/git/remote.ts';
 import { openRegistry } from '../adapters/registry/client.ts';
 import type { Context } from '../ports/context.ts';
 import type { RefreshServices } from '../pull-requests/refresh/context.ts';
@@ -9,20 +8,17 @@ import { openGitHub, type GitHubOptions } from './github.ts';
 export interface RefreshAccess extends GitHubOptions {
   commentToken?: string;
   telemetryToken?: string;
-  /** Credentials for git. Without them, it uses the user's own. */
-  gitEnv?: NodeJS.ProcessEnv;
 }
 
 export function refreshServices(
   context: Context,
-  { repo, token, commentToken, telemetryToken, gitEnv }: RefreshAccess,
+  { repo, token, commentToken, telemetryToken }: RefreshAccess,
 ): RefreshServices {
   const github = openGitHub(context, { repo, token });
   return {
     github,
     commenter: commentToken === undefined ? github : openGitHub(context, { repo, token: commentToken }),
     registry: openRegistry(process.env),
-    remote: gitRemote(context.repository.root, gitEnv),
     baselines: baselineSources(context, { repo, token }),
     capacity: capacityPorts(telemetryToken),
   };

@@ -10,7 +10,7 @@ import type { ImageStatus } from './text.ts';
 /** The keys that patterns name. Every master file must be readable, as any of them may hold a match. */
 export function configKeys(project: Project, patterns: readonly string[]): string[] {
   const { masters } = project;
-  const faults = project.absence() ?? masters.faults;
+  const faults = project.missingConfigs() ?? masters.faults;
   if (faults.length > 0) throw new FindingsError(faults);
   const { keys, unmatched } = resolveKeys(masters, patterns);
   const [unknown] = unmatched;
@@ -22,22 +22,22 @@ export function configKeys(project: Project, patterns: readonly string[]): strin
 /** The registry is asked only about a tag that can be ordered. */
 export async function imageStatus(registry: Registry, { key, config }: NamedConfig): Promise<ImageStatus> {
   const about = { config: key, image: config.image };
-  const { image, problem } = parseImage(config.image);
+  const { value: image, error: problem } = parseImage(config.image);
   if (!image) return { ...about, status: 'invalid', reason: problem.en };
   const release = parseRelease(image.tag ?? '');
   if (!release) return { ...about, status: isMutable(image) ? 'mutable' : 'unordered' };
 
   const tags = await registry.tags(image);
-  if (tags.state === 'unknown') return { ...about, status: 'unchecked', reason: tags.reason.en };
-  const newest = tags.state === 'found' ? newestAfter(release, tags.value) : undefined;
+  if (tags.error) return { ...about, status: 'unchecked', reason: tags.error.en };
+  const newest = tags.value ? newestAfter(release, tags.value) : undefined;
   if (newest) return { ...about, status: 'outdated', latest: retagged(config.image, newest.tag) };
-  return { ...about, status: tags.state === 'found' && tags.value.includes(release.tag) ? 'current' : 'missing' };
+  return { ...about, status: tags.value?.includes(release.tag) ? 'current' : 'missing' };
 }
 
 /** How the image of each matching config stands. A config that can't be read is listed as such, and stops nothing. */
 export function outdated(project: Project, registry: Registry, patterns: readonly string[]): Promise<ImageStatus[]> {
   const statuses = configKeys(project, patterns).map(async (key): Promise<ImageStatus> => {
-    const { value, faults } = project.masters.config(key);
+    const { value, error: faults } = project.masters.config(key);
     return value ? imageStatus(registry, value) : { config: key, status: 'invalid', reason: faults[0]?.message.en };
   });
   return Promise.all(statuses);

@@ -15,12 +15,12 @@ export interface ImageChoice {
 
 export function checkChoice({ image, latest, pin }: ImageChoice): void {
   if (image === undefined && !latest && !pin) throw new UsageError('say which image: --image REF, --latest or --pin');
-  const problem = image === undefined ? undefined : parseImage(image).problem;
+  const problem = image === undefined ? undefined : parseImage(image).error;
   if (problem) throw new UsageError(`\`${image}\` is not an image reference: ${problem.en}`);
 }
 
 function parsed(key: string, reference: string): ImageReference {
-  const { image, problem } = parseImage(reference);
+  const { value: image, error: problem } = parseImage(reference);
   if (image) return image;
   throw new InputError(`the image of ${key} is malformed: ${problem.en}; give --image`);
 }
@@ -40,9 +40,8 @@ async function newest(registry: Registry, named: NamedConfig): Promise<string | 
 async function pinned(registry: Registry, key: string, reference: string): Promise<string> {
   const image = parsed(key, reference);
   const answer = await registry.digest(image);
-  if (answer.state === 'unknown')
-    throw new ServiceError(`could not get the digest of ${reference}: ${answer.reason.en}`);
-  if (answer.state === 'missing') throw new InputError(`${reference} is not in its registry, so it can't be pinned`);
+  if (answer.error) throw new ServiceError(`could not get the digest of ${reference}: ${answer.error.en}`);
+  if (!answer.value) throw new InputError(`${reference} is not in its registry, so it can't be pinned`);
   return retagged(reference, image.tag, answer.value);
 }
 

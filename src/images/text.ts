@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.ts';
 import { columns } from '../core/terminal.ts';
-import { counted } from '../core/wording.ts';
+import { pluralize } from '../core/wording.ts';
 import type { Bump } from './bump/plan.ts';
 
 const STATUSES = {
@@ -37,7 +37,7 @@ export function outdatedText(statuses: ImageStatus[]): string {
     .filter(({ status }) => status !== 'current')
     .map(({ status, meaning, members }) => `${status}: ${meaning}\n${columns(members.map(line))}`);
   const totals = present.map(({ status, members }) => `${members.length} ${status}`);
-  return [...blocks, `${counted(statuses.length, 'config')}: ${totals.join(', ')}`].join('\n\n');
+  return [...blocks, `${pluralize(statuses.length, 'config')}: ${totals.join(', ')}`].join('\n\n');
 }
 
 export function bumpText({ configs, edits, after }: Bump, dryRun: boolean): string {
@@ -45,7 +45,7 @@ export function bumpText({ configs, edits, after }: Bump, dryRun: boolean): stri
   return [
     ...configs.map(
       ({ config, from, to, points }) =>
-        `${config}: ${from} -> ${to} (${counted(points, 'point')}, only the image changes)`,
+        `${config}: ${from} -> ${to} (${pluralize(points, 'point')}, only the image changes)`,
     ),
     columns([...places, [`  ${after.changelogFile}`, 'a new entry']]),
     dryRun ? 'Nothing was written.' : 'Next: commit, open a pull request, and run `sweepgate changelog link --pr N`.',

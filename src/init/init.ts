@@ -1,13 +1,14 @@
 import path from 'node:path';
-import { InputError, orThrow } from '../core/failures.ts';
+import { InputError } from '../core/failures.ts';
+import { orThrow } from '../core/result.ts';
 import type { Context } from '../ports/context.ts';
 import type { Files } from '../ports/files.ts';
 import { projectRoot } from '../project/project.ts';
 import type { PresetName } from '../project/settings/presets.schema.ts';
 import { findSettingsFile, readSettings } from '../project/settings/read.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
+import { conflictingWorkflows } from './conflicts.ts';
 import { recognisePreset } from './recognise.ts';
-import { rivalWorkflows } from './rivals.ts';
 import * as parts from './installation.ts';
 
 export interface InitOptions {
@@ -43,11 +44,11 @@ function remainingSteps({ labels }: Settings, workflows: parts.Part[], branch: s
 
 /** Installs the workflows, actions, editor schemas and settings. `source` is sweepgate's own package. */
 export function init(context: Context, source: Files, options: InitOptions): Installation {
-  const { repository, files, log } = context;
-  const absolute = (file: string): string => path.join(repository.root, file);
+  const { git, files, log } = context;
+  const absolute = (file: string): string => path.join(git.root, file);
   if (!files.exists(absolute('.git')))
     throw new InputError(`${context.cwd} is in no git repository; run \`git init\` first`);
-  const tree = repository.workingTree();
+  const tree = git.workingTree();
   const hasSettings = findSettingsFile(tree) !== undefined;
   const settings = orThrow(readSettings(tree, hasSettings ? undefined : (context.preset ?? recognisePreset(tree))));
   if (options.example && settings.preset !== 'default')
@@ -69,7 +70,7 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
   };
   const found = [...ours, ...theirs].map((part) => ({ ...part, state: stateOf(part), isOurs: ours.includes(part) }));
   const written = found.filter(({ state }) => state === 'created' || state === 'replaced');
-  const rivals = rivalWorkflows(
+  const rivals = conflictingWorkflows(
     tree,
     settings,
     workflows.map(({ file }) => file),

@@ -1,4 +1,4 @@
-import { isSingleNode, type EntrySite } from '../project/configs/entries.ts';
+import { isSingleNode, type LocatedEntry } from '../project/configs/entries.ts';
 
 export interface ConcurrencyFilter {
   stepSize?: number;
@@ -16,7 +16,7 @@ export function range(start: number, end: number, step = 2): number[] {
 }
 
 /** The concurrencies that an entry runs under a filter. */
-export function concurrencies({ entry, scenario }: EntrySite, filter: ConcurrencyFilter = {}): number[] {
+export function concurrencies({ entry, scenario }: LocatedEntry, filter: ConcurrencyFilter = {}): number[] {
   const { stepSize, minConc = 1, maxConc = Infinity, conc } = filter;
   const { 'conc-list': list, 'conc-start': start = 1, 'conc-end': end = start } = entry;
   const fixed = scenario === 'fixed-seq-len';

@@ -3,7 +3,7 @@ import { ownValue } from '../core/values.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Row } from './row.schema.ts';
 import {
-  amended,
+  withRowFields,
   atConcurrencies,
   best,
   concurrenciesOf,
@@ -28,7 +28,7 @@ function picked(sourced: SourcedRow, settings: Settings, allConcurrencies = fals
   const { row } = sourced;
   const { framework, suite } = vendorSuite(row, settings) ?? DEFAULT_SUITE;
   const atWhich = allConcurrencies ? { 'eval-all-concs': true } : { 'eval-conc': highestConcurrency(row) };
-  return amended(sourced, {
+  return withRowFields(sourced, {
     'run-eval': true,
     ...(isMultiNode(row) ? atWhich : {}),
     ...(settings.rows['eval-suite'] ? { 'eval-framework': framework, 'eval-suite': suite } : {}),
@@ -36,7 +36,7 @@ function picked(sourced: SourcedRow, settings: Settings, allConcurrencies = fals
 }
 
 /** The same text for rows that may compete for a pick, and undefined for a row that can't be picked. */
-function contest(row: Row, settings: Settings, withAgentic: boolean): string | undefined {
+function pickGroup(row: Row, settings: Settings, withAgentic: boolean): string | undefined {
   if (!isEvaluable(row, settings) || (isAgentic(row) && !withAgentic)) return undefined;
   const series = [scenarioName(row), row.model, row.runner, row.framework, row.precision];
   if (!isMultiNode(row) && isAgentic(row)) return JSON.stringify(series);
@@ -47,16 +47,16 @@ function contest(row: Row, settings: Settings, withAgentic: boolean): string | u
   return JSON.stringify([...series, row['spec-decoding'], layout]);
 }
 
-type Rivals = [SourcedRow, ...SourcedRow[]];
+type Group = [SourcedRow, ...SourcedRow[]];
 
 /** Multi-node rows compete only if their whole topology is equal, which is slow to work out and seldom needed. */
-function byTopology(rows: Rivals): Rivals[] {
+function byTopology(rows: Group): Group[] {
   return rows.length > 1 && isMultiNode(rows[0].row)
     ? [...groupBy(rows, ({ row }) => topologyOf(row)).values()]
     : [rows];
 }
 
-function winners(rivals: Rivals): SourcedRow[] {
+function picksIn(rivals: Group): SourcedRow[] {
   const [{ row: first }] = rivals;
   if (isMultiNode(first) || isAgentic(first)) return [best(rivals, highestConcurrency)];
   const values = [...new Set(rivals.map(({ row }) => highestConcurrency(row)))].sort((a, b) => a - b);
@@ -67,13 +67,13 @@ function winners(rivals: Rivals): SourcedRow[] {
 /** Sets `run-eval` on every row. Agentic rows without a vendor suite are picked only `withAgentic`. */
 export function pickEvals(rows: SourcedRow[], settings: Settings, withAgentic = false): SourcedRow[] {
   const ordinary = rows.filter(({ row }) => !vendorSuite(row, settings));
-  const contests = groupBy(ordinary, ({ row }) => contest(row, settings, withAgentic));
+  const contests = groupBy(ordinary, ({ row }) => pickGroup(row, settings, withAgentic));
   contests.delete(undefined);
-  const picks = new Set([...contests.values()].flatMap(byTopology).flatMap(winners));
+  const picks = new Set([...contests.values()].flatMap(byTopology).flatMap(picksIn));
   return rows.map((sourced) =>
     picks.has(sourced) || vendorSuite(sourced.row, settings)
       ? picked(sourced, settings)
-      : amended(sourced, { 'run-eval': false }),
+      : withRowFields(sourced, { 'run-eval': false }),
   );
 }
 
@@ -90,7 +90,7 @@ function pickAll(rows: SourcedRow[], settings: Settings): SourcedRow[] {
 }
 
 export function evalOnly(rows: SourcedRow[]): SourcedRow[] {
-  return rows.filter(({ row }) => row['run-eval']).map((sourced) => amended(sourced, { 'eval-only': true }));
+  return rows.filter(({ row }) => row['run-eval']).map((sourced) => withRowFields(sourced, { 'eval-only': true }));
 }
 
 /** The eval-only rows for a selection: the default picks, or with `all`, every row that can be evaluated. */

@@ -1,8 +1,9 @@
 import { without } from '../core/collections.ts';
-import { distinct, type Attempt, type Diagnostic } from '../core/diagnostic.ts';
+import { distinctFindings, type Diagnostic } from '../core/diagnostic.ts';
 import { InputError } from '../core/failures.ts';
-import { figure } from '../core/wording.ts';
-import { entriesOf, isSingleNode, rowRoles, type EntrySite } from '../project/configs/entries.ts';
+import type { Result } from '../core/result.ts';
+import { formatNumber } from '../core/wording.ts';
+import { entriesOf, isSingleNode, rowRoles, type LocatedEntry } from '../project/configs/entries.ts';
 import type { Role, Scenario } from '../project/configs/master.schema.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import type { Project } from '../project/project.ts';
@@ -41,7 +42,12 @@ function agenticName(row: AgenticRow, conc: number): string {
 }
 
 /** Everything that an entry's rows have in common. Fields of the config and the entry pass through unless named here. */
-function sharedFields(named: NamedConfig, site: EntrySite, runners: Runners, project: Project): Attempt<Unnamed<Row>> {
+function sharedFields(
+  named: NamedConfig,
+  site: LocatedEntry,
+  runners: Runners,
+  project: Project,
+): Result<Unnamed<Row>> {
   const { config } = named;
   const { entry } = site;
   const shared: Record<string, unknown> = Object.assign(
@@ -55,7 +61,7 @@ function sharedFields(named: NamedConfig, site: EntrySite, runners: Runners, pro
   } else {
     const offloads = shared['kv-offloading'] === 'dram';
     const dram = offloads ? dramBudget(named, site, site.dramUtilization ?? 1, runners) : { value: 0 };
-    if (dram.faults) return dram;
+    if (dram.error) return dram;
     Object.assign(shared, {
       'total-cpu-dram-gb': dram.value,
       duration: AGENTIC_SECONDS,
@@ -64,7 +70,7 @@ function sharedFields(named: NamedConfig, site: EntrySite, runners: Runners, pro
   }
   if (config.multinode && project.settings.rows['node-count']) {
     const nodes = nodeCount(named, site, runners, project.recipes);
-    if (nodes.faults) return nodes;
+    if (nodes.error) return nodes;
     shared['node-count'] = nodes.value;
   }
   return { value: shared as Unnamed<Row> };
@@ -85,7 +91,7 @@ function rowsOf(shared: Unnamed<Row>, values: number[], names: string[]): Row[] 
 }
 
 /** The entry as the filter leaves it, or undefined where it drops it. */
-function narrowed(site: EntrySite, filter: RowFilter): EntrySite | undefined {
+function narrowed(site: LocatedEntry, filter: RowFilter): LocatedEntry | undefined {
   if (filter.scenarios && !filter.scenarios.includes(site.scenario)) return undefined;
   if (site.scenario !== 'fixed-seq-len') return site;
   if (filter.seqLens && !filter.seqLens.includes(sequenceName(site))) return undefined;
@@ -96,21 +102,21 @@ function narrowed(site: EntrySite, filter: RowFilter): EntrySite | undefined {
 }
 
 /** A config's rows, of all four kinds, before any is picked for evals. */
-export function expand(project: Project, named: NamedConfig, filter: RowFilter = {}): Attempt<SourcedRow[]> {
+export function expand(project: Project, named: NamedConfig, filter: RowFilter = {}): Result<SourcedRow[]> {
   const runners = project.runners;
-  if (runners.faults) return runners;
+  if (runners.error) return runners;
   const rows: SourcedRow[] = [];
   const faults: Diagnostic[] = [];
   for (const site of entriesOf(named.key, named.config).flatMap((written) => narrowed(written, filter) ?? [])) {
     const values = concurrencies(site, filter);
     if (values.length === 0) continue;
     const shared = sharedFields(named, site, runners.value, project);
-    if (shared.faults) faults.push(...shared.faults);
+    if (shared.error) faults.push(...shared.error);
     else
       for (const row of rowsOf(shared.value, values, filter.runnerNames ?? [named.config.runner]))
         rows.push({ row, config: named, site });
   }
-  return faults.length > 0 ? { faults: distinct(faults) } : { value: rows };
+  return faults.length > 0 ? { error: distinctFindings(faults) } : { value: rows };
 }
 
 /** The rows of several configs in order, or every reason why some can't be given. */
@@ -118,18 +124,20 @@ export function expandAll(
   project: Project,
   keys: readonly string[],
   filterFor: (named: NamedConfig) => RowFilter | undefined,
-): Attempt<SourcedRow[]> {
+): Result<SourcedRow[]> {
   let count = 0;
-  const results = keys.map((key): Attempt<SourcedRow[]> => {
-    const { value: named, faults } = project.masters.config(key);
-    if (!named) return { faults };
+  const results = keys.map((key): Result<SourcedRow[]> => {
+    const { value: named, error: faults } = project.masters.config(key);
+    if (!named) return { error: faults };
     const filter = filterFor(named);
     const rows = filter ? expand(project, named, filter) : { value: [] };
     count += rows.value?.length ?? 0;
     if (count > MOST_ROWS)
-      throw new InputError(`the selection has more rows than the limit of ${figure(MOST_ROWS)}; narrow it`);
+      throw new InputError(`the selection has more rows than the limit of ${formatNumber(MOST_ROWS)}; narrow it`);
     return rows;
   });
-  const faults = results.flatMap((result) => result.faults ?? []);
-  return faults.length > 0 ? { faults: distinct(faults) } : { value: results.flatMap((result) => result.value ?? []) };
+  const faults = results.flatMap((result) => result.error ?? []);
+  return faults.length > 0
+    ? { error: distinctFindings(faults) }
+    : { value: results.flatMap((result) => result.value ?? []) };
 }

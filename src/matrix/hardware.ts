@@ -1,12 +1,13 @@
-import { finding, type Attempt, type Diagnostic, type Text } from '../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic } from '../core/diagnostic.ts';
+import type { Result } from '../core/result.ts';
 import {
   isSingleNode,
   roleGpus,
+  roleSettings,
   rowRoles,
-  settingsOf,
   workerGpus,
   writtenRoles,
-  type EntrySite,
+  type LocatedEntry,
 } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import { recipeSetting, type Recipes } from '../project/recipes/recipes.ts';
@@ -17,11 +18,11 @@ import type { Path } from '../yaml/nodes.ts';
 /** No node counts for more than 3 TB, so that offloading results compare across clusters. */
 const MOST_DRAM_MIB = 2_861_022;
 
-function fault({ key, document }: NamedConfig, path: Path, message: Text, hint?: Text): Diagnostic {
+function fault({ key, document }: NamedConfig, path: Path, message: Bilingual, hint?: Bilingual): Diagnostic {
   return finding('runner/hardware', document.place(path), message, { config: key, hint });
 }
 
-function factMissing(named: NamedConfig, facts: string[], purpose: Text): Diagnostic {
+function factMissing(named: NamedConfig, facts: string[], purpose: Bilingual): Diagnostic {
   const { runner } = named.config;
   const quoted = facts.map((fact) => `\`${fact}\``);
   return fault(
@@ -38,7 +39,7 @@ function factMissing(named: NamedConfig, facts: string[], purpose: Text): Diagno
   );
 }
 
-export function tooWide(named: NamedConfig, { path }: EntrySite, gpus: number, perNode: number): Diagnostic {
+export function tooWide(named: NamedConfig, { path }: LocatedEntry, gpus: number, perNode: number): Diagnostic {
   const { runner } = named.config;
   return fault(
     named,
@@ -64,25 +65,25 @@ function fraction(value: number): [numerator: bigint, denominator: bigint] {
 /** `total-cpu-dram-gb`: a worker's share of the host memory that offloading may use. */
 export function dramBudget(
   named: NamedConfig,
-  site: EntrySite,
+  site: LocatedEntry,
   utilization: number,
   runners: Runners,
-): Attempt<number> {
+): Result<number> {
   const facts = runners.facts(named.config.runner);
   const { 'gpus-per-node': perNode, 'available-cpu-dram-mib': available } = facts;
   if (perNode === undefined || available === undefined) {
     const lacking = (['gpus-per-node', 'available-cpu-dram-mib'] as const).filter((fact) => facts[fact] === undefined);
-    return { faults: [factMissing(named, lacking, { en: 'the memory for offloading', zh: '卸载可用的内存' })] };
+    return { error: [factMissing(named, lacking, { en: 'the memory for offloading', zh: '卸载可用的内存' })] };
   }
   const { entry } = site;
   const gpus = workerGpus(isSingleNode(entry) ? entry : rowRoles(entry).prefill);
-  if (isSingleNode(entry) && gpus > perNode) return { faults: [tooWide(named, site, gpus, perNode)] };
+  if (isSingleNode(entry) && gpus > perNode) return { error: [tooWide(named, site, gpus, perNode)] };
   if (!isSingleNode(entry) && perNode % gpus !== 0 && gpus % perNode !== 0) {
     const message = {
       en: `a worker of ${gpus} GPUs neither divides a node of ${perNode} evenly nor fills whole nodes, so its share of memory is undefined`,
       zh: `${gpus} 张 GPU 的 worker 既不能均分 ${perNode} 卡节点，也不能占满整数个节点，无法确定其内存份额`,
     };
-    return { faults: [fault(named, [...site.path, entry.worker ? 'worker' : 'prefill', 'tp'], message)] };
+    return { error: [fault(named, [...site.path, entry.worker ? 'worker' : 'prefill', 'tp'], message)] };
   }
   const [numerator, denominator] = fraction(utilization);
   const bytes = BigInt(Math.min(available, MOST_DRAM_MIB)) * 2n ** 20n;
@@ -91,10 +92,10 @@ export function dramBudget(
   };
 }
 
-function nodeSize(named: NamedConfig, runners: Runners): Attempt<number> {
+function nodeSize(named: NamedConfig, runners: Runners): Result<number> {
   const [size, ...others] = runners.nodeSizes(named.config.runner);
   if (size === undefined)
-    return { faults: [factMissing(named, ['gpus-per-node'], { en: 'the number of nodes', zh: '节点数' })] };
+    return { error: [factMissing(named, ['gpus-per-node'], { en: 'the number of nodes', zh: '节点数' })] };
   if (others.length === 0) return { value: size };
   const sizes = [size, ...others].join(', ');
   const message = {
@@ -102,22 +103,22 @@ function nodeSize(named: NamedConfig, runners: Runners): Attempt<number> {
     zh: `\`${named.config.runner}\` 对应的各集群 \`gpus-per-node\` 不一致（${sizes}），无法确定节点数`,
   };
   const hint = { en: 'name one cluster, as `cluster:<id>`', zh: '请以 `cluster:<id>` 指定一个集群' };
-  return { faults: [fault(named, [named.key, 'runner'], message, hint)] };
+  return { error: [fault(named, [named.key, 'runner'], message, hint)] };
 }
 
-function nodesFromRoles(named: NamedConfig, site: EntrySite, runners: Runners): Attempt<number> {
+function nodesFromRoles(named: NamedConfig, site: LocatedEntry, runners: Runners): Result<number> {
   let nodes = 0;
   for (const [name, role] of writtenRoles(site.entry)) {
-    const stated = settingsOf(role).findLast((setting) => setting.name === `${name.toUpperCase()}_NODES`);
+    const stated = roleSettings(role).findLast((setting) => setting.name === `${name.toUpperCase()}_NODES`);
     if (stated && !/^\d{1,6}$/.test(stated.value)) {
       const message = { en: `\`${stated.name}\` must be a whole number`, zh: `\`${stated.name}\` 必须是整数` };
       const place = named.document.place([...site.path, name, ...stated.path]);
-      return { faults: [finding('config/schema', place, message, { config: named.key })] };
+      return { error: [finding('config/schema', place, message, { config: named.key })] };
     }
     if (stated) nodes += Number(stated.value);
     else if (roleGpus(role) > 0) {
       const size = nodeSize(named, runners);
-      if (size.faults) return size;
+      if (size.error) return size;
       nodes += Math.ceil(roleGpus(role) / size.value);
     }
   }
@@ -127,11 +128,11 @@ function nodesFromRoles(named: NamedConfig, site: EntrySite, runners: Runners): 
 /** The nodes of an entry's job: as stated, else as its recipe asks, else as its roles need. */
 export function nodeCount(
   named: NamedConfig,
-  site: EntrySite,
+  site: LocatedEntry,
   runners: Runners,
   recipes: Recipes,
   forEval = false,
-): Attempt<number> {
+): Result<number> {
   if (isSingleNode(site.entry)) return { value: 1 };
   if (site.entry['num-nodes'] !== undefined) return { value: site.entry['num-nodes'] };
   const setting = recipeSetting(site, forEval);
@@ -139,7 +140,7 @@ export function nodeCount(
   if (setting && (resolution?.state === 'unreadable' || resolution?.state === 'no-variant')) {
     const faults = recipes.faults(setting.value, resolution, named.document.place(setting.path));
     return {
-      faults: faults.map((found) => (found.rule === 'recipe/missing' ? { ...found, config: named.key } : found)),
+      error: faults.map((found) => (found.rule === 'recipe/missing' ? { ...found, config: named.key } : found)),
     };
   }
   const nodes = resolution?.state === 'found' ? resourcesOf(resolution.recipe).nodes : undefined;

@@ -1,4 +1,4 @@
-import type { Text } from '../core/diagnostic.ts';
+import type { Bilingual } from '../core/diagnostic.ts';
 import { nearest } from '../core/suggest.ts';
 import { isPattern, matchesPattern } from '../core/wildcards.ts';
 import type { Masters } from '../project/configs/masters.ts';
@@ -23,7 +23,7 @@ export function resolveKeys(masters: Masters, patterns: readonly string[]): Reso
   };
 }
 
-export function keyHint(masters: Masters, pattern: string): Text | undefined {
+export function keyHint(masters: Masters, pattern: string): Bilingual | undefined {
   const key = nearest(pattern, masters.keys);
   return key === undefined ? undefined : { en: `did you mean \`${key}\`?`, zh: `是否想写 \`${key}\`？` };
 }

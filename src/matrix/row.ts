@@ -1,6 +1,6 @@
 import { without } from '../core/collections.ts';
 import { canonical, digestOf } from '../core/digest.ts';
-import type { EntrySite } from '../project/configs/entries.ts';
+import type { LocatedEntry } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import { EVAL_FIELDS, type AgenticRow, type MultiNodeRow, type Row } from './row.schema.ts';
 
@@ -8,7 +8,7 @@ import { EVAL_FIELDS, type AgenticRow, type MultiNodeRow, type Row } from './row
 export interface SourcedRow {
   row: Row;
   config: NamedConfig;
-  site: EntrySite;
+  site: LocatedEntry;
 }
 
 export const isMultiNode = (row: Row): row is MultiNodeRow => 'prefill' in row;
@@ -33,7 +33,7 @@ export const fingerprintOf = (row: Row): string => digestOf(without(row, 'conc',
 
 type Changes = Partial<Pick<Row, (typeof EVAL_FIELDS)[number] | 'recipe-fingerprint'>>;
 
-export function amended(sourced: SourcedRow, changes: Changes): SourcedRow {
+export function withRowFields(sourced: SourcedRow, changes: Changes): SourcedRow {
   if (Object.entries(changes).every(([field, value]) => sourced.row[field as keyof Changes] === value)) return sourced;
   return { ...sourced, row: { ...sourced.row, ...changes } };
 }

@@ -1,4 +1,5 @@
-import { FindingsError, InputError, orThrow, UsageError } from '../core/failures.ts';
+import { FindingsError, InputError, UsageError } from '../core/failures.ts';
+import { orThrow } from '../core/result.ts';
 import { suggestionTail } from '../core/suggest.ts';
 import type { Scenario } from '../project/configs/master.schema.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
@@ -118,7 +119,7 @@ function notesOn(selection: Selection, expanded: SourcedRow[], chosen: SourcedRo
 /** The rows that a matrix command asks for. It fails rather than leave out a config that it can't read. */
 export function selectRows(project: Project, selection: Selection): { rows: SourcedRow[]; notes: string[] } {
   checkSelection(selection);
-  const absence = project.absence();
+  const absence = project.missingConfigs();
   if (absence) throw new FindingsError(absence);
   const runners = orThrow(project.runners);
   const undeclared = selection.runnerType?.find((label) => !runners.names(label));

@@ -1,5 +1,13 @@
 import { groupBy } from '../core/collections.ts';
-import { amended, atConcurrencies, best, isMultiNode, lowestConcurrency, topologyOf, type SourcedRow } from './row.ts';
+import {
+  withRowFields,
+  atConcurrencies,
+  best,
+  isMultiNode,
+  lowestConcurrency,
+  topologyOf,
+  type SourcedRow,
+} from './row.ts';
 
 /** One row per topology, at its lowest concurrency and in that row's position. It inherits an eval pick from its group. */
 export function trim(rows: SourcedRow[]): SourcedRow[] {
@@ -14,7 +22,7 @@ export function trim(rows: SourcedRow[]): SourcedRow[] {
       ...(pick && isMultiNode(pick) && !pick['eval-all-concs'] ? { 'eval-conc': conc } : {}),
       ...(framework === undefined ? {} : { 'eval-framework': framework, 'eval-suite': suite }),
     };
-    kept.set(lowest, amended(atConcurrencies(lowest, [conc]), inherited));
+    kept.set(lowest, withRowFields(atConcurrencies(lowest, [conc]), inherited));
   }
   return rows.flatMap((sourced) => kept.get(sourced) ?? []);
 }

@@ -1,7 +1,8 @@
 import { evalFieldsOf, type AddedEntry } from '../changelog/change.ts';
 import { groupBy, without } from '../core/collections.ts';
-import { finding, type Attempt, type Diagnostic, type Text } from '../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic } from '../core/diagnostic.ts';
 import { canonical } from '../core/digest.ts';
+import type { Result } from '../core/result.ts';
 import { mergeOver } from '../core/values.ts';
 import { expandAll } from '../matrix/expand.ts';
 import type { Row } from '../matrix/row.schema.ts';
@@ -36,7 +37,7 @@ function conflicts(entries: AddedEntry[], policy: Policy): Diagnostic[] {
   return entries
     .filter(({ entry }) => entry['append-only'])
     .flatMap(({ document, index, entry }) => {
-      const messages: Text[] = evalFieldsOf(entry).map((field) => ({
+      const messages: Bilingual[] = evalFieldsOf(entry).map((field) => ({
         en: `an append-only entry runs no evals, so it can't have \`${field}\``,
         zh: `仅追加条目不运行评估，因此不能带 \`${field}\``,
       }));
@@ -79,7 +80,7 @@ function addedRows(before: SourcedRow[], after: SourcedRow[]): SourcedRow[] {
   });
 }
 
-function* scopeBreaches(named: Map<string, Set<string>>, change: Change): Generator<Text> {
+function* scopeViolations(named: Map<string, Set<string>>, change: Change): Generator<Bilingual> {
   for (const key of new Set([...change.base.masters.keys, ...change.head.masters.keys])) {
     const scenarios = named.get(key);
     const unnamed = touchedParts(key, change).filter((part) => !scenarios || (part !== '' && !scenarios.has(part)));
@@ -104,12 +105,12 @@ function measurementOf({ conc, sourced, recipe }: Point): string {
   return canonical([conc, topologyOf(sourced.row), content ?? null]);
 }
 
-function* pointBreaches(
+function* pointViolations(
   before: SourcedRow[],
   after: SourcedRow[],
   added: SourcedRow[],
   change: Change,
-): Generator<Text> {
+): Generator<Bilingual> {
   const present = new Set(pointsOf(after, change.head).map(measurementOf));
   const lost = pointsOf(before, change.base).filter((point) => !present.has(measurementOf(point)));
   for (const [key, points] of groupBy(lost, ({ sourced }) => sourced.config.key)) {
@@ -138,19 +139,19 @@ export function appendedRows(
   rows: SourcedRow[],
   change: Change,
   policy: Policy,
-): Attempt<SourcedRow[]> {
+): Result<SourcedRow[]> {
   const first = entries.find(({ entry }) => entry['append-only']);
   if (!first) return { value: rows };
   const unreadable = [...change.head.masters.faults, ...conflicts(entries, policy)];
-  if (unreadable.length > 0) return { faults: unreadable };
+  if (unreadable.length > 0) return { error: unreadable };
 
   const hint = {
     en: 'drop `append-only` to measure these configs in full',
     zh: '去掉 `append-only` 即可完整测量这些配置',
   };
   const place = first.document.place([first.index, 'append-only']);
-  const refusal = (messages: Text[]): Attempt<never> => ({
-    faults: messages.map((message) => finding('changelog/append-only', place, message, { hint })),
+  const refusal = (messages: Bilingual[]): Result<never> => ({
+    error: messages.map((message) => finding('changelog/append-only', place, message, { hint })),
   });
 
   const named = new Map<string, Set<string>>();
@@ -158,14 +159,14 @@ export function appendedRows(
     for (const key of keysOf(added, change.head).value ?? [])
       named.set(key, new Set([...(named.get(key) ?? []), ...scenariosOf(added)]));
   }
-  const outOfScope = [...scopeBreaches(named, change)];
+  const outOfScope = [...scopeViolations(named, change)];
   if (outOfScope.length > 0) return refusal(outOfScope);
 
   // All scenarios count here: a config's own fields, such as its image, reach those that the entry leaves out.
   const [before, after] = [change.base, change.head].map((project) =>
     expandAll(project, [...named.keys()], () => ({})),
   );
-  if (after?.faults) return after;
+  if (after?.error) return after;
   if (!before?.value || !after) {
     return refusal([
       {
@@ -175,6 +176,6 @@ export function appendedRows(
     ]);
   }
   const added = addedRows(before.value, rows);
-  const breaches = [...pointBreaches(before.value, after.value, added, change)];
+  const breaches = [...pointViolations(before.value, after.value, added, change)];
   return breaches.length > 0 ? refusal(breaches) : { value: added };
 }

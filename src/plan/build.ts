@@ -1,8 +1,8 @@
 import { historyFaults, type AddedEntry } from '../changelog/change.ts';
-import type { LinkHome } from '../changelog/links.ts';
-import type { Attempt } from '../core/diagnostic.ts';
-import { FindingsError, InputError, orThrow } from '../core/failures.ts';
-import { figure } from '../core/wording.ts';
+import type { LinkRepository } from '../changelog/links.ts';
+import { FindingsError, InputError } from '../core/failures.ts';
+import { orThrow, type Result } from '../core/result.ts';
+import { formatNumber } from '../core/wording.ts';
 import { evalOnly, withoutEvals } from '../matrix/evals.ts';
 import type { SourcedRow } from '../matrix/row.ts';
 import type { Project } from '../project/project.ts';
@@ -17,13 +17,13 @@ import { shardsOf } from './shards.ts';
 /** Eight times the whole of InferenceX. */
 export const MOST_JOBS = 20_000;
 
-type Subject = Pick<Plan, 'base' | 'head' | 'entries'>;
+type PlanOrigin = Pick<Plan, 'base' | 'head' | 'entries'>;
 
-function assemble(rows: SweepRows, project: Project, policy: Policy, subject: Subject): Plan {
+function assemble(rows: SweepRows, project: Project, policy: Policy, subject: PlanOrigin): Plan {
   const count = rows.throughput.length + rows.evals.length;
   if (count > MOST_JOBS) {
     throw new InputError(
-      `the plan has ${figure(count)} jobs, above the limit of ${figure(MOST_JOBS)}; name fewer configs`,
+      `the plan has ${formatNumber(count)} jobs, above the limit of ${formatNumber(MOST_JOBS)}; name fewer configs`,
     );
   }
   const known = new Map<boolean, Job[]>();
@@ -50,19 +50,19 @@ function assemble(rows: SweepRows, project: Project, policy: Policy, subject: Su
 }
 
 /** The plan for entries that are valid in themselves. */
-export function planEntries(entries: AddedEntry[], change: Change, policy: Policy): Attempt<Plan> {
+export function planEntries(entries: AddedEntry[], change: Change, policy: Policy): Result<Plan> {
   const rows = entryRows(entries, change.head, policy);
-  if (rows.faults) return rows;
+  if (rows.error) return rows;
   const throughput = appendedRows(entries, rows.value.throughput, change, policy);
-  if (throughput.faults) return throughput;
+  if (throughput.error) return throughput;
   const subject = { base: change.baseCommit, head: change.headCommit, entries: entries.map(({ entry }) => entry) };
   return { value: assemble({ ...rows.value, throughput: throughput.value }, change.head, policy, subject) };
 }
 
 /** The jobs that a change's added entries ask for. It fails only when they can't be worked out, or history was rewritten. */
-export function planChange(change: Change, policy: Policy, home: LinkHome = {}): Plan {
+export function planChange(change: Change, policy: Policy, home: LinkRepository = {}): Plan {
   const changelog = orThrow(changelogChange(change));
-  const faults = [...(change.head.absence() ?? []), ...historyFaults(changelog, home), ...changelog.faults];
+  const faults = [...(change.head.missingConfigs() ?? []), ...historyFaults(changelog, home), ...changelog.faults];
   if (faults.length > 0) throw new FindingsError(faults);
   return orThrow(planEntries(changelog.entries, change, policy));
 }

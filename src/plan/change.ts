@@ -1,5 +1,5 @@
 import { readChange, type ChangelogChange } from '../changelog/change.ts';
-import type { Attempt } from '../core/diagnostic.ts';
+import type { Result } from '../core/result.ts';
 import type { Project } from '../project/project.ts';
 
 /** Two revisions of a project, read with the same settings. */
@@ -11,12 +11,12 @@ export interface Change {
   headCommit: string | null;
 }
 
-export function changelogChange({ base, head }: Change): Attempt<ChangelogChange> {
+export function changelogChange({ base, head }: Change): Result<ChangelogChange> {
   const after = head.document(head.changelogFile);
-  if (after?.faults) return after;
+  if (after?.error) return after;
   const before = base.document(base.changelogFile);
-  if (!before?.faults) return readChange(head.changelogFile, before?.value, after?.value);
-  const faults = before.faults.map((fault) => ({
+  if (!before?.error) return readChange(head.changelogFile, before?.value, after?.value);
+  const faults = before.error.map((fault) => ({
     ...fault,
     message: {
       en: `the base's changelog can't be read, so the added entries are unknown: ${fault.message.en}`,
@@ -24,5 +24,5 @@ export function changelogChange({ base, head }: Change): Attempt<ChangelogChange
     },
     hint: undefined,
   }));
-  return { faults };
+  return { error: faults };
 }

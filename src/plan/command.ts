@@ -1,7 +1,7 @@
 import { FindingsError, InputError } from '../core/failures.ts';
 import type { Context } from '../ports/context.ts';
 import { planChange, planRows } from './build.ts';
-import { oversize, queueWarnings } from './limits.ts';
+import { whyTooLarge, queueWarnings } from './limits.ts';
 import { matrix, type MatrixOptions } from './matrix-command.ts';
 import { openChange, type ChangeOptions } from './open.ts';
 import type { Plan, Policy } from './plan.schema.ts';
@@ -27,12 +27,12 @@ export function plan(context: Context, options: ChangeOptions & PolicyOptions): 
 export function planSelection(context: Context, options: MatrixOptions & PolicyOptions): Plan {
   const { project, rows } = matrix(context, options);
   const policy = { ...policyOf(options.labels ?? [], project.settings), ...options.policy };
-  return planRows(rows, project, policy, options.head === undefined ? null : context.repository.commitOf(options.head));
+  return planRows(rows, project, policy, options.head === undefined ? null : context.git.commitOf(options.head));
 }
 
 /** Refuses a plan that a workflow run could not hold, and warns of jobs that would queue for too long. */
-export function holdToLimits({ log }: Pick<Context, 'log'>, planned: Plan): void {
-  const refusal = oversize(planned);
+export function assertWithinLimits({ log }: Pick<Context, 'log'>, planned: Plan): void {
+  const refusal = whyTooLarge(planned);
   if (refusal) throw new InputError(refusal.en);
   for (const warning of queueWarnings(planned)) log.warning(warning.en);
 }

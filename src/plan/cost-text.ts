@@ -1,14 +1,14 @@
-import type { Language, Text } from '../core/diagnostic.ts';
+import type { Language, Bilingual } from '../core/diagnostic.ts';
 import { code, paragraphs, table } from '../core/markdown.ts';
 import { columns } from '../core/terminal.ts';
-import { counted, figure } from '../core/wording.ts';
+import { pluralize, formatNumber } from '../core/wording.ts';
 import type { Amount, Cost, Plan } from './plan.schema.ts';
 
-export function costSummary({ total }: Cost): Text {
-  const [floor, ceiling] = [figure(total.gpuHours.floor), figure(total.gpuHours.ceiling)];
+export function costSummary({ total }: Cost): Bilingual {
+  const [floor, ceiling] = [formatNumber(total.gpuHours.floor), formatNumber(total.gpuHours.ceiling)];
   return {
-    en: `${figure(total.benchmarkJobs)} benchmark + ${counted(total.evalJobs, 'eval job')}, ${floor} to ${ceiling} GPU-hours.`,
-    zh: `${figure(total.benchmarkJobs)} 个基准测试任务和 ${figure(total.evalJobs)} 个评估任务，${floor} 至 ${ceiling} GPU 小时。`,
+    en: `${formatNumber(total.benchmarkJobs)} benchmark + ${pluralize(total.evalJobs, 'eval job')}, ${floor} to ${ceiling} GPU-hours.`,
+    zh: `${formatNumber(total.benchmarkJobs)} 个基准测试任务和 ${formatNumber(total.evalJobs)} 个评估任务，${floor} 至 ${ceiling} GPU 小时。`,
   };
 }
 
@@ -16,21 +16,21 @@ export function costSummary({ total }: Cost): Text {
 export function costBasis({ cost: { assumed }, settings }: Plan, language: Language): string {
   const limit = settings.jobs['time-limit-minutes'];
   const perPoint = settings.cost['fixed-point-minutes'];
-  const sentences: (Text | false)[] = [
+  const sentences: (Bilingual | false)[] = [
     {
       en: 'The floor counts measured durations, the ceiling time limits.',
       zh: '下限按测量时长计算，上限按任务时限计算。',
     },
     assumed.duration > 0 && {
-      en: `No duration is set for ${counted(assumed.duration, 'job')}: the floor assumes ${perPoint} min a fixed point and 0 an eval.`,
+      en: `No duration is set for ${pluralize(assumed.duration, 'job')}: the floor assumes ${perPoint} min a fixed point and 0 an eval.`,
       zh: `${assumed.duration} 个任务没有设定时长：下限假定每个固定序列测点 ${perPoint} 分钟，评估为 0。`,
     },
     assumed.timeLimit > 0 && {
-      en: `No recipe limits ${counted(assumed.timeLimit, 'job')}: the ceiling assumes ${limit} min.`,
+      en: `No recipe limits ${pluralize(assumed.timeLimit, 'job')}: the ceiling assumes ${limit} min.`,
       zh: `${assumed.timeLimit} 个任务没有配方规定的时限：上限假定为 ${limit} 分钟。`,
     },
     assumed.nodes > 0 && {
-      en: `The node size of ${counted(assumed.nodes, 'job')} is unknown: 8 GPUs are assumed.`,
+      en: `The node size of ${pluralize(assumed.nodes, 'job')} is unknown: 8 GPUs are assumed.`,
       zh: `${assumed.nodes} 个任务的节点规格未知：假定每节点 8 张 GPU。`,
     },
   ];
@@ -39,20 +39,20 @@ export function costBasis({ cost: { assumed }, settings }: Plan, language: Langu
 
 function cells({ benchmarkJobs, evalJobs, nodes, gpus, gpuHours }: Amount): string[] {
   return [
-    ...[benchmarkJobs, evalJobs, nodes, gpus].map(figure),
-    `${figure(gpuHours.floor)} to ${figure(gpuHours.ceiling)}`,
+    ...[benchmarkJobs, evalJobs, nodes, gpus].map(formatNumber),
+    `${formatNumber(gpuHours.floor)} to ${formatNumber(gpuHours.ceiling)}`,
   ];
 }
 
-function groups({ clusters, labels }: Cost): [heading: Text, rows: [string, Amount][]][] {
-  const all: [Text, [string, Amount][]][] = [
+function groups({ clusters, labels }: Cost): [heading: Bilingual, rows: [string, Amount][]][] {
+  const all: [Bilingual, [string, Amount][]][] = [
     [{ en: 'Cluster', zh: '集群' }, clusters.map((amount) => [amount.cluster, amount])],
     [{ en: 'Label', zh: '标签' }, labels.map((amount) => [amount.label, amount])],
   ];
   return all.filter(([, rows]) => rows.length > 0);
 }
 
-const HEADINGS: Text[] = [
+const HEADINGS: Bilingual[] = [
   { en: 'Benchmarks', zh: '基准测试' },
   { en: 'Evals', zh: '评估' },
   { en: 'Most nodes', zh: '最多节点' },

@@ -1,6 +1,7 @@
 import type { AddedEntry } from '../changelog/change.ts';
 import { groupBy } from '../core/collections.ts';
-import { distinct, finding, type Attempt, type Diagnostic } from '../core/diagnostic.ts';
+import { distinctFindings, finding, type Diagnostic } from '../core/diagnostic.ts';
+import type { Result } from '../core/result.ts';
 import { evalRows } from '../matrix/evals.ts';
 import { expandAll } from '../matrix/expand.ts';
 import { keyHint, resolveKeys } from '../matrix/keys.ts';
@@ -22,10 +23,10 @@ export const scenariosOf = ({ entry }: AddedEntry): Scenario[] =>
 export function keysOf(
   { document, index, entry }: Omit<AddedEntry, 'entry'> & { entry: { 'config-keys': string[] } },
   { masters }: Project,
-): Attempt<string[]> {
+): Result<string[]> {
   const patterns = entry['config-keys'];
   const { keys, unmatched, complete } = resolveKeys(masters, patterns);
-  if (!complete) return { faults: masters.faults };
+  if (!complete) return { error: masters.faults };
   const faults = unmatched.map((pattern) => {
     const message = {
       en: `no config matches \`${pattern}\`, so nothing would be measured for it`,
@@ -34,11 +35,11 @@ export function keysOf(
     const place = document.place([index, 'config-keys', patterns.indexOf(pattern)]);
     return finding('changelog/unknown-key', place, message, { hint: keyHint(masters, pattern) });
   });
-  return faults.length > 0 ? { faults } : { value: keys };
+  return faults.length > 0 ? { error: faults } : { value: keys };
 }
 
 /** Remembers which scenarios of which configs earlier entries gave, so that none runs twice. */
-class Given {
+class CoveredScenarios {
   private readonly pairs = new Set<string>();
 
   /** Takes what is left of an entry's configs, grouped by the scenarios that are left. */
@@ -65,20 +66,20 @@ function evalLabelConflict({ document, index }: AddedEntry): Diagnostic {
 }
 
 /** The rows that added entries ask for. Append-only entries still give all their points here. */
-export function entryRows(entries: AddedEntry[], project: Project, policy: Policy): Attempt<SweepRows> {
+export function entryRows(entries: AddedEntry[], project: Project, policy: Policy): Result<SweepRows> {
   const faults: Diagnostic[] = [];
   const [throughput, evals]: [SourcedRow[][], SourcedRow[][]] = [[], []];
-  const [benchmarked, evaluated] = [new Given(), new Given()];
+  const [benchmarked, evaluated] = [new CoveredScenarios(), new CoveredScenarios()];
   const rowsOf = ({ keys, scenarios }: { keys: string[]; scenarios: Scenario[] }): SourcedRow[] => {
     const rows = expandAll(project, keys, () => ({ scenarios }));
-    faults.push(...(rows.faults ?? []));
+    faults.push(...(rows.error ?? []));
     return rows.value ?? [];
   };
 
   // Entries with `all-evals` go first, or an earlier entry's narrower evals would stand in for theirs.
   for (const added of entries.toSorted((a, b) => Number(b.entry['all-evals']) - Number(a.entry['all-evals']))) {
     const { entry } = added;
-    const { value: keys = [], faults: unknown = [] } = keysOf(added, project);
+    const { value: keys = [], error: unknown = [] } = keysOf(added, project);
     faults.push(...unknown);
     if (entry['no-evals'] && (policy.allEvals || policy.evalsOnly)) faults.push(evalLabelConflict(added));
     if (!entry['evals-only'] && !entry['all-evals'] && !policy.evalsOnly) {
@@ -91,6 +92,6 @@ export function entryRows(entries: AddedEntry[], project: Project, policy: Polic
     }
   }
   return faults.length > 0
-    ? { faults: distinct(faults) }
+    ? { error: distinctFindings(faults) }
     : { value: { throughput: throughput.flat(), evals: evals.flat() } };
 }

@@ -1,16 +1,16 @@
 import { digestOf } from '../core/digest.ts';
-import { orThrow } from '../core/failures.ts';
+import { orThrow } from '../core/result.ts';
 import { shortened } from '../core/wording.ts';
 import { nodeCount } from '../matrix/hardware.ts';
 import type { Row } from '../matrix/row.schema.ts';
 import {
-  amended,
   concurrenciesOf,
   fingerprintOf,
   isAgentic,
   isMultiNode,
   lowestConcurrency,
   scenarioName,
+  withRowFields,
   type SourcedRow,
 } from '../matrix/row.ts';
 import { trim } from '../matrix/trim.ts';
@@ -29,13 +29,13 @@ const LONGEST_KEY_IN_ID = 60;
 /** The rows as they run: throughput trimmed and fingerprinted, then the overrides, which change no fingerprint. */
 export function finalRows({ throughput, evals }: SweepRows, policy: Policy): SourcedRow[] {
   const benchmarks = (policy.trim ? trim(throughput) : throughput).map((sourced) =>
-    amended(sourced, { 'recipe-fingerprint': fingerprintOf(sourced.row) }),
+    withRowFields(sourced, { 'recipe-fingerprint': fingerprintOf(sourced.row) }),
   );
   const suite = {
     ...(policy.evalFramework === undefined ? {} : { 'eval-framework': policy.evalFramework }),
     ...(policy.evalSuite === undefined ? {} : { 'eval-suite': policy.evalSuite }),
   };
-  return [...benchmarks, ...evals.map((sourced) => amended(sourced, suite))].map((sourced) => {
+  return [...benchmarks, ...evals.map((sourced) => withRowFields(sourced, suite))].map((sourced) => {
     const { row } = sourced;
     return isAgentic(row) && policy.agenticSeconds
       ? { ...sourced, row: { ...row, duration: policy.agenticSeconds } }

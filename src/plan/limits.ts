@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.ts';
-import type { Text } from '../core/diagnostic.ts';
-import { counted, figure } from '../core/wording.ts';
+import type { Bilingual } from '../core/diagnostic.ts';
+import { pluralize, formatNumber } from '../core/wording.ts';
 import { Runners } from '../project/runners/runners.ts';
 import { amountOf } from './cost.ts';
 import type { Job, Plan } from './plan.schema.ts';
@@ -18,19 +18,19 @@ function largestFamilies(jobs: Job[]): string[] {
   return [...groupBy(jobs, ({ config }) => config.replace(/-.*/, '-*'))]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, FAMILIES_NAMED)
-    .map(([pattern, group]) => `\`${pattern}\` (${figure(group.length)})`);
+    .map(([pattern, group]) => `\`${pattern}\` (${formatNumber(group.length)})`);
 }
 
 /** Why one workflow run could not hold this plan, and how to split it. */
-export function oversize({ jobs, shards }: Plan): Text | undefined {
+export function whyTooLarge({ jobs, shards }: Plan): Bilingual | undefined {
   if (shards.length > LARGEST_MATRIX) {
     return {
-      en: `the sweep needs ${figure(shards.length)} shards, and a workflow run holds ${LARGEST_MATRIX}; split it over several pull requests, each with fewer runner labels`,
-      zh: `本次扫描需要 ${figure(shards.length)} 个分片，而一次工作流运行最多容纳 ${LARGEST_MATRIX} 个；请拆分为多个拉取请求，减少每个请求涉及的运行器标签`,
+      en: `the sweep needs ${formatNumber(shards.length)} shards, and a workflow run holds ${LARGEST_MATRIX}; split it over several pull requests, each with fewer runner labels`,
+      zh: `本次扫描需要 ${formatNumber(shards.length)} 个分片，而一次工作流运行最多容纳 ${LARGEST_MATRIX} 个；请拆分为多个拉取请求，减少每个请求涉及的运行器标签`,
     };
   }
   if (jobs.length <= MOST_JOBS_IN_A_RUN) return undefined;
-  const [count, most, families] = [figure(jobs.length), figure(MOST_JOBS_IN_A_RUN), largestFamilies(jobs)];
+  const [count, most, families] = [formatNumber(jobs.length), formatNumber(MOST_JOBS_IN_A_RUN), largestFamilies(jobs)];
   return {
     en: `the sweep has ${count} jobs, but the results of only ${most} can be collected from one workflow run; split it over several pull requests with narrower \`config-keys\`. The most jobs are in ${families.join(', ')}`,
     zh: `本次扫描有 ${count} 个任务，而一次工作流运行最多只能收集 ${most} 个任务的结果；请缩小 \`config-keys\` 的范围，拆分为多个拉取请求。任务最多的是 ${families.join('、')}`,
@@ -38,7 +38,7 @@ export function oversize({ jobs, shards }: Plan): Text | undefined {
 }
 
 /** Labels whose last job can't start within a day, even if every job takes no longer than it measures. */
-export function queueWarnings({ jobs, runners, settings }: Plan): Text[] {
+export function queueWarnings({ jobs, runners, settings }: Plan): Bilingual[] {
   const declared = new Runners(runners);
   const hoursOf = (job: Job): number => amountOf([{ ...job, gpus: 1 }], settings).gpuHours.floor;
   return [...groupBy(jobs, ({ row }) => row.runner)].flatMap(([label, group]) => {
@@ -52,8 +52,8 @@ export function queueWarnings({ jobs, runners, settings }: Plan): Text[] {
     const wait = before.reduce((sum, hours) => sum + hours, 0) / count;
     if (wait <= LONGEST_QUEUE_HOURS) return [];
     return {
-      en: `the last of ${counted(group.length, 'job')} on \`${label}\` waits at least ${figure(wait)} hours for its ${counted(count, 'runner')}, and GitHub drops a job that has queued for ${LONGEST_QUEUE_HOURS}; split the sweep, or re-run the failed jobs afterwards`,
-      zh: `\`${label}\` 只有 ${count} 个运行器，${figure(group.length)} 个任务中的最后一个至少要等待 ${figure(wait)} 小时，而 GitHub 会丢弃排队满 ${LONGEST_QUEUE_HOURS} 小时的任务；请拆分扫描，或在结束后重新运行失败的任务`,
+      en: `the last of ${pluralize(group.length, 'job')} on \`${label}\` waits at least ${formatNumber(wait)} hours for its ${pluralize(count, 'runner')}, and GitHub drops a job that has queued for ${LONGEST_QUEUE_HOURS}; split the sweep, or re-run the failed jobs afterwards`,
+      zh: `\`${label}\` 只有 ${count} 个运行器，${formatNumber(group.length)} 个任务中的最后一个至少要等待 ${formatNumber(wait)} 小时，而 GitHub 会丢弃排队满 ${LONGEST_QUEUE_HOURS} 小时的任务；请拆分扫描，或在结束后重新运行失败的任务`,
     };
   });
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { InputError, orThrow } from '../core/failures.ts';
+import { InputError } from '../core/failures.ts';
+import { orThrow } from '../core/result.ts';
 import type { Context } from '../ports/context.ts';
 import { Project, projectRoot, type ProjectOptions } from '../project/project.ts';
 import { readSettings } from '../project/settings/read.ts';
@@ -28,8 +29,8 @@ export interface FileOptions {
   runnerConfig?: string;
 }
 
-function treeOf({ repository }: Context, revision: string | undefined): Tree {
-  return revision === undefined ? repository.workingTree() : repository.treeAt(repository.commitOf(revision));
+function treeOf({ git }: Context, revision: string | undefined): Tree {
+  return revision === undefined ? git.workingTree() : git.treeAt(git.commitOf(revision));
 }
 
 /** The settings of a revision, or of the working tree. */
@@ -39,7 +40,7 @@ export function openSettings(context: Context, revision?: string): Settings {
 
 /** A path that the user typed, from the working directory or else from the project's folder. */
 function typedFile(context: Context, tree: Tree, settings: Settings, typed: string): string {
-  const { root } = context.repository;
+  const { root } = context.git;
   const file = [context.cwd, path.join(root, projectRoot(tree, settings))]
     .map((folder) => path.relative(root, path.resolve(folder, typed)).replaceAll(path.sep, '/'))
     .find((candidate) => tree.stamp(candidate) !== undefined);
@@ -63,12 +64,12 @@ export function openProject(
 }
 
 export function openChange(context: Context, options: ChangeOptions): Change {
-  const { repository } = context;
-  const [target, own] = [options.base ?? repository.defaultBranch(), options.head ?? 'HEAD'];
-  repository.lookAhead([target, own]);
-  const tip = repository.commitOf(own);
-  const baseCommit = repository.mergeBase(repository.commitOf(target), tip, options.head === undefined);
-  const baseTree = repository.treeAt(baseCommit);
+  const { git } = context;
+  const [target, own] = [options.base ?? git.defaultBase(), options.head ?? 'HEAD'];
+  git.lookAhead([target, own]);
+  const tip = git.commitOf(own);
+  const baseCommit = git.mergeBase(git.commitOf(target), tip, options.head === undefined);
+  const baseTree = git.treeAt(baseCommit);
   const head = openProject(context, options, { other: baseTree, eager: options.all });
   const base = new Project(baseTree, head.settings, { other: head.tree });
   return { base, head, baseCommit, headCommit: options.head === undefined ? null : tip };

@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { ChangelogEntry } from '../changelog/entry.schema.ts';
-import { defineShape } from '../core/schema/define.ts';
+import { defineValidator } from '../core/schema/define.ts';
 import { Name, Size } from '../core/schema/scalars.schema.ts';
 import { Row } from '../matrix/row.schema.ts';
 import { RunnersFile } from '../project/runners/runners.schema.ts';
@@ -106,5 +106,5 @@ const Plan = Type.Object(
 /** Everything that later steps need: they read no config and no settings of their own. */
 export type Plan = Static<typeof Plan>;
 
-export const planShape = defineShape(Plan);
+export const planValidator = defineValidator(Plan);
 export const published = { plan: Plan };

@@ -1,6 +1,6 @@
 import type { PresetName } from '../project/settings/presets.schema.ts';
 import type { Files } from './files.ts';
-import type { Repository } from './repository.ts';
+import type { Git } from './git.ts';
 
 /** Progress and notes, apart from a command's data. Lines may hold anyone's text: the front makes them inert. */
 export interface Log {
@@ -15,7 +15,7 @@ export interface Context {
   cwd: string;
   /** Overrules the preset in the settings file. */
   preset: PresetName | undefined;
-  repository: Repository;
+  git: Git;
   files: Files;
   log: Log;
 }

@@ -1,3 +1,4 @@
+import type { Clock } from './clock.ts';
 import type { Branches, Commits } from './github/commits.ts';
 import type { Comments, Pulls } from './github/pulls.ts';
 import type { Artifacts, Runs } from './github/runs.ts';
@@ -36,8 +37,7 @@ export interface GitHub {
   readonly artifacts: Artifacts;
   readonly people: People;
   /** For loops that wait on GitHub. */
-  pause(milliseconds: number): Promise<void>;
-  now(): number;
+  readonly clock: Clock;
 }
 
 export const runLink = ({ server, repo }: Pick<GitHub, 'server' | 'repo'>, id: number): string =>

@@ -1,8 +1,9 @@
-import type { Text } from '../core/diagnostic.ts';
+import type { Bilingual } from '../core/diagnostic.ts';
+import type { Result } from '../core/result.ts';
 import type { ImageReference } from '../project/image.ts';
 
-/** Only a registry's own 404 is `missing`. Unreachable, rate-limited, unauthorised or garbled is `unknown`. */
-export type Answer<T> = { state: 'found'; value: T } | { state: 'missing' } | { state: 'unknown'; reason: Text };
+/** The value is undefined only after the registry's own 404. Any other trouble is an error, since it proves nothing. */
+export type Answer<T> = Result<T | undefined, Bilingual>;
 
 /** OCI registries. Where a reference has a tag and a digest, the digest is looked up, as it is what gets pulled. */
 export interface Registry {

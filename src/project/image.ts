@@ -1,4 +1,5 @@
-import type { Text } from '../core/diagnostic.ts';
+import type { Bilingual } from '../core/diagnostic.ts';
+import type { Result } from '../core/result.ts';
 
 export const DOCKER_HUB = 'docker.io';
 const HUB_SPELLINGS = [DOCKER_HUB, 'index.docker.io', 'registry-1.docker.io'];
@@ -20,14 +21,12 @@ export interface ImageReference {
   digest: string | undefined;
 }
 
-export type ParsedImage = { image: ImageReference; problem?: undefined } | { image?: undefined; problem: Text };
-
 function cut(text: string, at: number): [string, string | undefined] {
   return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + 1)];
 }
 
 /** Reads `[host[:port]/]path[:tag][@digest]`, in which enroot's `#` may stand for the first `/`. */
-export function parseImage(reference: string): ParsedImage {
+export function parseImage(reference: string): Result<ImageReference, Bilingual> {
   const [named, digest] = cut(reference, reference.indexOf('@'));
   const [first, rest] = cut(named, named.search(/[/#]/));
   // Docker also takes a name with a capital for a host. In a config that is a slip, and is refused as a path.
@@ -35,7 +34,7 @@ export function parseImage(reference: string): ParsedImage {
   const tagged = hasHost ? rest : named.replace(/^([^/#]*)#/, '$1/');
   const [repository, tag] = cut(tagged, tagged.indexOf(':'));
 
-  const problem = (en: string, zh: string): ParsedImage => ({ problem: { en, zh } });
+  const problem = (en: string, zh: string): Result<ImageReference, Bilingual> => ({ error: { en, zh } });
   if (reference.includes('://')) return problem('it starts with a URL scheme', '不应带有 URL 协议前缀');
   if (repository.length > LONGEST_NAME || first.length > 2 * LONGEST_NAME)
     return problem('its name is too long', '名称过长');
@@ -61,7 +60,7 @@ export function parseImage(reference: string): ParsedImage {
   const registry = hasHost && !HUB_SPELLINGS.includes(first.toLowerCase()) ? first.toLowerCase() : DOCKER_HUB;
   const official = registry === DOCKER_HUB && !repository.includes('/');
   return {
-    image: {
+    value: {
       registry,
       explicitRegistry: hasHost,
       repository: official ? `library/${repository}` : repository,
@@ -73,7 +72,7 @@ export function parseImage(reference: string): ParsedImage {
 
 /** One spelling for all that name the same image. A tag with a digest is not the bare tag. */
 export function normalImage(reference: string): string {
-  const { image } = parseImage(reference);
+  const { value: image } = parseImage(reference);
   if (!image) return reference.replace('#', '/');
   const tag = image.tag ?? (image.digest ? undefined : 'latest');
   return `${image.registry}/${image.repository}${tag ? `:${tag}` : ''}${image.digest ? `@${image.digest}` : ''}`;

@@ -1,11 +1,12 @@
 import path from 'node:path';
-import { finding, wholeFile, type Attempt } from '../core/diagnostic.ts';
+import { finding, wholeFile } from '../core/diagnostic.ts';
+import type { Result } from '../core/result.ts';
 import { matchesPattern } from '../core/wildcards.ts';
 import { Document } from '../yaml/document.ts';
 import { readAs } from '../yaml/typed.ts';
 import { Masters } from './configs/masters.ts';
 import { Recipes } from './recipes/recipes.ts';
-import { runnersShape } from './runners/runners.schema.ts';
+import { runnersValidator } from './runners/runners.schema.ts';
 import { Runners } from './runners/runners.ts';
 import type { Settings } from './settings/settings.schema.ts';
 import type { Tree } from './tree.ts';
@@ -36,9 +37,9 @@ export class Project {
   readonly runnersFile: string;
   readonly changelogFile: string;
   readonly recipes: Recipes;
-  private readonly documents = new Map<string, Attempt<Document> | undefined>();
+  private readonly documents = new Map<string, Result<Document> | undefined>();
   private knownMasters?: Masters;
-  private knownRunners?: Attempt<Runners>;
+  private knownRunners?: Result<Runners>;
 
   constructor(
     readonly tree: Tree,
@@ -61,12 +62,12 @@ export class Project {
   }
 
   /** Without a runners file, no label is declared. */
-  get runners(): Attempt<Runners> {
+  get runners(): Result<Runners> {
     return (this.knownRunners ??= this.readRunners());
   }
 
   /** Undefined when there is no such file. */
-  document(file: string): Attempt<Document> | undefined {
+  document(file: string): Result<Document> | undefined {
     if (!this.documents.has(file)) {
       const bytes = this.tree.read(file);
       const { other, eager } = this.options;
@@ -76,7 +77,7 @@ export class Project {
   }
 
   /** A project without master files is nearly always the wrong folder or preset, and must not pass as an empty one. */
-  absence(): Attempt<never>['faults'] {
+  missingConfigs(): Result<never>['error'] {
     if (this.masterFiles.length > 0) return undefined;
     const patterns = this.settings.paths.masters.join(', ');
     const message = { en: `no master config matches ${patterns}`, zh: `没有与 ${patterns} 匹配的主配置文件` };
@@ -93,13 +94,13 @@ export class Project {
     return inFolder.filter((file) => matchesPattern(base, path.posix.basename(file)));
   }
 
-  private readRunners(): Attempt<Runners> {
+  private readRunners(): Result<Runners> {
     const bytes = this.tree.read(this.runnersFile);
     const file = bytes && Document.read(this.runnersFile, bytes);
     if (!file) return { value: new Runners({ labels: {} }) };
     if (!file.value) return file;
-    const { value, faults = [] } = readAs(file.value, [], runnersShape, 'config/schema');
+    const { value, error: faults = [] } = readAs(file.value, [], runnersValidator, 'config/schema');
     const all = [...file.value.repeatedKeys(), ...faults];
-    return value && all.length === 0 ? { value: new Runners(value) } : { faults: all };
+    return value && all.length === 0 ? { value: new Runners(value) } : { error: all };
   }
 }

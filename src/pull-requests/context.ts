@@ -1,9 +1,17 @@
 import type { Context } from '../ports/context.ts';
-import type { GitHub } from '../ports/github.ts';
+import type { GitHub, People } from '../ports/github.ts';
 
-/** What judging a pull request takes: its commits as git objects, and GitHub. */
-export interface Desk extends Context {
+/** One attempt of a workflow run. */
+export interface RunAttempt {
+  runId: number;
+  attempt: number;
+}
+
+/** What a step of a workflow run works with. */
+export interface GitHubContext extends Context {
   github: GitHub;
-  /** Every path that differs between two commits. Unlike a comparison of trees, it sees modes, links and submodules. */
-  changedPaths(first: string, second: string): string[];
+  /** The run that this step is part of. */
+  run: RunAttempt;
+  /** From a second token, where there is one that can read teams. */
+  teams?: Pick<People, 'teamMembers'>;
 }

@@ -14,10 +14,10 @@ async function hasEnded(github: GitHub, runId: number): Promise<boolean> {
 
 /** Whether a run and all its jobs end within the time. */
 export async function awaitEnd(github: GitHub, runId: number, patience = PATIENCE_MS): Promise<boolean> {
-  const deadline = github.now() + patience;
+  const deadline = github.clock.now() + patience;
   for (let pause = 250; !(await hasEnded(github, runId)); pause = Math.min(pause * 2, 15_000)) {
-    if (github.now() >= deadline) return false;
-    await github.pause(pause);
+    if (github.clock.now() >= deadline) return false;
+    await github.clock.sleep(pause);
   }
   return true;
 }

@@ -2,12 +2,12 @@ import { compareEntries, itemsOf } from '../changelog/compare.ts';
 import { InputError } from '../core/failures.ts';
 import { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
-import type { Desk } from './context.ts';
+import type { GitHubContext } from './context.ts';
 
 /** False for a commit that GitHub no longer has, as may happen after a forced push. */
-export function canRead({ repository }: Desk, commit: string): boolean {
+export function canRead({ git }: GitHubContext, commit: string): boolean {
   try {
-    return repository.commitOf(commit) === commit;
+    return git.commitOf(commit) === commit;
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
@@ -15,14 +15,14 @@ export function canRead({ repository }: Desk, commit: string): boolean {
 }
 
 /** Whether two commits differ at most in the `pr-link`s of changelog entries. */
-export function onlyLinksDiffer(desk: Desk, settings: Settings, first: string, second: string): boolean {
+export function onlyLinksDiffer(context: GitHubContext, settings: Settings, first: string, second: string): boolean {
   if (first === second) return true;
-  if (!canRead(desk, first) || !canRead(desk, second)) return false;
-  const [changed, ...others] = desk.changedPaths(first, second);
+  if (!canRead(context, first) || !canRead(context, second)) return false;
+  const [changed, ...others] = context.git.changedPaths(first, second);
   if (changed === undefined) return true;
-  const before = new Project(desk.repository.treeAt(first), settings);
+  const before = new Project(context.git.treeAt(first), settings);
   if (others.length > 0 || changed !== before.changelogFile) return false;
-  const after = new Project(desk.repository.treeAt(second), settings, { other: before.tree });
+  const after = new Project(context.git.treeAt(second), settings, { other: before.tree });
   const [older, newer] = [before, after].map((project) => project.document(changed)?.value);
   if (!older || !newer) return false;
   const { added, removed, altered } = compareEntries(itemsOf(older), itemsOf(newer));

@@ -1,20 +1,20 @@
 import { linkTarget, pullRequestLink } from '../changelog/links.ts';
 import { groupBy } from '../core/collections.ts';
 import { toJson } from '../core/json.ts';
+import { toResult } from '../core/result.ts';
 import type { ValueMap } from '../core/values.ts';
 import { isAgentic, isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { JobResult } from './collection.ts';
-import { orUnusable } from './judging/measurement.ts';
 import { evalIdentity } from './rows/eval.ts';
 import { expectedFile } from './rows/file-names.ts';
-import { objectIn, Unusable } from './rows/read.ts';
+import { objectIn, UnusableFile } from './rows/read.ts';
 import { withFields } from './rows/reading.ts';
 import { EVAL_META_FILE } from './rows/result-files.ts';
 
 /** Files by name. InferenceX's viewer fixes the names of both. */
-export interface Artifact {
+export interface ArtifactContent {
   name: string;
   files: Record<string, string | Uint8Array>;
 }
@@ -36,7 +36,7 @@ export function rowsOf(jobs: JobResult[], kind: Job['kind']): ValueMap[] {
  * The viewer's ingest reads an eval from lm-eval's own files and the identity beside them. It takes that for the same
  * eval as our row only if the two agree, so a launcher's own identity gains the fields that it lacks.
  */
-function evalFiles({ job, files, measurements }: JobResult, settings: Settings): Artifact['files'] {
+function evalFiles({ job, files, measurements }: JobResult, settings: Settings): ArtifactContent['files'] {
   const scored = measurements.filter(({ row }) => row);
   const copies = files.flatMap((file): [string, Uint8Array][] => {
     const bytes = scored.some(({ file: name }) => name === file.name) && file.read();
@@ -45,15 +45,15 @@ function evalFiles({ job, files, measurements }: JobResult, settings: Settings):
   const conc = Math.max(...scored.map((measurement) => measurement.conc));
   const identity = evalIdentity(job.row, conc, settings);
   const own = files.find(({ name }) => name === EVAL_META_FILE);
-  const meta = own && orUnusable(() => withFields(identity, own.name, objectIn(own)));
+  const meta = own && toResult(UnusableFile, () => withFields(identity, own.name, objectIn(own))).value;
   return {
-    [EVAL_META_FILE]: toJson(!meta || meta instanceof Unusable ? identity : meta),
+    [EVAL_META_FILE]: toJson(meta ?? identity),
     ...Object.fromEntries(copies),
   };
 }
 
 /** The viewer finds the traces of a multi-node agentic point by the concurrency that ends its row's file name. */
-function pointFiles({ job, measurements }: JobResult): Artifact['files'] {
+function pointFiles({ job, measurements }: JobResult): ArtifactContent['files'] {
   if (!isAgentic(job.row) || !isMultiNode(job.row)) return {};
   return Object.fromEntries(
     measurements.flatMap(({ conc, row }) => (row ? [[expectedFile(job, conc), toJson(row)]] : [])),
@@ -61,7 +61,7 @@ function pointFiles({ job, measurements }: JobResult): Artifact['files'] {
 }
 
 /** Undefined for a job without rows. */
-export function jobArtifact(result: JobResult, settings: Settings): Artifact | undefined {
+export function jobArtifact(result: JobResult, settings: Settings): ArtifactContent | undefined {
   const { id, kind, row } = result.job;
   const rows = rowsOf([result], kind);
   if (rows.length === 0) return undefined;
@@ -71,7 +71,7 @@ export function jobArtifact(result: JobResult, settings: Settings): Artifact | u
 }
 
 /** Undefined for a targeted run, which has no entries. */
-export function changelogArtifact(plan: Plan, server?: string): Artifact | undefined {
+export function changelogArtifact(plan: Plan, server?: string): ArtifactContent | undefined {
   if (plan.entries.length === 0) return undefined;
   const home = { repo: plan.repo, server };
   const link = plan.repo !== undefined && plan.pullRequest !== undefined && pullRequestLink(home, plan.pullRequest);
@@ -83,7 +83,7 @@ export function changelogArtifact(plan: Plan, server?: string): Artifact | undef
 }
 
 /** The figures measure a cluster's reliability, so jobs that never ran, or were stopped, don't count. */
-function statsArtifact(jobs: JobResult[]): Artifact | undefined {
+function statsArtifact(jobs: JobResult[]): ArtifactContent | undefined {
   const ended = jobs.filter(({ outcome, verdict }) => outcome && (verdict === 'passed' || verdict === 'failed'));
   if (ended.length === 0) return undefined;
   const clusterOf = ({ job, outcome }: JobResult): string =>
@@ -96,7 +96,7 @@ function statsArtifact(jobs: JobResult[]): Artifact | undefined {
 }
 
 /** None is empty: the viewer would take an empty `results_bmk` for all that there is. */
-export function sweepArtifacts(plan: Plan, jobs: JobResult[], server?: string): Artifact[] {
+export function sweepArtifacts(plan: Plan, jobs: JobResult[], server?: string): ArtifactContent[] {
   const rowArtifacts = (['benchmark', 'eval'] as const).flatMap((kind) => {
     const [rows, { name, file }] = [rowsOf(jobs, kind), ROW_ARTIFACTS[kind]];
     return rows.length === 0 ? [] : { name, files: { [file]: toJson(rows) } };

@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.ts';
-import type { Text } from '../core/diagnostic.ts';
+import type { Bilingual } from '../core/diagnostic.ts';
 import { canonical } from '../core/digest.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import { unusedFloorNotes } from './judging/floors.ts';
@@ -11,7 +11,7 @@ import { causeOf } from './triage/causes.ts';
 
 /** A job's folder of a results directory. Its outcome is a fault where it can't be read. */
 export type JobFolder = { path: string } & (
-  { outcome: Outcome; files: JobFile[]; fault?: undefined } | { outcome?: undefined; fault: Text }
+  { outcome: Outcome; files: JobFile[]; fault?: undefined } | { outcome?: undefined; fault: Bilingual }
 );
 
 export interface JobResult {
@@ -23,16 +23,16 @@ export interface JobResult {
   /** Only a failed job has one. */
   cause?: Cause;
   /** What is wrong with the files that it left. */
-  faults: Text[];
+  faults: Bilingual[];
 }
 
 /** Every job of a plan, with what became of it. */
 export interface Collection {
   jobs: JobResult[];
-  notes: Text[];
+  notes: Bilingual[];
 }
 
-function judged(job: Job, outcome: Outcome, files: JobFile[], plan: Plan, notes: Text[]): JobResult {
+function judged(job: Job, outcome: Outcome, files: JobFile[], plan: Plan, notes: Bilingual[]): JobResult {
   const { measurements, failure, notes: oddities } = judgeJob(job, files, plan.settings);
   notes.push(...oddities);
   const verdict = outcome.verdict === 'passed' && failure ? 'failed' : outcome.verdict;
@@ -49,7 +49,7 @@ function empty(job: Job, plan: Plan, rest: Pick<JobResult, 'verdict' | 'cause'> 
   return { job, files: [], measurements: judgeJob(job, [], plan.settings).measurements, faults: [], ...rest };
 }
 
-const spoiled = (job: Job, plan: Plan, faults: Text[]): JobResult =>
+const withUnusableOutcome = (job: Job, plan: Plan, faults: Bilingual[]): JobResult =>
   empty(job, plan, { verdict: 'failed', cause: causeOf('bad-results', ''), faults });
 
 /** `outcome_<id>_<attempt>` is how workflows name a job's artifact, and so its folder. */
@@ -60,13 +60,19 @@ function attemptOfFolder(path: string, id: string): number | undefined {
   return steps.includes(id) ? Infinity : undefined;
 }
 
-function resultOf(job: Job, own: JobFolder[], broken: JobFolder[], plan: Plan, notes: Text[]): JobResult | undefined {
+function resultOf(
+  job: Job,
+  own: JobFolder[],
+  broken: JobFolder[],
+  plan: Plan,
+  notes: Bilingual[],
+): JobResult | undefined {
   const attempt = Math.max(0, ...own.map(({ outcome }) => outcome?.attempt ?? 0));
   // An earlier attempt must not stand in for a later one that can't be read.
   const lost = broken.flatMap(({ path, fault }) =>
     fault && (attemptOfFolder(path, job.id) ?? 0) > attempt ? fault : [],
   );
-  if (lost.length > 0) return spoiled(job, plan, lost);
+  if (lost.length > 0) return withUnusableOutcome(job, plan, lost);
   const [first, ...rivals] = own.filter(({ outcome }) => outcome?.attempt === attempt);
   if (!first?.outcome) return undefined;
   const rival = rivals.find(({ outcome }) => canonical(outcome) !== canonical(first.outcome));
@@ -75,11 +81,11 @@ function resultOf(job: Job, own: JobFolder[], broken: JobFolder[], plan: Plan, n
     en: `\`${first.path}\` and \`${rival.path}\` are different outcomes of attempt ${attempt}`,
     zh: `\`${first.path}\` 和 \`${rival.path}\` 是第 ${attempt} 次运行的重复记录，且内容不一致`,
   };
-  return spoiled(job, plan, [text]);
+  return withUnusableOutcome(job, plan, [text]);
 }
 
 /** The doubts about the figures that are published. They come before other notes, since a comment cuts long lists. */
-function warningsOf(jobs: JobResult[], { settings }: Plan): Text[] {
+function warningsOf(jobs: JobResult[], { settings }: Plan): Bilingual[] {
   const tasks = jobs.flatMap(({ job, measurements }) =>
     measurements.flatMap(({ task }) => (task === undefined ? [] : { prefix: job.row['model-prefix'], task })),
   );
@@ -90,11 +96,12 @@ function warningsOf(jobs: JobResult[], { settings }: Plan): Text[] {
   ];
 }
 
-const distinct = (texts: Text[]): Text[] => [...groupBy(texts, ({ en }) => en).values()].map(([first]) => first);
+const distinct = (texts: Bilingual[]): Bilingual[] =>
+  [...groupBy(texts, ({ en }) => en).values()].map(([first]) => first);
 
 /** Counts what was found against the plan. `cancelled` says that the run was, which explains absent outcomes. */
 export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false): Collection {
-  const notes: Text[] = [];
+  const notes: Bilingual[] = [];
   const byJob = groupBy(folders, ({ outcome }) => outcome?.id);
   const broken = byJob.get(undefined) ?? [];
   const found = new Map(plan.jobs.map((job) => [job.id, resultOf(job, byJob.get(job.id) ?? [], broken, plan, notes)]));

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineShape } from '../core/schema/define.ts';
+import { defineValidator } from '../core/schema/define.ts';
 import { JobId } from '../plan/plan.schema.ts';
 
 export const OUTCOME_VERSION = 1;
@@ -9,13 +9,13 @@ export const OUTCOME_FILE = 'outcome.json';
 export const LOG_FILE = 'job.log';
 export const ARTIFACTS_FOLDER = 'artifacts';
 
-export const Text = Type.Object({ en: Type.String(), zh: Type.String() });
+export const BilingualSchema = Type.Object({ en: Type.String(), zh: Type.String() });
 
 export const Cause = Type.Object({
   id: Type.String({ description: 'The signature that matched; jobs with the same one are reported together' }),
   class: Type.Enum(['transient', 'blocking', 'workload', 'unknown']),
-  summary: Text,
-  step: Type.Optional(Type.With(Text, { description: 'What to do about it' })),
+  summary: BilingualSchema,
+  step: Type.Optional(Type.With(BilingualSchema, { description: 'What to do about it' })),
   excerpt: Type.String({ description: 'From the log' }),
 });
 export type Cause = Static<typeof Cause>;
@@ -29,7 +29,7 @@ export const Outcome = Type.Object(
     verdict: Type.Enum(['passed', 'failed', 'cancelled', 'skipped'], {
       description: 'A skipped job never started: the canary failed, or fail-fast stopped the sweep',
     }),
-    reason: Type.Optional(Type.With(Text, { description: 'How a job that did not pass ended' })),
+    reason: Type.Optional(Type.With(BilingualSchema, { description: 'How a job that did not pass ended' })),
     cause: Type.Optional(Cause),
     cluster: Type.Optional(Type.String()),
     runner: Type.Optional(Type.String()),
@@ -42,12 +42,12 @@ export const Outcome = Type.Object(
       }),
     ),
     warnings: Type.Optional(
-      Type.Array(Text, { description: 'What went wrong after the launcher, without failing the job' }),
+      Type.Array(BilingualSchema, { description: 'What went wrong after the launcher, without failing the job' }),
     ),
   },
   { title: 'sweepgate job outcome' },
 );
 export type Outcome = Static<typeof Outcome>;
 
-export const outcomeShape = defineShape(Outcome);
+export const outcomeValidator = defineValidator(Outcome);
 export const published = { outcome: Outcome };

@@ -1,8 +1,8 @@
 import { groupBy } from '../core/collections.ts';
-import type { Text } from '../core/diagnostic.ts';
+import type { Bilingual } from '../core/diagnostic.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import type { Baseline, Origin } from './baseline/baseline.ts';
-import { comparePoints, type Point } from './baseline/compare.ts';
+import { comparePoints, type ComparedPoint } from './baseline/compare.ts';
 import type { Collection, JobResult } from './collection.ts';
 import type { Cause } from './outcome.schema.ts';
 import type { Summary } from './report/summary.schema.ts';
@@ -14,20 +14,20 @@ export interface CauseGroup {
 }
 
 /** All that is known about a sweep that has ended. Every form of the report is a view of it. */
-export interface Sweep extends Collection {
+export interface SweepResult extends Collection {
   plan: Plan;
   runId?: string;
   verdict: Summary['verdict'];
   counts: Summary['counts'];
   /** The one with most jobs first. */
   causes: CauseGroup[];
-  points: Point[];
+  points: ComparedPoint[];
   baseline?: { reference: string; origins: Origin[] };
   /** Why the baseline that was asked for could not be read. */
   baselineFault?: string;
 }
 
-export interface Circumstances {
+export interface SweepDetails {
   runId?: string;
   baseline?: Baseline;
   baselineFault?: string;
@@ -39,7 +39,7 @@ function causeGroups(jobs: JobResult[]): CauseGroup[] {
     .sort((a, b) => b.jobs.length - a.jobs.length);
 }
 
-export function originsOf(points: Point[]): Origin[] {
+export function originsOf(points: ComparedPoint[]): Origin[] {
   const origins = points.flatMap(({ baseline }) =>
     baseline ? { date: baseline.date?.slice(0, 10), image: baseline.image, runUrl: baseline.runUrl } : [],
   );
@@ -47,10 +47,10 @@ export function originsOf(points: Point[]): Origin[] {
 }
 
 /** Where thresholds may fail a sweep, a baseline that can't be read must not pass it. */
-export const isUnchecked = ({ plan, baselineFault }: Pick<Sweep, 'plan' | 'baselineFault'>): boolean =>
+export const isUnchecked = ({ plan, baselineFault }: Pick<SweepResult, 'plan' | 'baselineFault'>): boolean =>
   baselineFault !== undefined && Object.keys(plan.settings.baseline.fail).length > 0;
 
-export function sweepFrom(plan: Plan, collection: Collection, circumstances: Circumstances = {}): Sweep {
+export function sweepFrom(plan: Plan, collection: Collection, circumstances: SweepDetails = {}): SweepResult {
   const { runId, baseline, baselineFault } = circumstances;
   const { jobs } = collection;
   const points = comparePoints(jobs, baseline, plan.settings);
@@ -70,7 +70,7 @@ export function sweepFrom(plan: Plan, collection: Collection, circumstances: Cir
   const isComplete = counts.passed === counts.jobs;
   const hasFailed = counts.failed > 0 || counts.regressed > 0 || (isComplete && isUnchecked({ plan, baselineFault }));
   const otherwise = isComplete ? 'passed' : 'cancelled';
-  const notes: Text[] = [...collection.notes, ...(baseline?.notes ?? [])];
+  const notes: Bilingual[] = [...collection.notes, ...(baseline?.notes ?? [])];
   return {
     plan,
     runId,

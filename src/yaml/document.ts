@@ -1,11 +1,12 @@
-import { finding, wholeFile, type Attempt, type Diagnostic, type Place } from '../core/diagnostic.ts';
+import { finding, wholeFile, type Diagnostic, type Place } from '../core/diagnostic.ts';
 import { decode, encodingOf, type Encoding } from '../core/encoding.ts';
 import { FindingsError } from '../core/failures.ts';
+import type { Result } from '../core/result.ts';
 import { blocksOf, composeByBlocks, type Block } from './blocks.ts';
 import { compose, ComposeError, type Composed } from './compose.ts';
 import { YAML_LIMITS } from './limits.ts';
 import { childOf, nodeAt, type Path, type ScalarNode, type YamlNode } from './nodes.ts';
-import { Source } from './source.ts';
+import { SourceText } from './source.ts';
 import { badEncoding, hiddenFault, parseFault, tooLarge } from './syntax-faults.ts';
 
 function oncePerFile<T>(work: (bytes: Uint8Array) => T): (bytes: Uint8Array) => T {
@@ -23,7 +24,7 @@ export class Document {
   private whole?: Composed;
 
   private constructor(
-    readonly source: Source,
+    readonly source: SourceText,
     readonly encoding: Encoding,
     blocks: Block[] | undefined,
     others: Block[] = [],
@@ -33,16 +34,16 @@ export class Document {
   }
 
   /** `other` is the same file in another revision. What the two have in common is parsed only when it is needed. */
-  static read(file: string, bytes: Uint8Array, other?: Uint8Array): Attempt<Document> {
-    if (bytes.length > YAML_LIMITS.bytes) return { faults: [tooLarge('bytes', wholeFile(file))] };
+  static read(file: string, bytes: Uint8Array, other?: Uint8Array): Result<Document> {
+    if (bytes.length > YAML_LIMITS.bytes) return { error: [tooLarge('bytes', wholeFile(file))] };
     const { text, valid } = decoded(bytes);
-    const source = new Source(file, text);
+    const source = new SourceText(file, text);
     const fault = !valid || text.includes('\0') ? badEncoding(source) : hiddenFault(source);
-    if (fault) return { faults: [fault] };
+    if (fault) return { error: [fault] };
     try {
       return { value: new Document(source, encodingOf(bytes), other && blocksIn(bytes), other && blocksIn(other)) };
     } catch (error) {
-      if (error instanceof FindingsError) return { faults: error.diagnostics };
+      if (error instanceof FindingsError) return { error: error.diagnostics };
       throw error;
     }
   }

@@ -1,7 +1,7 @@
 import type { Place } from '../core/diagnostic.ts';
 
 /** A file's text, which turns offsets into places. */
-export class Source {
+export class SourceText {
   private lineStarts?: number[];
 
   constructor(

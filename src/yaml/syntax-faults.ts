@@ -1,8 +1,8 @@
-import { finding, wholeFile, type Diagnostic, type Place, type Text } from '../core/diagnostic.ts';
-import { figure } from '../core/wording.ts';
+import { finding, wholeFile, type Diagnostic, type Place, type Bilingual } from '../core/diagnostic.ts';
+import { formatNumber } from '../core/wording.ts';
 import type { ComposeError } from './compose.ts';
 import { YAML_LIMITS } from './limits.ts';
-import type { Source } from './source.ts';
+import type { SourceText } from './source.ts';
 
 const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})( |\r?$)/m;
 const MARKER_LIKE = /<{7}|={7}|>{7}|\|{7}/;
@@ -10,7 +10,7 @@ const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/;
 const ODD_SPACE_AS_SYNTAX = new RegExp(`^ *(?:- +)*(?:-|[\\w.-]+:)?${ODD_SPACE.source}`, 'm');
 
 /** Slips of editors and clipboards that the parser would describe only by their effect. */
-const SLIPS: { pattern: RegExp; message: Text; hint: Text }[] = [
+const SLIPS: { pattern: RegExp; message: Bilingual; hint: Bilingual }[] = [
   {
     pattern: /^```/m,
     message: { en: 'a Markdown code fence is not YAML', zh: 'Markdown 代码围栏不是 YAML' },
@@ -24,7 +24,7 @@ const SLIPS: { pattern: RegExp; message: Text; hint: Text }[] = [
 ];
 
 export function tooLarge(limit: keyof typeof YAML_LIMITS, place: Place): Diagnostic {
-  const most = figure(limit === 'bytes' ? YAML_LIMITS.bytes / 2 ** 20 : YAML_LIMITS[limit]);
+  const most = formatNumber(limit === 'bytes' ? YAML_LIMITS.bytes / 2 ** 20 : YAML_LIMITS[limit]);
   const messages = {
     bytes: { en: `the file is larger than the limit of ${most} MiB`, zh: `文件超过 ${most} MiB 的上限` },
     depth: { en: `values are nested deeper than the limit of ${most} levels`, zh: `嵌套超过 ${most} 层的上限` },
@@ -36,7 +36,7 @@ export function tooLarge(limit: keyof typeof YAML_LIMITS, place: Place): Diagnos
   return finding('yaml/too-large', place, messages[limit]);
 }
 
-export function badEncoding(source: Source): Diagnostic {
+export function badEncoding(source: SourceText): Diagnostic {
   const at = source.text.search(/\ufffd/);
   return finding(
     'yaml/syntax',
@@ -50,7 +50,7 @@ export function badEncoding(source: Source): Diagnostic {
 }
 
 /** Faults that a parser may read past, giving values that nobody meant. */
-export function hiddenFault(source: Source): Diagnostic | undefined {
+export function hiddenFault(source: SourceText): Diagnostic | undefined {
   const marker = MARKER_LIKE.test(source.text) ? CONFLICT_MARKER.exec(source.text) : null;
   if (marker) {
     const hint = source.file.includes('changelog')
@@ -74,7 +74,7 @@ export function hiddenFault(source: Source): Diagnostic | undefined {
   );
 }
 
-export function parseFault(source: Source, error: ComposeError): Diagnostic {
+export function parseFault(source: SourceText, error: ComposeError): Diagnostic {
   const offset = Math.min(error.offset, source.text.trimEnd().length);
   const place = source.place(offset);
   if (error.limit) return tooLarge(error.limit, place);

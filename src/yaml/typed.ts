@@ -1,7 +1,8 @@
-import { finding, type Attempt, type Diagnostic } from '../core/diagnostic.ts';
+import { finding, type Diagnostic } from '../core/diagnostic.ts';
+import type { Result } from '../core/result.ts';
 import type { RuleId } from '../core/rules.ts';
 import { describeErrors } from '../core/schema/faults.ts';
-import { childSchema, type JsonSchema, type Shape } from '../core/schema/validator.ts';
+import { childSchema, type JsonSchema, type Validator } from '../core/schema/validator.ts';
 import { setKey, type Value, type ValueMap } from '../core/values.ts';
 import type { Document } from './document.ts';
 import { quotingFix } from './edit.ts';
@@ -68,19 +69,19 @@ function ambiguousNumber(document: Document, path: Path, text: string): Diagnost
 export function readAs<T>(
   document: Document,
   at: Path,
-  shape: Shape<T>,
+  validator: Validator<T>,
   rule: RuleId,
   complete?: (value: Value) => Value,
-): Attempt<T> {
+): Result<T> {
   const node = nodeAt(document.root, at);
   const reading: Reading = { path: [], keepNulls: complete !== undefined, leadingZeros: [] };
-  const written = node ? coerce(node, shape.schema, reading) : {};
+  const written = node ? coerce(node, validator.schema, reading) : {};
   const value = complete ? complete(written) : written;
-  const errors = shape.errorsOf(value);
+  const errors = validator.errorsOf(value);
   if (errors.length === 0 && reading.leadingZeros.length === 0) return { value: value as T };
 
   const ambiguous = new Set(reading.leadingZeros.map(({ path }) => path.join('\0')));
-  const faults = describeErrors(errors.slice(0, MOST_FAULTS), value, shape.schema)
+  const faults = describeErrors(errors.slice(0, MOST_FAULTS), value, validator.schema)
     .filter(({ path }) => !ambiguous.has(path.join('\0')))
     .map(({ path, message, hint, needsQuotes }) => {
       const fix = needsQuotes ? quotingFix(document, [...at, ...path]) : undefined;
@@ -91,5 +92,5 @@ export function readAs<T>(
       });
     });
   const zeros = reading.leadingZeros.slice(0, MOST_FAULTS);
-  return { faults: [...zeros.map(({ path, text }) => ambiguousNumber(document, [...at, ...path], text)), ...faults] };
+  return { error: [...zeros.map(({ path, text }) => ambiguousNumber(document, [...at, ...path], text)), ...faults] };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { ServiceError } from '../../src/core/failures.ts';
-import { Refusal, Unconfirmed } from '../../src/ports/github.ts';
+import { GitHubRefusal, UnconfirmedRequest } from '../../src/ports/github.ts';
 import { connect } from '../support/github/connect.ts';
 import { ACTIONS_BOT, startGitHub, TOKENS } from '../support/github/server.ts';
 import { Repo } from '../support/repo.ts';
@@ -21,7 +21,7 @@ describe('operations', () => {
 
     expect(await github.branches.create('bump/a', sha)).toBe(true);
     expect(await github.branches.create('bump/a', base)).toBe(false);
-    await expect(github.branches.create('bump/b', '1'.repeat(40))).rejects.toThrow(Refusal);
+    await expect(github.branches.create('bump/b', '1'.repeat(40))).rejects.toThrow(GitHubRefusal);
     const main = await github.branches.defaultName();
     const pull = await github.pulls.create({ title: 'Bump', body: '', head: 'bump/a', base: main, draft: true });
     expect(pull).toMatchObject({ draft: true, fork: false, head: { sha }, base: { sha: base }, mergedAt: undefined });
@@ -154,8 +154,8 @@ describe('faults', () => {
     const { fake, github } = await start();
     fake.addPull();
     fake.fail('*', { ...fault, accepted: true, times: 2 });
-    await expect(github.runs.dispatch('e2e-tests.yml', 'main', {})).rejects.toThrow(Unconfirmed);
-    await expect(github.comments.create(1, 'x')).rejects.toThrow(Unconfirmed);
+    await expect(github.runs.dispatch('e2e-tests.yml', 'main', {})).rejects.toThrow(UnconfirmedRequest);
+    await expect(github.comments.create(1, 'x')).rejects.toThrow(UnconfirmedRequest);
     expect([fake.runs.length, fake.comments.length]).toEqual([1, 1]);
   });
 

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { openRegistry } from '../../src/adapters/registry/client.ts';
 import { nextPage, parseChallenges } from '../../src/adapters/registry/headers.ts';
-import { onward } from '../../src/adapters/registry/http.ts';
+import { nextAddress } from '../../src/adapters/registry/http.ts';
 import { apiOf, isOwnRealm } from '../../src/adapters/registry/session.ts';
 import { parseImage } from '../../src/project/image.ts';
 import { describeWith } from '../support/needs.ts';
@@ -12,11 +12,10 @@ import { freePort, startRegistry } from '../support/registry.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { closeServers, forward, paged, serve } from '../support/registry-front.ts';
 
-const image = (host, name = 'bench/img:v1') => parseImage(`${host}/${name}`).image;
-const found = (value) => ({ state: 'found', value });
+const image = (host, name = 'bench/img:v1') => parseImage(`${host}/${name}`).value;
+const found = (value) => ({ value });
 const unknown = (words) => ({
-  state: 'unknown',
-  reason: { en: expect.stringContaining(words), zh: expect.any(String) },
+  error: { en: expect.stringContaining(words), zh: expect.any(String) },
 });
 const LOGIN = Buffer.from('maintainer:secret').toString('base64');
 
@@ -63,8 +62,8 @@ describeWith(['docker-registry'], 'against a real registry', () => {
 
   test('knows an absent tag, digest and repository', async () => {
     for (const name of ['bench/img:v2', 'bench/img', `bench/img:v1@sha256:${'0'.repeat(64)}`, 'bench/none:v1'])
-      expect(await client().digest(image(registry.host, name))).toEqual({ state: 'missing' });
-    expect(await client().tags(image(registry.host, 'bench/none'))).toEqual({ state: 'missing' });
+      expect(await client().digest(image(registry.host, name))).toEqual({ value: undefined });
+    expect(await client().tags(image(registry.host, 'bench/none'))).toEqual({ value: undefined });
   });
 
   test('asks once, and with HEAD, which Docker Hub does not count', async () => {
@@ -196,7 +195,7 @@ describe('addresses and headers', () => {
   test.each(['ubuntu', 'docker.io/ubuntu', 'index.docker.io#library/ubuntu', 'registry-1.docker.io/ubuntu'])(
     '%s is on Docker Hub',
     (name) => {
-      const { registry, repository } = parseImage(name).image;
+      const { registry, repository } = parseImage(name).value;
       expect(apiOf(registry).href + repository).toBe('https://registry-1.docker.io/v2/library/ubuntu');
     },
   );
@@ -208,9 +207,9 @@ describe('addresses and headers', () => {
 
   test('a remote registry leads neither to plain HTTP nor to this machine', () => {
     const from = new URL('https://example.com/v2/');
-    expect(onward(from, '/next').href).toBe('https://example.com/next');
+    expect(nextAddress(from, '/next').href).toBe('https://example.com/next');
     for (const address of ['http://example.com/', 'https://localhost/', 'http://127.0.0.1/', 'data:,x', 'https://'])
-      expect(() => onward(from, address)).toThrow('not a remote HTTPS');
+      expect(() => nextAddress(from, address)).toThrow('not a remote HTTPS');
   });
 
   test('any quoted value survives a challenge', () => {

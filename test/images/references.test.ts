@@ -41,7 +41,7 @@ describe('image references', () => {
     fc.assert(
       fc.property(references, (parts) => {
         const { host, repository, tag, digest } = parts;
-        expect(parseImage(written(parts)).image).toEqual({
+        expect(parseImage(written(parts)).value).toEqual({
           registry: host.toLowerCase(),
           explicitRegistry: true,
           repository,
@@ -55,13 +55,13 @@ describe('image references', () => {
   test('any text is a problem, or an image whose normal form names the same image and is safe in a URL', () => {
     fc.assert(
       fc.property(noise, (text) => {
-        const { image, problem } = parseImage(text);
+        const { value: image, error: problem } = parseImage(text);
         expect(Boolean(problem?.en && problem.zh)).toBe(image === undefined);
         // A host that is one only by its capital, as in `Vllm/x`, is none once it is lower-cased.
         if (!image || !/[.:]|^localhost$/.test(image.registry)) return;
         const normal = normalImage(text);
         expect(normalImage(normal)).toBe(normal);
-        expect(parseImage(normal).image).toMatchObject({ registry: image.registry, repository: image.repository });
+        expect(parseImage(normal).value).toMatchObject({ registry: image.registry, repository: image.repository });
         expect(normal).not.toMatch(/[\s#?]|\/\.\.?\//);
       }),
       { numRuns: 5000 },
@@ -71,8 +71,8 @@ describe('image references', () => {
   test('a long hostile name is refused quickly', () => {
     const started = performance.now();
     for (const unit of ['a', 'a-', 'a.', 'a_', '-']) {
-      expect(parseImage(`${unit.repeat(120)}!`).problem).toBeDefined();
-      expect(parseImage(`x.${unit.repeat(240)}!/a`).problem).toBeDefined();
+      expect(parseImage(`${unit.repeat(120)}!`).error).toBeDefined();
+      expect(parseImage(`x.${unit.repeat(240)}!/a`).error).toBeDefined();
     }
     expect(performance.now() - started).toBeLessThan(2000);
   });
@@ -129,7 +129,7 @@ describe('releases', () => {
     ['1.2.3.4', false],
     ['rocm7.2.4_ubuntu24.04_py3.12_pytorch_release_2.10.0_atom0.1.3', false],
   ])('%s has no order; mutable: %s', (tag, mutable) => {
-    const { image } = parseImage(`example.com/engine:${tag}`);
+    const { value: image } = parseImage(`example.com/engine:${tag}`);
     expect(parseRelease(image.tag)).toBeUndefined();
     expect(isMutable(image)).toBe(mutable);
   });

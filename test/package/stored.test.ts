@@ -3,14 +3,14 @@ import { expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { CLAIM_VERSION, claimShape } from '../../src/cluster/run/launch-record.schema.ts';
+import { LAUNCH_RECORD_VERSION, storedLaunchValidator } from '../../src/cluster/run/launch-record.schema.ts';
 import { readVersioned } from '../../src/core/json.ts';
-import { listingShape, signaturesShape } from '../../src/pull-requests/comment/approvals.schema.ts';
+import { listingValidator, signaturesValidator } from '../../src/pull-requests/comment/approvals.schema.ts';
 import { dataOf, sectionsOf } from '../../src/pull-requests/comment/body.ts';
 import { runsIn } from '../../src/pull-requests/comment/run-sections.ts';
 import { readCandidate } from '../../src/pull-requests/refresh/candidate.ts';
-import { progressShape } from '../../src/pull-requests/refresh/progress.schema.ts';
-import { FROZEN_VERSION, frozenShape } from '../../src/results/baseline/frozen.schema.ts';
+import { progressValidator } from '../../src/pull-requests/refresh/progress.schema.ts';
+import { FROZEN_VERSION, frozenValidator } from '../../src/results/baseline/frozen.schema.ts';
 import { readSummary } from '../../src/results/report/summary.ts';
 import { SETTINGS, smallRepo } from '../support/projects.ts';
 import { Repo, ROOT } from '../support/repo.ts';
@@ -25,7 +25,7 @@ test('a stored plan and its outcomes are reported whole', () => {
 });
 
 test('the bundled validator adds nothing to the rows of a stored plan', () => {
-  const validate = createRequire(import.meta.url)('../../dist/validators/plan-plan.planShape.js');
+  const validate = createRequire(import.meta.url)('../../dist/validators/plan-plan.planValidator.js');
   const [plan, original] = [0, 1].map(() => JSON.parse(bytes('plan.json')));
   expect(validate(plan)).toBe(true);
   expect(plan.jobs).toEqual(original.jobs);
@@ -46,15 +46,15 @@ test('stored settings keep their effect', () => {
 test("a stored comment gives back every section's data", () => {
   const sections = sectionsOf(bytes('comment.md').toString());
   expect(runsIn(sections.sweep)).toMatchObject([{ runId: 11, state: 'passed' }]);
-  expect(dataOf(sections.reuse, listingShape)).toEqual({ gaps: '0123', after: 5 });
-  expect(dataOf(sections['sign-off'], signaturesShape)).toMatchObject([{ comment: 5 }]);
-  expect(dataOf(sections.refresh, progressShape)).toMatchObject({ smokes: [{ run: 12 }] });
+  expect(dataOf(sections.reuse, listingValidator)).toEqual({ gaps: '0123', after: 5 });
+  expect(dataOf(sections['sign-off'], signaturesValidator)).toMatchObject([{ comment: 5 }]);
+  expect(dataOf(sections.refresh, progressValidator)).toMatchObject({ smokes: [{ run: 12 }] });
 });
 
 test('a stored report, baseline, launch record and refresh candidate open', () => {
   expect(readSummary('', bytes('report.json')).verdict).toBe('passed');
-  expect(readVersioned('', bytes('baseline.json'), frozenShape, FROZEN_VERSION).reference).toBe('run:11,12');
-  expect(readVersioned('', bytes('claim.json'), claimShape, CLAIM_VERSION).slurmJobId).toBe('17');
+  expect(readVersioned('', bytes('baseline.json'), frozenValidator, FROZEN_VERSION).reference).toBe('run:11,12');
+  expect(readVersioned('', bytes('claim.json'), storedLaunchValidator, LAUNCH_RECORD_VERSION).slurmJobId).toBe('17');
   expect(
     readCandidate(bytes('refresh-description.md').toString(), 'sweepgate/refresh/small-h100-v2-828ef85a').image,
   ).toBe('acme/engine:v2');

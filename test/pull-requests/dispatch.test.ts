@@ -245,7 +245,7 @@ describe('--watch', () => {
   test('a cancel that stalls is forced, and jobs that never end are an error', async () => {
     const { github: fake } = await openSite();
     let time = 0;
-    const github = { ...connect(fake), now: () => time, pause: async () => void (time += 200_000) };
+    const github = { ...connect(fake), clock: { now: () => time, sleep: async () => void (time += 200_000) } };
     const log = { warning: () => {} };
     fake.endsOnCancel = false;
     const stalled = fake.addRun();

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Marked } from 'marked';
 import { commandsIn, signOffIn } from '../../src/pull-requests/comment/parse.ts';
-import { dutiesOf, parseOwners } from '../../src/pull-requests/sign-off/codeowners.ts';
+import { ownedPathsOf, parseOwners } from '../../src/pull-requests/sign-off/codeowners.ts';
 
 const SHA = 'ab'.repeat(20);
 const PHRASE = 'As a PR reviewer and CODEOWNER';
@@ -107,7 +107,7 @@ describe('CODEOWNERS', () => {
     ['a b/[x].txt', '@odd'],
     ['a b/x.txt', undefined],
   ])('%s belongs to %s', (file, owners) =>
-    expect(dutiesOf([file], parseOwners(text))[0]?.owners.join(' ')).toBe(owners),
+    expect(ownedPathsOf([file], parseOwners(text))[0]?.owners.join(' ')).toBe(owners),
   );
 
   test('any file and any path give only owners that the file names', () => {
@@ -115,7 +115,8 @@ describe('CODEOWNERS', () => {
       .array(fc.constantFrom(...'*/\\[]()?!#.a \n-^$+{'.split(''), '**', ' @a\n'), { maxLength: 12 })
       .map((parts) => parts.join(''));
     const check = (pattern, file) => {
-      for (const { owners } of dutiesOf([file, 'a/a'], parseOwners(`${pattern} @a`))) expect(owners).toContain('@a');
+      for (const { owners } of ownedPathsOf([file, 'a/a'], parseOwners(`${pattern} @a`)))
+        expect(owners).toContain('@a');
     };
     fc.assert(fc.property(texts, fc.string({ minLength: 1 }), check), { numRuns: 3000 });
   });

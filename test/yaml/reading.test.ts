@@ -94,7 +94,7 @@ test('reading only the blocks that another revision lacks gives what a whole par
   const pair = fc.constantFrom(usual, items).chain((main) => fc.tuple(lines(main), lines(main), fc.nat(4)));
   const seen = (open) => {
     try {
-      const { value, faults } = open();
+      const { value, error: faults } = open();
       const tops = ['a', 'b', 0, 1].map((top) => value?.repeatedKeys(top));
       return faults ?? [texts(value.root), tops, value.place(['b', 'c', 1]), value.place(['e']), value.place([1])];
     } catch (error) {
@@ -127,7 +127,7 @@ test('any damage to a file gives values or a finding with a place', () => {
   );
   fc.assert(
     fc.property(fc.constantFrom(...Object.values(SMALL_PROJECT)), damage, (text, [at, cut, put]) => {
-      const { value, faults } = read(text.slice(0, at) + put + text.slice(at + cut));
+      const { value, error: faults } = read(text.slice(0, at) + put + text.slice(at + cut));
       expect(value ? value.place([]).line : faults[0].place.line).toBeGreaterThan(0);
     }),
     { numRuns: 1000 },
@@ -139,7 +139,7 @@ test('lines inside brackets and quotes may stand as far left as PyYAML allows, a
   const { value: document } = read(['a', 'b', 'c'].map(block).join(''));
   expect(texts(document.root)[2].value.map(({ value }) => value)).toEqual([['1', '2'], 'one two', '[\n]\n']);
   expect(document.place(['c', 'list', 1])).toMatchObject({ line: 24, column: 3, endColumn: 4 });
-  expect(read('a:\n  b: [1\n  c: 2\n  d: 3\n').faults).toMatchObject([{ rule: 'yaml/syntax', place: { line: 3 } }]);
+  expect(read('a:\n  b: [1\n  c: 2\n  d: 3\n').error).toMatchObject([{ rule: 'yaml/syntax', place: { line: 3 } }]);
 });
 
 test('a comment may touch a closing bracket or quote as PyYAML allows, unless it looks like part of the text', () => {
@@ -148,5 +148,5 @@ test('a comment may touch a closing bracket or quote as PyYAML allows, unless it
   expect(texts(document.root)).toEqual(texts(read(`a: [1, x, 2]\nb: [y, {k: v}]\nc: it's#1\n`).value.root));
   expect(document.place(['b', 0])).toMatchObject({ line: 4, column: 5, endColumn: 8 });
   expect(document.place(['c'])).toMatchObject({ line: 6, column: 1 });
-  expect(read('a: "Fix "#12" again"\n').faults).toMatchObject([{ rule: 'yaml/syntax', place: { line: 1 } }]);
+  expect(read('a: "Fix "#12" again"\n').error).toMatchObject([{ rule: 'yaml/syntax', place: { line: 1 } }]);
 });

@@ -1,5 +1,5 @@
 import { YAML_LIMITS } from '../../yaml/limits.ts';
-import { git } from './run.ts';
+import { gitOutput } from './run.ts';
 
 export interface Blob {
   id: string;
@@ -29,7 +29,7 @@ export class Blobs {
 
   private readExpected(): void {
     const ids = [...this.expected.keys()].map((id) => `${id}\n`).join('');
-    const output = git(this.root, ['cat-file', '--batch', '--buffer'], ids);
+    const output = gitOutput(this.root, ['cat-file', '--batch', '--buffer'], ids);
     let offset = 0;
     for (const [id, size] of this.expected) {
       const start = output.indexOf('\n', offset) + 1;

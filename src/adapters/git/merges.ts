@@ -1,5 +1,5 @@
-import type { Merges } from '../../ports/merges.ts';
-import { askGit, git, runGit } from './run.ts';
+import type { Merges } from '../../ports/git.ts';
+import { askGit, gitOutput, runGit } from './run.ts';
 
 export function gitMerges(root: string): Merges {
   const isAncestorOf = (revision: string): boolean =>
@@ -28,14 +28,8 @@ export function gitMerges(root: string): Merges {
           upstream === askGit(root, 'rev-parse', '--quiet', '--verify', 'MERGE_HEAD'));
       return !pulls && names.some((name) => name.replace(/^origin\//, '') === askGit(root, 'branch', '--show-current'));
     },
-    markResolved: (file) => void git(root, ['add', '--', file]),
+    markResolved: (file) => void gitOutput(root, ['add', '--', file]),
     markConflict: (ancestor, ours, theirs) =>
       void runGit(root, ['merge-file', '-L', 'ours', '-L', 'base', '-L', 'theirs', '--', ours, ancestor, theirs]),
   };
-}
-
-/** `owner/name` of the upstream remote of a fork, or else of origin. */
-export function remoteRepository(root: string): string | undefined {
-  const url = askGit(root, 'remote', 'get-url', 'upstream') ?? askGit(root, 'remote', 'get-url', 'origin');
-  return /^(?:\w+:\/\/[^/]+\/|[\w.-]+@[^:]+:)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(url ?? '')?.[1];
 }

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { InputError, ServiceError } from '../../core/failures.ts';
-import type { NewCommit, Remote } from '../../ports/remote.ts';
-import { git, runGit } from './run.ts';
+import type { NewCommit, Remote } from '../../ports/git.ts';
+import { gitOutput, runGit } from './run.ts';
 
 const HEADS = 'refs/heads/';
 
@@ -21,7 +21,7 @@ function commitIn(
     GIT_COMMITTER_NAME: author,
     GIT_COMMITTER_EMAIL: email,
   };
-  const run = (args: string[], input?: string): string => git(root, args, input, env).toString().trim();
+  const run = (args: string[], input?: string): string => gitOutput(root, args, input, env).toString().trim();
   run(['read-tree', tree]);
   for (const [file, bytes] of files) {
     const mode = run(['ls-files', '--stage', '--', file]).slice(0, 6) || '100644';

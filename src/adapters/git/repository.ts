@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InputError, UsageError } from '../../core/failures.ts';
-import type { Repository } from '../../ports/repository.ts';
+import type { Git, Merges, Remote } from '../../ports/git.ts';
 import type { Tree } from '../../project/tree.ts';
 import { Blobs } from './blobs.ts';
-import { askGit, runGit } from './run.ts';
+import { gitMerges } from './merges.ts';
+import { gitRemote } from './remote.ts';
+import { askGit, gitOutput, runGit } from './run.ts';
 import { CommitTree, workingTree } from './trees.ts';
 
 const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
@@ -15,19 +17,23 @@ function topLevel(folder: string): string | undefined {
   return path.dirname(folder) === folder ? undefined : topLevel(path.dirname(folder));
 }
 
-export class GitRepository implements Repository {
+export class LocalGit implements Git {
   readonly root: string;
+  readonly merges: Merges;
+  readonly remote: Remote;
   private readonly commits = new Map<string, string>();
   private readonly trees = new Map<string, Tree>();
   private readonly contents: Blobs;
 
-  /** `fetchEnv` is added to the environment of fetches, for credentials. */
+  /** `fetchEnv` is added to the environment of network commands, for credentials. */
   constructor(
     cwd: string,
     private readonly fetchEnv: NodeJS.ProcessEnv = {},
   ) {
     this.root = topLevel(cwd) ?? cwd;
     this.contents = new Blobs(this.root);
+    this.merges = gitMerges(this.root);
+    this.remote = gitRemote(this.root, fetchEnv);
   }
 
   workingTree(): Tree {
@@ -74,13 +80,29 @@ export class GitRepository implements Repository {
     throw new InputError(`${first.slice(0, 12)} and ${second.slice(0, 12)} have no common ancestor${advice}`);
   }
 
-  defaultBranch(): string {
+  defaultBase(): string {
     const remote = askGit(this.root, 'remote', 'get-url', 'origin');
     const known = DEFAULT_BRANCHES.find((name) => this.lookUp(name) !== undefined);
     if (known !== undefined) return known;
     // A clone of one other branch knows nothing of the default one, but the remote does.
     if (remote !== undefined && this.fetch('origin', 'HEAD')) return this.lookUp('FETCH_HEAD') ?? 'FETCH_HEAD';
     throw new UsageError('there is no default branch (origin/HEAD, main or master) to compare with; give --base');
+  }
+
+  defaultBranchName(): string {
+    const remote = askGit(this.root, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD')?.replace(/^origin\//, '');
+    const usual = ['main', 'master'].find((name) => this.lookUp(`refs/heads/${name}`));
+    return remote ?? usual ?? askGit(this.root, 'symbolic-ref', '--short', 'HEAD') ?? 'main';
+  }
+
+  remoteRepository(): string | undefined {
+    const url = askGit(this.root, 'remote', 'get-url', 'upstream') ?? askGit(this.root, 'remote', 'get-url', 'origin');
+    return /^(?:\w+:\/\/[^/]+\/|[\w.-]+@[^:]+:)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(url ?? '')?.[1];
+  }
+
+  changedPaths(first: string, second: string): string[] {
+    const listing = gitOutput(this.root, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', first, second]);
+    return listing.toString().split('\0').filter(Boolean);
   }
 
   private lookUp(revision: string): string | undefined {

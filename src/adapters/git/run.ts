@@ -26,7 +26,7 @@ export function runGit(cwd: string, args: string[], input?: string, env: NodeJS.
 }
 
 /** What git prints, for a command that must succeed. */
-export function git(cwd: string, args: string[], input?: string, env?: NodeJS.ProcessEnv): Buffer {
+export function gitOutput(cwd: string, args: string[], input?: string, env?: NodeJS.ProcessEnv): Buffer {
   const { ok, stdout, stderr } = runGit(cwd, args, input, env);
   if (!ok) throw new InputError(`git ${args[0]} failed: ${stderr}`);
   return stdout;

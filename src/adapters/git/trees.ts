@@ -5,7 +5,7 @@ import type { Tree } from '../../project/tree.ts';
 import { YAML_LIMITS } from '../../yaml/limits.ts';
 import { attempt, localFiles, statOf } from '../files.ts';
 import type { Blob, Blobs } from './blobs.ts';
-import { git } from './run.ts';
+import { gitOutput } from './run.ts';
 
 const MOST_LINK_HOPS = 8;
 
@@ -24,7 +24,7 @@ export class CommitTree implements Tree {
     commit: string,
     private readonly contents: Blobs,
   ) {
-    const listing = git(root, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString();
+    const listing = gitOutput(root, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString();
     for (const [, mode, id = '', size, file = ''] of listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)/g)) {
       this.blobs.set(file, { id, size: Number(size), isLink: mode === '120000' });
     }

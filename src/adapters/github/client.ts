@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
 import pRetry from 'p-retry';
 import { ServiceError } from '../../core/failures.ts';
-import { counted } from '../../core/wording.ts';
+import { pluralize } from '../../core/wording.ts';
 import type { Log } from '../../ports/context.ts';
 import { explained, isOutage, rateLimitWait } from './faults.ts';
 import { boundedFetch } from './transport.ts';
@@ -115,7 +115,7 @@ export class Client {
         // A request that met a rate limit was not carried out, so any kind may be sent again.
         const wait = rateLimitWait(error, waits);
         if (wait === undefined) throw explained(error, { request, permission, once });
-        const time = counted(Math.ceil(wait / 1000), 'second');
+        const time = pluralize(Math.ceil(wait / 1000), 'second');
         if (wait > LONGEST_WAIT_MS || waits === MOST_WAITS)
           throw new ServiceError(`GitHub's rate limit stops ${request}; try again in ${time}`);
         this.connection.log.info(`GitHub's rate limit is reached; waiting ${time}`);

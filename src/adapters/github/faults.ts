@@ -1,6 +1,6 @@
 import { Failure, messageOf, ServiceError } from '../../core/failures.ts';
 import { shortened } from '../../core/wording.ts';
-import { Refusal, Unconfirmed } from '../../ports/github.ts';
+import { GitHubRefusal, UnconfirmedRequest } from '../../ports/github.ts';
 
 /** What Octokit throws. Without a `response`, no reply came. */
 export interface Fault {
@@ -44,12 +44,12 @@ export function explained(error: unknown, { request, permission, once }: Attempt
   const said = shortened(messageOf(error).replace(/ - https:\S+$/, ''), 300);
   if (status >= 500) {
     const text = `GitHub did not answer ${request}: ${response ? `HTTP ${status} ${said}`.trim() : said}`;
-    return once ? new Unconfirmed(text) : new ServiceError(text);
+    return once ? new UnconfirmedRequest(text) : new ServiceError(text);
   }
   const advice: Record<number, string> = {
     401: '; the token is wrong or has expired',
     403: `; the token needs the permission \`${permission}\``,
     404: `; it does not exist, or the token lacks \`${permission}\``,
   };
-  return new Refusal(status, `GitHub refused ${request} (HTTP ${status}: ${said})${advice[status] ?? ''}`);
+  return new GitHubRefusal(status, `GitHub refused ${request} (HTTP ${status}: ${said})${advice[status] ?? ''}`);
 }

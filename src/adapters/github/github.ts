@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { GitHub } from '../../ports/github.ts';
+import { systemClock } from '../host/clock.ts';
 import { artifacts } from './artifacts.ts';
 import { Client, type Connection } from './client.ts';
 import { comments } from './comments.ts';
@@ -24,7 +24,6 @@ export function connectGitHub(connection: Connection & { server: string }): GitH
     runs: runs(client),
     artifacts: artifacts(client),
     people: people(client),
-    pause: (milliseconds) => sleep(milliseconds),
-    now: () => Date.now(),
+    clock: systemClock,
   };
 }

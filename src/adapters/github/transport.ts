@@ -1,5 +1,5 @@
 import { InputError } from '../../core/failures.ts';
-import { figure } from '../../core/wording.ts';
+import { formatNumber } from '../../core/wording.ts';
 import { bodyWithin } from '../http.ts';
 
 export interface Bounds {
@@ -11,7 +11,7 @@ export interface Bounds {
 
 export class TooLarge extends InputError {
   constructor(what: string, limit: number) {
-    super(`${what} is larger than the limit of ${figure(limit / 2 ** 20)} MiB`);
+    super(`${what} is larger than the limit of ${formatNumber(limit / 2 ** 20)} MiB`);
   }
 }
 

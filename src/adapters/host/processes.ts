@@ -7,7 +7,7 @@ import type { HostEnvironment } from '../../cluster/launch/environment.ts';
 import type { HeldProcess, Processes } from '../../cluster/ports.ts';
 import type { ProcessId } from '../../cluster/run/launch-record.schema.ts';
 import { InputError, messageOf } from '../../core/failures.ts';
-import { systemTimer } from './timer.ts';
+import { systemClock } from './clock.ts';
 
 /** A runner kills a cancelled step after 10 s, and Slurm jobs are still to be cancelled by then. */
 const GRACE_MS = 4000;
@@ -60,7 +60,7 @@ async function stopGroup(leader: ProcessId): Promise<void> {
     if (!hasMembers(leader)) return;
     send(-leader.pid, signal);
     const deadline = Date.now() + GRACE_MS;
-    while (hasMembers(leader) && Date.now() < deadline) await systemTimer.sleep(50);
+    while (hasMembers(leader) && Date.now() < deadline) await systemClock.sleep(50);
   }
 }
 

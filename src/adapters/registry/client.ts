@@ -3,8 +3,8 @@ import { valueAt, type Value } from '../../core/values.ts';
 import type { Answer, Registry } from '../../ports/registry.ts';
 import type { ImageReference } from '../../project/image.ts';
 import { nextPage } from './headers.ts';
-import { garbled, jsonOf, NoAnswer, onward, type Reply } from './http.ts';
-import { Session } from './session.ts';
+import { invalidReply, jsonOf, NoAnswer, nextAddress, type Reply } from './http.ts';
+import { RegistrySession } from './session.ts';
 
 const DEADLINE_MS = 20_000;
 const MOST_PAGES = 500;
@@ -22,7 +22,7 @@ const accept = [
 
 const manifestOf = ({ tag, digest }: ImageReference): string => `manifests/${digest ?? tag ?? 'latest'}`;
 
-async function digestOf(session: Session, image: ImageReference): Promise<string | undefined> {
+async function digestOf(session: RegistrySession, image: ImageReference): Promise<string | undefined> {
   const head = await session.ask(image.repository, manifestOf(image), { method: 'HEAD', accept });
   if (!head) return undefined;
   const stated = head.headers.get('docker-content-digest') ?? '';
@@ -30,7 +30,7 @@ async function digestOf(session: Session, image: ImageReference): Promise<string
   const reply = await session.ask(image.repository, manifestOf(image), { accept });
   if (!reply) return undefined;
   // A proxy's sign-in page also comes with a 200.
-  if (jsonOf(reply).schemaVersion !== 2) throw garbled(reply);
+  if (jsonOf(reply).schemaVersion !== 2) throw invalidReply(reply);
   return image.digest ?? `sha256:${createHash('sha256').update(reply.body).digest('hex')}`;
 }
 
@@ -46,7 +46,7 @@ function linuxArchitectures(platforms: (Value | undefined)[], reply: Reply): str
   return [...new Set(names)];
 }
 
-async function architecturesOf(session: Session, image: ImageReference): Promise<string[] | undefined> {
+async function architecturesOf(session: RegistrySession, image: ImageReference): Promise<string[] | undefined> {
   const reply = await session.ask(image.repository, manifestOf(image), { accept });
   if (!reply) return undefined;
   const { manifests, config } = jsonOf(reply);
@@ -58,11 +58,14 @@ async function architecturesOf(session: Session, image: ImageReference): Promise
   const digest = valueAt(config, 'digest');
   const blob =
     typeof digest === 'string' && DIGEST.test(digest) && (await session.ask(image.repository, `blobs/${digest}`));
-  if (!blob) throw garbled(reply);
+  if (!blob) throw invalidReply(reply);
   return linuxArchitectures([jsonOf(blob)], reply);
 }
 
-async function tagsOf(session: Session, { registry, repository }: ImageReference): Promise<string[] | undefined> {
+async function tagsOf(
+  session: RegistrySession,
+  { registry, repository }: ImageReference,
+): Promise<string[] | undefined> {
   const all = new Set<string>();
   let resource: string | URL = 'tags/list?n=1000';
   for (let page = 0; page < MOST_PAGES; page++) {
@@ -70,13 +73,13 @@ async function tagsOf(session: Session, { registry, repository }: ImageReference
     if (!reply && page === 0) return undefined;
     if (!reply) break;
     const { tags } = jsonOf(reply);
-    if (tags !== null && !Array.isArray(tags)) throw garbled(reply);
+    if (tags !== null && !Array.isArray(tags)) throw invalidReply(reply);
     const known = all.size;
     for (const tag of tags ?? []) if (typeof tag === 'string') all.add(tag);
     const next = nextPage(reply.headers.get('link') ?? '');
     if (next === undefined) return [...all];
     if (all.size === known && tags?.length) break;
-    resource = onward(reply.url, next);
+    resource = nextAddress(reply.url, next);
   }
   // Part of a list could pass an old release off as the newest.
   throw new NoAnswer({ en: `${registry} did not give the whole tag list`, zh: `${registry} 未返回完整的标签列表` });
@@ -84,21 +87,20 @@ async function tagsOf(session: Session, { registry, repository }: ImageReference
 
 /** Each question is put once in the life of the result. `env` locates Docker's config file. */
 export function openRegistry(env: NodeJS.ProcessEnv, deadlineMs = DEADLINE_MS): Registry {
-  const sessions = new Map<string, Session>();
+  const sessions = new Map<string, RegistrySession>();
 
   function question<T>(
     subject: (image: ImageReference) => string,
-    find: (session: Session, image: ImageReference) => Promise<T | undefined>,
+    find: (session: RegistrySession, image: ImageReference) => Promise<T | undefined>,
   ): (image: ImageReference) => Promise<Answer<T>> {
     const answers = new Map<string, Promise<Answer<T>>>();
     const put = async (image: ImageReference): Promise<Answer<T>> => {
       try {
-        const session = sessions.get(image.registry) ?? new Session(image.registry, env, deadlineMs);
+        const session = sessions.get(image.registry) ?? new RegistrySession(image.registry, env, deadlineMs);
         sessions.set(image.registry, session);
-        const value = await find(session, image);
-        return value === undefined ? { state: 'missing' } : { state: 'found', value };
+        return { value: await find(session, image) };
       } catch (error) {
-        if (error instanceof NoAnswer) return { state: 'unknown', reason: error.reason };
+        if (error instanceof NoAnswer) return { error: error.reason };
         throw error;
       }
     };

@@ -13,7 +13,7 @@ const HUB_SERVER = 'https://index.docker.io/v1/';
 
 /** Docker's keys are host names or whole URLs. */
 function registryOf(server: string): string | undefined {
-  const { image } = parseImage(`${server.replace(/^https?:\/\//, '').replace(/\/.*/, '')}/any`);
+  const { value: image } = parseImage(`${server.replace(/^https?:\/\//, '').replace(/\/.*/, '')}/any`);
   return image?.explicitRegistry ? image.registry : undefined;
 }
 

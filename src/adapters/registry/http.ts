@@ -1,7 +1,7 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { messageOf } from '../../core/failures.ts';
 import { isMap, type ValueMap } from '../../core/values.ts';
-import { figure } from '../../core/wording.ts';
+import { formatNumber } from '../../core/wording.ts';
 import { errorCode } from '../files.ts';
 import { bodyWithin, isLoopback } from '../http.ts';
 
@@ -11,14 +11,14 @@ const LARGEST_REPLY = 16 * 2 ** 20;
 /** Why a registry gave no answer. `lasting` means that asking about another image would end the same way. */
 export class NoAnswer extends Error {
   constructor(
-    readonly reason: Text,
+    readonly reason: Bilingual,
     readonly lasting = false,
   ) {
     super(reason.en);
   }
 }
 
-export interface Request {
+export interface RegistryRequest {
   url: URL;
   method?: 'GET' | 'HEAD';
   accept?: string;
@@ -35,7 +35,7 @@ export interface Reply {
 }
 
 /** An address that `from` named in a reply. Only a registry on this machine may lead to this machine or to plain HTTP. */
-export function onward(from: URL, address: string): URL {
+export function nextAddress(from: URL, address: string): URL {
   const url = URL.canParse(address, from.href) ? new URL(address, from) : undefined;
   const secure = url?.protocol === 'https:';
   if (url && (isLoopback(url) ? isLoopback(from) && (secure || url.protocol === 'http:') : secure)) return url;
@@ -52,7 +52,10 @@ async function bodyOf(response: Response, host: string): Promise<Buffer> {
   throw new NoAnswer({ en: `${host} sent more than ${limit}`, zh: `${host} 的响应超过 ${limit}` });
 }
 
-async function follow({ url: first, method, accept, authorization }: Request, signal: AbortSignal): Promise<Reply> {
+async function follow(
+  { url: first, method, accept, authorization }: RegistryRequest,
+  signal: AbortSignal,
+): Promise<Reply> {
   let url = first;
   for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
     const headers = {
@@ -64,13 +67,13 @@ async function follow({ url: first, method, accept, authorization }: Request, si
     const body = await bodyOf(response, url.host);
     const location = [301, 302, 303, 307, 308].includes(response.status) ? response.headers.get('location') : null;
     if (location === null) return { url, status: response.status, headers: response.headers, body };
-    url = onward(url, location);
+    url = nextAddress(url, location);
   }
   throw new NoAnswer({ en: `${first.host} redirects without end`, zh: `${first.host} 不断重定向` });
 }
 
 /** One request with its redirects, under one deadline. Authorization stays with the first host. */
-export async function send(request: Request): Promise<Reply> {
+export async function send(request: RegistryRequest): Promise<Reply> {
   const { host } = request.url;
   const signal = AbortSignal.timeout(request.deadlineMs);
   try {
@@ -78,7 +81,7 @@ export async function send(request: Request): Promise<Reply> {
   } catch (error) {
     if (error instanceof NoAnswer) throw error;
     if (signal.aborted) {
-      const seconds = figure(request.deadlineMs / 1000);
+      const seconds = formatNumber(request.deadlineMs / 1000);
       throw new NoAnswer(
         { en: `${host} did not answer in ${seconds} s`, zh: `${host} 在 ${seconds} 秒内未响应` },
         true,
@@ -102,7 +105,7 @@ export function refusal({ status, url: { host } }: Reply): NoAnswer {
   });
 }
 
-export const garbled = ({ url: { host } }: Reply): NoAnswer =>
+export const invalidReply = ({ url: { host } }: Reply): NoAnswer =>
   new NoAnswer({ en: `${host} sent a reply that is not a registry's`, zh: `${host} 的响应不符合镜像仓库协议` });
 
 export function jsonOf(reply: Reply): ValueMap {
@@ -110,8 +113,8 @@ export function jsonOf(reply: Reply): ValueMap {
   try {
     value = JSON.parse(reply.body.toString());
   } catch {
-    throw garbled(reply);
+    throw invalidReply(reply);
   }
-  if (!isMap(value)) throw garbled(reply);
+  if (!isMap(value)) throw invalidReply(reply);
   return value;
 }

@@ -3,7 +3,16 @@ import { DOCKER_HUB } from '../../project/image.ts';
 import { isLoopback } from '../http.ts';
 import { loginFor } from './credentials.ts';
 import { parseChallenges } from './headers.ts';
-import { garbled, jsonOf, NoAnswer, onward, refusal, send, type Reply, type Request } from './http.ts';
+import {
+  invalidReply,
+  jsonOf,
+  NoAnswer,
+  nextAddress,
+  refusal,
+  send,
+  type Reply,
+  type RegistryRequest,
+} from './http.ts';
 
 const REQUESTS_AT_ONCE = 6;
 const HUB_API = 'registry-1.docker.io';
@@ -22,7 +31,7 @@ export function isOwnRealm(registry: string, realm: URL): boolean {
 }
 
 /** The requests to one registry: its scheme, a token for each repository, and whether it is worth asking again. */
-export class Session {
+export class RegistrySession {
   private readonly limit = pLimit(REQUESTS_AT_ONCE);
   private readonly authorizations = new Map<string, string>();
   private api: URL;
@@ -40,7 +49,7 @@ export class Session {
   ask(
     repository: string,
     resource: string | URL,
-    options: Pick<Request, 'method' | 'accept'> = {},
+    options: Pick<RegistryRequest, 'method' | 'accept'> = {},
   ): Promise<Reply | undefined> {
     return this.limit(async () => {
       if (this.givenUp) throw this.givenUp;
@@ -60,7 +69,7 @@ export class Session {
     });
   }
 
-  private async reach(repository: string, resource: string | URL, options: Partial<Request>): Promise<Reply> {
+  private async reach(repository: string, resource: string | URL, options: Partial<RegistryRequest>): Promise<Reply> {
     const url = resource instanceof URL ? resource : new URL(`${this.api.href}${repository}/${resource}`);
     const authorization = url.origin === this.api.origin ? this.authorizations.get(repository) : undefined;
     try {
@@ -86,7 +95,7 @@ export class Session {
   }
 
   private async token(repository: string, parameters: Map<string, string>): Promise<string> {
-    const url = onward(this.api, parameters.get('realm') ?? '');
+    const url = nextAddress(this.api, parameters.get('realm') ?? '');
     const service = parameters.get('service');
     if (service !== undefined) url.searchParams.set('service', service);
     // Never the challenge's own scope, with which one registry could ask for push rights at another.
@@ -96,7 +105,7 @@ export class Session {
     if (reply.status !== 200) throw refusal(reply);
     const { token, access_token: accessToken } = jsonOf(reply);
     const granted = token || accessToken;
-    if (typeof granted !== 'string') throw garbled(reply);
+    if (typeof granted !== 'string') throw invalidReply(reply);
     return `Bearer ${granted}`;
   }
 }

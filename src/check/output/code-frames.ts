@@ -1,7 +1,7 @@
 import { codeFrameColumns } from '@babel/code-frame';
 import { styleText } from 'node:util';
 import type { Diagnostic, Language, Place } from '../../core/diagnostic.ts';
-import { inert } from '../../core/terminal.ts';
+import { sanitizeForTerminal } from '../../core/terminal.ts';
 
 const COLOURS = { error: 'red', warning: 'yellow', notice: 'cyan' } as const;
 const WORDS = {
@@ -18,7 +18,7 @@ export interface FrameStyle {
 function frame({ line, column, endColumn, source }: Place): string[] {
   if (source === '') return [];
   const cut = column > WIDEST_FRAME ? column - WIDEST_FRAME / 2 : 0;
-  const text = inert(source.slice(cut, cut + WIDEST_FRAME));
+  const text = sanitizeForTerminal(source.slice(cut, cut + WIDEST_FRAME));
   const [start, end] = [column - cut, Math.min(endColumn - cut, text.length + 1)];
   const location = { start: { line, column: start }, end: { line, column: Math.max(start + 1, end) } };
   const options = { startLine: line, linesAbove: 0, linesBelow: 0 };
@@ -40,5 +40,5 @@ export function codeFrame(diagnostic: Diagnostic, { language = 'en', colour = fa
     ...(hint ? [`  ${words.hint}: ${hint[language]}`] : []),
     ...(fix ? [`  ${words.fix}`] : []),
   ];
-  return `${heading}: ${inert(body.join('\n'))}`;
+  return `${heading}: ${sanitizeForTerminal(body.join('\n'))}`;
 }

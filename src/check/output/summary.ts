@@ -1,6 +1,6 @@
-import { isError, type Diagnostic, type Language, type Text } from '../../core/diagnostic.ts';
-import { bilingual, code, message, paragraphs } from '../../core/markdown.ts';
-import { counted } from '../../core/wording.ts';
+import { isError, type Diagnostic, type Language, type Bilingual } from '../../core/diagnostic.ts';
+import { bilingualMarkdown, code, markdownMessage, paragraphs } from '../../core/markdown.ts';
+import { pluralize } from '../../core/wording.ts';
 import { costBasis, costSummary, costTables } from '../../plan/cost-text.ts';
 import type { ConfigDiff, Diff } from '../../plan/diff/diff.ts';
 import { diffPhrase } from '../../plan/diff/text.ts';
@@ -36,14 +36,14 @@ const WORDS = {
   },
 } satisfies Record<Language, object>;
 
-export function checkVerdict(diagnostics: Diagnostic[]): Text {
+export function checkVerdict(diagnostics: Diagnostic[]): Bilingual {
   const [errors = 0, warnings = 0, notices = 0] = Object.keys(SEVERITY).map(
     (name) => diagnostics.filter(({ severity }) => severity === name).length,
   );
   const en = [
-    errors && counted(errors, 'error'),
-    warnings && counted(warnings, 'warning'),
-    notices && counted(notices, 'notice'),
+    errors && pluralize(errors, 'error'),
+    warnings && pluralize(warnings, 'warning'),
+    notices && pluralize(notices, 'notice'),
   ].filter(Boolean);
   const zh = [errors && `${errors} 个错误`, warnings && `${warnings} 个警告`, notices && `${notices} 条提醒`].filter(
     Boolean,
@@ -65,17 +65,17 @@ function findingItem(
 ): string {
   const words = WORDS[language];
   return [
-    `**${SEVERITY[severity][language]}** ${code(rule)} ${code(`${place.file}:${place.line}`)}${words.colon}${message(text[language])}`,
+    `**${SEVERITY[severity][language]}** ${code(rule)} ${code(`${place.file}:${place.line}`)}${words.colon}${markdownMessage(text[language])}`,
     ...related.map(({ file, line }) => `${words.see} ${code(`${file}:${line}`)}`),
-    ...(hint ? [`${words.hint}${words.colon}${message(hint[language])}`] : []),
+    ...(hint ? [`${words.hint}${words.colon}${markdownMessage(hint[language])}`] : []),
   ].join('\n  - ');
 }
 
 const diffItem = (diff: ConfigDiff, language: Language): string =>
-  code(diff.config) + WORDS[language].colon + message(diffPhrase(diff)[language]);
+  code(diff.config) + WORDS[language].colon + markdownMessage(diffPhrase(diff)[language]);
 
 /** The verdict, findings, diff and cost as Markdown in each language, with the cost tables apart. Lists stop after `most` items. */
-export function checkMarkdown({ diagnostics, diff, plan }: Checked, most = Infinity): Text & { tables: string } {
+export function checkMarkdown({ diagnostics, diff, plan }: Checked, most = Infinity): Bilingual & { tables: string } {
   const costed = plan && plan.jobs.length > 0 ? plan : undefined;
   const inLanguage = (language: Language): string => {
     const words = WORDS[language];
@@ -103,7 +103,7 @@ const LARGEST_SUMMARY = 1_000_000;
 
 export function checkSummary(checked: Checked, most = 2048): string {
   const { tables, ...text } = checkMarkdown(checked, most);
-  const summary = `${paragraphs('## check-changelog', bilingual(text), tables)}\n`;
+  const summary = `${paragraphs('## check-changelog', bilingualMarkdown(text), tables)}\n`;
   return Buffer.byteLength(summary) <= LARGEST_SUMMARY || most === 0
     ? summary
     : checkSummary(checked, Math.floor(most / 2));

@@ -1,14 +1,14 @@
 import { linkedRepository, linkOf, type ChangelogChange } from '../../changelog/change.ts';
-import { linkTarget, pullRequestLink, type LinkHome } from '../../changelog/links.ts';
-import { finding, type Diagnostic, type Text } from '../../core/diagnostic.ts';
+import { linkTarget, pullRequestLink, type LinkRepository } from '../../changelog/links.ts';
+import { finding, type Diagnostic, type Bilingual } from '../../core/diagnostic.ts';
 import { replaceScalar } from '../../yaml/edit.ts';
 
-export interface LinkContext extends LinkHome {
+export interface LinkContext extends LinkRepository {
   /** The pull request under review, or those of a push or a merge group. */
   pr?: number | number[];
 }
 
-function wrongLink(link: string, target: number | undefined, numbers: number[]): Text {
+function wrongLink(link: string, target: number | undefined, numbers: number[]): Bilingual {
   if (target === undefined) {
     return {
       en: `\`${link}\` is not a pull request of this repository, so published results could not be traced to their change`,

@@ -1,7 +1,7 @@
 import type { ChangelogChange } from '../../changelog/change.ts';
 import { layoutOf, lineBreakOf } from '../../changelog/layout.ts';
 import { differsInSpaceOnly, tidyFix } from '../../changelog/tidy.ts';
-import { finding, type Diagnostic, type Place, type Text } from '../../core/diagnostic.ts';
+import { finding, type Diagnostic, type Place, type Bilingual } from '../../core/diagnostic.ts';
 import type { Document } from '../../yaml/document.ts';
 import { quotingFix } from '../../yaml/edit.ts';
 
@@ -42,7 +42,7 @@ function respacedEntry({ base, head, kept }: ChangelogChange): number | undefine
   return found?.[0];
 }
 
-function* disturbances(change: ChangelogChange, head: Document): Generator<[Place, Text]> {
+function* disturbances(change: ChangelogChange, head: Document): Generator<[Place, Bilingual]> {
   const [old, { text }] = [change.base?.source.text ?? '', head.source];
   const brought = (character: string): number => {
     if (text.split(character).length <= old.split(character).length) return -1;

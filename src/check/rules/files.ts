@@ -1,17 +1,17 @@
 import path from 'node:path';
-import { excused, type Diagnostic } from '../../core/diagnostic.ts';
+import { downgraded, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Change } from '../../plan/change.ts';
 import type { Project } from '../../project/project.ts';
 import { referencesIn } from '../../project/recipes/recipes.ts';
 import { Document } from '../../yaml/document.ts';
-import { asOld } from '../check-configs.ts';
+import { asPreexisting } from '../check-configs.ts';
 import { checkResidue } from './residue.ts';
 
 const isUntouched = (file: string, { base, head }: Change): boolean => base.tree.stamp(file) === head.tree.stamp(file);
 
 /** Whole files that can't be read. One that the change left alone is not held against it, unless `all`. */
 export function unreadableFiles(faults: Diagnostic[], change: Change, all: boolean): Diagnostic[] {
-  return faults.map((fault) => (!all && isUntouched(fault.place.file, change) ? asOld(fault) : fault));
+  return faults.map((fault) => (!all && isUntouched(fault.place.file, change) ? asPreexisting(fault) : fault));
 }
 
 function isNamed(file: string, { masters, recipes }: Project): boolean {
@@ -31,8 +31,8 @@ export function checkUnusedRecipes(touched: string[], head: Project): Diagnostic
   return unused
     .flatMap((file) => {
       const bytes = head.tree.read(file);
-      const { value: document, faults = [] } = bytes ? Document.read(file, bytes) : {};
+      const { value: document, error: faults = [] } = bytes ? Document.read(file, bytes) : {};
       return document ? [...document.repeatedKeys(), ...checkResidue(document)] : faults;
     })
-    .map((diagnostic) => excused(diagnostic, { en: 'no config names this recipe', zh: '没有配置引用此配方' }));
+    .map((diagnostic) => downgraded(diagnostic, { en: 'no config names this recipe', zh: '没有配置引用此配方' }));
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/collections.ts';
-import { finding, type Diagnostic, type Text } from '../../core/diagnostic.ts';
+import { finding, type Diagnostic, type Bilingual } from '../../core/diagnostic.ts';
 import type { RuleId, Severity } from '../../core/rules.ts';
 import { nearest } from '../../core/suggest.ts';
 import type { Registry } from '../../ports/registry.ts';
@@ -12,12 +12,12 @@ const OCI_ARCHITECTURES = { x86_64: 'amd64', aarch64: 'arm64' };
 /** A finding about an image that does not have its place yet. */
 interface ImageFault {
   rule: RuleId;
-  message: Text;
-  hint: Text;
+  message: Bilingual;
+  hint: Bilingual;
   severity?: Severity;
 }
 
-function unchecked(rule: RuleId, subject: Text, reason: Text): ImageFault {
+function unchecked(rule: RuleId, subject: Bilingual, reason: Bilingual): ImageFault {
   return {
     rule,
     severity: 'notice',
@@ -39,17 +39,15 @@ async function absence(registry: Registry, image: ImageReference): Promise<Image
   const fault = (en: string, zh: string): ImageFault => ({ rule: 'image/unavailable', message, hint: { en, zh } });
   if (digest) {
     const now = image.tag === undefined ? undefined : await registry.digest({ ...image, digest: undefined });
-    if (now?.state === 'found')
-      return fault(`\`${tag}\` is now \`${now.value}\``, `\`${tag}\` 现在指向 \`${now.value}\``);
+    if (now?.value) return fault(`\`${tag}\` is now \`${now.value}\``, `\`${tag}\` 现在指向 \`${now.value}\``);
   } else {
     const tags = await registry.tags(image);
-    const meant =
-      tags.state === 'found'
-        ? nearest(
-            tag,
-            tags.value.filter((other) => other !== tag),
-          )
-        : undefined;
+    const meant = tags.value
+      ? nearest(
+          tag,
+          tags.value.filter((other) => other !== tag),
+        )
+      : undefined;
     if (meant !== undefined) return fault(`did you mean \`${meant}\`?`, `是否想写 \`${meant}\`？`);
   }
   return fault('check the spelling, or push the image first', '请检查拼写，或先推送该镜像');
@@ -58,7 +56,8 @@ async function absence(registry: Registry, image: ImageReference): Promise<Image
 /** The digest is what gets pulled, so the jobs would run, but under a name that nobody can look up. */
 async function lostTag(registry: Registry, image: ImageReference): Promise<ImageFault[]> {
   if (image.tag === undefined || image.digest === undefined) return [];
-  if ((await registry.digest({ ...image, digest: undefined })).state !== 'missing') return [];
+  const tagged = await registry.digest({ ...image, digest: undefined });
+  if (tagged.value || tagged.error) return [];
   const message = {
     en: `the registry has this digest but no tag \`${image.tag}\`, and may delete an image that has no tag`,
     zh: `镜像仓库中有此摘要，但没有标签 \`${image.tag}\`；没有标签的镜像可能会被清理`,
@@ -80,17 +79,18 @@ async function missingBuilds(
   // Reading a manifest counts against Docker Hub's pull limit, so only do it when there is something to compare.
   if (needs.length === 0) return [];
   const builds = await registry.architectures(image);
-  if (builds.state === 'missing') return [await absence(registry, image)];
-  if (builds.state === 'unknown')
-    return [unchecked('image/architecture', { en: "the image's architectures", zh: '镜像的架构' }, builds.reason)];
+  if (builds.error)
+    return [unchecked('image/architecture', { en: "the image's architectures", zh: '镜像的架构' }, builds.error)];
+  const { value: architectures } = builds;
+  if (!architectures) return [await absence(registry, image)];
 
-  const lacking = needs.filter(({ arch }) => !builds.value.includes(OCI_ARCHITECTURES[arch]));
+  const lacking = needs.filter(({ arch }) => !architectures.includes(OCI_ARCHITECTURES[arch]));
   return Array.from(
     groupBy(lacking, ({ arch }) => arch),
     ([arch, clusters]) => {
       const ids = clusters.map(({ id }) => `\`${id}\``);
       const wanted = `linux/${OCI_ARCHITECTURES[arch]}`;
-      const has = builds.value.map((name) => `linux/${name}`);
+      const has = architectures.map((name) => `linux/${name}`);
       return {
         rule: 'image/architecture',
         message: {
@@ -113,13 +113,13 @@ async function imageFaults(
   label: string,
   runners: Runners,
 ): Promise<ImageFault[]> {
-  const { image } = parseImage(reference);
+  const { value: image } = parseImage(reference);
   if (!image) return [];
   const present = await registry.digest(image);
-  if (present.state === 'missing') return [await absence(registry, image)];
-  if (present.state === 'unknown') {
+  if (!present.error && !present.value) return [await absence(registry, image)];
+  if (present.error) {
     const subject = { en: `that \`${reference}\` exists`, zh: ` \`${reference}\` 是否存在` };
-    return [unchecked('image/unavailable', subject, present.reason)];
+    return [unchecked('image/unavailable', subject, present.error)];
   }
   return [...(await lostTag(registry, image)), ...(await missingBuilds(registry, image, label, runners))];
 }

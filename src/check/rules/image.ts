@@ -7,7 +7,7 @@ export function* checkImage(
   { key, config, document }: Pick<NamedConfig, 'key' | 'document'> & { config: { image: string } },
   settings: Settings,
 ): Generator<Diagnostic> {
-  const { image, problem } = parseImage(config.image);
+  const { value: image, error: problem } = parseImage(config.image);
   if (!image) {
     const message = {
       en: `\`${config.image}\` is not an image reference, so no job could pull it: ${problem.en}`,

@@ -1,8 +1,8 @@
 import type { ChangelogChange } from '../../changelog/change.ts';
 import { itemsOf } from '../../changelog/compare.ts';
-import { excused, finding, type Diagnostic } from '../../core/diagnostic.ts';
+import { downgraded, finding, type Diagnostic } from '../../core/diagnostic.ts';
 import { nearest } from '../../core/suggest.ts';
-import { counted } from '../../core/wording.ts';
+import { pluralize } from '../../core/wording.ts';
 import { expandAll } from '../../matrix/expand.ts';
 import { resolveKeys } from '../../matrix/keys.ts';
 import type { Change } from '../../plan/change.ts';
@@ -25,10 +25,10 @@ function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Proj
 }
 
 /** The change may only have mended what kept the base from expanding a config, such as a missing runner fact. */
-function baseIsBlind(key: string, { base, head }: Change): boolean {
+function baseCannotExpand(key: string, { base, head }: Change): boolean {
   if (!base.masters.has(key)) return base.masters.faults.length > 0;
   const sameText = sameNodes(base.masters.node(key), head.masters.node(key));
-  return (sameText || base.runners.faults !== undefined) && expandAll(base, [key], () => ({})).faults !== undefined;
+  return (sameText || base.runners.error !== undefined) && expandAll(base, [key], () => ({})).error !== undefined;
 }
 
 export function* checkMissingEntries(
@@ -45,7 +45,7 @@ export function* checkMissingEntries(
     const lacking = scenarios.filter((scenario) => !named.has(`${scenario} ${config}`));
     const document = lacking.length > 0 ? head.masters.config(config).value?.document : undefined;
     if (!document) continue;
-    if (baseIsBlind(config, change)) {
+    if (baseCannotExpand(config, change)) {
       const message = {
         en: `whether \`${config}\` needs a changelog entry was not checked, since its points in the base can't be worked out`,
         zh: `无法算出 \`${config}\` 在基准版本中的测点，因此未检查它是否需要变更日志条目`,
@@ -61,7 +61,7 @@ export function* checkMissingEntries(
             .join(', ')}${fields.length > 3 ? ', …' : ''})`
         : '';
     const message = {
-      en: `\`${config}\` has ${counted(added + changed, 'new or changed point')}${why}, but no added changelog entry names it for ${lacking.join(' and ')}; nothing would be measured, and old results would stand for it`,
+      en: `\`${config}\` has ${pluralize(added + changed, 'new or changed point')}${why}, but no added changelog entry names it for ${lacking.join(' and ')}; nothing would be measured, and old results would stand for it`,
       zh: `\`${config}\` 有 ${added + changed} 个新增或变更的测点${why}，但没有新增的变更日志条目为 ${lacking.join(' 和 ')} 指明它；这些测点不会被测量，旧结果将继续代表它`,
     };
     const command = '`sweepgate changelog add --description "…"`';
@@ -70,6 +70,6 @@ export function* checkMissingEntries(
       zh: `请运行 ${command}${waiver ? `；若无需运行，可添加 \`${waiver}\` 标签` : ''}`,
     };
     const found = finding('changelog/missing-entry', document.place([config]), message, { config, hint });
-    yield waived ? excused(found, { en: 'waived by a label', zh: '已通过标签豁免' }) : found;
+    yield waived ? downgraded(found, { en: 'waived by a label', zh: '已通过标签豁免' }) : found;
   }
 }

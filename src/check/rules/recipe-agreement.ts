@@ -1,7 +1,7 @@
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Value } from '../../core/values.ts';
 import { concurrencies } from '../../matrix/concurrency.ts';
-import { roleGpus, writtenRoles, type EntrySite } from '../../project/configs/entries.ts';
+import { roleGpus, writtenRoles, type LocatedEntry } from '../../project/configs/entries.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 import { isImageAlias, normalImage, parseImage, RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
@@ -10,7 +10,7 @@ import { resourcesOf } from '../../project/recipes/resources.ts';
 /** An entry of a config, and a recipe that it names. */
 export interface Pairing {
   named: NamedConfig;
-  site: EntrySite;
+  site: LocatedEntry;
   recipe: Recipe;
 }
 
@@ -20,7 +20,7 @@ function* sameImage({ named: { key, config, document }, recipe }: Pairing): Gene
     return value !== undefined && !isImageAlias(value) && normalImage(value) !== normalImage(config.image);
   });
   const [first, ...others] = stale;
-  if (!first || !parseImage(config.image).image) return;
+  if (!first || !parseImage(config.image).value) return;
   const message = {
     en: `this recipe names \`${recipe.text(...first)}\`, but its config has \`${config.image}\`; results would be published under an image that did not run`,
     zh: `此配方使用 \`${recipe.text(...first)}\`，而其配置写的是 \`${config.image}\`；发布的结果会标成并未实际运行的镜像`,

@@ -1,5 +1,5 @@
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
-import { entriesOf, entrySettings, type EntrySite, type Setting } from '../../project/configs/entries.ts';
+import { entriesOf, entrySettings, type LocatedEntry, type RoleSetting } from '../../project/configs/entries.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 import type { Project } from '../../project/project.ts';
 import { RECIPE_VARIABLES } from '../../project/recipes/recipes.ts';
@@ -8,8 +8,8 @@ import { checkResidue } from './residue.ts';
 
 function checkReference(
   named: NamedConfig,
-  site: EntrySite,
-  { value, path }: Setting,
+  site: LocatedEntry,
+  { value, path }: RoleSetting,
   { recipes }: Project,
 ): Diagnostic[] {
   const { framework } = named.config;

@@ -2,11 +2,11 @@ import { without } from '../../core/collections.ts';
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import { canonical } from '../../core/digest.ts';
 import { concurrencies } from '../../matrix/concurrency.ts';
-import { entriesOf, type EntrySite } from '../../project/configs/entries.ts';
+import { entriesOf, type LocatedEntry } from '../../project/configs/entries.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 import type { Path } from '../../yaml/nodes.ts';
 
-const apartFromConcurrency = (site: EntrySite): string =>
+const apartFromConcurrency = (site: LocatedEntry): string =>
   canonical({ ...without(site, 'path'), entry: without(site.entry, 'conc-list', 'conc-start', 'conc-end') });
 
 /** In one list, or in two entries that are otherwise the same. */

@@ -1,10 +1,10 @@
-import { finding, type Diagnostic, type Place, type Text } from '../../core/diagnostic.ts';
+import { finding, type Diagnostic, type Place, type Bilingual } from '../../core/diagnostic.ts';
 import type { Document } from '../../yaml/document.ts';
 import { scalarsIn, type Path } from '../../yaml/nodes.ts';
 
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)';
 
-const RESIDUES: { pattern: RegExp; what: Text }[] = [
+const RESIDUES: { pattern: RegExp; what: Bilingual }[] = [
   {
     // Not a network such as 10.0.0.0/8, and not a version such as `==10.3.0.26`.
     pattern: new RegExp(

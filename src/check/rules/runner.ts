@@ -87,7 +87,7 @@ export function* checkRunner(named: NamedConfig, project: Project, base: Project
   yield* unknown;
   if (!runners || unknown.length > 0) return;
   // Expansion also finds unusable recipes, which their own rules report.
-  yield* (expand(project, named).faults ?? []).filter(
+  yield* (expand(project, named).error ?? []).filter(
     ({ rule }) => rule === 'runner/hardware' || rule === 'config/schema',
   );
   yield* checkFit(named, runners);

@@ -1,6 +1,6 @@
 import type { AddedEntry, ChangelogChange } from '../../changelog/change.ts';
 import { finding, wholeFile, type Diagnostic, type Place } from '../../core/diagnostic.ts';
-import { figure } from '../../core/wording.ts';
+import { formatNumber } from '../../core/wording.ts';
 import { planEntries } from '../../plan/build.ts';
 import type { Change } from '../../plan/change.ts';
 import { entryRows, keysOf } from '../../plan/entry-rows.ts';
@@ -37,7 +37,7 @@ function keysOfInvalid({ head: document, added, entries }: ChangelogChange, proj
     if (!document || list?.kind !== 'list' || entries.some((valid) => valid.index === index)) return [];
     const keys = list.items.flatMap((item) => (item.kind === 'scalar' && item.text !== '' ? item.text : []));
     const isReadable = keys.length === list.items.length;
-    return (isReadable && keysOf({ document, index, entry: { 'config-keys': keys } }, project).faults) || [];
+    return (isReadable && keysOf({ document, index, entry: { 'config-keys': keys } }, project).error) || [];
   });
 }
 
@@ -51,8 +51,8 @@ export function checkBudget(
   if (budget === undefined || floor <= budget || policy.approvesBudget) return [];
   const [approval] = Object.entries(settings.labels.modifiers).find(([, effect]) => effect['approves-budget']) ?? [];
   const message = {
-    en: `this sweep needs at least ${figure(floor)} GPU-hours, above the budget of ${figure(budget)}`,
-    zh: `此次扫描至少需要 ${figure(floor)} GPU 小时，超出了 ${figure(budget)} 的预算`,
+    en: `this sweep needs at least ${formatNumber(floor)} GPU-hours, above the budget of ${formatNumber(budget)}`,
+    zh: `此次扫描至少需要 ${formatNumber(floor)} GPU 小时，超出了 ${formatNumber(budget)} 的预算`,
   };
   const hint = {
     en: `name fewer configs or trim the sweep${approval ? `, or have a maintainer add the label \`${approval}\`` : ''}`,
@@ -70,10 +70,8 @@ export function checkSweep(
   const { entries, faults } = changelog;
   const idle = entries.flatMap((added) => checkJobs(added, change.head));
   // Whether a change only appends can't be told while one of its entries is unreadable.
-  const { value: plan, faults: blockers = [] } =
-    faults.length > 0
-      ? { faults: entryRows(entries, change.head, policy).faults }
-      : planEntries(entries, change, policy);
+  const { value: plan, error: blockers = [] } =
+    faults.length > 0 ? { error: entryRows(entries, change.head, policy).error } : planEntries(entries, change, policy);
   const [first] = entries;
   const overBudget = plan && first ? checkBudget(plan, first.document.place([first.index, 'config-keys'])) : [];
   return {

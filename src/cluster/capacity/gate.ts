@@ -1,15 +1,22 @@
 import { groupBy } from '../../core/collections.ts';
-import { Failure, InputError, ServiceError } from '../../core/failures.ts';
+import { asFailure, InputError, ServiceError, type Failure } from '../../core/failures.ts';
+import { awaitResult, type Result } from '../../core/result.ts';
 import { ownValue } from '../../core/values.ts';
 import type { Context } from '../../ports/context.ts';
 import { controlsOf, jobsOn } from '../controls.ts';
-import { checkClusterIds, siteOn, type Sweep } from '../launch/target.ts';
+import { checkClusterIds, targetOn, type PlanJobs } from '../launch/target.ts';
 import type { CapacityPorts } from '../ports.ts';
-import { asValue } from '../slurm/queue.ts';
 import { partitionOf } from '../slurm/sbatch.ts';
 import { countNodes } from './nodes.ts';
 import { readTelemetry, telemetryOf } from './telemetry.ts';
-import { judgeCapacity, NOT_CHECKED, worstOf, type GateRules, type Judgement, type Reading } from './verdict.ts';
+import {
+  judgeCapacity,
+  NOT_CHECKED,
+  worstOf,
+  type CapacityVerdict,
+  type GateRules,
+  type NodeReading,
+} from './verdict.ts';
 
 export const LONGEST_WAIT_MS = 5 * 3_600_000;
 const POLL_MS = { least: 1000, most: 60_000 };
@@ -17,7 +24,7 @@ const POLL_MS = { least: 1000, most: 60_000 };
 const MOST_UNKNOWN_POLLS = 5;
 const LARGEST_TELEMETRY = 4 * 2 ** 20;
 
-type Surroundings = Pick<Context, 'files' | 'log'>;
+type GateContext = Pick<Context, 'files' | 'log'>;
 
 /** What some jobs ask of one cluster, or of one partition of it. */
 export interface Demand {
@@ -36,44 +43,44 @@ export interface GateOptions {
   signal?: AbortSignal;
 }
 
-export type ClusterVerdict = Judgement & { id: string };
+export type ClusterVerdict = CapacityVerdict & { id: string };
 
 /** For every cluster that the jobs' labels reach, and every label that reaches none. */
-export function demandsOf(sweep: Sweep, only?: string[]): Demand[] {
+export function demandsOf(sweep: PlanJobs, only?: string[]): Demand[] {
   checkClusterIds(sweep, only);
   const controls = controlsOf(sweep).filter(({ cluster }) => only?.includes(cluster) ?? true);
   const demands = controls.flatMap(({ cluster: id, capacity: source }) => {
-    const placed = jobsOn(sweep, id).map((job) => ({ job, site: siteOn(sweep, job, id) }));
-    return [...groupBy(placed, ({ job, site }) => partitionOf(job, site))].map(([partition, group]) => ({
+    const placed = jobsOn(sweep, id).map((job) => ({ job, target: targetOn(sweep, job, id) }));
+    return [...groupBy(placed, ({ job, target }) => partitionOf(job, target))].map(([partition, group]) => ({
       id,
       source,
       nodes: group.reduce((most, { job }) => Math.max(most, job.nodes), 1),
       telemetryId: ownValue(sweep.settings.capacity['telemetry-ids'], id),
       partition,
-      exclude: group[0].site.facts.slurm?.exclude,
+      exclude: group[0].target.facts.slurm?.exclude,
     }));
   });
   const homeless = only ? [] : sweep.jobs.filter(({ clusters }) => clusters.length === 0).map(({ row }) => row.runner);
   return [...demands, ...[...new Set(homeless)].map((id): Demand => ({ id, source: 'none', nodes: 1 }))];
 }
 
-const unreadable = (source: string, { message }: Failure): Reading => ({
-  problem: { en: `${source} can't be read: ${message}`, zh: `无法读取 ${source}：${message}` },
+const unreadable = (source: string, { message }: Failure): NodeReading => ({
+  error: { en: `${source} can't be read: ${message}`, zh: `无法读取 ${source}：${message}` },
 });
 
-async function readSinfo({ slurm }: CapacityPorts, { partition, exclude = [] }: Partial<Demand>): Promise<Reading> {
+async function readSinfo({ slurm }: CapacityPorts, { partition, exclude = [] }: Partial<Demand>): Promise<NodeReading> {
   try {
     const counts = countNodes(await slurm.nodes(partition), exclude.length > 0 ? await slurm.nodeNames(exclude) : []);
     if (!counts) throw new ServiceError('its output is not a list of nodes');
     if (counts.totalNodes === 0)
       throw new InputError(`it shows no node${partition ? ` in partition ${partition}` : ''}`);
-    return { counts };
+    return { value: counts };
   } catch (error) {
-    return unreadable('sinfo', asValue(error));
+    return unreadable('sinfo', asFailure(error));
   }
 }
 
-async function loadTelemetry({ files }: Surroundings, ports: CapacityPorts, source?: string): Promise<Uint8Array> {
+async function loadTelemetry({ files }: GateContext, ports: CapacityPorts, source?: string): Promise<Uint8Array> {
   if (source === undefined) throw new InputError('the setting `capacity.telemetry` names no URL or file');
   const bytes = /^https?:\/\//i.test(source) ? await ports.download(source) : files.read(source, LARGEST_TELEMETRY);
   if (!bytes) throw new InputError(`there is no file ${source}`);
@@ -82,51 +89,50 @@ async function loadTelemetry({ files }: Surroundings, ports: CapacityPorts, sour
 
 /** Gives each cluster's verdict, after waiting while any is busy if `waitMs` allows. */
 export async function capacity(
-  context: Surroundings,
+  context: GateContext,
   ports: CapacityPorts,
   demands: Demand[],
   { telemetry, waitMs = 0, signal, ...rules }: GateOptions & GateRules,
 ): Promise<ClusterVerdict[]> {
   const look = async (): Promise<ClusterVerdict[]> => {
-    let loaded: Promise<Uint8Array | Failure> | undefined;
-    const judge = async (demand: Demand): Promise<Judgement> => {
+    let loaded: Promise<Result<Uint8Array, Failure>> | undefined;
+    const judge = async (demand: Demand): Promise<CapacityVerdict> => {
       if (demand.source === 'none') return NOT_CHECKED;
       if (demand.source === 'sinfo') return judgeCapacity(await readSinfo(ports, demand), demand.nodes, rules);
-      const bytes = await (loaded ??= loadTelemetry(context, ports, telemetry).catch(asValue));
+      const { value: bytes, error } = await (loaded ??= awaitResult(loadTelemetry(context, ports, telemetry)));
       const id = demand.telemetryId ?? demand.id;
-      const reading =
-        bytes instanceof Failure ? unreadable('telemetry', bytes) : readTelemetry(bytes, id, ports.timer.now());
+      const reading = error ? unreadable('telemetry', error) : readTelemetry(bytes, id, ports.clock.now());
       return judgeCapacity(reading, demand.nodes, rules);
     };
     const clusters = [...groupBy(demands, ({ id }) => id)];
     return Promise.all(clusters.map(async ([id, group]) => ({ id, ...worstOf(await Promise.all(group.map(judge))) })));
   };
 
-  const deadline = ports.timer.now() + Math.min(waitMs, LONGEST_WAIT_MS);
+  const deadline = ports.clock.now() + Math.min(waitMs, LONGEST_WAIT_MS);
   const gap = Math.max(POLL_MS.least, Math.min(POLL_MS.most, waitMs / 20));
   for (let unknown = 0, said = ''; ;) {
     const verdicts = await look();
     const { verdict } = worstOf(verdicts);
     unknown = verdict === 'unknown' ? unknown + 1 : 0;
-    const left = deadline - ports.timer.now();
+    const left = deadline - ports.clock.now();
     const isSettled = verdict === 'ready' || verdict === 'impossible' || unknown >= MOST_UNKNOWN_POLLS;
     if (isSettled || left <= 0 || signal?.aborted) return verdicts;
-    const news = `Waiting for capacity: ${obstacles(verdicts)}`;
+    const news = `Waiting for capacity: ${blockers(verdicts)}`;
     if (news !== said) context.log.info((said = news));
-    await ports.timer.sleep(Math.min(gap, left), signal);
+    await ports.clock.sleep(Math.min(gap, left), signal);
   }
 }
 
-export function obstacles(verdicts: ClusterVerdict[]): string {
+export function blockers(verdicts: ClusterVerdict[]): string {
   const closed = verdicts.filter(({ verdict }) => verdict !== 'ready');
   return closed.map(({ id, verdict, reason }) => `${id} is ${verdict}: ${reason.en}`).join('; ');
 }
 
 /** The gate for a plan, by its own settings. `demands` may be a part of `demandsOf(sweep)`. */
 export async function gate(
-  context: Surroundings,
+  context: GateContext,
   ports: CapacityPorts,
-  sweep: Sweep,
+  sweep: PlanJobs,
   options: GateOptions,
   demands = demandsOf(sweep),
 ): Promise<ClusterVerdict[]> {
@@ -139,7 +145,7 @@ export async function gate(
 /** The error for verdicts that are not all ready. */
 export function closedGate(verdicts: ClusterVerdict[]): Failure | undefined {
   const { verdict } = worstOf(verdicts);
-  const message = `the capacity gate is closed: ${obstacles(verdicts)}`;
+  const message = `the capacity gate is closed: ${blockers(verdicts)}`;
   if (verdict === 'ready') return undefined;
   return verdict === 'unknown' ? new ServiceError(message) : new InputError(message);
 }
@@ -156,7 +162,7 @@ export const capacityDocument = (verdicts: ClusterVerdict[]): object => ({
 
 /** What `sinfo` shows now, as telemetry. */
 export async function snapshot(ports: CapacityPorts, id: string, partition: string | undefined): Promise<object> {
-  const { counts, problem } = await readSinfo(ports, { partition });
+  const { value: counts, error: problem } = await readSinfo(ports, { partition });
   if (!counts) throw new ServiceError(problem.en);
-  return telemetryOf(id, counts, ports.timer.now());
+  return telemetryOf(id, counts, ports.clock.now());
 }

@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 
 export const TELEMETRY_KIND = 'inferencex.status.clusters';
 
@@ -25,5 +25,5 @@ const Telemetry = Type.Object({
   data: Type.Object({ available: Type.Boolean(), clusters: Type.Array(Type.Object({ clusterId: Type.String() })) }),
 });
 
-export const telemetryShape = defineShape(Telemetry);
-export const clusterStatusShape = defineShape(ClusterStatus);
+export const telemetryValidator = defineValidator(Telemetry);
+export const clusterStatusValidator = defineValidator(ClusterStatus);

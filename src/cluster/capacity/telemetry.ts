@@ -1,39 +1,33 @@
 import { InputError } from '../../core/failures.ts';
 import { parseJson } from '../../core/json.ts';
-import { pathOf, type Shape } from '../../core/schema/validator.ts';
+import { toResult } from '../../core/result.ts';
+import { pathOf, type Validator } from '../../core/schema/validator.ts';
 import type { NodeCounts } from './nodes.ts';
-import { clusterStatusShape, TELEMETRY_KIND, telemetryShape } from './telemetry.schema.ts';
-import type { Reading } from './verdict.ts';
+import { clusterStatusValidator, TELEMETRY_KIND, telemetryValidator } from './telemetry.schema.ts';
+import type { NodeReading } from './verdict.ts';
 
 const OLDEST_MS = 120_000;
 const FURTHEST_AHEAD_MS = 5000;
 
-const unusable = (en: string, zh: string): Reading => ({ problem: { en: `the telemetry ${en}`, zh: `遥测数据${zh}` } });
+const unusable = (en: string, zh: string): NodeReading => ({
+  error: { en: `the telemetry ${en}`, zh: `遥测数据${zh}` },
+});
 
-const fits = <T>(value: unknown, shape: Shape<T>): value is T => shape.errorsOf(value).length === 0;
+const fits = <T>(value: unknown, validator: Validator<T>): value is T => validator.errorsOf(value).length === 0;
 
 /** Only the place, since the values may be private. */
-function malformed(value: unknown, shape: Shape<unknown>): Reading {
-  const [error] = shape.errorsOf(value);
+function malformed(value: unknown, validator: Validator<unknown>): NodeReading {
+  const [error] = validator.errorsOf(value);
   const steps: unknown[] = error ? [...pathOf(error), error.params.missingProperty] : [];
   const place = steps.filter(Boolean).join('.') || 'the top';
   return unusable(`is malformed at ${place}`, `格式有误（${place}）`);
 }
 
-function parsed(bytes: Uint8Array): unknown {
-  try {
-    return parseJson('the telemetry', bytes);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
-}
-
 /** One cluster's nodes at the time `now`. Whatever is doubtful is a problem, never a free cluster. */
-export function readTelemetry(bytes: Uint8Array, id: string, now: number): Reading {
-  const value = parsed(bytes);
+export function readTelemetry(bytes: Uint8Array, id: string, now: number): NodeReading {
+  const { value } = toResult(InputError, () => parseJson('the telemetry', bytes));
   if (value === undefined) return unusable('is not JSON', '不是有效的 JSON');
-  if (!fits(value, telemetryShape)) return malformed(value, telemetryShape);
+  if (!fits(value, telemetryValidator)) return malformed(value, telemetryValidator);
   const { available, clusters } = value.data;
   if (!available) return unusable('says that it is unavailable', '自报为不可用');
   const age = now - Date.parse(value.generatedAt);
@@ -46,14 +40,14 @@ export function readTelemetry(bytes: Uint8Array, id: string, now: number): Readi
 
   const cluster: unknown = clusters.find(({ clusterId }) => clusterId === id);
   if (!cluster) return unusable(`has no cluster ${id}`, `中没有集群 ${id}`);
-  if (!fits(cluster, clusterStatusShape)) return malformed(cluster, clusterStatusShape);
+  if (!fits(cluster, clusterStatusValidator)) return malformed(cluster, clusterStatusValidator);
   if (cluster.stale) return unusable(`of ${id} is stale`, `中 ${id} 的状态已过期`);
   if (cluster.status !== 'operational' && cluster.status !== 'degraded')
     return unusable(`has ${id} as neither operational nor degraded`, `显示 ${id} 不在运行状态`);
   const counts = cluster.summary;
   const sum = counts.allocatedNodes + counts.mixedNodes + counts.idleNodes + counts.downNodes + counts.otherNodes;
   if (sum !== counts.totalNodes) return unusable(`of ${id} does not add up`, `中 ${id} 的节点数之和与总数不符`);
-  return { counts };
+  return { value: counts };
 }
 
 /** A reading of `sinfo` as telemetry, for runners that can't reach Slurm. */

@@ -1,5 +1,6 @@
-import type { Text } from '../../core/diagnostic.ts';
-import { counted, figure } from '../../core/wording.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import type { Result } from '../../core/result.ts';
+import { formatNumber, pluralize } from '../../core/wording.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { NodeCounts } from './nodes.ts';
 
@@ -7,34 +8,41 @@ import type { NodeCounts } from './nodes.ts';
 export const VERDICTS = ['ready', 'busy', 'unknown', 'impossible'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export interface Judgement {
+export interface CapacityVerdict {
   verdict: Verdict;
-  reason: Text;
+  reason: Bilingual;
 }
 
 /** A cluster's nodes, or why there is nothing to go by. */
-export type Reading = { counts: NodeCounts; problem?: undefined } | { counts?: undefined; problem: Text };
+export type NodeReading = Result<NodeCounts, Bilingual>;
 
 export type GateRules = Pick<Settings['capacity'], 'threshold-percent' | 'show-counts'>;
 
-export const NOT_CHECKED: Judgement = { verdict: 'ready', reason: { en: 'capacity not checked', zh: '未检查容量' } };
+export const NOT_CHECKED: CapacityVerdict = {
+  verdict: 'ready',
+  reason: { en: 'capacity not checked', zh: '未检查容量' },
+};
 
 /** Whether a cluster can take work whose widest job needs `nodes`. */
-export function judgeCapacity({ counts, problem }: Reading, nodes: number, rules: GateRules): Judgement {
+export function judgeCapacity(
+  { value: counts, error: problem }: NodeReading,
+  nodes: number,
+  rules: GateRules,
+): CapacityVerdict {
   if (!counts) return { verdict: 'unknown', reason: problem };
   const { totalNodes: total, idleNodes: idle } = counts;
   const used = counts.allocatedNodes + counts.mixedNodes;
-  const threshold = `${figure(rules['threshold-percent'])}%`;
+  const threshold = `${formatNumber(rules['threshold-percent'])}%`;
   const [enCounts, zhCounts] = rules['show-counts']
     ? [` (${used} in use and ${idle} idle of ${total})`, `（共 ${total} 个节点，${used} 个使用中，${idle} 个空闲）`]
     : ['', ''];
-  const say = (verdict: Verdict, en: string, zh: string): Judgement => ({
+  const say = (verdict: Verdict, en: string, zh: string): CapacityVerdict => ({
     verdict,
     reason: { en: en + enCounts, zh: zh + zhCounts },
   });
 
   if (nodes > used + idle) {
-    const en = `a job needs ${counted(nodes, 'node')}, more than are in service`;
+    const en = `a job needs ${pluralize(nodes, 'node')}, more than are in service`;
     return say('impossible', en, `有任务需要 ${nodes} 个节点，超过了可用节点数`);
   }
   if (used * 100 >= rules['threshold-percent'] * total)
@@ -44,7 +52,7 @@ export function judgeCapacity({ counts, problem }: Reading, nodes: number, rules
 }
 
 /** The first of the worst. Nothing to judge is nothing in the way. */
-export function worstOf(judgements: readonly Judgement[]): Judgement {
-  const rank = ({ verdict }: Judgement): number => VERDICTS.indexOf(verdict);
-  return judgements.reduce((worst, next) => (rank(next) > rank(worst) ? next : worst), judgements[0] ?? NOT_CHECKED);
+export function worstOf(verdicts: readonly CapacityVerdict[]): CapacityVerdict {
+  const rank = ({ verdict }: CapacityVerdict): number => VERDICTS.indexOf(verdict);
+  return verdicts.reduce((worst, next) => (rank(next) > rank(worst) ? next : worst), verdicts[0] ?? NOT_CHECKED);
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/collections.ts';
-import { counted } from '../../core/wording.ts';
+import { pluralize } from '../../core/wording.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
 import { shellLine, type Launch } from '../launch/launch.ts';
 
@@ -10,11 +10,11 @@ export function runSummary(outcomes: Outcome[]): string {
   const counts = [...groupBy(outcomes, ({ verdict }) => verdict)].map(
     ([verdict, { length }]) => `${length} ${verdict}`,
   );
-  return `${counted(outcomes.length, 'job')}: ${counts.join(', ')}`;
+  return `${pluralize(outcomes.length, 'job')}: ${counts.join(', ')}`;
 }
 
 /** Quoted as for a shell, so that the bounds of every word and value show. */
-export function rehearsalText(launches: (Launch & { id: string; driver: string })[]): string {
+export function dryRunText(launches: (Launch & { id: string; driver: string })[]): string {
   const blocks = launches.map(({ id, driver, setup, argv, cwd, env, files }) => [
     `${id} (${driver})`,
     `  in ${cwd}`,

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { InputError, UsageError } from '../../core/failures.ts';
+import { asFailure, InputError, UsageError } from '../../core/failures.ts';
 import { suggestionTail } from '../../core/suggest.ts';
-import { counted } from '../../core/wording.ts';
+import { pluralize } from '../../core/wording.ts';
 import { canaryOf } from '../../plan/jobs.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import { Runners } from '../../project/runners/runners.ts';
@@ -12,20 +12,19 @@ import { launchOf } from '../drivers/drivers.ts';
 import { HIDDEN } from '../launch/environment.ts';
 import { notStarted } from '../launch/exits.ts';
 import type { Launch } from '../launch/launch.ts';
-import { checkClusterIds, type Driver, type Whereabouts } from '../launch/target.ts';
+import { checkClusterIds, type Driver, type HostHint } from '../launch/target.ts';
 import { assign, checkLaunch } from '../run/assign.ts';
-import { Claim, newBerth } from '../run/launch-record.ts';
+import { LaunchRecord, newLaunchDir } from '../run/launch-record.ts';
 import { JobRecord } from '../run/outcomes.ts';
-import { sweep, type Task } from '../run/run-jobs.ts';
-import { OWN_FOLDER, type Session } from '../run/session.ts';
-import { asValue } from '../slurm/queue.ts';
+import { runJobs, type JobTask } from '../run/run-jobs.ts';
+import { OWN_FOLDER, type RunSession } from '../run/session.ts';
 import { clean } from './clean.ts';
 import { stageImages } from './stage.ts';
 
 /** Slurm keeps jobs apart. Processes on one machine would disturb each other's figures. */
 const PARALLEL_ON_SLURM = 32;
 
-export interface RunOptions extends Whereabouts {
+export interface RunOptions extends HostHint {
   job?: string;
   results?: string;
   parallel?: number;
@@ -40,19 +39,20 @@ export interface RunOptions extends Whereabouts {
 
 /** The jobs that `canRun`. `none` is the error when there are none, and `others` describes the rest in a notice. */
 function jobsThat(
-  { context }: Session,
+  { context }: RunSession,
   jobs: Job[],
   canRun: (job: Job) => boolean,
   { none, others }: { none: string; others: string },
 ): Job[] {
   const own = jobs.filter(canRun);
   if (own.length === 0 && jobs.length > 0) throw new InputError(none);
-  if (own.length < jobs.length) context.log.notice(`leaving out ${counted(jobs.length - own.length, 'job')} ${others}`);
+  if (own.length < jobs.length)
+    context.log.notice(`leaving out ${pluralize(jobs.length - own.length, 'job')} ${others}`);
   return own;
 }
 
 /** A runner's name picks the launcher, so another runner's job would be measured on the wrong GPUs. */
-function jobsOfRunner(session: Session, plan: Plan, jobs: Job[], runner: string): Job[] {
+function jobsOfRunner(session: RunSession, plan: Plan, jobs: Job[], runner: string): Job[] {
   if (!Object.values(plan.runners.labels).flat().includes(runner)) return jobs;
   const runners = new Runners(plan.runners);
   return jobsThat(session, jobs, ({ row }) => (runners.names(row.runner) ?? [row.runner]).includes(runner), {
@@ -61,7 +61,7 @@ function jobsOfRunner(session: Session, plan: Plan, jobs: Job[], runner: string)
   });
 }
 
-function jobsOfCluster(session: Session, plan: Plan, jobs: Job[], cluster: string): Job[] {
+function jobsOfCluster(session: RunSession, plan: Plan, jobs: Job[], cluster: string): Job[] {
   checkClusterIds(plan, [cluster]);
   return jobsThat(session, jobs, ({ clusters }) => clusters.includes(cluster), {
     none: `none of these jobs can run on ${cluster}`,
@@ -69,7 +69,7 @@ function jobsOfCluster(session: Session, plan: Plan, jobs: Job[], cluster: strin
   });
 }
 
-function chosenJobs(session: Session, plan: Plan, { job: id, cluster, runner }: RunOptions): Job[] {
+function chosenJobs(session: RunSession, plan: Plan, { job: id, cluster, runner }: RunOptions): Job[] {
   const named = id === undefined ? plan.jobs : plan.jobs.filter((job) => job.id === id);
   if (id !== undefined && named.length === 0) {
     const ids = plan.jobs.map((job) => job.id);
@@ -80,15 +80,15 @@ function chosenJobs(session: Session, plan: Plan, { job: id, cluster, runner }: 
   return runner === undefined || id !== undefined ? jobs : jobsOfRunner(session, plan, jobs, runner);
 }
 
-function warnOfEmptySubmodules({ context, ports }: Session, { settings }: Plan): void {
-  const empty = settings.checkout.submodules ? ports.workspaces.emptySubmodules(context.repository.root) : [];
+function warnOfEmptySubmodules({ context, ports }: RunSession, { settings }: Plan): void {
+  const empty = settings.checkout.submodules ? ports.workspaces.emptySubmodules(context.git.root) : [];
   if (empty.length === 0) return;
   context.log.warning(
     `jobs will find these submodules empty: ${empty.join(', ')}; run \`git submodule update --init --recursive\`, or set \`checkout.submodules: false\``,
   );
 }
 
-function taskOf(session: Session, plan: Plan, record: JobRecord, options: RunOptions): Task {
+function taskOf(session: RunSession, plan: Plan, record: JobRecord, options: RunOptions): JobTask {
   try {
     checkClusterIds(plan);
     const assignment = assign(session, plan, record.job, options);
@@ -97,7 +97,7 @@ function taskOf(session: Session, plan: Plan, record: JobRecord, options: RunOpt
   } catch (error) {
     // A workflow's report knows of a job only by its outcome.
     if (options.job !== undefined && !record.isDone) {
-      const { reason } = notStarted(asValue(error).message);
+      const { reason } = notStarted(asFailure(error).message);
       record.write({
         tries: 0,
         verdict: 'failed',
@@ -111,17 +111,17 @@ function taskOf(session: Session, plan: Plan, record: JobRecord, options: RunOpt
 }
 
 /** Two runs would both spend the GPUs, and each would remove the other's results. */
-function checkAlone(session: Session, records: JobRecord[]): void {
+function checkAlone(session: RunSession, records: JobRecord[]): void {
   const folders = new Set(records.map(({ folder }) => folder));
-  for (const { record } of Claim.all(session)) {
-    const folder = record.keep && path.dirname(record.keep.log);
-    if (folder === undefined || !folders.has(folder) || !session.ports.processes.isAlive(record.owner)) continue;
-    throw new InputError(`process ${record.owner.pid} is still running a job into ${folder}; wait for it, or stop it`);
+  for (const { stored } of LaunchRecord.all(session)) {
+    const folder = stored.keep && path.dirname(stored.keep.log);
+    if (folder === undefined || !folders.has(folder) || !session.ports.processes.isAlive(stored.owner)) continue;
+    throw new InputError(`process ${stored.owner.pid} is still running a job into ${folder}; wait for it, or stop it`);
   }
 }
 
-function parallelOf(plan: Plan, tasks: Task[], { parallel, runner }: RunOptions): number {
-  const onSlurm = tasks.every(({ assignment }) => assignment.site.driver !== 'process');
+function parallelOf(plan: Plan, tasks: JobTask[], { parallel, runner }: RunOptions): number {
+  const onSlurm = tasks.every(({ assignment }) => assignment.target.driver !== 'process');
   const sharesName = !onSlurm && runner !== undefined && plan.settings.launch['cancel-by-runner-name'];
   if (sharesName && tasks.length > 1 && parallel !== undefined && parallel > 1)
     throw new UsageError(`jobs that all run as ${runner} would cancel each other's Slurm jobs; drop --parallel`);
@@ -129,7 +129,7 @@ function parallelOf(plan: Plan, tasks: Task[], { parallel, runner }: RunOptions)
 }
 
 /** Runs a plan's jobs, or one of them, and gives their outcomes in the plan's order. */
-export async function run(session: Session, plan: Plan, options: RunOptions): Promise<Outcome[]> {
+export async function run(session: RunSession, plan: Plan, options: RunOptions): Promise<Outcome[]> {
   const { context } = session;
   const results = path.resolve(context.cwd, options.results ?? path.join(OWN_FOLDER, 'results'));
   const jobs = chosenJobs(session, plan, options);
@@ -141,15 +141,15 @@ export async function run(session: Session, plan: Plan, options: RunOptions): Pr
   const due = records.filter((record) => !isWhole || options.fresh || !record.isDone);
   if (due.length < records.length)
     context.log.notice(
-      `${counted(records.length - due.length, 'job')} passed in an earlier run; --fresh runs all again`,
+      `${pluralize(records.length - due.length, 'job')} passed in an earlier run; --fresh runs all again`,
     );
   const tasks = due.map((record) => taskOf(session, plan, record, options));
   const parallel = parallelOf(plan, tasks, options);
   if (tasks.length > 0) warnOfEmptySubmodules(session, plan);
 
   if (options.gate && tasks.length > 0) {
-    const placed = tasks.map(({ assignment: { job, site } }) =>
-      site.cluster ? { ...job, clusters: [site.cluster] } : job,
+    const placed = tasks.map(({ assignment: { job, target } }) =>
+      target.cluster ? { ...job, clusters: [target.cluster] } : job,
     );
     await passGate(context, session.ports, { ...plan, jobs: placed }, { ...options.gate, signal: session.signal });
   }
@@ -162,7 +162,7 @@ export async function run(session: Session, plan: Plan, options: RunOptions): Pr
   const canary =
     isWhole && plan.canary !== null ? (jobs.find(({ id }) => id === plan.canary) ?? canaryOf(jobs)) : undefined;
   const { failFast } = plan.policy;
-  const outcomes = await sweep(session, tasks, {
+  const outcomes = await runJobs(session, tasks, {
     canary: canary?.id,
     failFast,
     parallel,
@@ -172,16 +172,16 @@ export async function run(session: Session, plan: Plan, options: RunOptions): Pr
   return records.flatMap(({ job, earlier }) => byId.get(job.id) ?? earlier ?? []);
 }
 
-export type Rehearsal = Launch & { id: string; driver: Driver };
+export type PlannedLaunch = Launch & { id: string; driver: Driver };
 
 /** What `run` would start for each job, with secrets hidden. It changes nothing. */
-export function rehearse(session: Session, plan: Plan, options: RunOptions): Rehearsal[] {
+export function dryRun(session: RunSession, plan: Plan, options: RunOptions): PlannedLaunch[] {
   checkClusterIds(plan);
   const { env } = session.ports;
   const secrets = plan.settings.launch.secrets.filter((name) => env[name]);
   const host = { ...env, ...Object.fromEntries(secrets.map((name) => [name, HIDDEN])) };
   return chosenJobs(session, plan, options).map((job) => {
     const assignment = { ...assign(session, plan, job, options), host };
-    return { id: job.id, driver: assignment.site.driver, ...launchOf(assignment, newBerth(session)) };
+    return { id: job.id, driver: assignment.target.driver, ...launchOf(assignment, newLaunchDir(session)) };
   });
 }

@@ -1,19 +1,19 @@
 import path from 'node:path';
 import { groupBy } from '../../core/collections.ts';
 import { InputError, ServiceError } from '../../core/failures.ts';
-import { counted } from '../../core/wording.ts';
+import { pluralize } from '../../core/wording.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Squash } from '../../project/runners/cluster.schema.ts';
 import { controlsOf, jobsOn } from '../controls.ts';
-import { redactor, siteEnvironment } from '../launch/environment.ts';
-import type { Ending } from '../launch/exits.ts';
+import { redactor, targetEnvironment } from '../launch/environment.ts';
+import type { LaunchExit } from '../launch/exits.ts';
 import { imagesOf } from '../launch/images.ts';
 import { homeOf, shellLine, type Assignment, type Launch } from '../launch/launch.ts';
 import { checkClusterIds } from '../launch/target.ts';
 import { assign } from '../run/assign.ts';
 import { Execution } from '../run/execution.ts';
-import { Claim } from '../run/launch-record.ts';
-import type { Session } from '../run/session.ts';
+import { LaunchRecord } from '../run/launch-record.ts';
+import type { RunSession } from '../run/session.ts';
 import { enrootUri, isPerNode, squashFile } from '../runtimes/squash.ts';
 import { STAGE_SCRIPT, STAGE_SCRIPT_FILE, stageMinutes, stageWords, TRY_LATER } from '../runtimes/stage-script.ts';
 import { batchLaunch, partitionOf } from '../slurm/sbatch.ts';
@@ -35,63 +35,68 @@ interface Need extends StagedImage {
   assignment: Assignment;
 }
 
-function needsOf({ context }: Session, assignments: Assignment[]): Need[] {
+function needsOf({ context }: RunSession, assignments: Assignment[]): Need[] {
   const needs = assignments.flatMap((assignment) => {
-    const { job, site, recipe, host } = assignment;
-    const squash = site.facts.slurm?.squash;
+    const { job, target, recipe, host } = assignment;
+    const squash = target.facts.slurm?.squash;
     if (!squash) return [];
     if (squash.import === 'submit-host' && isPerNode(squash))
       throw new InputError(
-        `\`submit-host\` can't fill the node-local ${squash.dir} of ${site.cluster}; use \`all-nodes\``,
+        `\`submit-host\` can't fill the node-local ${squash.dir} of ${target.cluster}; use \`all-nodes\``,
       );
-    return imagesOf(job, site, recipe).map((image): Need => {
+    return imagesOf(job, target, recipe).map((image): Need => {
       const [uri, file] = [enrootUri(image), squashFile(image, squash, homeOf(host))];
-      return { cluster: site.cluster ?? null, image, uri, file, import: squash.import, squash, assignment };
+      return { cluster: target.cluster ?? null, image, uri, file, import: squash.import, squash, assignment };
     });
   });
-  const without = assignments.filter(({ site }) => !site.facts.slurm?.squash);
-  const names = new Set(without.map(({ site, job }) => site.cluster ?? job.row.runner));
+  const without = assignments.filter(({ target }) => !target.facts.slurm?.squash);
+  const names = new Set(without.map(({ target, job }) => target.cluster ?? job.row.runner));
   if (names.size > 0) context.log.notice(`images not staged on ${[...names].join(', ')}: no \`slurm.squash\` is set`);
   return [...groupBy(needs, ({ cluster, file }) => `${cluster} ${file}`).values()].map(([first]) => first);
 }
 
 /** Runs the staging script here or on a compute node. */
-async function runScript(session: Session, need: Need, squash: Squash, onNode: boolean): Promise<[Ending, string]> {
-  const { plan, job, site, host } = need.assignment;
-  const claim = Claim.open(session);
+async function runScript(
+  session: RunSession,
+  need: Need,
+  squash: Squash,
+  onNode: boolean,
+): Promise<[LaunchExit, string]> {
+  const { plan, job, target, host } = need.assignment;
+  const record = LaunchRecord.open(session);
   try {
-    const script = path.join(claim.folder, STAGE_SCRIPT_FILE);
+    const script = path.join(record.folder, STAGE_SCRIPT_FILE);
     const [argv, minutes] = [stageWords(script, need.image, squash, homeOf(host)), stageMinutes(squash)];
     const here: Launch = {
       setup: [],
       files: { [script]: STAGE_SCRIPT },
       argv,
-      cwd: claim.folder,
-      env: siteEnvironment(host, plan.settings, site),
+      cwd: record.folder,
+      env: targetEnvironment(host, plan.settings, target),
     };
     const redact = redactor(host, plan.settings.launch.secrets);
     const say = (news: string): void => session.context.log.info(redact(news));
     const isQuiet = squash.import === 'pre-staged';
-    const execution = new Execution(session, claim, plan.settings.launch, { say, show: isQuiet ? undefined : say });
-    let ending: Ending;
+    const execution = new Execution(session, record, plan.settings.launch, { say, show: isQuiet ? undefined : say });
+    let exit: LaunchExit;
     if (onNode) {
-      const allocation = { subject: 'stage', partition: partitionOf(job, site), nodes: 1, gpus: 0, minutes };
-      const batch = batchLaunch(site.facts.slurm ?? {}, allocation, claim, { ...here, commands: [argv] });
+      const allocation = { subject: 'stage', partition: partitionOf(job, target), nodes: 1, gpus: 0, minutes };
+      const batch = batchLaunch(target.facts.slurm ?? {}, allocation, record, { ...here, commands: [argv] });
       // Takes a shorter limit where the partition allows no longer one.
       batch.argv.splice(1, 0, '--time-min=10');
-      ending = await execution.sbatch({ ...batch, files: { ...here.files, ...batch.files } }, minutes);
+      exit = await execution.sbatch({ ...batch, files: { ...here.files, ...batch.files } }, minutes);
     } else {
-      ending = await execution.process(here, minutes);
+      exit = await execution.process(here, minutes);
     }
-    execution.pump(true);
-    return [ending, redact(claim.logText()).trim().split('\n').slice(-LINES_SHOWN).join('\n')];
+    execution.showNewLines(true);
+    return [exit, redact(record.logText()).trim().split('\n').slice(-LINES_SHOWN).join('\n')];
   } finally {
-    await claim.close();
+    await record.close();
   }
 }
 
 /** What is wrong with an image that is missing and that we may not import. Other failures are thrown. */
-async function stageOne(session: Session, need: Need): Promise<string | undefined> {
+async function stageOne(session: RunSession, need: Need): Promise<string | undefined> {
   const { squash, image, file, uri } = need;
   const onNode = isPerNode(squash) || squash.import === 'compute';
   if (onNode && !isPerNode(squash) && session.context.files.exists(file)) {
@@ -99,16 +104,20 @@ async function stageOne(session: Session, need: Need): Promise<string | undefine
     const [check] = await runScript(session, need, { ...squash, import: 'pre-staged' }, false);
     if (check.verdict === 'passed') return undefined;
   }
-  const [ending, log] = await runScript(session, need, squash, onNode);
-  if (ending.verdict === 'passed') return undefined;
+  const [exit, log] = await runScript(session, need, squash, onNode);
+  if (exit.verdict === 'passed') return undefined;
   if (log.includes('container image path does not exist'))
     return `${file} is missing or damaged; import it with\n  ${shellLine(['enroot', 'import', '-o', file, uri])}`;
-  const message = `can't stage ${image} as ${file}: ${ending.reason.en}\n${log}`.trim();
-  throw ending.exitCode === TRY_LATER ? new ServiceError(message) : new InputError(message);
+  const message = `can't stage ${image} as ${file}: ${exit.reason.en}\n${log}`.trim();
+  throw exit.exitCode === TRY_LATER ? new ServiceError(message) : new InputError(message);
 }
 
 /** Makes sure of every image that these jobs need, each once. */
-export async function stageImages(session: Session, assignments: Assignment[], dryRun = false): Promise<StagedImage[]> {
+export async function stageImages(
+  session: RunSession,
+  assignments: Assignment[],
+  dryRun = false,
+): Promise<StagedImage[]> {
   const needs = needsOf(session, assignments);
   const missing: string[] = [];
   for (const need of dryRun ? [] : needs.filter(({ squash }) => squash.import !== 'unchecked')) {
@@ -118,14 +127,14 @@ export async function stageImages(session: Session, assignments: Assignment[], d
   }
   if (missing.length > 0)
     throw new InputError(
-      `no job was started, for want of ${counted(missing.length, 'pre-staged image')}:\n${missing.join('\n')}`,
+      `no job was started, for want of ${pluralize(missing.length, 'pre-staged image')}:\n${missing.join('\n')}`,
     );
   return needs.map(({ squash: _squash, assignment: _assignment, ...staged }) => staged);
 }
 
 /** Stages a plan's images on the clusters named, or on all that its labels reach. */
 export async function stage(
-  session: Session,
+  session: RunSession,
   plan: Plan,
   options: { clusters?: string[]; dryRun?: boolean },
 ): Promise<StagedImage[]> {

@@ -7,7 +7,15 @@ import { normalImage } from '../../project/image.ts';
 import type { Variables } from '../../project/variables.ts';
 import { isResultFile } from '../../results/rows/result-files.ts';
 import { containersOf } from '../launch/images.ts';
-import { homeOf, slurmName, treeOf, workspaceOf, type Assignment, type Berth, type Launch } from '../launch/launch.ts';
+import {
+  homeOf,
+  slurmName,
+  treeOf,
+  workspaceOf,
+  type Assignment,
+  type LaunchDir,
+  type Launch,
+} from '../launch/launch.ts';
 import { enrootName, hostPath, isPerNode, squashFile } from '../runtimes/squash.ts';
 import { CONTAINER_WORKSPACE, partitionOf } from '../slurm/sbatch.ts';
 
@@ -24,9 +32,9 @@ const clockTime = (minutes: number): string =>
   `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, '0')}:00`;
 
 /** srt-slurm matches names as text, and recipes write a registry with `/` or with `#`. */
-function containerPaths({ job, site, recipe, host }: Assignment): Variables {
-  const squash = site.facts.slurm?.squash;
-  const pairs = [...containersOf(job, site, recipe)].flatMap(([name, image]) => {
+function containerPaths({ job, target, recipe, host }: Assignment): Variables {
+  const squash = target.facts.slurm?.squash;
+  const pairs = [...containersOf(job, target, recipe)].flatMap(([name, image]) => {
     // srtctl writes the batch script, so nothing of ours runs on the job's nodes to import there.
     const target = squash && !isPerNode(squash) ? squashFile(image, squash, homeOf(host)) : enrootName(image);
     const slashed = image.replace('#', '/');
@@ -36,11 +44,11 @@ function containerPaths({ job, site, recipe, host }: Assignment): Variables {
   return Object.fromEntries(pairs);
 }
 
-function clusterFile(assignment: Assignment, berth: Berth, clone: string): object {
-  const { plan, job, site, host } = assignment;
-  const { volumes = {}, account, 'srt-slurm': own = {} } = site.facts.slurm ?? {};
+function clusterFile(assignment: Assignment, dir: LaunchDir, clone: string): object {
+  const { plan, job, target, host } = assignment;
+  const { volumes = {}, account, 'srt-slurm': own = {} } = target.facts.slurm ?? {};
   const onHost = (written: string): string => hostPath(written, homeOf(host));
-  const models = Object.entries(site.facts.models?.entries ?? {}).flatMap(([name, { root = '', dir = name }]) => {
+  const models = Object.entries(target.facts.models?.entries ?? {}).flatMap(([name, { root = '', dir = name }]) => {
     const volume = ownValue(volumes, root);
     return volume ? [[name, path.join(onHost(volume.path), dir)] as const] : [];
   });
@@ -53,21 +61,21 @@ function clusterFile(assignment: Assignment, berth: Berth, clone: string): objec
   return {
     ...own.extra,
     default_account: account,
-    default_partition: partitionOf(job, site),
+    default_partition: partitionOf(job, target),
     default_time_limit: clockTime(job.timeLimitMinutes),
-    gpus_per_node: site.facts['gpus-per-node'],
+    gpus_per_node: target.facts['gpus-per-node'],
     network_interface: own['network-interface'],
     srtctl_root: clone,
     model_paths: { ...Object.fromEntries(models), ...own['model-paths'] },
-    default_mounts: { [workspaceOf(berth, plan)]: CONTAINER_WORKSPACE, ...Object.fromEntries(allMounts) },
+    default_mounts: { [workspaceOf(dir, plan)]: CONTAINER_WORKSPACE, ...Object.fromEntries(allMounts) },
     containers: containerPaths(assignment),
   };
 }
 
 /** The `srtctl` driver: a fresh srt-slurm at the pinned revision submits the row's recipe. */
-export function srtctlLaunch(assignment: Assignment, berth: Berth, env: Variables): Launch {
-  const { job, site, recipe } = assignment;
-  if (!site.srtctl)
+export function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch {
+  const { job, target, recipe } = assignment;
+  if (!target.srtctl)
     throw new InputError('the `srtctl` driver needs the setting `srtctl`, with a `repository` and a `revision`');
   if (!job.recipe || !recipe) {
     throw new InputError(
@@ -76,17 +84,17 @@ export function srtctlLaunch(assignment: Assignment, berth: Berth, env: Variable
     );
   }
   const written = recipe.text('model', 'container') ?? '';
-  const image = containersOf(job, site, recipe).get(written) ?? written;
+  const image = containersOf(job, target, recipe).get(written) ?? written;
   if (normalImage(image) !== normalImage(job.row.image)) {
     throw new InputError(
       `${job.recipe.file} runs \`${image}\`, but the results of ${job.config} would be published as \`${job.row.image}\``,
     );
   }
 
-  const { repository, revision, install = defaultInstall(site.facts.arch ?? 'x86_64') } = site.srtctl;
-  const clone = path.join(berth.folder, 'srt-slurm');
-  const file = path.join(treeOf(berth), job.recipe.file);
-  const tags = [site.cluster, job.row['model-prefix'], job.row.precision, job.row.framework, berth.tag].filter(Boolean);
+  const { repository, revision, install = defaultInstall(target.facts.arch ?? 'x86_64') } = target.srtctl;
+  const clone = path.join(dir.folder, 'srt-slurm');
+  const file = path.join(treeOf(dir), job.recipe.file);
+  const tags = [target.cluster, job.row['model-prefix'], job.row.precision, job.row.framework, dir.tag].filter(Boolean);
   const settingsFile = path.join(clone, 'srtslurm.yaml');
   return {
     setup: [
@@ -96,7 +104,7 @@ export function srtctlLaunch(assignment: Assignment, berth: Berth, env: Variable
       ...install,
     ],
     // JSON is YAML, and no YAML 1.1 reader takes its quoted `4:00:00` for a number.
-    files: { [settingsFile]: toJson(clusterFile(assignment, berth, clone)) },
+    files: { [settingsFile]: toJson(clusterFile(assignment, dir, clone)) },
     argv: [
       path.join(clone, '.venv/bin/srtctl'),
       'apply',
@@ -109,9 +117,9 @@ export function srtctlLaunch(assignment: Assignment, berth: Berth, env: Variable
     env: {
       ...env,
       // Where srt-slurm's eval and agentic runners look for the repository's scripts.
-      INFMAX_WORKSPACE: workspaceOf(berth, assignment.plan),
+      INFMAX_WORKSPACE: workspaceOf(dir, assignment.plan),
       SRTSLURM_CONFIG: settingsFile,
-      SBATCH_JOB_NAME: slurmName(job.id, berth),
+      SBATCH_JOB_NAME: slurmName(job.id, dir),
       SBATCH_NO_REQUEUE: '1',
     },
   };

@@ -92,7 +92,7 @@ export function contractOf({ id, row }: Job, policy: Policy, runnerName: string)
 }
 
 /** The `additional-settings` of both roles. Of two with one name, the later wins. */
-export function settingsOf(row: Row): Variables {
+export function additionalSettingsOf(row: Row): Variables {
   const items = isMultiNode(row) ? [row.prefill, row.decode].flatMap((role) => role['additional-settings'] ?? []) : [];
   return Object.fromEntries(items.map((item) => [item.slice(0, item.indexOf('=')), item.slice(item.indexOf('=') + 1)]));
 }

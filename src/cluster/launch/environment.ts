@@ -6,8 +6,8 @@ import { isReservedVariable } from '../../project/configs/entries.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { OWN_VARIABLES, type Variables } from '../../project/variables.ts';
-import { contractOf, settingsOf } from './contract.ts';
-import type { Site } from './target.ts';
+import { contractOf, additionalSettingsOf } from './contract.ts';
+import type { LaunchTarget } from './target.ts';
 
 export type HostEnvironment = Readonly<Record<string, string | undefined>>;
 
@@ -42,10 +42,10 @@ export function inherited(host: HostEnvironment, named: readonly string[] = []):
 }
 
 /** The host's share and the cluster's `env`. `defaults` beat the host's ordinary variables, but not those asked for by name. */
-export function siteEnvironment(
+export function targetEnvironment(
   host: HostEnvironment,
   { launch }: Settings,
-  { facts, driver }: Site,
+  { facts, driver }: LaunchTarget,
   defaults: Variables = {},
 ): Variables {
   const named = [...launch['pass-env'], ...launch.secrets];
@@ -57,21 +57,21 @@ export function siteEnvironment(
   };
 }
 
-export interface Surroundings {
+export interface JobHost {
   host: HostEnvironment;
   runnerName: string;
   /** The project's folder in the job's own copy of the repository. */
   workspace: string;
 }
 
-export function jobEnvironment(plan: Plan, job: Job, site: Site, around: Surroundings): Variables {
-  const settings = settingsOf(job.row);
+export function jobEnvironment(plan: Plan, job: Job, target: LaunchTarget, around: JobHost): Variables {
+  const settings = additionalSettingsOf(job.row);
   const reserved = Object.keys(settings).find((name) => isReservedVariable(name) || OURS.test(name));
   if (reserved !== undefined)
     throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
   const kind = isMultiNode(job.row) ? 'multi-node' : 'single-node';
   const configured = variablesFor(plan.settings, kind, inherited(around.host));
-  const ofSite = siteEnvironment(around.host, plan.settings, site, { RANDOM_RANGE_RATIO, ...configured });
+  const ofSite = targetEnvironment(around.host, plan.settings, target, { RANDOM_RANGE_RATIO, ...configured });
   const contract = contractOf(job, plan.policy, around.runnerName);
   const variables = {
     ...ofSite,
@@ -83,7 +83,7 @@ export function jobEnvironment(plan: Plan, job: Job, site: Site, around: Surroun
   };
   for (const [name, value] of Object.entries(variables)) {
     if (!/^[A-Za-z_]\w*$/.test(name))
-      throw new InputError(`\`${name}\` in the \`env\` of cluster ${site.cluster} is not a variable's name`);
+      throw new InputError(`\`${name}\` in the \`env\` of cluster ${target.cluster} is not a variable's name`);
     if (Buffer.byteLength(`${name}=${value}`) > LONGEST_VARIABLE)
       throw new InputError(`${name} of ${job.config} is longer than the 128 KiB that Linux allows; pass a file`);
   }

@@ -1,45 +1,48 @@
-import type { Text } from '../../core/diagnostic.ts';
-import { figure } from '../../core/wording.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { formatNumber } from '../../core/wording.ts';
 import type { SlurmJob } from '../slurm/states.ts';
 
 /** How a launch ended, before its results are looked at. */
-export type Ending =
+export type LaunchExit =
   | { verdict: 'passed' }
   | {
       verdict: 'failed' | 'cancelled';
-      reason: Text;
+      reason: Bilingual;
       slurmState?: string;
       exitCode?: number;
       /** Where the way it ended says more than its log could. */
       blocker?: 'slurm-refused' | 'workspace-unseen';
     };
 
-export const PASSED: Ending = { verdict: 'passed' };
+export const PASSED: LaunchExit = { verdict: 'passed' };
 
-const failed = (en: string, zh: string): Ending & { verdict: 'failed' } => ({ verdict: 'failed', reason: { en, zh } });
+const failed = (en: string, zh: string): LaunchExit & { verdict: 'failed' } => ({
+  verdict: 'failed',
+  reason: { en, zh },
+});
 
 export const STOPS = {
   interrupted: { en: 'the run was interrupted', zh: '运行被中断' },
   unfinished: { en: 'the run had reached no verdict on it', zh: '运行尚未给出该任务的结果' },
   failFast: { en: 'another job failed, and the sweep is fail-fast', zh: '其他任务失败，且本次扫描启用了快速失败' },
   canary: { en: 'the canary did not pass', zh: '金丝雀任务未通过' },
-} satisfies Record<string, Text>;
+} satisfies Record<string, Bilingual>;
 
-export function exited(program: string, code: number | null, signal: string | null): Ending {
+export function exited(program: string, code: number | null, signal: string | null): LaunchExit {
   if (code === 0) return PASSED;
   if (code === null) return failed(`${program} was killed by ${signal}`, `${program} 被信号 ${signal} 终止`);
   return { ...failed(`${program} exited with code ${code}`, `${program} 退出，退出码为 ${code}`), exitCode: code };
 }
 
-export const timedOut = (minutes: number): Ending => ({
-  ...failed(`it did not end within ${figure(minutes)} min`, `未在 ${figure(minutes)} 分钟内结束`),
+export const timedOut = (minutes: number): LaunchExit => ({
+  ...failed(`it did not end within ${formatNumber(minutes)} min`, `未在 ${formatNumber(minutes)} 分钟内结束`),
   slurmState: 'TIMEOUT',
 });
 
-export const notStarted = (problem: string): Ending & { verdict: 'failed' } =>
+export const notStarted = (problem: string): LaunchExit & { verdict: 'failed' } =>
   failed(`it could not start: ${problem}`, `无法启动：${problem}`);
 
-export function endedInSlurm({ id, state, exit = '0:0' }: SlurmJob): Ending {
+export function endedInSlurm({ id, state, exit = '0:0' }: SlurmJob): LaunchExit {
   if (state === 'COMPLETED') return PASSED;
   if (state === 'CANCELLED') {
     const reason = { en: `Slurm job ${id} was cancelled from outside`, zh: `Slurm 任务 ${id} 被外部取消` };
@@ -51,28 +54,28 @@ export function endedInSlurm({ id, state, exit = '0:0' }: SlurmJob): Ending {
     : signal
       ? [` on signal ${signal}`, `，信号为 ${signal}`]
       : ['', ''];
-  const ending = failed(`Slurm job ${id} ended as ${state}${en}`, `Slurm 任务 ${id} 以 ${state} 状态结束${zh}`);
-  return { ...ending, slurmState: state, exitCode: code };
+  const failure = failed(`Slurm job ${id} ended as ${state}${en}`, `Slurm 任务 ${id} 以 ${state} 状态结束${zh}`);
+  return { ...failure, slurmState: state, exitCode: code };
 }
 
-export const neverStarts = ({ id, reason }: SlurmJob): Ending => ({
+export const neverStarts = ({ id, reason }: SlurmJob): LaunchExit => ({
   ...failed(`Slurm job ${id} can never start: ${reason}`, `Slurm 任务 ${id} 永远无法启动：${reason}`),
   blocker: 'slurm-refused',
 });
 
-export const queuedTooLong = ({ id, reason }: SlurmJob, minutes: number): Ending =>
+export const queuedTooLong = ({ id, reason }: SlurmJob, minutes: number): LaunchExit =>
   failed(
-    `Slurm job ${id} was still pending (${reason}) after ${figure(minutes)} min`,
-    `Slurm 任务 ${id} 排队 ${figure(minutes)} 分钟后仍未启动（${reason}）`,
+    `Slurm job ${id} was still pending (${reason}) after ${formatNumber(minutes)} min`,
+    `Slurm 任务 ${id} 排队 ${formatNumber(minutes)} 分钟后仍未启动（${reason}）`,
   );
 
-export const forgotten = (id: string): Ending =>
+export const unknownToSlurm = (id: string): LaunchExit =>
   failed(
     `Slurm has no record of how job ${id} ended, so it does not count as passed`,
     `Slurm 没有任务 ${id} 的结束记录，因此不计为通过`,
   );
 
-export const workspaceUnseen = (id: string, folder: string): Ending => ({
+export const workspaceUnseen = (id: string, folder: string): LaunchExit => ({
   ...failed(
     `Slurm job ${id} failed without a log: its node can't see or write ${folder}`,
     `Slurm 任务 ${id} 失败且没有日志：所在节点无法访问或写入 ${folder}`,

@@ -2,8 +2,8 @@ import { isMap, ownValue, type Value } from '../../core/values.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { isImageAlias } from '../../project/image.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
-import { settingsOf } from './contract.ts';
-import type { Site } from './target.ts';
+import { additionalSettingsOf } from './contract.ts';
+import type { LaunchTarget } from './target.ts';
 
 const DEFAULT_NGINX = 'nginx:1.27.4';
 
@@ -14,7 +14,12 @@ function containersIn(value: Value | undefined): string[] {
   );
 }
 
-function imageNamed(name: string, { row }: Job, { facts }: Site, recipe: Recipe | undefined): string | undefined {
+function imageNamed(
+  name: string,
+  { row }: Job,
+  { facts }: LaunchTarget,
+  recipe: Recipe | undefined,
+): string | undefined {
   if (!isImageAlias(name)) return /^[/~.$]|\.sqsh$/.test(name) ? undefined : name;
   const { containers, ...lists } = facts.slurm?.['srt-slurm'] ?? {};
   const stated = ownValue(containers, name);
@@ -25,18 +30,18 @@ function imageNamed(name: string, { row }: Job, { facts }: Site, recipe: Recipe 
 }
 
 /** Every name by which a job asks for a container, with the image behind it. Files and unknown aliases have none. */
-export function containersOf(job: Job, site: Site, recipe: Recipe | undefined): Map<string, string> {
-  const ofSettings = Object.entries(settingsOf(job.row)).flatMap(([name, value]) =>
+export function containersOf(job: Job, target: LaunchTarget, recipe: Recipe | undefined): Map<string, string> {
+  const ofSettings = Object.entries(additionalSettingsOf(job.row)).flatMap(([name, value]) =>
     name.endsWith('_IMAGE') ? value : [],
   );
   const named = [...ofSettings, ...containersIn(recipe?.content)].flatMap((name): [string, string][] => {
-    const image = imageNamed(name, job, site, recipe);
+    const image = imageNamed(name, job, target, recipe);
     return image === undefined ? [] : [[name, image]];
   });
   const own: [string, string][] = job.row.image.startsWith('/') ? [] : [[job.row.image, job.row.image]];
   return new Map([...own, ...named]);
 }
 
-export const imagesOf = (job: Job, site: Site, recipe: Recipe | undefined): string[] => [
-  ...new Set(containersOf(job, site, recipe).values()),
+export const imagesOf = (job: Job, target: LaunchTarget, recipe: Recipe | undefined): string[] => [
+  ...new Set(containersOf(job, target, recipe).values()),
 ];

@@ -3,20 +3,20 @@ import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
 import type { Variables } from '../../project/variables.ts';
 import type { HostEnvironment } from './environment.ts';
-import type { Site } from './target.ts';
+import type { LaunchTarget } from './target.ts';
 
 /** A job, with all that decides how it starts. */
 export interface Assignment {
   plan: Plan;
   job: Job;
-  site: Site;
+  target: LaunchTarget;
   recipe: Recipe | undefined;
   runner: string | undefined;
   host: HostEnvironment;
 }
 
 /** The unique tag of one launch, and the folder that it has to itself. */
-export interface Berth {
+export interface LaunchDir {
   tag: string;
   folder: string;
 }
@@ -33,14 +33,14 @@ export interface Launch {
 }
 
 /** The job's own copy of the repository. */
-export const treeOf = ({ folder }: Berth): string => path.join(folder, 'tree');
-export const workspaceOf = (berth: Berth, { root }: Plan): string => path.join(treeOf(berth), root);
-export const logOf = ({ folder }: Berth): string => path.join(folder, 'job.log');
+export const treeOf = ({ folder }: LaunchDir): string => path.join(folder, 'tree');
+export const workspaceOf = (dir: LaunchDir, { root }: Plan): string => path.join(treeOf(dir), root);
+export const logOf = ({ folder }: LaunchDir): string => path.join(folder, 'job.log');
 
 export const homeOf = (host: HostEnvironment): string => host.HOME ?? '/';
 
 /** The tag is last, where a clean-up looks for it. */
-export const slurmName = (subject: string, { tag }: Berth): string => `${subject}.${tag}`;
+export const slurmName = (subject: string, { tag }: LaunchDir): string => `${subject}.${tag}`;
 
 const quoted = (word: string): string =>
   /^[\w%+,./:@-][\w%+,./:=@-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -11,7 +11,7 @@ import type { Settings } from '../../project/settings/settings.schema.ts';
 export type Driver = NonNullable<Launcher['driver']>;
 
 /** How one job starts on one cluster. */
-export interface Site extends Launcher {
+export interface LaunchTarget extends Launcher {
   /** Undefined for a runner that belongs to no cluster, or to one of several that are set up alike. */
   cluster: string | undefined;
   facts: Cluster;
@@ -19,14 +19,14 @@ export interface Site extends Launcher {
 }
 
 /** What is known of the machine that a job is started from. */
-export interface Whereabouts {
+export interface HostHint {
   cluster?: string;
   runner?: string;
 }
 
-export type Sweep = Pick<Plan, 'jobs' | 'runners' | 'settings'>;
+export type PlanJobs = Pick<Plan, 'jobs' | 'runners' | 'settings'>;
 
-export function siteOn({ runners, settings }: Sweep, job: Job, cluster: string | undefined): Site {
+export function targetOn({ runners, settings }: PlanJobs, job: Job, cluster: string | undefined): LaunchTarget {
   const own = ownValue(settings.clusters, cluster ?? '');
   const chosen = { ...settings.launch, ...own, ...ownValue(own?.frameworks, job.row.framework) };
   const { driver = 'process', command, container, srtctl } = chosen;
@@ -35,16 +35,17 @@ export function siteOn({ runners, settings }: Sweep, job: Job, cluster: string |
 }
 
 /** Where a job runs. A label may reach several clusters, and then the runner's name or the user says which. */
-export function siteOf(sweep: Sweep, job: Job, { cluster, runner }: Whereabouts): Site {
+export function targetOf(sweep: PlanJobs, job: Job, { cluster, runner }: HostHint): LaunchTarget {
   const homes = runner === undefined ? [] : new Runners(sweep.runners).clustersOf(runner);
   const known = cluster ?? job.clusters.find((id) => homes.includes(id));
-  if (known !== undefined) return siteOn(sweep, job, known);
+  if (known !== undefined) return targetOn(sweep, job, known);
   if (runner !== undefined && homes.length === 0 && new Runners(sweep.runners).names(job.row.runner)?.includes(runner))
-    return siteOn(sweep, job, undefined);
+    return targetOn(sweep, job, undefined);
 
-  const [first = siteOn(sweep, job, undefined), ...others] = job.clusters.map((id) => siteOn(sweep, job, id));
+  const [first = targetOn(sweep, job, undefined), ...others] = job.clusters.map((id) => targetOn(sweep, job, id));
   if (others.length === 0) return first;
-  const setUp = ({ facts, ...site }: Site): string => canonical([{ ...site, cluster: null }, facts.env, facts.slurm]);
+  const setUp = ({ facts, ...target }: LaunchTarget): string =>
+    canonical([{ ...target, cluster: null }, facts.env, facts.slurm]);
   if (others.every((other) => setUp(other) === setUp(first))) return { ...first, cluster: undefined };
   throw new InputError(
     `the label \`${job.row.runner}\` reaches ${job.clusters.join(' and ')}, which start jobs differently; ` +
@@ -53,7 +54,7 @@ export function siteOf(sweep: Sweep, job: Job, { cluster, runner }: Whereabouts)
 }
 
 /** A misspelt id would silently leave a cluster without its gate or its driver. */
-export function checkClusterIds({ runners, settings }: Sweep, asked: readonly string[] = []): void {
+export function checkClusterIds({ runners, settings }: PlanJobs, asked: readonly string[] = []): void {
   const known = new Runners(runners).clusterIds;
   const refuse = (ids: readonly string[], where: string): void => {
     const id = ids.find((candidate) => !known.includes(candidate));

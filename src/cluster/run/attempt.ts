@@ -1,7 +1,8 @@
 import path from 'node:path';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { asFailure } from '../../core/failures.ts';
 import { jobFile } from '../../results/commands/collect.ts';
-import { judgeJob, type Judgement } from '../../results/judging/job.ts';
+import { judgeJob, type JobVerdict } from '../../results/judging/job.ts';
 import { joinTexts } from '../../results/judging/measurement.ts';
 import { ARTIFACTS_FOLDER, LOG_FILE, type Cause, type Outcome } from '../../results/outcome.schema.ts';
 import { isResultFile } from '../../results/rows/result-files.ts';
@@ -9,15 +10,14 @@ import { causeOf } from '../../results/triage/causes.ts';
 import { triage } from '../../results/triage/triage.ts';
 import { launchOf, runnerNameOf } from '../drivers/drivers.ts';
 import { redactor } from '../launch/environment.ts';
-import { notStarted, type Ending } from '../launch/exits.ts';
+import { notStarted, type LaunchExit } from '../launch/exits.ts';
 import { treeOf, workspaceOf, type Assignment } from '../launch/launch.ts';
 import { resultScriptMustPass } from '../launch/result-script.ts';
-import { asValue } from '../slurm/queue.ts';
-import { Execution, SETTLE_POLLS, type Audience } from './execution.ts';
-import { emptyHarvest, findHarvest, keepOthers, KEPT_FOLDER, type Harvest } from './job-outputs.ts';
-import { Claim } from './launch-record.ts';
+import { Execution, FILE_SYNC_POLLS, type ProgressSink } from './execution.ts';
+import { findOutputs, keepOthers, KEPT_FOLDER, noOutputs, type JobOutputs } from './job-outputs.ts';
+import { LaunchRecord } from './launch-record.ts';
 import { ResultScript } from './result-script.ts';
-import { OWN_FOLDER, type Session } from './session.ts';
+import { OWN_FOLDER, type RunSession } from './session.ts';
 import { keepSideArtifacts } from './side-artifacts.ts';
 
 export type JobEnd = Pick<Outcome, 'verdict' | 'reason' | 'cause' | 'slurmJobId' | 'files' | 'artifacts' | 'warnings'>;
@@ -33,134 +33,132 @@ const WORKSPACE_UNSEEN: Omit<Cause, 'excerpt'> = {
 };
 
 /** One launch of a job, from the copy of its workspace to its verdict. `folder` is its own in the results. */
-export class Try {
-  private readonly claim: Claim;
+export class LaunchAttempt {
+  private readonly record: LaunchRecord;
   private readonly execution: Execution;
   private before?: Map<string, string>;
 
   constructor(
-    private readonly session: Session,
+    private readonly session: RunSession,
     private readonly assignment: Assignment,
     private readonly folder: string,
-    private readonly audience: Audience,
+    private readonly progress: ProgressSink,
   ) {
     const { launch } = assignment.plan.settings;
     const redact = redactor(assignment.host, launch.secrets);
-    const { show } = audience;
-    this.claim = Claim.open(session, { log: path.join(folder, LOG_FILE), secrets: launch.secrets });
-    this.execution = new Execution(session, this.claim, launch, {
-      say: (news) => audience.say(news),
+    const { show } = progress;
+    this.record = LaunchRecord.open(session, { log: path.join(folder, LOG_FILE), secrets: launch.secrets });
+    this.execution = new Execution(session, this.record, launch, {
+      say: (news) => progress.say(news),
       show: show && ((line) => show(redact(line))),
     });
   }
 
   async run(): Promise<JobEnd> {
     try {
-      const ending = await this.start().catch((error: unknown) => notStarted(asValue(error).message));
-      await this.claim.halt();
-      this.execution.pump(true);
-      return { slurmJobId: this.claim.record.slurmJobId, ...(await this.conclude(ending)) };
+      const exit = await this.start().catch((error: unknown) => notStarted(asFailure(error).message));
+      await this.record.stop();
+      this.execution.showNewLines(true);
+      return { slurmJobId: this.record.stored.slurmJobId, ...(await this.conclude(exit)) };
     } finally {
-      await this.claim.close();
+      await this.record.close();
     }
   }
 
-  private async start(): Promise<Ending> {
-    const { session, assignment, claim, execution } = this;
-    const { plan, job, site } = assignment;
-    const { root } = session.context.repository;
+  private async start(): Promise<LaunchExit> {
+    const { session, assignment, record, execution } = this;
+    const { plan, job, target } = assignment;
+    const { root } = session.context.git;
     const results = path.relative(root, path.dirname(this.folder));
     const leavesOut = (file: string): boolean =>
       path.basename(file) === OWN_FOLDER || file === results || isResultFile(job, path.posix.relative(plan.root, file));
-    await session.ports.workspaces.copy(root, treeOf(claim), leavesOut);
-    this.before = session.ports.workspaces.list(workspaceOf(claim, plan));
+    await session.ports.workspaces.copy(root, treeOf(record), leavesOut);
+    this.before = session.ports.workspaces.list(workspaceOf(record, plan));
 
-    const launch = launchOf(assignment, claim);
-    if (site.driver === 'srtctl') return execution.srtctl(launch, job.timeLimitMinutes);
-    if (site.driver === 'slurm') return execution.sbatch(launch, job.timeLimitMinutes);
+    const launch = launchOf(assignment, record);
+    if (target.driver === 'srtctl') return execution.srtctl(launch, job.timeLimitMinutes);
+    if (target.driver === 'slurm') return execution.sbatch(launch, job.timeLimitMinutes);
     const { 'cancel-by-runner-name': submits, 'queue-minutes': queueMinutes } = plan.settings.launch;
-    this.audience.say('started');
-    if (submits) claim.save({ runnerName: runnerNameOf(assignment, claim) });
+    this.progress.say('started');
+    if (submits) record.save({ runnerName: runnerNameOf(assignment, record) });
     return execution.process(launch, job.timeLimitMinutes + (submits ? queueMinutes : 0));
   }
 
-  private harvest(): Harvest {
-    const { before, claim, assignment } = this;
-    if (!before) return emptyHarvest();
-    const workspace = workspaceOf(claim, assignment.plan);
-    return findHarvest(this.session, assignment, { workspace, before, outputs: this.execution.outputs });
+  private outputs(): JobOutputs {
+    const { before, record, assignment } = this;
+    if (!before) return noOutputs();
+    const workspace = workspaceOf(record, assignment.plan);
+    return findOutputs(this.session, assignment, { workspace, before, outputFolder: this.execution.outputFolder });
   }
 
-  private judge(results: Harvest['results']): Judgement {
+  private judge(results: JobOutputs['results']): JobVerdict {
     const found = [...results].map(([name, file]) => jobFile(this.session.context.files, name, file));
     return judgeJob(this.assignment.job, found, this.assignment.plan.settings);
   }
 
   /** A shared file system may show a node's last writes only a moment later. */
-  private async awaitResults(ending: Ending): Promise<{ harvest: Harvest; judgement?: Judgement }> {
+  private async awaitResults(exit: LaunchExit): Promise<{ outputs: JobOutputs; verdict?: JobVerdict }> {
     const { session, assignment } = this;
-    const patience = ending.verdict === 'passed' && assignment.site.driver !== 'process' ? SETTLE_POLLS : 0;
+    const patience = exit.verdict === 'passed' && assignment.target.driver !== 'process' ? FILE_SYNC_POLLS : 0;
     for (let polls = 0; ; polls++) {
-      const harvest = this.harvest();
-      if (ending.verdict === 'cancelled') return { harvest };
-      const judgement = this.judge(harvest.results);
-      if (judgement.failure?.cause.id !== 'bad-results' || polls >= patience) return { harvest, judgement };
-      await session.ports.timer.sleep(assignment.plan.settings.launch['poll-seconds'] * 1000, session.signal);
+      const outputs = this.outputs();
+      if (exit.verdict === 'cancelled') return { outputs };
+      const verdict = this.judge(outputs.results);
+      if (verdict.failure?.cause.id !== 'bad-results' || polls >= patience) return { outputs, verdict };
+      await session.ports.clock.sleep(assignment.plan.settings.launch['poll-seconds'] * 1000, session.signal);
     }
   }
 
   /** Copies the results out of the workspace first, so that nothing that the team's script does can lose them. */
   private async keepResults(
-    ending: Ending,
-  ): Promise<{ files: string[]; judgement?: Judgement; scriptFailures: Text[] }> {
+    exit: LaunchExit,
+  ): Promise<{ files: string[]; verdict?: JobVerdict; scriptFailures: Bilingual[] }> {
     const { session, assignment, folder } = this;
-    const { harvest, judgement } = await this.awaitResults(ending);
-    for (const [name, file] of harvest.results) session.context.files.copy(file, path.join(folder, name));
-    const withRows = new Set(
-      judgement?.measurements.flatMap(({ row, file }) => (row && file !== undefined ? file : [])),
-    );
-    const script = await new ResultScript(session, assignment, this.claim, this.execution, folder).run([...withRows]);
-    const files = [...harvest.results.keys(), ...script.files].sort();
+    const { outputs, verdict } = await this.awaitResults(exit);
+    for (const [name, file] of outputs.results) session.context.files.copy(file, path.join(folder, name));
+    const withRows = new Set(verdict?.measurements.flatMap(({ row, file }) => (row && file !== undefined ? file : [])));
+    const script = await new ResultScript(session, assignment, this.record, this.execution, folder).run([...withRows]);
+    const files = [...outputs.results.keys(), ...script.files].sort();
     const kept = new Map(files.map((name) => [name, path.join(folder, name)]));
     return {
       files,
-      judgement: script.files.length > 0 ? this.judge(kept) : judgement,
+      verdict: script.files.length > 0 ? this.judge(kept) : verdict,
       scriptFailures: script.failures,
     };
   }
 
   private failureOf(
-    ending: Ending & { verdict: 'failed' | 'cancelled' },
+    exit: LaunchExit & { verdict: 'failed' | 'cancelled' },
     log: string,
   ): Pick<JobEnd, 'reason' | 'cause'> {
-    const { verdict, reason, slurmState, blocker } = ending;
+    const { verdict, reason, slurmState, blocker } = exit;
     if (verdict === 'cancelled') return { reason };
     if (blocker === 'workspace-unseen') return { reason, cause: { ...WORKSPACE_UNSEEN, excerpt: reason.en } };
     const { settings } = this.assignment.plan;
     return { reason, cause: blocker ? causeOf(blocker, reason.en) : triage({ log, slurmState, reason }, settings) };
   }
 
-  private async conclude(ending: Ending): Promise<JobEnd> {
+  private async conclude(exit: LaunchExit): Promise<JobEnd> {
     const { session, assignment, folder } = this;
-    const launcherLog = ending.verdict === 'failed' ? this.claim.logText() : '';
-    const { files, judgement, scriptFailures } = await this.keepResults(ending);
+    const launcherLog = exit.verdict === 'failed' ? this.record.logText() : '';
+    const { files, verdict, scriptFailures } = await this.keepResults(exit);
 
-    const harvest = this.harvest();
+    const outputs = this.outputs();
     for (const name of [KEPT_FOLDER, ARTIFACTS_FOLDER]) session.context.files.remove(path.join(folder, name));
-    const serverLogs = keepOthers(session, assignment, harvest, folder);
-    const side = keepSideArtifacts(session, assignment, harvest, folder);
+    const serverLogs = keepOthers(session, assignment, outputs, folder);
+    const side = keepSideArtifacts(session, assignment, outputs, folder);
     const warnings = [...scriptFailures, ...side.warnings];
-    const resultWarnings = judgement?.measurements.flatMap((measurement) => measurement.warnings ?? []) ?? [];
+    const resultWarnings = verdict?.measurements.flatMap((measurement) => measurement.warnings ?? []) ?? [];
     for (const { en } of [...resultWarnings, ...warnings]) session.context.log.warning(en);
-    const outputs = {
+    const kept = {
       files,
       ...(side.names.length > 0 && { artifacts: side.names }),
       ...(warnings.length > 0 && { warnings }),
     };
 
-    if (ending.verdict !== 'passed')
-      return { verdict: ending.verdict, ...this.failureOf(ending, serverLogs + launcherLog), ...outputs };
-    if (judgement?.failure) return { verdict: 'failed', ...judgement.failure, ...outputs };
+    if (exit.verdict !== 'passed')
+      return { verdict: exit.verdict, ...this.failureOf(exit, serverLogs + launcherLog), ...kept };
+    if (verdict?.failure) return { verdict: 'failed', ...verdict.failure, ...kept };
     if (scriptFailures.length > 0 && resultScriptMustPass(assignment.plan))
       return {
         ...(session.stopped() ?? {
@@ -168,8 +166,8 @@ export class Try {
           reason: joinTexts(scriptFailures),
           cause: causeOf('result-script', ''),
         }),
-        ...outputs,
+        ...kept,
       };
-    return { verdict: 'passed', ...outputs };
+    return { verdict: 'passed', ...kept };
   }
 }

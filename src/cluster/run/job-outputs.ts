@@ -9,7 +9,7 @@ import { contractName } from '../drivers/srtctl.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
 import { LOG_LIMIT, readLog } from './logs.ts';
-import type { Session } from './session.ts';
+import type { RunSession } from './session.ts';
 
 export const KEPT_FOLDER = 'kept';
 const MOST_KEPT = 200;
@@ -21,7 +21,7 @@ const LONGEST_FOLDER = 150;
 const OUTPUTS_FOLDER = 'LOGS';
 
 /** Where the files are that a job wrote. */
-export interface Harvest {
+export interface JobOutputs {
   /** By the name that each gets in the job's results folder. */
   results: Map<string, string>;
   /** Those that `launch.keep` matches. */
@@ -30,13 +30,13 @@ export interface Harvest {
   written: Map<string, string>;
 }
 
-export const emptyHarvest = (): Harvest => ({ results: new Map(), others: new Map(), written: new Map() });
+export const noOutputs = (): JobOutputs => ({ results: new Map(), others: new Map(), written: new Map() });
 
 /**
  * lm-eval writes `<output folder>/<model>/results_<time>.json`. Such files count where there are no scores at the top,
  * since launchers that move them there often leave copies, and other programs use such names too. All are kept.
  */
-function addNestedEvalResults(files: Files, { results, others, written }: Harvest): void {
+function addNestedEvalResults(files: Files, { results, others, written }: JobOutputs): void {
   const contentOf = (source: string): string => evalContentOf(jobFile(files, source, source));
   const isAtTop = [...results].some(([name, source]) => isEvalResult(name) && contentOf(source) === 'scores');
   const nested = [...written].flatMap(([file, source]) => {
@@ -52,37 +52,42 @@ function addNestedEvalResults(files: Files, { results, others, written }: Harves
   }
 }
 
-/** `before` lists the workspace as it was copied. `outputs` is srt-slurm's log folder. */
-export function findHarvest(
-  { context, ports: { workspaces } }: Session,
+/** `before` lists the workspace as it was copied. `outputFolder` is srt-slurm's log folder. */
+export function findOutputs(
+  { context, ports: { workspaces } }: RunSession,
   { plan, job }: Assignment,
-  { workspace, before, outputs }: { workspace: string; before: Map<string, string>; outputs: string | undefined },
-): Harvest {
+  {
+    workspace,
+    before,
+    outputFolder,
+  }: { workspace: string; before: Map<string, string>; outputFolder: string | undefined },
+): JobOutputs {
   const isKept = picomatch(plan.settings.launch.keep);
-  const harvest = emptyHarvest();
+  const outputs = noOutputs();
   const add = (folder: string, file: string, result: string | undefined, prefix = ''): void => {
     // Outcomes are looked for at any depth, so a job could otherwise write its own verdict.
     if (path.basename(file) === OUTCOME_FILE) return;
     const source = path.join(folder, file);
-    harvest.written.set(path.posix.join(prefix, file), source);
-    if (result !== undefined) harvest.results.set(result, source);
-    else if (isKept(file)) harvest.others.set(file, source);
+    outputs.written.set(path.posix.join(prefix, file), source);
+    if (result !== undefined) outputs.results.set(result, source);
+    else if (isKept(file)) outputs.others.set(file, source);
   };
   for (const [file, stamp] of workspaces.list(workspace)) {
     if (before.get(file) !== stamp) add(workspace, file, isResultFile(job, file) ? file : undefined);
   }
-  if (outputs !== undefined) {
-    for (const file of workspaces.list(outputs).keys()) add(outputs, file, contractName(job, file), OUTPUTS_FOLDER);
+  if (outputFolder !== undefined) {
+    for (const file of workspaces.list(outputFolder).keys())
+      add(outputFolder, file, contractName(job, file), OUTPUTS_FOLDER);
   }
-  if (job.kind === 'eval') addNestedEvalResults(context.files, harvest);
-  return harvest;
+  if (job.kind === 'eval') addNestedEvalResults(context.files, outputs);
+  return outputs;
 }
 
 /** Copies the files beside the results into `folder`, and gives the start of the logs among them, for triage. */
 export function keepOthers(
-  { ports, context }: Session,
+  { ports, context }: RunSession,
   { plan }: Assignment,
-  { others }: Harvest,
+  { others }: JobOutputs,
   folder: string,
 ): string {
   const redact = redactor(ports.env, plan.settings.launch.secrets);

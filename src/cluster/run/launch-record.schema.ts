@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 
-export const CLAIM_VERSION = 1;
+export const LAUNCH_RECORD_VERSION = 1;
 
 const ProcessId = Type.Object({
   pid: Type.Integer({ minimum: 2 }),
@@ -11,7 +11,7 @@ export type ProcessId = Static<typeof ProcessId>;
 
 /** What a launch may leave behind. It is stored before anything starts, so that it outlives a killed run. */
 const ClaimRecord = Type.Object({
-  version: Type.Literal(CLAIM_VERSION),
+  version: Type.Literal(LAUNCH_RECORD_VERSION),
   tag: Type.String({ pattern: '^sg\\d{15}$' }),
   place: Type.String({ description: 'The machine and the Slurm for which its ids hold' }),
   owner: Type.Object({ ...ProcessId.properties, pid: Type.Integer({ minimum: 1 }) }),
@@ -26,6 +26,6 @@ const ClaimRecord = Type.Object({
     Type.Object({ log: Type.String(), secrets: Type.Array(Type.String()) }, { description: 'Where the logs go' }),
   ),
 });
-export type ClaimRecord = Static<typeof ClaimRecord>;
+export type StoredLaunch = Static<typeof ClaimRecord>;
 
-export const claimShape = defineShape(ClaimRecord);
+export const storedLaunchValidator = defineValidator(ClaimRecord);

@@ -1,98 +1,98 @@
 import { randomInt } from 'node:crypto';
 import path from 'node:path';
-import { Failure, InputError } from '../../core/failures.ts';
+import { asFailure, InputError } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
+import { awaitResult } from '../../core/result.ts';
 import { redactor } from '../launch/environment.ts';
-import type { Berth } from '../launch/launch.ts';
-import { asValue } from '../slurm/queue.ts';
+import type { LaunchDir } from '../launch/launch.ts';
 import { hasEnded, type SlurmJob } from '../slurm/states.ts';
-import { CLAIM_VERSION, claimShape, type ClaimRecord } from './launch-record.schema.ts';
+import { LAUNCH_RECORD_VERSION, storedLaunchValidator, type StoredLaunch } from './launch-record.schema.ts';
 import { readLog } from './logs.ts';
-import { OWN_FOLDER, type Session } from './session.ts';
+import { OWN_FOLDER, type RunSession } from './session.ts';
 
 const CONFIRM_GAP_MS = 500;
 /** Slurm gives a job 30 s to end by default, and then runs the epilog. */
 const CONFIRM_MS = 120_000;
 const SUBMIT_PATIENCE_MS = 30_000;
 
-const claimsFolder = ({ ports }: Session): string => path.join(ports.stateFolder, 'jobs');
+const recordsFolder = ({ ports }: RunSession): string => path.join(ports.stateFolder, 'jobs');
 
 /** Digits only, since launchers derive ports from the end of a runner's name. */
-export function newBerth({ context }: Session): Berth {
+export function newLaunchDir({ context }: RunSession): LaunchDir {
   const tag = `sg${randomInt(1, 10)}${String(randomInt(1e14)).padStart(14, '0')}`;
-  return { tag, folder: path.join(context.repository.root, OWN_FOLDER, 'work', tag) };
+  return { tag, folder: path.join(context.git.root, OWN_FOLDER, 'work', tag) };
 }
 
 /** Everything that one launch may leave behind: a folder, a process group and Slurm jobs. */
-export class Claim implements Berth {
-  private halted?: Promise<boolean>;
+export class LaunchRecord implements LaunchDir {
+  private stopping?: Promise<boolean>;
 
   private constructor(
-    private readonly session: Session,
-    public record: ClaimRecord,
+    private readonly session: RunSession,
+    public stored: StoredLaunch,
   ) {}
 
-  static open(session: Session, keep?: ClaimRecord['keep']): Claim {
-    const { tag, folder } = newBerth(session);
+  static open(session: RunSession, keep?: StoredLaunch['keep']): LaunchRecord {
+    const { tag, folder } = newLaunchDir(session);
     const { place, self: owner } = session.ports.processes;
-    const claim = new Claim(session, {
-      version: CLAIM_VERSION,
+    const record = new LaunchRecord(session, {
+      version: LAUNCH_RECORD_VERSION,
       tag,
       place,
       owner,
       work: path.dirname(folder),
       logs: [],
     });
-    claim.save({ keep });
+    record.save({ keep });
     session.ignore(folder);
-    return claim;
+    return record;
   }
 
   /** Those made on this machine. A home folder is often shared, and of a process elsewhere we can tell nothing. */
-  static all(session: Session): Claim[] {
+  static all(session: RunSession): LaunchRecord[] {
     const { files, log } = session.context;
-    const names = files.list(claimsFolder(session)).filter((name) => name.endsWith('.json'));
+    const names = files.list(recordsFolder(session)).filter((name) => name.endsWith('.json'));
     return names.flatMap((name) => {
-      const file = path.join(claimsFolder(session), name);
+      const file = path.join(recordsFolder(session), name);
       try {
         const bytes = files.read(file);
-        const record = bytes && readVersioned(file, bytes, claimShape, CLAIM_VERSION);
-        return record?.place === session.ports.processes.place ? [new Claim(session, record)] : [];
+        const record = bytes && readVersioned(file, bytes, storedLaunchValidator, LAUNCH_RECORD_VERSION);
+        return record?.place === session.ports.processes.place ? [new LaunchRecord(session, record)] : [];
       } catch (error) {
-        log.warning(asValue(error).message);
+        log.warning(asFailure(error).message);
         return [];
       }
     });
   }
 
   get tag(): string {
-    return this.record.tag;
+    return this.stored.tag;
   }
 
   get folder(): string {
-    return path.join(this.record.work, this.tag);
+    return path.join(this.stored.work, this.tag);
   }
 
   private get file(): string {
-    return path.join(claimsFolder(this.session), `${this.tag}.json`);
+    return path.join(recordsFolder(this.session), `${this.tag}.json`);
   }
 
-  save(changes: Partial<ClaimRecord>): void {
-    this.record = { ...this.record, ...changes };
-    this.session.context.files.write(this.file, toJson(this.record));
+  save(changes: Partial<StoredLaunch>): void {
+    this.stored = { ...this.stored, ...changes };
+    this.session.context.files.write(this.file, toJson(this.stored));
   }
 
   /** Ends all that was started, once, and says whether that is confirmed. */
-  halt(): Promise<boolean> {
-    return (this.halted ??= this.stopAll());
+  stop(): Promise<boolean> {
+    return (this.stopping ??= this.stopAll());
   }
 
   private async stopAll(): Promise<boolean> {
-    const { processes, timer } = this.session.ports;
-    const { group, submitting, inSlurm, runnerName } = this.record;
+    const { processes, clock } = this.session.ports;
+    const { group, submitting, inSlurm, runnerName } = this.stored;
     // An sbatch that is killed half-way may still have its job accepted after we have looked for it.
-    const patience = timer.now() + SUBMIT_PATIENCE_MS;
-    while (group && submitting && processes.isAlive(group) && timer.now() < patience) await timer.sleep(50);
+    const patience = clock.now() + SUBMIT_PATIENCE_MS;
+    while (group && submitting && processes.isAlive(group) && clock.now() < patience) await clock.sleep(50);
     if (group) await processes.stopGroup(group);
     return inSlurm || runnerName !== undefined ? this.cancelInSlurm() : true;
   }
@@ -100,15 +100,15 @@ export class Claim implements Berth {
   /** The logs so far, with secrets hidden. */
   logText(): string {
     const { workspaces, env } = this.session.ports;
-    const text = this.record.logs.map((file) => readLog(workspaces, file)).join('');
-    return redactor(env, this.record.keep?.secrets ?? [])(text);
+    const text = this.stored.logs.map((file) => readLog(workspaces, file)).join('');
+    return redactor(env, this.stored.keep?.secrets ?? [])(text);
   }
 
   /** Halts, and keeps the logs. What is not confirmed to have ended keeps its record, for the next clean-up. */
   async close(): Promise<void> {
-    const confirmed = await this.halt();
+    const confirmed = await this.stop();
     const { files, log } = this.session.context;
-    const { keep } = this.record;
+    const { keep } = this.stored;
     if (keep) {
       const earlier = new TextDecoder().decode(files.read(keep.log));
       files.write(keep.log, `${earlier && `${earlier}\n[sweepgate starts the job again]\n`}${this.logText()}`);
@@ -117,28 +117,28 @@ export class Claim implements Berth {
     try {
       files.remove(this.folder);
     } catch (error) {
-      log.warning(asValue(error).message);
+      log.warning(asFailure(error).message);
     }
     files.remove(this.file);
   }
 
   private async cancelInSlurm(): Promise<boolean> {
     const { queue, ports, context } = this.session;
-    const { inSlurm, runnerName, slurmJobId, owner } = this.record;
+    const { inSlurm, runnerName, slurmJobId, owner } = this.stored;
     // In an old record the id may by now be another job's, so there only the name counts.
     const knownId = owner.pid === ports.processes.self.pid ? slurmJobId : undefined;
     const isOurs = ({ id, name = '' }: SlurmJob): boolean =>
       id === knownId || name.endsWith(`.${this.tag}`) || name === runnerName;
-    const cancel = (ids: string[]): Promise<unknown> => ports.slurm.cancel(ids).catch(asValue);
+    const cancel = (ids: string[]): Promise<unknown> => awaitResult(ports.slurm.cancel(ids));
 
     if (inSlurm && knownId !== undefined) await cancel([knownId]);
-    const deadline = ports.timer.now() + CONFIRM_MS;
+    const deadline = ports.clock.now() + CONFIRM_MS;
     let problem = '';
-    while (ports.timer.now() < deadline) {
-      const listing = await queue.look(CONFIRM_GAP_MS);
-      if (listing instanceof Failure) {
-        problem = listing.message;
-        if (!(listing instanceof InputError)) continue;
+    while (ports.clock.now() < deadline) {
+      const { value: listing, error } = await queue.look(CONFIRM_GAP_MS);
+      if (error) {
+        problem = error.message;
+        if (!(error instanceof InputError)) continue;
         // Without Slurm on this machine, a launcher has submitted nothing.
         if (!inSlurm) return true;
         break;

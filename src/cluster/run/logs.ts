@@ -1,4 +1,4 @@
-import { figure } from '../../core/wording.ts';
+import { formatNumber } from '../../core/wording.ts';
 import type { Workspaces } from '../ports.ts';
 
 /** Of each log, in bytes. The first error is near its start, and the last words at its end. */
@@ -15,7 +15,7 @@ export function readLog(workspaces: Workspaces, file: string): string {
   const half = LOG_LIMIT / 2;
   const head = text(bytes?.subarray(0, half));
   const tail = text(workspaces.slice(file, size - half, half)?.bytes);
-  const gap = `[sweepgate left out ${figure((size - LOG_LIMIT) / 2 ** 20)} MiB]\n`;
+  const gap = `[sweepgate left out ${formatNumber((size - LOG_LIMIT) / 2 ** 20)} MiB]\n`;
   return head.slice(0, head.lastIndexOf('\n') + 1) + gap + tail.slice(tail.search(/[\r\n]/) + 1);
 }
 
@@ -32,7 +32,7 @@ export class Tail {
   ) {}
 
   /** With `toEnd`, also a last line that has no line break. */
-  pump(toEnd = false): void {
+  showNewLines(toEnd = false): void {
     const { bytes = new Uint8Array(), size = 0 } =
       this.workspaces.slice(this.file, this.offset, MOST_SHOWN_AT_ONCE) ?? {};
     this.offset += bytes.length;
@@ -50,6 +50,6 @@ export class Tail {
       const newline = this.workspaces.slice(this.file, jump, LONGEST_LINE)?.bytes.indexOf(10) ?? -1;
       [this.offset, this.partial] = [jump + newline + 1, ''];
     }
-    if (toEnd && isBehind && bytes.length > 0) this.pump(true);
+    if (toEnd && isBehind && bytes.length > 0) this.showNewLines(true);
   }
 }

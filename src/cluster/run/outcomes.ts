@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { asFailure } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
 import type { Job } from '../../plan/plan.schema.ts';
-import { OUTCOME_FILE, OUTCOME_VERSION, outcomeShape, type Outcome } from '../../results/outcome.schema.ts';
-import { asValue } from '../slurm/queue.ts';
-import type { Session } from './session.ts';
+import { OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator, type Outcome } from '../../results/outcome.schema.ts';
+import type { RunSession } from './session.ts';
 
 type Details = Omit<Outcome, 'version' | 'id' | 'attempt'>;
 
@@ -14,7 +14,7 @@ export class JobRecord {
 
   /** `attempt` is by default one above the earlier run's. */
   constructor(
-    private readonly session: Session,
+    private readonly session: RunSession,
     results: string,
     readonly job: Job,
     private readonly attempt?: number,
@@ -23,9 +23,9 @@ export class JobRecord {
     const file = path.join(this.folder, OUTCOME_FILE);
     try {
       const bytes = session.context.files.read(file);
-      this.earlier = bytes && readVersioned(file, bytes, outcomeShape, OUTCOME_VERSION);
+      this.earlier = bytes && readVersioned(file, bytes, outcomeValidator, OUTCOME_VERSION);
     } catch (error) {
-      session.context.log.warning(`${asValue(error).message}; the job runs again`);
+      session.context.log.warning(`${asFailure(error).message}; the job runs again`);
     }
   }
 

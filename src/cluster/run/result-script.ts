@@ -1,29 +1,28 @@
 import path from 'node:path';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { decode } from '../../core/encoding.ts';
-import { InputError } from '../../core/failures.ts';
+import { asFailure, InputError } from '../../core/failures.ts';
+import { toResult } from '../../core/result.ts';
 import type { Variables } from '../../project/variables.ts';
 import { jobFile } from '../../results/commands/collect.ts';
-import { orUnusable } from '../../results/judging/measurement.ts';
 import { factsInName, processedName } from '../../results/rows/file-names.ts';
-import { objectIn, Unusable } from '../../results/rows/read.ts';
+import { objectIn, UnusableFile } from '../../results/rows/read.ts';
 import { launchOf } from '../drivers/drivers.ts';
 import { scriptOf } from '../launch/command.ts';
 import { notStarted } from '../launch/exits.ts';
-import { workspaceOf, type Assignment, type Berth } from '../launch/launch.ts';
+import { workspaceOf, type Assignment, type LaunchDir } from '../launch/launch.ts';
 import { resultScriptMayBeAbsent, resultScriptOf, resultScriptVariables } from '../launch/result-script.ts';
-import { asValue } from '../slurm/queue.ts';
 import type { Execution } from './execution.ts';
-import type { Session } from './session.ts';
+import type { RunSession } from './session.ts';
 
 const SCRIPT_MINUTES = 10;
 const LONGEST_VALUE = 2 ** 16;
 
 /** The team's result script for a job, if it has one. Throws for one that could not start in the checkout. */
-export function findResultScript({ context, ports }: Session, { plan, job }: Assignment): string[] | undefined {
+export function findResultScript({ context, ports }: RunSession, { plan, job }: Assignment): string[] | undefined {
   const command = resultScriptOf(plan, job);
   if (!command) return undefined;
-  const project = path.join(context.repository.root, plan.root);
+  const project = path.join(context.git.root, plan.root);
   const [script, program = ''] = [scriptOf(command), command[0]];
   if (script !== undefined && !context.files.exists(path.join(project, script))) {
     if (resultScriptMayBeAbsent(plan)) return undefined;
@@ -38,22 +37,22 @@ export class ResultScript {
   private readonly workspace: string;
 
   constructor(
-    private readonly session: Session,
+    private readonly session: RunSession,
     private readonly assignment: Assignment,
-    private readonly berth: Berth,
+    private readonly dir: LaunchDir,
     private readonly execution: Execution,
     private readonly folder: string,
   ) {
-    this.workspace = workspaceOf(berth, assignment.plan);
+    this.workspace = workspaceOf(dir, assignment.plan);
   }
 
   /** Gives the files that it added to the folder, and a text for each result on which it failed. */
-  async run(results: string[]): Promise<{ files: string[]; failures: Text[] }> {
+  async run(results: string[]): Promise<{ files: string[]; failures: Bilingual[] }> {
     const files: string[] = [];
-    const failures: Text[] = [];
+    const failures: Bilingual[] = [];
     for (const name of results) {
       const reason = await this.process(name, files).catch(
-        (error: unknown) => notStarted(asValue(error).message).reason,
+        (error: unknown) => notStarted(asFailure(error).message).reason,
       );
       if (!reason) continue;
       failures.push({
@@ -66,7 +65,7 @@ export class ResultScript {
 
   private variablesFor(name: string): Variables {
     const { plan, job } = this.assignment;
-    const { env } = launchOf(this.assignment, this.berth);
+    const { env } = launchOf(this.assignment, this.dir);
     const fromFiles = Object.entries(plan.settings.results.processing['variable-files']).flatMap(([variable, file]) => {
       const bytes = this.session.ports.workspaces.slice(path.join(this.workspace, file), 0, LONGEST_VALUE)?.bytes;
       return bytes && !env[variable] ? [[variable, decode(bytes).text.replace(/[\r\n\0].*/s, '')] as const] : [];
@@ -75,7 +74,7 @@ export class ResultScript {
   }
 
   /** Says why it failed, if it did. */
-  private async process(name: string, added: string[]): Promise<Text | undefined> {
+  private async process(name: string, added: string[]): Promise<Bilingual | undefined> {
     const { files } = this.session.context;
     const argv = findResultScript(this.session, this.assignment);
     if (!argv) return undefined;
@@ -85,10 +84,10 @@ export class ResultScript {
     files.remove(output);
 
     const launch = { argv, cwd: this.workspace, env: this.variablesFor(name), setup: [], files: {} };
-    const ending = await this.execution.followUp(launch, SCRIPT_MINUTES);
-    if (ending.verdict !== 'passed') return ending.reason;
-    const fields = orUnusable(() => objectIn(jobFile(files, processedName(name), output)));
-    if (fields instanceof Unusable) return fields.text;
+    const exit = await this.execution.followUp(launch, SCRIPT_MINUTES);
+    if (exit.verdict !== 'passed') return exit.reason;
+    const { error } = toResult(UnusableFile, () => objectIn(jobFile(files, processedName(name), output)));
+    if (error) return error.text;
     files.copy(output, path.join(this.folder, processedName(name)));
     added.push(processedName(name));
     return undefined;

@@ -1,21 +1,21 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
-import type { Text } from '../../core/diagnostic.ts';
-import { figure } from '../../core/wording.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { formatNumber } from '../../core/wording.ts';
 import { LOG_FILE, type Outcome } from '../../results/outcome.schema.ts';
 import { STOPS } from '../launch/exits.ts';
 import type { Assignment } from '../launch/launch.ts';
-import { Try } from './attempt.ts';
-import type { Audience } from './execution.ts';
+import { LaunchAttempt } from './attempt.ts';
+import type { ProgressSink } from './execution.ts';
 import type { JobRecord } from './outcomes.ts';
-import type { Session } from './session.ts';
+import type { RunSession } from './session.ts';
 
-export interface Task {
+export interface JobTask {
   assignment: Assignment;
   record: JobRecord;
 }
 
-export interface SweepOptions {
+export interface RunJobsOptions {
   canary: string | undefined;
   failFast: boolean;
   parallel: number;
@@ -24,32 +24,36 @@ export interface SweepOptions {
 }
 
 /** Runs a job, and again after a transient failure. */
-async function runJob(session: Session, { assignment, record }: Task, audience: Audience): Promise<Outcome> {
-  const { timer } = session.ports;
+async function runJob(session: RunSession, { assignment, record }: JobTask, progress: ProgressSink): Promise<Outcome> {
+  const { clock } = session.ports;
   const { launch } = assignment.plan.settings;
-  const where = { cluster: assignment.site.cluster, runner: assignment.runner };
-  const startedAt = timer.now();
+  const where = { cluster: assignment.target.cluster, runner: assignment.runner };
+  const startedAt = clock.now();
   record.clear();
   for (let tries = 1; ; tries++) {
     // It stands if we are killed, so that the job does not read as one that never got a runner.
     record.write({ tries, verdict: 'cancelled', reason: STOPS.unfinished, ...where, files: [] });
-    const end = await new Try(session, assignment, record.folder, audience).run();
+    const end = await new LaunchAttempt(session, assignment, record.folder, progress).run();
     const outcome = record.write({
       tries,
       ...end,
       ...where,
-      seconds: Math.round((timer.now() - startedAt) / 100) / 10,
+      seconds: Math.round((clock.now() - startedAt) / 100) / 10,
     });
     if (end.cause?.class !== 'transient' || tries > launch.retries) return outcome;
-    audience.say(`${end.cause.summary.en}; starting again (try ${tries + 1} of ${launch.retries + 1})`);
-    await timer.sleep(tries * launch['poll-seconds'] * 1000, session.signal);
+    progress.say(`${end.cause.summary.en}; starting again (try ${tries + 1} of ${launch.retries + 1})`);
+    await clock.sleep(tries * launch['poll-seconds'] * 1000, session.signal);
     if (session.stopped()) return outcome;
     for (const name of end.files) session.context.files.remove(path.join(record.folder, name));
   }
 }
 
-function describe({ context }: Session, { record }: Task, { verdict, reason, cause, seconds, tries }: Outcome): string {
-  const head = `${verdict} ${record.job.name}${seconds === undefined ? '' : ` (${figure(seconds)} s)`}`;
+function describe(
+  { context }: RunSession,
+  { record }: JobTask,
+  { verdict, reason, cause, seconds, tries }: Outcome,
+): string {
+  const head = `${verdict} ${record.job.name}${seconds === undefined ? '' : ` (${formatNumber(seconds)} s)`}`;
   if (verdict !== 'failed') return reason ? `${head}: ${reason.en}` : head;
   const details = [
     cause && [`${cause.summary.en}.`, cause.step?.en].filter(Boolean).join(' '),
@@ -60,12 +64,12 @@ function describe({ context }: Session, { record }: Task, { verdict, reason, cau
 }
 
 /** The canary alone, then the others, so many at a time. Every job gets an outcome, started or not. */
-export async function sweep(session: Session, tasks: Task[], options: SweepOptions): Promise<Outcome[]> {
+export async function runJobs(session: RunSession, tasks: JobTask[], options: RunJobsOptions): Promise<Outcome[]> {
   const { log } = session.context;
   let ended = 0;
   const progress = (): string => `[${String(ended).padStart(String(tasks.length).length)}/${tasks.length}]`;
 
-  const leaveOut = ({ record }: Task, reason: Text): Outcome => {
+  const leaveOut = ({ record }: JobTask, reason: Bilingual): Outcome => {
     record.clear();
     return record.write({
       tries: 0,
@@ -74,7 +78,7 @@ export async function sweep(session: Session, tasks: Task[], options: SweepOptio
       files: [],
     });
   };
-  const take = async (task: Task): Promise<Outcome> => {
+  const take = async (task: JobTask): Promise<Outcome> => {
     const stopped = session.stopped();
     if (stopped) return leaveOut(task, stopped.reason);
     const { id, name } = task.record.job;

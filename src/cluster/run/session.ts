@@ -1,14 +1,14 @@
 import path from 'node:path';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Context } from '../../ports/context.ts';
-import { STOPS, type Ending } from '../launch/exits.ts';
+import { STOPS, type LaunchExit } from '../launch/exits.ts';
 import type { LaunchPorts } from '../ports.ts';
 import { Queue } from '../slurm/queue.ts';
 
 export const OWN_FOLDER = '.sweepgate';
 
 /** What all that one command starts have in common. */
-export class Session {
+export class RunSession {
   readonly queue: Queue;
   private readonly stopper = new AbortController();
   readonly signal = this.stopper.signal;
@@ -26,14 +26,14 @@ export class Session {
   }
 
   /** Ends whatever is running, and lets nothing more start. The first reason stands. */
-  stop(reason: Text): void {
+  stop(reason: Bilingual): void {
     this.stopper.abort(reason);
     this.queue.hurry(0);
   }
 
   /** How everything ends once the session has been stopped. */
-  stopped(): (Ending & { verdict: 'cancelled' }) | undefined {
-    return this.signal.aborted ? { verdict: 'cancelled', reason: this.signal.reason as Text } : undefined;
+  stopped(): (LaunchExit & { verdict: 'cancelled' }) | undefined {
+    return this.signal.aborted ? { verdict: 'cancelled', reason: this.signal.reason as Bilingual } : undefined;
   }
 
   /** Keeps our folder out of `git status` wherever a path lies in one, without touching the user's .gitignore. */

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { asFailure } from '../../core/failures.ts';
 import { ARTIFACTS_FOLDER } from '../../results/outcome.schema.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
 import { kindOf } from '../launch/result-script.ts';
-import { asValue } from '../slurm/queue.ts';
-import { IS_LOG, type Harvest } from './job-outputs.ts';
-import type { Session } from './session.ts';
+import { IS_LOG, type JobOutputs } from './job-outputs.ts';
+import type { RunSession } from './session.ts';
 
 const LONGEST_LINE = 2 ** 20;
 
@@ -26,7 +26,7 @@ function* redacted(chunks: Iterable<Uint8Array>, redact: (text: string) => strin
 }
 
 /** The files of each artifact of the setting `results.artifacts`: where they are, by their paths in it. */
-function contentsOf({ plan, job }: Assignment, { written }: Harvest): [name: string, files: Map<string, string>][] {
+function contentsOf({ plan, job }: Assignment, { written }: JobOutputs): [name: string, files: Map<string, string>][] {
   const wanted = Object.entries(plan.settings.results.artifacts).filter(([, { jobs }]) => jobs.includes(kindOf(job)));
   return wanted.map(([name, { files, from }]) => {
     const patterns = files.map((pattern) => pattern.replaceAll('{job}', job.id));
@@ -47,14 +47,14 @@ function contentsOf({ plan, job }: Assignment, { written }: Harvest): [name: str
 
 /** Copies them below `folder`, whole. A file that can't be copied is a warning, since the job's results are safe. */
 export function keepSideArtifacts(
-  { context: { files }, ports }: Session,
+  { context: { files }, ports }: RunSession,
   assignment: Assignment,
-  harvest: Harvest,
+  outputs: JobOutputs,
   folder: string,
-): { names: string[]; warnings: Text[] } {
+): { names: string[]; warnings: Bilingual[] } {
   const redact = redactor(ports.env, assignment.plan.settings.launch.secrets);
-  const artifacts = contentsOf(assignment, harvest).filter(([, contents]) => contents.size > 0);
-  const warnings: Text[] = [];
+  const artifacts = contentsOf(assignment, outputs).filter(([, contents]) => contents.size > 0);
+  const warnings: Bilingual[] = [];
   for (const [name, contents] of artifacts) {
     const problems: string[] = [];
     for (const [file, source] of contents) {
@@ -63,7 +63,7 @@ export function keepSideArtifacts(
         if (IS_LOG.test(file)) files.write(target, redacted(files.chunks(source), redact));
         else files.copy(source, target);
       } catch (error) {
-        problems.push(asValue(error).message);
+        problems.push(asFailure(error).message);
       }
     }
     if (problems.length === 0) continue;

@@ -1,12 +1,18 @@
-import { Failure } from '../../core/failures.ts';
+import { awaitResult } from '../../core/result.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { endedInSlurm, forgotten, neverStarts, queuedTooLong, timedOut, type Ending } from '../launch/exits.ts';
-import { asValue } from '../slurm/queue.ts';
-import { hasEnded, isHopeless, type SlurmJob } from '../slurm/states.ts';
-import type { Session } from './session.ts';
+import {
+  endedInSlurm,
+  neverStarts,
+  queuedTooLong,
+  timedOut,
+  unknownToSlurm,
+  type LaunchExit,
+} from '../launch/exits.ts';
+import { canNeverStart, hasEnded } from '../slurm/states.ts';
+import type { RunSession } from './session.ts';
 
-/** In polls. A restarting controller and a lagging database both get a moment. */
-const PATIENCE = { absent: 2, failing: 5, forgotten: 6, hopeless: 12 };
+/** How many polls in a row it takes to act. A controller may be restarting, and the accounting database may lag. */
+const POLLS = { notListed: 2, squeueFailed: 5, unknownToSlurm: 6, canNeverStart: 12 };
 /** Slurm ends a job at its limit; ours is for when Slurm can't be asked, or lets jobs overrun. */
 const OVERRUN_MINUTES = 5;
 
@@ -19,47 +25,44 @@ export interface Watch {
   tick(): void;
 }
 
-/** Follows a Slurm job until it has a verdict. `left` says that Slurm itself reported its end. */
-export async function watch(session: Session, watched: Watch): Promise<{ ending: Ending; left: boolean }> {
+/** Follows a Slurm job until it has a verdict. `hasLeftSlurm` says that Slurm itself reported its end. */
+export async function watch(session: RunSession, watched: Watch): Promise<{ exit: LaunchExit; hasLeftSlurm?: true }> {
   const { id, minutes, launch } = watched;
-  const { slurm, timer } = session.ports;
-  const ask = (): Promise<SlurmJob | Failure | undefined> => slurm.job(id).catch(asValue);
-  const giveUp = (ending: Ending): { ending: Ending; left: boolean } => ({ ending, left: false });
-  const queueEnd = timer.now() + launch['queue-minutes'] * 60_000;
+  const { slurm, clock } = session.ports;
+  const queueEnd = clock.now() + launch['queue-minutes'] * 60_000;
+  const inARow = { notListed: 0, unknownToSlurm: 0, canNeverStart: 0 };
   let startedAt: number | undefined;
-  let [unlisted, unknown, hopeless, lastNews] = [0, 0, 0, ''];
-
+  let lastNews = '';
   for (;;) {
-    const listing = session.stopped() ? [] : await session.queue.look(launch['poll-seconds'] * 1000);
-    const listed = listing instanceof Failure ? listing : listing.find((job) => job.id === id);
+    const listing = session.stopped() ? { value: [] } : await session.queue.look(launch['poll-seconds'] * 1000);
+    const listed = listing.value?.find((job) => job.id === id);
     watched.tick();
-    const isSeen = listed !== undefined && !(listed instanceof Failure);
     const stopped = session.stopped();
-    if (stopped && !(isSeen && hasEnded(listed))) return giveUp(stopped);
+    if (stopped && !(listed && hasEnded(listed))) return { exit: stopped };
 
-    unlisted = isSeen ? 0 : unlisted + 1;
-    const isOverdue = listed === undefined ? unlisted >= PATIENCE.absent : unlisted % PATIENCE.failing === 0;
-    const job = !isSeen && isOverdue ? await ask() : listed;
-    unknown = job === undefined ? unknown + 1 : 0;
-    if (unknown >= PATIENCE.forgotten) return giveUp(forgotten(id));
+    inARow.notListed = listed ? 0 : inARow.notListed + 1;
+    const asksById = listing.error ? inARow.notListed % POLLS.squeueFailed === 0 : inARow.notListed >= POLLS.notListed;
+    const { value: job, error } = asksById ? await awaitResult(slurm.job(id)) : { ...listing, value: listed };
+    inARow.unknownToSlurm = job || error ? 0 : inARow.unknownToSlurm + 1;
+    if (inARow.unknownToSlurm >= POLLS.unknownToSlurm) return { exit: unknownToSlurm(id) };
 
     let news = lastNews;
-    if (job instanceof Failure) {
-      news = `no word of Slurm job ${id}, which is no verdict (${job.message})`;
+    if (error) {
+      news = `Slurm did not say how job ${id} is doing; still waiting (${error.message})`;
     } else if (job && hasEnded(job)) {
-      const detailed = job.state === 'FAILED' && job.exit === undefined ? await ask() : undefined;
-      const exit = detailed instanceof Failure ? undefined : (detailed ?? job).exit;
-      return { ending: endedInSlurm({ ...job, exit }), left: true };
+      const detailed = job.state === 'FAILED' && job.exit === undefined ? await awaitResult(slurm.job(id)) : undefined;
+      return { exit: endedInSlurm({ ...job, exit: (detailed?.value ?? job).exit }), hasLeftSlurm: true };
     } else if (job?.state === 'PENDING') {
-      hopeless = isHopeless(job) ? hopeless + 1 : 0;
-      if (hopeless >= PATIENCE.hopeless) return giveUp(neverStarts(job));
-      if (timer.now() > queueEnd) return giveUp(queuedTooLong(job, launch['queue-minutes']));
+      inARow.canNeverStart = canNeverStart(job) ? inARow.canNeverStart + 1 : 0;
+      if (inARow.canNeverStart >= POLLS.canNeverStart) return { exit: neverStarts(job) };
+      if (clock.now() > queueEnd) return { exit: queuedTooLong(job, launch['queue-minutes']) };
       if (job.reason !== 'None') news = `Slurm job ${id} is pending: ${job.reason}`;
     } else if (job) {
-      startedAt ??= timer.now();
+      startedAt ??= clock.now();
       if (job.state !== 'COMPLETING') news = `Slurm job ${id} is ${job.state.toLowerCase()}`;
     }
     if (news !== lastNews) watched.say((lastNews = news));
-    if (timer.now() > (startedAt ?? queueEnd) + (minutes + OVERRUN_MINUTES) * 60_000) return giveUp(timedOut(minutes));
+    if (clock.now() > (startedAt ?? queueEnd) + (minutes + OVERRUN_MINUTES) * 60_000)
+      return { exit: timedOut(minutes) };
   }
 }

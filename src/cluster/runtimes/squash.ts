@@ -18,7 +18,7 @@ export function squashFile(image: string, squash: Squash, home: string): string 
 
 /** The spelling that pyxis and both enroot 3 and 4 read: `#` after a registry, and a digest in the tag's place. */
 export function enrootName(reference: string): string {
-  const { image, problem } = parseImage(reference);
+  const { value: image, error: problem } = parseImage(reference);
   if (!image) throw new InputError(`\`${reference}\` is not an image: ${problem.en}`);
   const { registry, explicitRegistry, repository, tag, digest } = image;
   if (!explicitRegistry && digest === undefined) return reference.replace('#', '/');

@@ -1,25 +1,20 @@
-import { Failure } from '../../core/failures.ts';
+import type { Failure } from '../../core/failures.ts';
+import { awaitResult, type Result } from '../../core/result.ts';
 import type { CapacityPorts } from '../ports.ts';
 import type { SlurmJob } from './states.ts';
 
-/** Turns a failure that we expect into a value, for callers that try again. */
-export function asValue(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  throw error;
-}
-
 /** Slurm's queue for any number of watchers: all who wait at one time share one call of `squeue`. */
 export class Queue {
-  private next?: Promise<SlurmJob[] | Failure>;
+  private next?: Promise<Result<SlurmJob[], Failure>>;
   private current?: Promise<unknown>;
   private lastAt = -Infinity;
   private gapMs = Infinity;
   private alarm = new AbortController();
 
-  constructor(private readonly ports: Pick<CapacityPorts, 'slurm' | 'timer'>) {}
+  constructor(private readonly ports: Pick<CapacityPorts, 'slurm' | 'clock'>) {}
 
   /** A listing that is asked for after this call, and no more than `gapMs` after the one before. */
-  look(gapMs: number): Promise<SlurmJob[] | Failure> {
+  look(gapMs: number): Promise<Result<SlurmJob[], Failure>> {
     this.next ??= this.poll();
     this.hurry(gapMs);
     return this.next;
@@ -31,16 +26,16 @@ export class Queue {
     this.alarm.abort();
   }
 
-  private async poll(): Promise<SlurmJob[] | Failure> {
-    const { slurm, timer } = this.ports;
+  private async poll(): Promise<Result<SlurmJob[], Failure>> {
+    const { slurm, clock } = this.ports;
     await this.current;
-    while (timer.now() < this.lastAt + this.gapMs) {
+    while (clock.now() < this.lastAt + this.gapMs) {
       this.alarm = new AbortController();
-      await timer.sleep(this.lastAt + this.gapMs - timer.now(), this.alarm.signal);
+      await clock.sleep(this.lastAt + this.gapMs - clock.now(), this.alarm.signal);
     }
     [this.next, this.gapMs] = [undefined, Infinity];
-    const listing = slurm.jobs().catch(asValue);
-    this.current = listing.then(() => (this.lastAt = timer.now()));
+    const listing = awaitResult(slurm.jobs());
+    this.current = listing.then(() => (this.lastAt = clock.now()));
     return listing;
   }
 }

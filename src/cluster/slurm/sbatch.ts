@@ -4,10 +4,10 @@ import { isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { SlurmFacts } from '../../project/runners/cluster.schema.ts';
 import type { Variables } from '../../project/variables.ts';
-import { settingsOf } from '../launch/contract.ts';
+import { additionalSettingsOf } from '../launch/contract.ts';
 import { imagesOf } from '../launch/images.ts';
-import { homeOf, logOf, shellLine, slurmName, type Assignment, type Berth, type Launch } from '../launch/launch.ts';
-import type { Site } from '../launch/target.ts';
+import { homeOf, logOf, shellLine, slurmName, type Assignment, type LaunchDir, type Launch } from '../launch/launch.ts';
+import type { LaunchTarget } from '../launch/target.ts';
 import { enrootName, hostPath, isPerNode, squashFile } from '../runtimes/squash.ts';
 import { STAGE_SCRIPT, STAGE_SCRIPT_FILE, stageWords } from '../runtimes/stage-script.ts';
 
@@ -23,8 +23,8 @@ export interface Allocation {
   minutes: number;
 }
 
-export const partitionOf = ({ row }: Job, { facts }: Site): string | undefined =>
-  settingsOf(row).SLURM_PARTITION || facts.slurm?.partition;
+export const partitionOf = ({ row }: Job, { facts }: LaunchTarget): string | undefined =>
+  additionalSettingsOf(row).SLURM_PARTITION || facts.slurm?.partition;
 
 const option = (name: string, value: string | number | undefined): string[] =>
   value === undefined || value === '' ? [] : [`--${name}=${value}`];
@@ -45,10 +45,10 @@ function resourceOptions(slurm: SlurmFacts, { gpus }: Allocation): string[] {
 export function batchLaunch(
   slurm: SlurmFacts,
   allocation: Allocation,
-  berth: Berth,
+  dir: LaunchDir,
   { commands, cwd, env }: { commands: string[][]; cwd: string; env: Variables },
 ): Launch {
-  const script = path.join(berth.folder, 'job.sh');
+  const script = path.join(dir.folder, 'job.sh');
   const lines = commands.map((words, index) => (index === commands.length - 1 ? 'exec ' : '') + shellLine(words));
   const argv = [
     'sbatch',
@@ -61,8 +61,8 @@ export function batchLaunch(
     ...(slurm['salloc-args'] ?? []),
     // Of two options the later wins, and watching and cleaning up depend on these.
     ...option('partition', allocation.partition),
-    `--job-name=${slurmName(allocation.subject, berth)}`,
-    `--output=${logOf(berth).replaceAll('%', '%%')}`,
+    `--job-name=${slurmName(allocation.subject, dir)}`,
+    `--output=${logOf(dir).replaceAll('%', '%%')}`,
     '--export=ALL',
     '--no-requeue',
     '--parsable',
@@ -72,13 +72,13 @@ export function batchLaunch(
   return { setup: [], files: { [script]: text }, argv, cwd, env };
 }
 
-export function isContained({ row }: Job, { container, facts }: Site): boolean {
+export function isContained({ row }: Job, { container, facts }: LaunchTarget): boolean {
   const which = container ?? (facts.slurm?.squash ? 'single-node' : 'never');
   return which === 'always' || (which === 'single-node' && !isMultiNode(row));
 }
 
-function containerOf({ job: { row }, site, host }: Assignment, workspace: string): { image: string; mounts: string } {
-  const { squash, volumes = {} } = site.facts.slurm ?? {};
+function containerOf({ job: { row }, target, host }: Assignment, workspace: string): { image: string; mounts: string } {
+  const { squash, volumes = {} } = target.facts.slurm ?? {};
   const home = homeOf(host);
   const mounts = Object.values(volumes).map((volume) => {
     const source = hostPath(volume.path, home);
@@ -90,11 +90,11 @@ function containerOf({ job: { row }, site, host }: Assignment, workspace: string
 }
 
 /** The `slurm` driver: the command once on the first node, or in a container on every node. */
-export function slurmLaunch(assignment: Assignment, berth: Berth, bare: Launch): Launch {
-  const { job, site, recipe, host } = assignment;
-  const { slurm = {} } = site.facts;
+export function slurmLaunch(assignment: Assignment, dir: LaunchDir, bare: Launch): Launch {
+  const { job, target, recipe, host } = assignment;
+  const { slurm = {} } = target.facts;
   const { image, mounts } = containerOf(assignment, bare.cwd);
-  const contained = isContained(job, site);
+  const contained = isContained(job, target);
   if (contained && /[,:]/.test(bare.cwd))
     throw new InputError(`pyxis can't mount ${bare.cwd}; move the repository to a path without \`,\` or \`:\``);
   const inContainer = [
@@ -113,15 +113,15 @@ export function slurmLaunch(assignment: Assignment, berth: Berth, bare: Launch):
   ];
 
   const { squash } = slurm;
-  const stager = path.join(berth.folder, STAGE_SCRIPT_FILE);
+  const stager = path.join(dir.folder, STAGE_SCRIPT_FILE);
   const imports =
     squash && isPerNode(squash)
-      ? imagesOf(job, site, recipe).map((name) => [...EVERY_NODE, ...stageWords(stager, name, squash, homeOf(host))])
+      ? imagesOf(job, target, recipe).map((name) => [...EVERY_NODE, ...stageWords(stager, name, squash, homeOf(host))])
       : [];
 
-  const gpus = isMultiNode(job.row) ? (site.facts['gpus-per-node'] ?? Math.ceil(job.gpus / job.nodes)) : job.gpus;
+  const gpus = isMultiNode(job.row) ? (target.facts['gpus-per-node'] ?? Math.ceil(job.gpus / job.nodes)) : job.gpus;
   const { id: subject, nodes, timeLimitMinutes: minutes } = job;
-  const launch = batchLaunch(slurm, { subject, partition: partitionOf(job, site), nodes, gpus, minutes }, berth, {
+  const launch = batchLaunch(slurm, { subject, partition: partitionOf(job, target), nodes, gpus, minutes }, dir, {
     commands: [...imports, [...(contained ? inContainer : []), ...bare.argv]],
     cwd: bare.cwd,
     env: { ...bare.env, SWEEPGATE_CONTAINER_IMAGE: image, SWEEPGATE_CONTAINER_MOUNTS: mounts },

@@ -16,7 +16,7 @@ const FINAL_STATES = new Set(
 export const hasEnded = ({ state }: SlurmJob): boolean => FINAL_STATES.has(state);
 
 /** Slurm accepts such a job, and keeps it pending until an operator changes something. */
-export const isHopeless = ({ state, reason = '' }: SlurmJob): boolean =>
+export const canNeverStart = ({ state, reason = '' }: SlurmJob): boolean =>
   state === 'PENDING' &&
   /^(Partition(NodeLimit|TimeLimit|Config)|BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed|(QOS|Assoc)Max\w+Per(Job|Node)\w*)$/.test(
     reason,

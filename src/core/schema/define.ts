@@ -1,11 +1,11 @@
 // For *.schema.ts modules only. The build runs those and bundles their results, so nothing here ships.
 import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import Type, { type Static, type TObject, type TObjectOptions, type TProperties, type TSchema } from 'typebox';
-import type { Shape } from './validator.ts';
+import type { Validator } from './validator.ts';
 
 export const AJV_OPTIONS: Options = { allErrors: true, useDefaults: true, strictSchema: false, messages: false };
 
-export function defineShape<S extends TSchema>(schema: S): Shape<Static<S>> {
+export function defineValidator<S extends TSchema>(schema: S): Validator<Static<S>> {
   let validate: ValidateFunction | undefined;
   return {
     schema,

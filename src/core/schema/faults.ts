@@ -1,20 +1,20 @@
 import type { ErrorObject } from 'ajv';
-import type { Text } from '../diagnostic.ts';
+import type { Bilingual } from '../diagnostic.ts';
 import { nearest, suggestion } from '../suggest.ts';
 import { isMap } from '../values.ts';
-import { figure, shortened } from '../wording.ts';
+import { formatNumber, shortened } from '../wording.ts';
 import { childSchema, pathOf, type JsonSchema } from './validator.ts';
 
 /** A validator's error in words, with the path of the value at fault. */
 export interface SchemaFault {
   path: string[];
-  message: Text;
-  hint?: Text;
+  message: Bilingual;
+  hint?: Bilingual;
   /** Text was wanted, and YAML read `a: b` as a mapping. */
   needsQuotes?: boolean;
 }
 
-const TYPES: Record<string, Text> = {
+const TYPES: Record<string, Bilingual> = {
   string: { en: 'text', zh: '文本' },
   integer: { en: 'a whole number', zh: '整数' },
   number: { en: 'a number', zh: '数字' },
@@ -23,14 +23,14 @@ const TYPES: Record<string, Text> = {
   object: { en: 'a mapping of fields', zh: '由字段组成的映射' },
 };
 
-const BOUNDS: Record<string, Text> = {
+const BOUNDS: Record<string, Bilingual> = {
   minimum: { en: 'at least', zh: '不小于' },
   maximum: { en: 'at most', zh: '不大于' },
   exclusiveMinimum: { en: 'above', zh: '大于' },
   exclusiveMaximum: { en: 'below', zh: '小于' },
 };
 
-function shown(value: unknown): Text {
+function shown(value: unknown): Bilingual {
   if (value === null || value === undefined || value === '') return { en: 'empty', zh: '空值' };
   if (Array.isArray(value)) return { en: 'a list', zh: '列表' };
   if (isMap(value)) return { en: 'a mapping', zh: '映射' };
@@ -45,7 +45,7 @@ function shown(value: unknown): Text {
   return { en: `\`${visible}\``, zh: ` \`${visible}\`` };
 }
 
-function subjectOf(path: string[], inList: boolean): Text {
+function subjectOf(path: string[], inList: boolean): Bilingual {
   const name = path.at(inList ? -2 : -1);
   if (name === undefined) return { en: 'this', zh: '此处' };
   return inList
@@ -58,7 +58,7 @@ function valueFault(error: ErrorObject, path: string[], value: unknown, root: Js
   const parent = path.slice(0, -1).reduce<JsonSchema | undefined>(childSchema, root);
   const subject = subjectOf(path, parent?.type === 'array');
   const is = shown(value);
-  const mustBe = (wanted: Text, hint?: Text): SchemaFault => ({
+  const mustBe = (wanted: Bilingual, hint?: Bilingual): SchemaFault => ({
     path,
     message: {
       en: `${subject.en} must be ${wanted.en}, but is ${is.en}`,
@@ -69,7 +69,7 @@ function valueFault(error: ErrorObject, path: string[], value: unknown, root: Js
   const params: { type?: string; limit?: number; pattern?: string } = error.params;
   const bound = BOUNDS[error.keyword];
   if (bound) {
-    const limit = Number.isInteger(params.limit) ? figure(params.limit ?? 0) : params.limit;
+    const limit = Number.isInteger(params.limit) ? formatNumber(params.limit ?? 0) : params.limit;
     return mustBe({ en: `${bound.en} ${limit}`, zh: `${bound.zh} ${limit}` });
   }
   if (error.keyword === 'enum') {

@@ -14,7 +14,7 @@ export interface JsonSchema {
 }
 
 /** A schema with its validator, for values of type `T`. */
-export interface Shape<T> {
+export interface Validator<T> {
   schema: JsonSchema;
   /** Fills in the defaults, and returns what is wrong. */
   errorsOf(value: unknown): ErrorObject[];

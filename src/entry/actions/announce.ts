@@ -1,9 +1,9 @@
 import { openPlan } from '../../plan/open.ts';
 import { announce } from '../../pull-requests/comment/announce.ts';
 import { booleanInput, requiredInput, runAction } from '../action.ts';
-import { openStep } from '../sweep-step.ts';
+import { actionGitHubContext } from '../github-context.ts';
 
 runAction(async () => {
-  const step = openStep();
-  await announce(step, openPlan(step.context, requiredInput('plan')), booleanInput('admitted'));
+  const context = actionGitHubContext();
+  await announce(context, openPlan(context, requiredInput('plan')), booleanInput('admitted'));
 });

@@ -1,5 +1,5 @@
 import * as core from '@actions/core';
-import { capacityDocument, closedGate, demandsOf, gate, obstacles } from '../../cluster/capacity/gate.ts';
+import { capacityDocument, closedGate, demandsOf, gate, blockers } from '../../cluster/capacity/gate.ts';
 import { worstOf } from '../../cluster/capacity/verdict.ts';
 import { toJson } from '../../core/json.ts';
 import { actionContext, input, runAction } from '../action.ts';
@@ -16,7 +16,7 @@ runAction(async () => {
 
   const { verdict, reason } = worstOf(verdicts);
   core.setOutput('verdict', verdict);
-  core.setOutput('reason', obstacles(verdicts) || reason.en);
+  core.setOutput('reason', blockers(verdicts) || reason.en);
   if (file !== undefined) context.files.write(file, toJson(capacityDocument(verdicts)));
   const failure = closedGate(verdicts);
   if (failure) throw failure;

@@ -4,8 +4,7 @@ import { valueAt } from '../../core/values.ts';
 import { respond, type CommentEvent } from '../../pull-requests/commands/respond.ts';
 import { runAction } from '../action.ts';
 import { eventPayload } from '../event.ts';
-import { currentRun } from '../github.ts';
-import { actionReviewDesk } from '../review-desk.ts';
+import { actionGitHubContext } from '../github-context.ts';
 
 /** Undefined for a comment on an issue. */
 function commentEvent(): CommentEvent | undefined {
@@ -25,5 +24,5 @@ function commentEvent(): CommentEvent | undefined {
 
 runAction(async () => {
   const event = commentEvent();
-  core.setOutput('answer', event ? await respond(actionReviewDesk(), event, currentRun()) : 'ignored');
+  core.setOutput('answer', event ? await respond(actionGitHubContext(), event) : 'ignored');
 });

@@ -6,17 +6,17 @@ import { askForFollowUp } from '../../pull-requests/sweep/ask-for-follow-up.ts';
 import { conclusionOf } from '../../pull-requests/sweep/conclude.ts';
 import { readSummary } from '../../results/report/summary.ts';
 import { input, requiredInput, runAction } from '../action.ts';
-import { openStep } from '../sweep-step.ts';
+import { actionGitHubContext } from '../github-context.ts';
 
 const STAGES = ['plan', 'gate', 'stage', 'fetch', 'report', 'save'] as const;
 
 runAction(async () => {
-  const step = openStep();
-  const { context, github } = step;
+  const context = actionGitHubContext();
+  const { github } = context;
   const plan = openPlan(context, requiredInput('plan'));
   const report = input('report');
   const bytes = report === undefined ? undefined : context.files.read(report);
-  const update = conclusionOf(step, plan, {
+  const update = conclusionOf(context, plan, {
     stages: Object.fromEntries(STAGES.map((stage) => [stage, input(`${stage}-result`)])),
     results: requiredInput('results'),
     summary: bytes && readSummary('the report', bytes),
@@ -24,7 +24,7 @@ runAction(async () => {
   const { state } = update.record;
   core.setOutput('state', state);
   await publish(github, plan.pullRequest, update);
-  if (plan.trigger === 'approval') await askForFollowUp(github, step.run.runId);
+  if (plan.trigger === 'approval') await askForFollowUp(github, context.run.runId);
   if (state === 'passed' || state === 'reused') return;
   throw new InputError(bytes ? `the sweep ended as ${state}` : `${state}: ${update.text.en.replace(/\n+|\*\*/g, ' ')}`);
 });

@@ -1,7 +1,7 @@
 import * as core from '@actions/core';
 import { InputError } from '../../core/failures.ts';
 import { toJson } from '../../core/json.ts';
-import { counted, figure } from '../../core/wording.ts';
+import { pluralize, formatNumber } from '../../core/wording.ts';
 import { matrix } from '../../plan/matrix-command.ts';
 import { actionContext, input, requiredInput, runAction } from '../action.ts';
 import { parseMatrixCommand } from '../matrix-command.ts';
@@ -19,8 +19,8 @@ runAction(() => {
   else if (json.length <= LONGEST_OUTPUT) core.setOutput('rows', json);
   else
     throw new InputError(
-      `the rows take ${figure(json.length)} characters, more than a job's outputs hold; narrow the command, or set \`output-file\``,
+      `the rows take ${formatNumber(json.length)} characters, more than a job's outputs hold; narrow the command, or set \`output-file\``,
     );
   core.setOutput('count', rows.length);
-  context.log.info(counted(rows.length, 'row'));
+  context.log.info(pluralize(rows.length, 'row'));
 });

@@ -3,10 +3,9 @@ import { matricesOf, NO_MATRICES } from '../../cluster/matrices.ts';
 import { UsageError } from '../../core/failures.ts';
 import { parseJson, toJson } from '../../core/json.ts';
 import { valueAt, type Value } from '../../core/values.ts';
-import { holdToLimits } from '../../plan/command.ts';
+import { assertWithinLimits } from '../../plan/command.ts';
 import { costSummary } from '../../plan/cost-text.ts';
-import type { Step } from '../../pull-requests/comment/announce.ts';
-import type { Desk } from '../../pull-requests/context.ts';
+import type { GitHubContext } from '../../pull-requests/context.ts';
 import { decisionText } from '../../pull-requests/sweep/decision.ts';
 import { planDispatched } from '../../pull-requests/sweep/dispatched.ts';
 import type { Planned } from '../../pull-requests/sweep/preflight.ts';
@@ -15,11 +14,11 @@ import { planPush } from '../../pull-requests/sweep/push.ts';
 import { input, runAction } from '../action.ts';
 import { dispatchRequest } from '../dispatch-inputs.ts';
 import { changeEvent, eventPayload } from '../event.ts';
-import { openStep } from '../sweep-step.ts';
+import { actionGitHubContext } from '../github-context.ts';
 
 const PLAN_FILE = '.sweepgate/plan.json';
 
-async function planEvent(step: Step<Desk>): Promise<Planned & { background?: boolean }> {
+async function planEvent(context: GitHubContext): Promise<Planned & { background?: boolean }> {
   const { GITHUB_EVENT_NAME: name = '', GITHUB_SHA: ownCommit = 'HEAD' } = process.env;
   const payload = eventPayload();
   const text = (...keys: string[]): string | undefined => {
@@ -30,7 +29,7 @@ async function planEvent(step: Step<Desk>): Promise<Planned & { background?: boo
   if (
     requestJson !== undefined &&
     name === 'push' &&
-    text('ref') === `refs/heads/${await step.github.branches.defaultName()}`
+    text('ref') === `refs/heads/${await context.github.branches.defaultName()}`
   ) {
     throw new UsageError(
       'the results of a push to the default branch become the baseline, so it may not call e2e-tests.yml; use actions/dispatch',
@@ -42,28 +41,27 @@ async function planEvent(step: Step<Desk>): Promise<Planned & { background?: boo
         ? valueAt(payload, 'inputs')
         : parseJson('the input `request`', Buffer.from(requestJson));
     const request = dispatchRequest(inputs as Value | undefined);
-    return { ...(await planDispatched(step, request, ownCommit)), background: request.background };
+    return { ...(await planDispatched(context, request, ownCommit)), background: request.background };
   }
   const event = changeEvent(payload);
   if (name === 'pull_request' && event?.kind === 'pull-request')
-    return planPullRequest(step, { ...event, action: text('action') ?? '', label: text('label', 'name') });
+    return planPullRequest(context, { ...event, action: text('action') ?? '', label: text('label', 'name') });
   if (name !== 'push')
     throw new UsageError(`a sweep starts from pull_request, push or workflow_dispatch, not from \`${name}\``);
-  const branch = await step.github.branches.defaultName();
+  const branch = await context.github.branches.defaultName();
   if (text('ref') !== `refs/heads/${branch}`)
     throw new UsageError(`only pushes to ${branch}, the default branch, are swept; correct \`on.push.branches\``);
   // A branch's first push has nothing to be compared with.
-  return event?.kind === 'push' ? planPush(step, event) : { decision: { action: 'nothing', why: 'no-jobs' } };
+  return event?.kind === 'push' ? planPush(context, event) : { decision: { action: 'nothing', why: 'no-jobs' } };
 }
 
 runAction(async () => {
-  const step = openStep();
-  const { context } = step;
-  const { decision, plan, background = false } = await planEvent(step);
+  const context = actionGitHubContext();
+  const { decision, plan, background = false } = await planEvent(context);
   context.log.notice(decisionText(decision));
   const runs = plan !== undefined && decision.action === 'sweep';
   if (runs) {
-    holdToLimits(context, plan);
+    assertWithinLimits(context, plan);
     context.log.info(costSummary(plan.cost).en);
   }
   const matrices = runs ? matricesOf(plan, background) : NO_MATRICES;

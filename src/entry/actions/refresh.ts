@@ -1,10 +1,10 @@
 import * as core from '@actions/core';
 import { UsageError } from '../../core/failures.ts';
-import { inert } from '../../core/terminal.ts';
+import { sanitizeForTerminal } from '../../core/terminal.ts';
 import { openSettings } from '../../plan/open.ts';
 import { refresh } from '../../pull-requests/refresh/refresh.ts';
 import { candidateLine, candidateTable } from '../../pull-requests/refresh/text.ts';
-import { actionContext, booleanInput, gitCredentials, input, runAction } from '../action.ts';
+import { actionContext, booleanInput, input, runAction } from '../action.ts';
 import { refreshServices } from '../refresh-services.ts';
 
 runAction(async () => {
@@ -21,14 +21,10 @@ runAction(async () => {
     return context.log.info('Nothing to do: there is no token, and `refresh.configs` is empty.');
   }
   const tokens = { token, commentToken: input('comment-token'), telemetryToken: input('telemetry-token') };
-  const { candidates, exitCode } = await refresh(
-    context,
-    refreshServices(context, { ...tokens, gitEnv: gitCredentials() }),
-    options,
-  );
+  const { candidates, exitCode } = await refresh(context, refreshServices(context, tokens), options);
   core.setOutput('candidates', JSON.stringify(candidates));
   for (const candidate of candidates)
-    (candidate.state === 'error' ? core.error : core.info)(inert(candidateLine(candidate)));
+    (candidate.state === 'error' ? core.error : core.info)(sanitizeForTerminal(candidateLine(candidate)));
   if (candidates.length > 0) await core.summary.addRaw(candidateTable(candidates), true).write();
   else context.log.info('Nothing is due.');
   process.exitCode = exitCode;

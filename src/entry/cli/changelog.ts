@@ -1,9 +1,8 @@
 import { Option, type Command } from 'commander';
 import { UsageError } from '../../core/failures.ts';
-import { counted } from '../../core/wording.ts';
+import { pluralize } from '../../core/wording.ts';
 import type { EditOptions } from '../../plan/changelog-commands/edit.ts';
 import type { ResolveOptions } from '../../plan/changelog-commands/resolve.ts';
-import type { Context } from '../../ports/context.ts';
 import { SCENARIOS, type Scenario } from '../../project/configs/master.schema.ts';
 import { positiveInteger, repositoryName, subcommand } from './options.ts';
 import { contextOf, printText } from './terminal.ts';
@@ -30,16 +29,7 @@ function withEditFlags(command: Command): Command {
     .option('--dry-run', 'say what would be done');
 }
 
-async function editOptions({ repo, base, dryRun }: EditOptions, context: Context): Promise<EditOptions> {
-  const { remoteRepository } = await import('../../adapters/git/merges.ts');
-  return {
-    repo,
-    base,
-    dryRun,
-    server: process.env.GITHUB_SERVER_URL,
-    remoteRepo: remoteRepository(context.repository.root),
-  };
-}
+const editOptions = (flags: EditOptions): EditOptions => ({ ...flags, server: process.env.GITHUB_SERVER_URL });
 
 function addAdd(parent: Command): void {
   const description = 'Append an entry, by default for the configs with new or changed points.';
@@ -64,7 +54,7 @@ function addAdd(parent: Command): void {
         'append-only': flags.appendOnly,
       };
       const { addEntry } = await import('../../plan/changelog-commands/edit.ts');
-      printText(addEntry(context, fields, flags.pr, await editOptions(flags, context)).trimEnd());
+      printText(addEntry(context, fields, flags.pr, editOptions(flags)).trimEnd());
     });
 }
 
@@ -76,8 +66,8 @@ function addLink(parent: Command): void {
     .action(async (flags: EditOptions & { pr: number }, command: Command) => {
       const context = contextOf(command);
       const { linkEntries } = await import('../../plan/changelog-commands/edit.ts');
-      const { link, count } = linkEntries(context, flags.pr, await editOptions(flags, context));
-      const done = `${flags.dryRun ? 'Would link' : 'Linked'} ${counted(count, 'entry', 'entries')} to ${link}`;
+      const { link, count } = linkEntries(context, flags.pr, editOptions(flags));
+      const done = `${flags.dryRun ? 'Would link' : 'Linked'} ${pluralize(count, 'entry', 'entries')} to ${link}`;
       context.log.info(count > 0 ? done : 'No added entry has a placeholder.');
     });
 }
@@ -91,12 +81,12 @@ function addResolve(parent: Command): void {
     .action(async (files: string[], flags: ResolveOptions, command: Command) => {
       const context = contextOf(command);
       const { driveMerge, resolveConflict } = await import('../../plan/changelog-commands/resolve.ts');
-      const merges = (await import('../../adapters/git/merges.ts')).gitMerges(context.repository.root);
+
       const [ancestor, ours, theirs, ...others] = files;
       if (ancestor && ours && theirs && others.length === 0)
-        return driveMerge(context, merges, [ancestor, ours, theirs], flags);
+        return driveMerge(context, [ancestor, ours, theirs], flags);
       if (files.length > 0) throw new UsageError('as a merge driver, `changelog resolve` takes three files: %O %A %B');
-      const { file, appended } = resolveConflict(context, merges, flags);
+      const { file, appended } = resolveConflict(context, flags);
       const result = `the target's entries, then ${appended} of this branch`;
       context.log.info(flags.dryRun ? `Would resolve ${file}: ${result}.` : `Resolved and staged ${file}: ${result}.`);
     });

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { CheckOptions, CheckResult } from '../../check/command.ts';
+import type { CheckOptions, CheckReport } from '../../check/command.ts';
 import { isError, type Language } from '../../core/diagnostic.ts';
 import type { Context } from '../../ports/context.ts';
 import { VERSION } from '../version.ts';
@@ -15,7 +15,7 @@ interface Flags extends CheckOptions {
   format: 'text' | 'json' | 'sarif';
 }
 
-async function runCheck(context: Context, flags: Flags): Promise<CheckResult> {
+async function runCheck(context: Context, flags: Flags): Promise<CheckReport> {
   const options = { ...flags, labels: flags.label, server: process.env.GITHUB_SERVER_URL };
   if (flags.fix) (await import('../../check/fix.ts')).applyFixes(context, options, flags.dryRun ?? false);
   const { check, checkWithRegistry } = await import('../../check/command.ts');
@@ -24,7 +24,7 @@ async function runCheck(context: Context, flags: Flags): Promise<CheckResult> {
   return checkWithRegistry(context, options, openRegistry(process.env));
 }
 
-async function printFindings({ diagnostics }: CheckResult, { format, lang: language }: Flags): Promise<void> {
+async function printFindings({ diagnostics }: CheckReport, { format, lang: language }: Flags): Promise<void> {
   if (format !== 'text') {
     const { findingsJson, findingsSarif } = await import('../../check/output/json.ts');
     return printJson(format === 'json' ? findingsJson(diagnostics) : findingsSarif(diagnostics, VERSION));

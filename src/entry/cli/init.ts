@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { groupBy } from '../../core/collections.ts';
-import { counted } from '../../core/wording.ts';
+import { pluralize } from '../../core/wording.ts';
 import type { InitOptions, Installation } from '../../init/init.ts';
 import type { ActionSource } from '../../init/installation.ts';
 import { formatOption, subcommand } from './options.ts';
@@ -23,7 +23,7 @@ function installationText({ preset, files, steps }: Installation, dryRun: boolea
     ({ file, state }) => `${state.padEnd(9)} ${file.replace(/^(\.github\/sweepgate|examples)\/.*/, '$1/')}`,
   );
   const lines = [...groupBy(folded, (line) => line)].map(([line, { length }]) =>
-    line.endsWith('/') ? `  ${line} (${counted(length, 'file')})` : `  ${line}`,
+    line.endsWith('/') ? `  ${line} (${pluralize(length, 'file')})` : `  ${line}`,
   );
   return [
     `Preset: ${preset}${dryRun ? '. This is a dry run; nothing was written.' : ''}`,
@@ -46,8 +46,8 @@ export function addInitCommand(program: Command): void {
       const context = contextOf(command);
       const { init } = await import('../../init/init.ts');
       const { localFiles } = await import('../../adapters/files.ts');
-      const { defaultBranchName } = await import('../../adapters/git/default-branch.ts');
-      const branch = flags.branch ?? defaultBranchName(context.repository.root);
+
+      const branch = flags.branch ?? context.git.defaultBranchName();
       // This runs as dist/sweepgate.js.
       const installation = init(context, localFiles(path.dirname(__dirname)), { ...flags, branch });
       if (flags.format === 'json') printJson(installation);

@@ -31,7 +31,7 @@ export function addPlanCommand(program: Command): void {
       const plan = selection
         ? commands.planSelection(context, { ...selection, head, labels })
         : commands.plan(context, { base, head, labels });
-      if (format !== 'inferencex') commands.holdToLimits(context, plan);
+      if (format !== 'inferencex') commands.assertWithinLimits(context, plan);
       if (format === 'inferencex') printMatrix((await import('../../plan/inferencex.ts')).inferencexPlan(plan));
       else if (format === 'json') printJson(plan);
       else printText((await import('../../plan/text.ts')).planText(plan));

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { FindingsError, InputError } from '../../core/failures.ts';
-import { inert } from '../../core/terminal.ts';
+import { sanitizeForTerminal } from '../../core/terminal.ts';
 import { explain } from '../failure.ts';
 import { VERSION } from '../version.ts';
 import { wantsColour } from './terminal.ts';
@@ -32,7 +32,7 @@ async function fail(error: unknown): Promise<void> {
     const style = { colour: wantsColour(process.stderr) };
     process.stderr.write(`${error.diagnostics.map((diagnostic) => codeFrame(diagnostic, style)).join('\n\n')}\n`);
   } else {
-    process.stderr.write(`error: ${inert(text)}\n`);
+    process.stderr.write(`error: ${sanitizeForTerminal(text)}\n`);
   }
 }
 

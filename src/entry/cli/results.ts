@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Context } from '../../ports/context.ts';
 import type { CollectOptions } from '../../results/commands/collect.ts';
-import type { Sweep } from '../../results/sweep.ts';
+import type { SweepResult } from '../../results/sweep.ts';
 import { formatOption, positiveInteger, repositoryName, subcommand } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
 
@@ -35,7 +35,7 @@ async function opened(context: Context, { plan, results }: Flags): Promise<Colle
   return options;
 }
 
-async function compared(context: Context, flags: Flags): Promise<Sweep> {
+async function compared(context: Context, flags: Flags): Promise<SweepResult> {
   const options = await opened(context, flags);
   const { baselineSources } = await import('../baseline-sources.ts');
   const { compare } = await import('../../results/commands/compare.ts');

@@ -16,8 +16,8 @@ interface Flags extends PlanFlags, Omit<RunOptions, 'gate' | 'stage' | 'attempt'
 }
 
 /** Jobs run the files of the working tree, whichever commit was planned. */
-function checkCheckout({ repository, files, log }: Context, { head }: Plan, flags: Flags): void {
-  if (head === null || !files.exists(`${repository.root}/.git`) || repository.commitOf('HEAD') === head) return;
+function checkCheckout({ git, files, log }: Context, { head }: Plan, flags: Flags): void {
+  if (head === null || !files.exists(`${git.root}/.git`) || git.commitOf('HEAD') === head) return;
   const problem = `the plan measures ${head.slice(0, 12)}, but jobs run the files of another commit that is checked out`;
   if (flags.head !== undefined && !flags.dryRun) throw new InputError(`${problem}; check out ${flags.head}`);
   log.warning(problem);
@@ -43,8 +43,8 @@ export function addRunCommand(program: Command): void {
       const context = contextOf(command);
       const plan = await planFrom(context, flags);
       checkCheckout(context, plan, flags);
-      const { run, rehearse } = await import('../../cluster/commands/run.ts');
-      const { rehearsalText, runSummary } = await import('../../cluster/commands/run-text.ts');
+      const { run, dryRun } = await import('../../cluster/commands/run.ts');
+      const { dryRunText: rehearsalText, runSummary } = await import('../../cluster/commands/run-text.ts');
       const session = (await import('../cluster-ports.ts')).openSession(context);
       const runner = (flags.runner ?? process.env.RUNNER_NAME) || undefined;
       const options = {
@@ -54,7 +54,7 @@ export function addRunCommand(program: Command): void {
         stage: true,
       };
       if (flags.dryRun) {
-        const jobs = rehearse(session, plan, options);
+        const jobs = dryRun(session, plan, options);
         return flags.format === 'json' ? printJson({ jobs }) : printText(rehearsalText(jobs));
       }
       const jobs = await run(session, plan, options);

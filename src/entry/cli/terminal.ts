@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { toJson } from '../../core/json.ts';
-import { inert } from '../../core/terminal.ts';
+import { sanitizeForTerminal } from '../../core/terminal.ts';
 import type { Context, Log } from '../../ports/context.ts';
 import { openContext, type ContextOptions } from '../context.ts';
 
-const toStandardError = (line: string): void => void process.stderr.write(`${inert(line)}\n`);
+const toStandardError = (line: string): void => void process.stderr.write(`${sanitizeForTerminal(line)}\n`);
 
 export const terminalLog: Log = {
   info: toStandardError,
@@ -18,7 +18,7 @@ export const contextOf = (command: Command): Context =>
 export const wantsColour = (stream: NodeJS.WriteStream): boolean => stream.isTTY && stream.hasColors();
 
 export function printText(text: string): void {
-  process.stdout.write(`${inert(text)}\n`);
+  process.stdout.write(`${sanitizeForTerminal(text)}\n`);
 }
 
 export function printJson(value: unknown): void {

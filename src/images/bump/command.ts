@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { InputError, orThrow } from '../../core/failures.ts';
+import { InputError } from '../../core/failures.ts';
+import { orThrow } from '../../core/result.ts';
 import { openProject } from '../../plan/open.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Registry } from '../../ports/registry.ts';
@@ -7,7 +8,7 @@ import type { Project } from '../../project/project.ts';
 import { referencesIn } from '../../project/recipes/recipes.ts';
 import { configKeys } from '../outdated.ts';
 import { checkChoice, chosenImage, type ImageChoice } from '../targets.ts';
-import type { Target } from './edits.ts';
+import type { BumpTarget } from './edits.ts';
 import { planBump, type Bump } from './plan.ts';
 
 export interface BumpOptions extends ImageChoice {
@@ -19,7 +20,7 @@ export interface BumpOptions extends ImageChoice {
  * Other configs' recipes with the same bytes as a file that is about to change. Each is a copy or a symbolic link, and
  * only the write shows which.
  */
-function lookalikes(
+function identicalRecipes(
   { masters, recipes, tree }: Project,
   { configs, files }: Bump,
 ): { key: string; file: string; stamp: string }[] {
@@ -35,17 +36,17 @@ function lookalikes(
 }
 
 /** Each write is atomic; after one that fails, the earlier ones are undone. */
-function writeAll({ files, repository }: Context, project: Project, planned: Bump): void {
-  const watched = lookalikes(project, planned);
+function writeAll({ files, git }: Context, project: Project, planned: Bump): void {
+  const watched = identicalRecipes(project, planned);
   const undo: (() => void)[] = [];
   try {
     for (const [name, bytes] of planned.files) {
-      const file = path.join(repository.root, name);
+      const file = path.join(git.root, name);
       const old = files.read(file);
       files.write(file, bytes);
       undo.unshift(() => (old ? files.write(file, old) : files.remove(file)));
     }
-    const written = repository.workingTree();
+    const written = git.workingTree();
     const linked = watched.find(({ file, stamp }) => written.stamp(file) !== stamp);
     if (linked)
       throw new InputError(
@@ -62,7 +63,7 @@ export async function bump(context: Context, registry: Registry, options: BumpOp
   checkChoice(options);
   const project = openProject(context);
   const configs = configKeys(project, options.keys).map((key) => orThrow(project.masters.config(key)));
-  const targets: Target[] = [];
+  const targets: BumpTarget[] = [];
   for (const named of configs) {
     const image = await chosenImage(registry, named, options);
     if (image === undefined) context.log.notice(`${named.key} already has ${named.config.image}`);

@@ -13,7 +13,7 @@ import type { Path } from '../../yaml/nodes.ts';
 import { parseRelease } from '../release.ts';
 
 /** A config, and the image that it is to get. */
-export interface Target extends NamedConfig {
+export interface BumpTarget extends NamedConfig {
   image: string;
 }
 
@@ -37,14 +37,14 @@ function engineFields(framework: string): string[][] {
 
 /** Undefined unless the tag is a release of the engine. Dynamo's runtime images are tagged with Dynamo's version. */
 function engineVersion(reference: string): string | undefined {
-  const { image } = parseImage(reference);
+  const { value: image } = parseImage(reference);
   return image?.repository.includes('dynamo') ? undefined : parseRelease(image?.tag ?? '')?.version;
 }
 
 /** A recipe's `#` or `/` after the host is kept, since whatever reads that field may need the one or the other. */
 function speltLike(old: string, reference: string): string {
   const separator = old.includes('#') ? '#' : '/';
-  return reference.replace(/[/#]/, parseImage(reference).image?.explicitRegistry ? separator : '/');
+  return reference.replace(/[/#]/, parseImage(reference).value?.explicitRegistry ? separator : '/');
 }
 
 function replacement(document: Document, path: Path, field: string, from: string, to: string): Replacement[] {
@@ -56,7 +56,7 @@ function replacement(document: Document, path: Path, field: string, from: string
   );
 }
 
-function recipesOf({ key, config, document }: Target, { recipes }: Project, notes: string[]): Recipe[] {
+function recipesOf({ key, config, document }: BumpTarget, { recipes }: Project, notes: string[]): Recipe[] {
   const settings = entriesOf(key, config).flatMap(entrySettings);
   const references = settings.filter(({ name }) => RECIPE_VARIABLES.includes(name));
   recipes.prefetch(references.map(({ value }) => value));
@@ -71,7 +71,7 @@ function recipesOf({ key, config, document }: Target, { recipes }: Project, note
   });
 }
 
-function recipeReplacements(recipe: Recipe, { config, image }: Target, notes: string[]): Replacement[] {
+function recipeReplacements(recipe: Recipe, { config, image }: BumpTarget, notes: string[]): Replacement[] {
   const set = (keys: string[], from: string, to: string): Replacement[] =>
     replacement(recipe.document, recipe.pathOf(keys), keys.join('.'), from, to);
   const leave = (keys: string[], why: string): [] => {
@@ -87,7 +87,7 @@ function recipeReplacements(recipe: Recipe, { config, image }: Target, notes: st
       : set(keys, old, speltLike(old, image));
   });
   const version = engineVersion(image);
-  const sameTag = parseImage(image).image?.tag === parseImage(config.image).image?.tag;
+  const sameTag = parseImage(image).value?.tag === parseImage(config.image).value?.tag;
   const versions = engineFields(config.framework).flatMap((keys) => {
     const old = recipe.text(...keys);
     if (old === undefined || sameTag) return [];
@@ -99,7 +99,10 @@ function recipeReplacements(recipe: Recipe, { config, image }: Target, notes: st
 }
 
 /** What gives these configs their new images, and notes on what is left for a person. */
-export function replacementsFor(project: Project, targets: Target[]): { replacements: Replacement[]; notes: string[] } {
+export function replacementsFor(
+  project: Project,
+  targets: BumpTarget[],
+): { replacements: Replacement[]; notes: string[] } {
   const notes: string[] = [];
   const all = targets.flatMap((target) => [
     ...replacement(target.document, [target.key, 'image'], 'image', target.config.image, target.image),

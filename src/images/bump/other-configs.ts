@@ -21,7 +21,7 @@ function reach(key: string, before: Project, after: Project, files: ReadonlySet<
 }
 
 /** Refuses a bump of `keys` that would also change what another config runs. */
-export function spareBystanders(
+export function assertNoOtherConfigChanges(
   keys: readonly string[],
   before: Project,
   after: Project,

@@ -1,15 +1,16 @@
 import { appendEntry } from '../../changelog/edit.ts';
 import { groupBy } from '../../core/collections.ts';
 import { encode } from '../../core/encoding.ts';
-import { FindingsError, InputError, orThrow } from '../../core/failures.ts';
+import { FindingsError, InputError } from '../../core/failures.ts';
+import { orThrow } from '../../core/result.ts';
 import { expandAll } from '../../matrix/expand.ts';
 import { concurrenciesOf } from '../../matrix/row.ts';
 import { changesBeyond, diffChange } from '../../plan/diff/diff.ts';
 import { Project } from '../../project/project.ts';
 import type { Tree } from '../../project/tree.ts';
 import { applyEdits } from '../../yaml/edit.ts';
-import { replacementsFor, type Replacement, type Target } from './edits.ts';
-import { spareBystanders } from './other-configs.ts';
+import { replacementsFor, type BumpTarget, type Replacement } from './edits.ts';
+import { assertNoOtherConfigChanges } from './other-configs.ts';
 
 export interface Bump {
   configs: { config: string; from: string; to: string; points: number }[];
@@ -51,7 +52,7 @@ function editedFiles(replacements: Replacement[]): [file: string, bytes: Uint8Ar
   );
 }
 
-function changelogWith(project: Project, targets: Target[]): Uint8Array {
+function changelogWith(project: Project, targets: BumpTarget[]): Uint8Array {
   const old = project.document(project.changelogFile);
   const description = targets.map(({ config, image }) => `Update the image from ${config.image} to ${image}`);
   const entry = {
@@ -63,7 +64,7 @@ function changelogWith(project: Project, targets: Target[]): Uint8Array {
 }
 
 /** Reads the result back as `diff` would, and counts each config's points. */
-function proven(before: Project, after: Project, targets: Target[]): Bump['configs'] {
+function verifiedConfigs(before: Project, after: Project, targets: BumpTarget[]): Bump['configs'] {
   const diff = diffChange(
     { base: before, head: after, baseCommit: '', headCommit: null },
     targets.map(({ key }) => key),
@@ -89,11 +90,11 @@ function proven(before: Project, after: Project, targets: Target[]): Bump['confi
 }
 
 /** Works out every byte of a bump, and shows that it changes these configs' images and nothing else. Writes nothing. */
-export function planBump(project: Project, targets: Target[]): Bump {
+export function planBump(project: Project, targets: BumpTarget[]): Bump {
   const { replacements, notes } = replacementsFor(project, targets);
   const files = new Map([...editedFiles(replacements), [project.changelogFile, changelogWith(project, targets)]]);
   const after = new Project(withFiles(project.tree, files), project.settings, { other: project.tree });
-  spareBystanders(
+  assertNoOtherConfigChanges(
     targets.map(({ key }) => key),
     project,
     after,
@@ -106,5 +107,5 @@ export function planBump(project: Project, targets: Target[]): Bump {
     from,
     to,
   }));
-  return { configs: proven(project, after, targets), edits, files, notes, after };
+  return { configs: verifiedConfigs(project, after, targets), edits, files, notes, after };
 }

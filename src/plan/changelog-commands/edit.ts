@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { linkedRepository } from '../../changelog/change.ts';
 import { appendEntry, entryText, replacePlaceholders, type NewEntry } from '../../changelog/edit.ts';
-import { pullRequestLink, type LinkHome } from '../../changelog/links.ts';
-import { FindingsError, InputError, orThrow, UsageError } from '../../core/failures.ts';
+import { pullRequestLink, type LinkRepository } from '../../changelog/links.ts';
+import { FindingsError, InputError, UsageError } from '../../core/failures.ts';
+import { orThrow } from '../../core/result.ts';
 import { keyHint, resolveKeys } from '../../matrix/keys.ts';
 import type { Context } from '../../ports/context.ts';
 import { SCENARIOS } from '../../project/configs/master.schema.ts';
@@ -12,15 +13,13 @@ import { fullDiff } from '../diff/command.ts';
 import { keysOf, scenariosOf } from '../entry-rows.ts';
 import { openChange } from '../open.ts';
 
-export interface EditOptions extends LinkHome {
+export interface EditOptions extends LinkRepository {
   base?: string;
-  /** What the git remotes say, for a changelog with no link yet. */
-  remoteRepo?: string;
   dryRun?: boolean;
 }
 
-function linkTo(pr: number, document: Document | undefined, options: EditOptions): string {
-  const repo = options.repo ?? linkedRepository(document) ?? options.remoteRepo;
+function linkTo({ git }: Context, pr: number, document: Document | undefined, options: EditOptions): string {
+  const repo = options.repo ?? linkedRepository(document) ?? git.remoteRepository();
   if (repo === undefined)
     throw new UsageError('neither the changelog nor the git remotes name the repository; give --repo OWNER/NAME');
   return pullRequestLink({ ...options, repo }, pr);
@@ -71,18 +70,18 @@ export function addEntry(
     ...fields,
     ...subject,
     'scenario-type': fields['scenario-type'] ?? subject['scenario-type'],
-    'pr-link': pr === undefined ? 'XXX' : linkTo(pr, document, options),
+    'pr-link': pr === undefined ? 'XXX' : linkTo(context, pr, document, options),
   };
   const bytes = appendEntry(document, entry);
-  if (!options.dryRun) context.files.write(path.join(context.repository.root, changelogFile), bytes);
+  if (!options.dryRun) context.files.write(path.join(context.git.root, changelogFile), bytes);
   return entryText(entry);
 }
 
 /** Replaces the placeholders of the added entries, and says how many there were. */
 export function linkEntries(context: Context, pr: number, options: EditOptions): { link: string; count: number } {
   const changelog = orThrow(changelogChange(openChange(context, options)));
-  const link = linkTo(pr, changelog.head, options);
+  const link = linkTo(context, pr, changelog.head, options);
   const linked = replacePlaceholders(changelog, link, options);
-  if (linked && !options.dryRun) context.files.write(path.join(context.repository.root, changelog.file), linked.bytes);
+  if (linked && !options.dryRun) context.files.write(path.join(context.git.root, changelog.file), linked.bytes);
   return { link, count: linked?.count ?? 0 };
 }

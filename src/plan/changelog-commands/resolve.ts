@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { mergeChangelogs } from '../../changelog/merge.ts';
-import { InputError, orThrow } from '../../core/failures.ts';
+import { InputError } from '../../core/failures.ts';
+import { orThrow } from '../../core/result.ts';
 import type { Context } from '../../ports/context.ts';
-import type { Merges, Stages } from '../../ports/merges.ts';
+import type { Stages } from '../../ports/git.ts';
 import { Document } from '../../yaml/document.ts';
 import { openProject } from '../open.ts';
 
@@ -25,17 +26,17 @@ function merged(file: string, stages: Stages, oursIsTarget: boolean): { bytes: U
 /** Settles the changelog's conflict in a merge or a rebase, and stages the file. */
 export function resolveConflict(
   context: Context,
-  merges: Merges,
+
   { base, dryRun }: ResolveOptions,
 ): { file: string; appended: number } {
   // The settings in the working tree may be in conflict themselves.
   const file = openProject(context, { settingsFrom: 'HEAD' }).changelogFile;
-  const stages = merges.stages(file);
+  const stages = context.git.merges.stages(file);
   if (!stages) throw new InputError(`${file} is not in conflict; run this when a merge or a rebase stops at it`);
-  const { bytes, appended } = merged(file, stages, merges.oursIsTarget(base));
+  const { bytes, appended } = merged(file, stages, context.git.merges.oursIsTarget(base));
   if (!dryRun) {
-    context.files.write(path.join(context.repository.root, file), bytes);
-    merges.markResolved(file);
+    context.files.write(path.join(context.git.root, file), bytes);
+    context.git.merges.markResolved(file);
   }
   return { file, appended };
 }
@@ -43,7 +44,7 @@ export function resolveConflict(
 /** As git's merge driver: the result replaces the file `ours`. */
 export function driveMerge(
   context: Context,
-  merges: Merges,
+
   [ancestor, ours, theirs]: [string, string, string],
   { base, dryRun }: ResolveOptions,
 ): void {
@@ -54,11 +55,11 @@ export function driveMerge(
   };
   const stages = { ancestor: read(ancestor), ours: read(ours), theirs: read(theirs) };
   try {
-    const { bytes } = merged('the changelog', stages, merges.oursIsTarget(base));
+    const { bytes } = merged('the changelog', stages, context.git.merges.oursIsTarget(base));
     if (!dryRun) context.files.write(ours, bytes);
   } catch (error) {
     const absolute = (file: string): string => path.resolve(context.cwd, file);
-    if (!dryRun) merges.markConflict(absolute(ancestor), absolute(ours), absolute(theirs));
+    if (!dryRun) context.git.merges.markConflict(absolute(ancestor), absolute(ours), absolute(theirs));
     throw error;
   }
 }

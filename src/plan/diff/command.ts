@@ -18,7 +18,7 @@ export function fullDiff(change: Change): ConfigDiff[] {
     );
     return resolutions.flatMap((resolution) => (resolution.state === 'unreadable' ? resolution.faults : []));
   });
-  const all = [...(head.absence() ?? []), ...faults, ...unreadableRecipes];
+  const all = [...(head.missingConfigs() ?? []), ...faults, ...unreadableRecipes];
   if (all.length > 0) throw new FindingsError(all);
   return configs;
 }

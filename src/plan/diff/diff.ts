@@ -1,11 +1,12 @@
 import { groupBy, without } from '../../core/collections.ts';
-import { distinct, type Attempt, type Diagnostic } from '../../core/diagnostic.ts';
+import { distinctFindings, type Diagnostic } from '../../core/diagnostic.ts';
 import { canonical } from '../../core/digest.ts';
+import type { Result } from '../../core/result.ts';
 import { isMap } from '../../core/values.ts';
 import { expandAll } from '../../matrix/expand.ts';
 import { EVAL_FIELDS } from '../../matrix/row.schema.ts';
 import { isMultiNode } from '../../matrix/row.ts';
-import { settingsOf } from '../../project/configs/entries.ts';
+import { roleSettings } from '../../project/configs/entries.ts';
 import { SCENARIOS, type Role, type Scenario } from '../../project/configs/master.schema.ts';
 import { RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
 import type { Project } from '../../project/project.ts';
@@ -47,7 +48,7 @@ function fieldsOf({ sourced: { row }, recipe }: Point): Map<string, string> {
   const byName = (role: Role): object => ({
     ...role,
     'additional-settings':
-      role['additional-settings'] && Object.fromEntries(settingsOf(role).map(({ name, value }) => [name, value])),
+      role['additional-settings'] && Object.fromEntries(roleSettings(role).map(({ name, value }) => [name, value])),
   });
   const roles = isMultiNode(row) ? { prefill: byName(row.prefill), decode: byName(row.decode) } : {};
   return flatten(
@@ -79,11 +80,11 @@ function pair(gone: Point[], fresh: Point[]): string[][] {
 
 /** One revision's points, expanded as they are asked for. */
 class Points {
-  private readonly known = new Map<string, Attempt<Point[]>>();
+  private readonly known = new Map<string, Result<Point[]>>();
 
   constructor(private readonly project: Project) {}
 
-  of(key: string): Attempt<Point[]> {
+  of(key: string): Result<Point[]> {
     const points = this.known.get(key) ?? this.expand(key);
     this.known.set(key, points);
     return points;
@@ -101,12 +102,12 @@ class Points {
     return new Set(alike.flatMap((candidate) => this.of(candidate).value ?? []).map(({ identity }) => identity));
   }
 
-  private expand(key: string): Attempt<Point[]> {
+  private expand(key: string): Result<Point[]> {
     const { project } = this;
     if (!project.masters.has(key)) return { value: [] };
     project.recipes.prefetch(referencesIn(project.masters.node(key)));
     const rows = expandAll(project, [key], () => ({}));
-    return rows.faults ? rows : { value: pointsOf(rows.value, project) };
+    return rows.error ? rows : { value: pointsOf(rows.value, project) };
   }
 }
 
@@ -123,7 +124,7 @@ export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
     project.recipes.prefetch(keys.flatMap((key) => referencesIn(project.masters.node(key))));
   const faults: Diagnostic[] = [...head.masters.faults];
   const configs = keys.flatMap((key): ConfigDiff[] => {
-    const { value: after, faults: unreadable = [] } = headPoints.of(key);
+    const { value: after, error: unreadable = [] } = headPoints.of(key);
     faults.push(...unreadable);
     // A config may seem gone only because its file can't be read.
     if (!after || (!head.masters.has(key) && head.masters.faults.length > 0)) return [];
@@ -149,7 +150,7 @@ export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
       },
     ];
   });
-  return { configs, faults: distinct(faults) };
+  return { configs, faults: distinctFindings(faults) };
 }
 
 /** The fields that say which image runs: the config's, the recipe's, and the engine version that the recipe records for it. */

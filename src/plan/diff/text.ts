@@ -1,10 +1,10 @@
-import type { Text } from '../../core/diagnostic.ts';
-import { counted } from '../../core/wording.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { pluralize } from '../../core/wording.ts';
 import { isImageField, type ConfigDiff } from './diff.ts';
 
 const MOST_FIELDS_NAMED = 8;
 
-function fieldNames(fields: string[]): Text {
+function fieldNames(fields: string[]): Bilingual {
   if (fields.includes('image') && fields.every(isImageField)) {
     return fields.length === 1
       ? { en: 'only `image`', zh: '仅 `image`' }
@@ -19,16 +19,16 @@ function fieldNames(fields: string[]): Text {
 }
 
 /** What happened to one config's points, in a phrase whose backticks mark code. */
-export function diffPhrase({ added, removed, changed, unchanged, moved, fields }: ConfigDiff): Text {
+export function diffPhrase({ added, removed, changed, unchanged, moved, fields }: ConfigDiff): Bilingual {
   const names = fieldNames(fields);
   const parts = [
     changed > 0 && {
-      en: `${counted(changed, 'point')} changed (${names.en})`,
+      en: `${pluralize(changed, 'point')} changed (${names.en})`,
       zh: `${changed} 个测点有变更（${names.zh}）`,
     },
-    added > 0 && { en: `${counted(added, 'point')} added`, zh: `新增 ${added} 个测点` },
-    removed > 0 && { en: `${counted(removed, 'point')} removed`, zh: `删除 ${removed} 个测点` },
-    moved > 0 && { en: `${counted(moved, 'point')} moved between configs`, zh: `${moved} 个测点在配置间移动` },
+    added > 0 && { en: `${pluralize(added, 'point')} added`, zh: `新增 ${added} 个测点` },
+    removed > 0 && { en: `${pluralize(removed, 'point')} removed`, zh: `删除 ${removed} 个测点` },
+    moved > 0 && { en: `${pluralize(moved, 'point')} moved between configs`, zh: `${moved} 个测点在配置间移动` },
     unchanged > 0 && { en: `${unchanged} unchanged`, zh: `${unchanged} 个不变` },
   ].filter((part) => part !== false);
   return { en: parts.map(({ en }) => en).join(', '), zh: parts.map(({ zh }) => zh).join('，') };

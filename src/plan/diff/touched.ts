@@ -35,7 +35,7 @@ export function touchedKeys(change: Change, recipes = touchedRecipes(change)): s
   const { base, head } = change;
   // A runners file that can't be read is one finding, not a change to every config.
   const sameRunners =
-    base.tree.stamp(base.runnersFile) === head.tree.stamp(head.runnersFile) || head.runners.faults !== undefined;
+    base.tree.stamp(base.runnersFile) === head.tree.stamp(head.runnersFile) || head.runners.error !== undefined;
   // With `../`, a reference can lead out of the recipe folder.
   const suspects = new Set(head.masters.keysMentioning('../', ...recipes.map((name) => path.posix.basename(name))));
   const touched = head.masters.keys.filter((key) => {

@@ -1,40 +1,40 @@
-import type { Text } from '../../core/diagnostic.ts';
-import { figure } from '../../core/wording.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { formatNumber } from '../../core/wording.ts';
 import type { Path } from '../../yaml/nodes.ts';
-import { entriesOf, entrySettings, isReservedVariable, isSingleNode, writtenRoles, type EntrySite } from './entries.ts';
+import { entriesOf, entrySettings, isReservedVariable, isSingleNode, writtenRoles, type LocatedEntry } from './entries.ts';
 import type { Config, MultiNodeEntry } from './master.schema.ts';
 
 /** A broken rule that spans fields, which a schema can't state with a useful message. */
-export interface Breach {
+export interface Violation {
   path: Path;
-  message: Text;
+  message: Bilingual;
 }
 
 /** For one config; InferenceX's largest has under a hundred. */
 const MOST_POINTS = 5000;
 
-function pointCount({ entry: { 'conc-list': list, 'conc-start': start = 1, 'conc-end': end = 1 } }: EntrySite): number {
+function pointCount({ entry: { 'conc-list': list, 'conc-start': start = 1, 'conc-end': end = 1 } }: LocatedEntry): number {
   return list?.length ?? Math.ceil(Math.log2(Math.max(1, end / start))) + 1;
 }
 
-const breach = (path: Path, en: string, zh: string): Breach => ({ path, message: { en, zh } });
+const violation = (path: Path, en: string, zh: string): Violation => ({ path, message: { en, zh } });
 
-function* concurrencyRules({ entry, path }: EntrySite): Generator<Breach> {
+function* concurrencyRules({ entry, path }: LocatedEntry): Generator<Violation> {
   const { 'conc-list': list, 'conc-start': start, 'conc-end': end } = entry;
   if (list && (start !== undefined || end !== undefined)) {
-    yield breach(
+    yield violation(
       [...path, 'conc-list'],
       'this entry has both `conc-list` and a range, so it is unclear which to run; keep one',
       '此条目同时有 `conc-list` 和范围，无法确定运行哪一个；请只保留一种',
     );
   } else if (!list && (start === undefined || end === undefined)) {
-    yield breach(
+    yield violation(
       [...path, start === undefined ? 'conc-end' : 'conc-start'],
       'an entry needs `conc-list`, or both `conc-start` and `conc-end`',
       '条目需要 `conc-list`，或同时给出 `conc-start` 和 `conc-end`',
     );
   } else if (start !== undefined && end !== undefined && start > end) {
-    yield breach(
+    yield violation(
       [...path, 'conc-start'],
       `\`conc-start\` (${start}) is above \`conc-end\` (${end}), so the range is empty`,
       `\`conc-start\`（${start}）大于 \`conc-end\`（${end}），范围为空`,
@@ -42,21 +42,21 @@ function* concurrencyRules({ entry, path }: EntrySite): Generator<Breach> {
   }
 }
 
-function* workerRules(site: EntrySite): Generator<Breach> {
+function* workerRules(site: LocatedEntry): Generator<Violation> {
   const { entry, path } = site;
   const workers = isSingleNode(entry)
     ? [{ at: path, worker: entry }]
     : writtenRoles(entry).map(([name, worker]) => ({ at: [...path, name], worker }));
   for (const { at, worker } of workers) {
     if (worker.tp % worker['dcp-size'] === 0) continue;
-    yield breach(
+    yield violation(
       [...at, 'dcp-size'],
       `\`dcp-size\` (${worker['dcp-size']}) must divide \`tp\` (${worker.tp}), whose GPUs it shares`,
       `\`dcp-size\`（${worker['dcp-size']}）必须整除 \`tp\`（${worker.tp}），二者共用同一组 GPU`,
     );
   }
   for (const { name, path: at } of entrySettings(site).filter((setting) => isReservedVariable(setting.name))) {
-    yield breach(
+    yield violation(
       at,
       `a setting may not replace \`${name}\`, which the runner relies on`,
       `设置不能覆盖运行器所依赖的 \`${name}\``,
@@ -64,28 +64,28 @@ function* workerRules(site: EntrySite): Generator<Breach> {
   }
 }
 
-function* roleRules(config: Config, entry: MultiNodeEntry, path: Path): Generator<Breach> {
+function* roleRules(config: Config, entry: MultiNodeEntry, path: Path): Generator<Violation> {
   const { worker, prefill, decode, 'num-nodes': nodes } = entry;
   if (worker && config.disagg) {
-    yield breach(
+    yield violation(
       [...path, 'worker'],
       'a disaggregated config needs `prefill` and `decode`, not `worker`',
       '分离式配置需要 `prefill` 和 `decode`，而不是 `worker`',
     );
   } else if (worker ? prefill || decode || nodes === undefined : !prefill || !decode || nodes !== undefined) {
-    yield breach(
+    yield violation(
       [...path, nodes === undefined ? (writtenRoles(entry)[0]?.[0] ?? '') : 'num-nodes'],
       'a multi-node entry needs either `prefill` and `decode`, or `worker` and `num-nodes`',
       '多节点条目需要 `prefill` 加 `decode`，或者 `worker` 加 `num-nodes`',
     );
   } else if (prefill && decode && (prefill.hardware === undefined) !== (decode.hardware === undefined)) {
-    yield breach(
+    yield violation(
       [...path, prefill.hardware === undefined ? 'decode' : 'prefill', 'hardware'],
       'set `hardware` on both roles or on neither',
       '`hardware` 要么两个角色都设置，要么都不设置',
     );
   } else if (prefill?.['num-worker'] === 0 && decode?.['num-worker'] === 0) {
-    yield breach(
+    yield violation(
       [...path, 'prefill', 'num-worker'],
       'neither role has a worker, so nothing would serve',
       '两个角色都没有 worker，无法提供服务',
@@ -93,25 +93,25 @@ function* roleRules(config: Config, entry: MultiNodeEntry, path: Path): Generato
   }
 }
 
-function* offloadRules(site: EntrySite): Generator<Breach> {
+function* offloadRules(site: LocatedEntry): Generator<Violation> {
   const { entry, path } = site;
   if (site.scenario !== 'agentic-coding' || !('kv-offloading' in entry)) return;
   const offloads = entry['kv-offloading'] === 'dram';
   if (offloads && !entry['kv-offload-backend']) {
-    yield breach(
+    yield violation(
       [...path, 'kv-offloading'],
       'offloading needs a `kv-offload-backend`',
       '启用卸载时需要 `kv-offload-backend`',
     );
   } else if (!offloads && entry['kv-offload-backend']) {
-    yield breach(
+    yield violation(
       [...path, 'kv-offload-backend'],
       '`kv-offload-backend` has no effect unless `kv-offloading` is `dram`',
       '`kv-offloading` 不是 `dram` 时，`kv-offload-backend` 不会生效',
     );
   }
   if (offloads && site.dramUtilization === undefined) {
-    yield breach(
+    yield violation(
       path.slice(0, -1),
       'an entry here offloads to `dram`, so this item needs `dram-utilization`',
       '这里有条目卸载到 `dram`，因此此项需要 `dram-utilization`',
@@ -119,11 +119,11 @@ function* offloadRules(site: EntrySite): Generator<Breach> {
   }
 }
 
-function* sharedFieldRules(key: string, config: Config, sites: EntrySite[]): Generator<Breach> {
+function* sharedFieldRules(key: string, config: Config, sites: LocatedEntry[]): Generator<Violation> {
   for (const field of ['router', 'kv-p2p-transfer'] as const) {
     const twice = config[field] === undefined ? undefined : sites.find(({ entry }) => field in entry);
     if (!twice) continue;
-    yield breach(
+    yield violation(
       [...twice.path, field],
       `\`${field}\` is also set on the config; set it there or on entries, not both`,
       `配置上也设置了 \`${field}\`；只能在配置或条目其中一处设置`,
@@ -131,12 +131,12 @@ function* sharedFieldRules(key: string, config: Config, sites: EntrySite[]): Gen
   }
   if (!config.multinode) {
     for (const field of (['disagg', 'kv-p2p-transfer'] as const).filter((name) => config[name])) {
-      yield breach([key, field], `\`${field}\` needs \`multinode: true\``, `\`${field}\` 需要 \`multinode: true\``);
+      yield violation([key, field], `\`${field}\` needs \`multinode: true\``, `\`${field}\` 需要 \`multinode: true\``);
     }
   } else if (config.disagg && config['kv-p2p-transfer'] === undefined) {
     const lacking = sites.filter(({ entry }) => !('kv-p2p-transfer' in entry));
     if (!lacking[0]) return;
-    yield breach(
+    yield violation(
       lacking.length === sites.length ? [key, 'disagg'] : lacking[0].path,
       'a disaggregated config needs `kv-p2p-transfer`, on the config or on every entry',
       '分离式配置需要 `kv-p2p-transfer`：在配置上设置，或在每个条目上设置',
@@ -144,24 +144,24 @@ function* sharedFieldRules(key: string, config: Config, sites: EntrySite[]): Gen
   }
 }
 
-export function* crossFieldBreaches(key: string, config: Config): Generator<Breach> {
+export function* crossFieldViolations(key: string, config: Config): Generator<Violation> {
   const sites = entriesOf(key, config);
   if (key.includes('*')) {
-    yield breach(
+    yield violation(
       [key],
       'a config key may not hold `*`, which changelog entries use as a wildcard',
       '配置键不能包含 `*`，变更日志用它作通配符',
     );
   }
   if (sites.length === 0) {
-    yield breach(
+    yield violation(
       [key, 'scenarios'],
       'this config has no scenario, so it would run nothing',
       '此配置没有任何场景，不会运行任何任务',
     );
   }
   if (sites.some(({ scenario }) => scenario === 'agentic-coding') && !config.runner.startsWith('cluster:')) {
-    yield breach(
+    yield violation(
       [key, 'runner'],
       `an agentic config must name one cluster, such as \`cluster:${config.runner}\`; on \`${config.runner}\` its points could land on different hardware`,
       `智能体配置必须指定一个集群，如 \`cluster:${config.runner}\`；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
@@ -169,10 +169,10 @@ export function* crossFieldBreaches(key: string, config: Config): Generator<Brea
   }
   const points = sites.reduce((sum, site) => sum + pointCount(site), 0);
   if (points > MOST_POINTS) {
-    yield breach(
+    yield violation(
       [key, 'scenarios'],
-      `this config has ${figure(points)} points, above the limit of ${figure(MOST_POINTS)}`,
-      `此配置有 ${figure(points)} 个测点，超过 ${figure(MOST_POINTS)} 个的上限`,
+      `this config has ${formatNumber(points)} points, above the limit of ${formatNumber(MOST_POINTS)}`,
+      `此配置有 ${formatNumber(points)} 个测点，超过 ${formatNumber(MOST_POINTS)} 个的上限`,
     );
     return;
   }

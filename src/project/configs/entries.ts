@@ -3,14 +3,14 @@ import type { Path } from '../../yaml/nodes.ts';
 import type { Config, Entry, MultiNodeEntry, Role, SingleNodeEntry } from './master.schema.ts';
 
 /** A search-space entry, with what it takes from the scenario item around it. Paths start at the config's key. */
-export type EntrySite = { entry: Entry; path: Path } & (
+export type LocatedEntry = { entry: Entry; path: Path } & (
   | { scenario: 'fixed-seq-len'; isl: number; osl: number }
   | { scenario: 'agentic-coding'; dramUtilization: number | undefined }
 );
 
 /** A config's entries in the order in which they expand. */
-export function entriesOf(key: string, { scenarios }: Config): EntrySite[] {
-  const sites: EntrySite[] = [];
+export function entriesOf(key: string, { scenarios }: Config): LocatedEntry[] {
+  const sites: LocatedEntry[] = [];
   for (const [item, { isl, osl, 'search-space': entries }] of (scenarios['fixed-seq-len'] ?? []).entries()) {
     for (const [index, entry] of entries.entries()) {
       const path = [key, 'scenarios', 'fixed-seq-len', item, 'search-space', index];
@@ -49,14 +49,14 @@ export function workerGpus(worker: { tp: number; pp: number; 'pcp-size': number 
 
 export const roleGpus = (role: Role): number => role['num-worker'] * workerGpus(role);
 
-export interface Setting {
+export interface RoleSetting {
   name: string;
   value: string;
   /** From the role. */
   path: Path;
 }
 
-export function settingsOf(role: Role): Setting[] {
+export function roleSettings(role: Role): RoleSetting[] {
   return (role['additional-settings'] ?? []).map((text, index) => {
     const equals = text.indexOf('=');
     return { name: text.slice(0, equals), value: text.slice(equals + 1), path: ['additional-settings', index] };
@@ -64,10 +64,10 @@ export function settingsOf(role: Role): Setting[] {
 }
 
 /** The settings of all an entry's roles, with paths from the config's key. */
-export function entrySettings({ entry, path }: EntrySite): Setting[] {
-  const settings: Setting[] = [];
+export function entrySettings({ entry, path }: LocatedEntry): RoleSetting[] {
+  const settings: RoleSetting[] = [];
   for (const [role, written] of writtenRoles(entry)) {
-    for (const setting of settingsOf(written))
+    for (const setting of roleSettings(written))
       settings.push({ name: setting.name, value: setting.value, path: path.concat(role, setting.path) });
   }
   return settings;

@@ -1,5 +1,5 @@
 import Type, { type Static, type TSchema } from 'typebox';
-import { defineShape, fields } from '../../core/schema/define.ts';
+import { defineValidator, fields } from '../../core/schema/define.ts';
 import { Name, Quantities, Size } from '../../core/schema/scalars.schema.ts';
 
 export const SCENARIOS = ['fixed-seq-len', 'agentic-coding'] as const;
@@ -117,8 +117,8 @@ const SingleNodeConfig = configOf(SingleFixed, SingleAgentic);
 const MultiNodeConfig = configOf(MultiFixed, MultiAgentic);
 export type Config = Static<typeof SingleNodeConfig> | Static<typeof MultiNodeConfig>;
 
-export const singleNodeShape = defineShape(SingleNodeConfig);
-export const multiNodeShape = defineShape(MultiNodeConfig);
+export const singleNodeValidator = defineValidator(SingleNodeConfig);
+export const multiNodeValidator = defineValidator(MultiNodeConfig);
 
 export const published = {
   master: {

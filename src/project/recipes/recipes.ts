@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { groupBy } from '../../core/collections.ts';
-import { finding, type Diagnostic, type Place, type Text } from '../../core/diagnostic.ts';
+import { finding, type Diagnostic, type Place, type Bilingual } from '../../core/diagnostic.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { Document } from '../../yaml/document.ts';
 import { scalarsIn, type YamlNode } from '../../yaml/nodes.ts';
-import { entrySettings, type EntrySite, type Setting } from '../configs/entries.ts';
+import { entrySettings, type LocatedEntry, type RoleSetting } from '../configs/entries.ts';
 import type { Settings } from '../settings/settings.schema.ts';
 import type { Tree } from '../tree.ts';
 import { RecipeFile, type Recipe } from './recipe.ts';
@@ -27,9 +27,9 @@ export type Resolution =
   | { state: 'foreign' };
 
 /** The setting that names the recipe of an entry's benchmark jobs, or of its eval jobs. */
-export function recipeSetting(site: EntrySite, forEval = false): Setting | undefined {
+export function recipeSetting(site: LocatedEntry, forEval = false): RoleSetting | undefined {
   const settings = entrySettings(site);
-  const named = (variable: string): Setting | undefined => settings.findLast(({ name }) => name === variable);
+  const named = (variable: string): RoleSetting | undefined => settings.findLast(({ name }) => name === variable);
   return (forEval ? named('EVAL_CONFIG_FILE') : undefined) ?? named('CONFIG_FILE');
 }
 
@@ -136,7 +136,7 @@ export class Recipes {
   }
 
   /** A slip is in the name or in the folder, and comparing with every recipe would take longer than the check. */
-  private nearestFile(file: string): Text | undefined {
+  private nearestFile(file: string): Bilingual | undefined {
     const { dir, base } = path.posix.parse(file.toLowerCase());
     const keysOf = (known: string): [string, string][] => {
       const parts = path.posix.parse(known.toLowerCase());
@@ -165,7 +165,7 @@ export class Recipes {
   private open(file: string): RecipeFile | Diagnostic[] | undefined {
     const bytes = this.tree.read(file);
     if (!bytes) return undefined;
-    const { value: document, faults } = Document.read(file, bytes, this.skim ? bytes : undefined);
+    const { value: document, error: faults } = Document.read(file, bytes, this.skim ? bytes : undefined);
     if (!document) return faults;
     if (document.root?.kind === 'map') return new RecipeFile(document);
     const message = {

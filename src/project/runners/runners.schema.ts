@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineShape, fields } from '../../core/schema/define.ts';
+import { defineValidator, fields } from '../../core/schema/define.ts';
 import { Name } from '../../core/schema/scalars.schema.ts';
 import { Cluster, hardwareFields } from './cluster.schema.ts';
 
@@ -15,5 +15,5 @@ export const RunnersFile = fields(
 );
 export type RunnersFile = Static<typeof RunnersFile>;
 
-export const runnersShape = defineShape(RunnersFile);
+export const runnersValidator = defineValidator(RunnersFile);
 export const published = { runners: RunnersFile };

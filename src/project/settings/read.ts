@@ -1,12 +1,12 @@
 import path from 'node:path';
-import type { Attempt } from '../../core/diagnostic.ts';
+import type { Result } from '../../core/result.ts';
 import { isMap, mergeOver, valueAt } from '../../core/values.ts';
 import { Document } from '../../yaml/document.ts';
 import { readAs } from '../../yaml/typed.ts';
 import type { Tree } from '../tree.ts';
 import { withoutOverriddenVariables } from './environment.ts';
 import { PRESETS, type PresetName } from './presets.schema.ts';
-import { presets, settingsShape, type Settings } from './settings.schema.ts';
+import { presets, settingsValidator, type Settings } from './settings.schema.ts';
 
 export const SETTINGS_FILE = 'configs/sweepgate.yaml';
 
@@ -21,20 +21,20 @@ export function findSettingsFile(tree: Tree): string | undefined {
 }
 
 /** The settings of a revision: its file, if it has one, over a preset. `preset` overrules the file's choice. */
-export function readSettings(tree: Tree, preset?: PresetName): Attempt<Settings> {
+export function readSettings(tree: Tree, preset?: PresetName): Result<Settings> {
   const file = findSettingsFile(tree);
   const bytes = file === undefined ? undefined : tree.read(file);
   if (file === undefined || !bytes) return { value: presetSettings(preset ?? 'default') };
-  const { value: document, faults } = Document.read(file, bytes);
-  if (!document) return { faults };
+  const { value: document, error: faults } = Document.read(file, bytes);
+  if (!document) return { error: faults };
 
-  const read = readAs(document, [], settingsShape, 'config/schema', (written) => {
+  const read = readAs(document, [], settingsValidator, 'config/schema', (written) => {
     const chosen = preset ?? PRESETS.find((name) => name === valueAt(written, 'preset')) ?? 'default';
     return mergeOver(
       withoutOverriddenVariables(structuredClone(presets[chosen].values), written),
       preset && isMap(written) ? { ...written, preset } : written,
     );
   });
-  const all = [...document.repeatedKeys(), ...(read.faults ?? [])];
-  return all.length > 0 ? { faults: all } : read;
+  const all = [...document.repeatedKeys(), ...(read.error ?? [])];
+  return all.length > 0 ? { error: all } : read;
 }

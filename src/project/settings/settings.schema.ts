@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
-import { asShape } from '../../core/json.ts';
-import { defineShape, fields } from '../../core/schema/define.ts';
+import { validated } from '../../core/json.ts';
+import { defineValidator, fields } from '../../core/schema/define.ts';
 import { mergeOver, type Value } from '../../core/values.ts';
 import { approvalFields, approvalPresets } from './approvals.schema.ts';
 import { jobResultFields, jobResultPresets } from './job-results.schema.ts';
@@ -30,7 +30,7 @@ export const Settings = fields(
 );
 export type Settings = Static<typeof Settings>;
 
-export const settingsShape = defineShape(Settings);
+export const settingsValidator = defineValidator(Settings);
 
 const groups = [
   planningPresets,
@@ -45,7 +45,7 @@ const groups = [
 function preset(name: PresetName): { values: Value; settings: Settings } {
   const layers = ['default' as const, name].flatMap((layer) => groups.map((group) => group[layer] ?? {}));
   const values = layers.reduce<Value>(mergeOver, { preset: name });
-  return { values, settings: asShape(`the preset ${name}`, structuredClone(values), settingsShape) };
+  return { values, settings: validated(`the preset ${name}`, structuredClone(values), settingsValidator) };
 }
 
 /** What each preset sets, and that with all defaults. The build works these out, so most runs need no validator. */

@@ -1,10 +1,10 @@
 import { InputError } from '../../core/failures.ts';
 import type { GitHub, PullRequest, WorkflowRun } from '../../ports/github.ts';
-import type { Writer } from '../comment/sections.schema.ts';
+import type { GitHubContext } from '../context.ts';
 import { awaitEnd } from '../end-run.ts';
 import { queuedPull } from '../event-change.ts';
 import { reuseOnPullRequest } from '../reuse/status.ts';
-import { signOffStatus, verifySignOff, type ReviewDesk } from '../sign-off/verify.ts';
+import { signOffStatus, verifySignOff } from '../sign-off/verify.ts';
 import { commentOnCheck } from '../sweep/check-comment.ts';
 import { sweptPull } from '../workflows.ts';
 
@@ -27,8 +27,8 @@ async function carryIntoQueue(github: GitHub, { head }: WorkflowRun): Promise<vo
 }
 
 /** Does for a run's pull request what needs write permission, or the run's end. */
-export async function followUp(desk: ReviewDesk, runId: number, writer: Writer): Promise<void> {
-  const { github, log } = desk;
+export async function followUp(context: GitHubContext, runId: number): Promise<void> {
+  const { github, log } = context;
   const run = await github.runs.get(runId);
   if (!run) throw new InputError(`${github.repo} has no run ${runId}`);
   if (run.event === 'merge_group') return carryIntoQueue(github, run);
@@ -36,9 +36,9 @@ export async function followUp(desk: ReviewDesk, runId: number, writer: Writer):
   const pulls = await pullsOf(github, run);
   if (pulls.length === 0) log.info(`Run ${runId} is not for the head of an open pull request.`);
   for (const pull of pulls) {
-    if (pull.fork && run.event === 'pull_request') await commentOnCheck(desk, github, { pr: pull.number, run: writer });
-    const status = await verifySignOff(desk, pull);
-    const { standing } = await reuseOnPullRequest(desk, pull);
-    log.info(`#${pull.number}: sign-off ${status?.state ?? 'not needed'}, reuse ${standing}.`);
+    if (pull.fork && run.event === 'pull_request') await commentOnCheck(context, pull.number);
+    const signOff = await verifySignOff(context, pull);
+    const { status } = await reuseOnPullRequest(context, pull);
+    log.info(`#${pull.number}: sign-off ${signOff?.state ?? 'not needed'}, reuse ${status}.`);
   }
 }

@@ -1,11 +1,11 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { Failure } from '../../core/failures.ts';
 import { openSettings } from '../../plan/open.ts';
 import { policyOf } from '../../plan/policy.ts';
 import type { Comment, PullRequest } from '../../ports/github.ts';
 import { announceDispatch } from '../comment/announce.ts';
 import { REFUSALS } from '../comment/refusals.ts';
-import type { Desk } from '../context.ts';
+import type { GitHubContext } from '../context.ts';
 import { findRun, startRun } from '../dispatch/start.ts';
 import { baseTip } from '../pull-head.ts';
 import { sweepName } from '../workflows.ts';
@@ -14,10 +14,15 @@ import { sweepName } from '../workflows.ts';
  * Dispatches the sweep of an approved commit, or gives the reason why not. Nothing of the commit is read here: the run
  * checks it, with the default branch's workflows and the base branch's settings.
  */
-export async function approve(desk: Desk, pull: PullRequest, comment: Comment, sha: string): Promise<Text | undefined> {
-  const { github, log } = desk;
+export async function approve(
+  context: GitHubContext,
+  pull: PullRequest,
+  comment: Comment,
+  sha: string,
+): Promise<Bilingual | undefined> {
+  const { github, log } = context;
   if (sha !== pull.head.sha) return REFUSALS.notHead(sha, pull.head.sha);
-  const settings = openSettings(desk, await baseTip(desk, pull));
+  const settings = openSettings(context, await baseTip(context, pull));
   const [usual] = Object.entries(settings.labels.primary).find(([, { canary, trim }]) => canary && !trim) ?? [];
   const label = policyOf(pull.labels, settings).label ?? usual;
   if (label === undefined) return REFUSALS.noLabel;

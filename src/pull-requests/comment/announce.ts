@@ -6,20 +6,13 @@ import { costSummary } from '../../plan/cost-text.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import { runLink, type GitHub } from '../../ports/github.ts';
-import { NEWS } from './messages.ts';
+import type { GitHubContext, RunAttempt } from '../context.ts';
+import { RUN_MESSAGES } from './messages.ts';
 import { sweepContent, targetedContent, type RunLinker, type Update } from './run-sections.ts';
 import type { RunRecord, RunState } from './runs.schema.ts';
-import type { Writer } from './sections.schema.ts';
 import { writeSection } from './store.ts';
 
 const LONGEST_NAME = 120;
-
-/** What a step of a sweep's workflow works with. */
-export interface Step<C extends Context = Context> {
-  context: C;
-  github: GitHub;
-  run: Writer;
-}
 
 /** Equal for two plans that do the same work. A job's id covers its row and its recipe. */
 export const jobsDigest = ({ jobs, policy }: Plan): string =>
@@ -30,7 +23,7 @@ export const runLinker =
   (runId) =>
     `[${runId}](${runLink(github, runId)})`;
 
-export function recordOf(plan: Plan, run: Writer, state: RunState): RunRecord {
+export function recordOf(plan: Plan, run: RunAttempt, state: RunState): RunRecord {
   const { trigger = 'label', head, title = plan.policy.label } = plan;
   return { ...run, state, trigger, head: head ?? undefined, name: title, jobs: jobsDigest(plan) };
 }
@@ -60,7 +53,8 @@ export async function withoutFailing({ log }: Context, writing: Promise<unknown>
 }
 
 /** Says that the plan's jobs wait at the capacity gate or, with no gate or once `admitted`, that they run. */
-export async function announce({ context, github, run }: Step, plan: Plan, admitted: boolean): Promise<void> {
+export async function announce(context: GitHubContext, plan: Plan, admitted: boolean): Promise<void> {
+  const { github, run } = context;
   if (plan.reusedRun !== undefined) return;
   const gates = admitted ? [] : controlsOf(plan).filter(({ capacity }) => capacity !== 'none');
   const size = costSummary(plan.cost);
@@ -68,12 +62,12 @@ export async function announce({ context, github, run }: Step, plan: Plan, admit
   const clusters = gates.map(({ cluster }) => cluster);
   const update =
     gates.length > 0
-      ? { record: recordOf(plan, run, 'waiting'), text: NEWS.waiting(clusters, size) }
-      : { record: recordOf(plan, run, 'running'), text: NEWS.running(canary, size) };
+      ? { record: recordOf(plan, run, 'waiting'), text: RUN_MESSAGES.waiting(clusters, size) }
+      : { record: recordOf(plan, run, 'running'), text: RUN_MESSAGES.running(canary, size) };
   await withoutFailing(context, publish(github, plan.pullRequest, update));
 }
 
-export interface Dispatched {
+export interface DispatchNotice {
   pullRequest: number;
   /** The run that was started. */
   runId: number;
@@ -86,6 +80,9 @@ export interface Dispatched {
 }
 
 /** Says that a run was dispatched, unless the run has already spoken for itself. */
-export function announceDispatch(github: GitHub, { pullRequest, ...run }: Dispatched): Promise<void> {
-  return publish(github, pullRequest, { record: { ...run, attempt: 0, state: 'dispatched' }, text: NEWS.dispatched });
+export function announceDispatch(github: GitHub, { pullRequest, ...run }: DispatchNotice): Promise<void> {
+  return publish(github, pullRequest, {
+    record: { ...run, attempt: 0, state: 'dispatched' },
+    text: RUN_MESSAGES.dispatched,
+  });
 }

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 
 const Listing = Type.Object({
   gaps: Type.String({ description: 'A digest of the missing points and changed files that the comment has listed' }),
@@ -17,5 +17,5 @@ const Signature = Type.Object({
 /** A sign-off, with the commit that it was given for. The sign-off section keeps a list of them. */
 export type Signature = Static<typeof Signature>;
 
-export const listingShape = defineShape(Listing);
-export const signaturesShape = defineShape(Type.Array(Signature));
+export const listingValidator = defineValidator(Listing);
+export const signaturesValidator = defineValidator(Type.Array(Signature));

@@ -1,9 +1,9 @@
 import { deflateSync, inflateSync, strToU8 } from 'fflate';
 import { InputError } from '../../core/failures.ts';
-import { asShape, parseJson } from '../../core/json.ts';
-import { bilingual, paragraphs } from '../../core/markdown.ts';
-import type { Shape } from '../../core/schema/validator.ts';
-import { COMMENT_VERSION, SECTIONS, storedShape, type Section, type Sections } from './sections.schema.ts';
+import { validated, parseJson } from '../../core/json.ts';
+import { bilingualMarkdown, paragraphs } from '../../core/markdown.ts';
+import type { Validator } from '../../core/schema/validator.ts';
+import { COMMENT_VERSION, SECTIONS, storedValidator, type Section, type Sections } from './sections.schema.ts';
 
 /** At the very start, so that neither a quoted reply nor a log line in the text can pass for it. */
 const HEADER = /^<!-- sweepgate:comment v(\d+) (\S*) -->/;
@@ -14,7 +14,7 @@ const SHORTENED =
 export const hasMarker = (body: string): boolean => HEADER.test(body);
 
 function shown(section: Section): string {
-  return paragraphs(bilingual(section), ...(section.tables ?? []), section.shortened && SHORTENED);
+  return paragraphs(bilingualMarkdown(section), ...(section.tables ?? []), section.shortened && SHORTENED);
 }
 
 /** The text is made anew from the hidden data on each write, so nothing that it shows is ever parsed. */
@@ -35,13 +35,13 @@ export function sectionsOf(body: string): Sections {
   }
   try {
     const bytes = inflateSync(Buffer.from(hidden, 'base64'), { out: new Uint8Array(LARGEST_DATA) });
-    return asShape('the comment', parseJson('the comment', bytes), storedShape).sections;
+    return validated('the comment', parseJson('the comment', bytes), storedValidator).sections;
   } catch {
     return {};
   }
 }
 
 /** A section's hidden data, if it has that shape. */
-export function dataOf<T>(section: Section | undefined, shape: Shape<T>): T | undefined {
-  return shape.errorsOf(section?.data).length === 0 ? (section?.data as T) : undefined;
+export function dataOf<T>(section: Section | undefined, validator: Validator<T>): T | undefined {
+  return validator.errorsOf(section?.data).length === 0 ? (section?.data as T) : undefined;
 }

@@ -1,8 +1,8 @@
-import type { Text } from '../../core/diagnostic.ts';
-import { code, message, paragraphs } from '../../core/markdown.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { code, markdownMessage, paragraphs } from '../../core/markdown.ts';
 import type { RunState } from './runs.schema.ts';
 
-export const STATES: Record<RunState, Text & { sign: string }> = {
+export const STATES: Record<RunState, Bilingual & { sign: string }> = {
   dispatched: { sign: '⏳', en: 'dispatched', zh: '已派发' },
   waiting: { sign: '⏳', en: 'waiting for capacity', zh: '等待容量' },
   running: { sign: '⏳', en: 'running', zh: '运行中' },
@@ -13,17 +13,23 @@ export const STATES: Record<RunState, Text & { sign: string }> = {
   deferred: { sign: '⏸️', en: 'deferred', zh: '已延期' },
 };
 
-export const nextStep = ({ en, zh }: Text): Text => ({ en: `**Next step:** ${en}`, zh: `**下一步：** ${zh}` });
+export const nextStep = ({ en, zh }: Bilingual): Bilingual => ({
+  en: `**Next step:** ${en}`,
+  zh: `**下一步：** ${zh}`,
+});
 
-export const asMarkdown = ({ en, zh }: Text): Text => ({ en: message(en), zh: message(zh) });
+export const asMarkdown = ({ en, zh }: Bilingual): Bilingual => ({ en: markdownMessage(en), zh: markdownMessage(zh) });
 
 /** Paragraphs in both languages. */
-export function together(...parts: (Text | false | undefined)[]): Text {
+export function together(...parts: (Bilingual | false | undefined)[]): Bilingual {
   const present = parts.flatMap((part) => part || []);
   return { en: paragraphs(...present.map(({ en }) => en)), zh: paragraphs(...present.map(({ zh }) => zh)) };
 }
 
-export const listed = (names: string[]): Text => ({ en: names.map(code).join(', '), zh: names.map(code).join('、') });
+export const listed = (names: string[]): Bilingual => ({
+  en: names.map(code).join(', '),
+  zh: names.map(code).join('、'),
+});
 
 const COMES_LATER = nextStep({ en: 'none; the results will appear here.', zh: '无需操作，结果会显示在这里。' });
 const RE_RUN = nextStep({
@@ -33,29 +39,29 @@ const RE_RUN = nextStep({
 
 export interface ClosedGate {
   id: string;
-  reason: Text;
+  reason: Bilingual;
 }
 
-export const BREAKDOWNS = {
+export const STAGE_FAILURES = {
   plan: { en: 'The plan could not be saved, so no job started.', zh: '计划未能保存，因此没有启动任何任务。' },
   gate: { en: 'The capacity gate broke down, so no job started.', zh: '容量门禁执行出错，因此没有启动任何任务。' },
   stage: { en: 'An image could not be staged, so no job started.', zh: '有镜像未能预置到集群，因此没有启动任何任务。' },
   report: { en: 'The jobs’ results could not be collected.', zh: '未能收集任务的结果。' },
   save: { en: 'The results could not be uploaded as artifacts.', zh: '结果未能作为产物上传。' },
-} satisfies Record<string, Text>;
+} satisfies Record<string, Bilingual>;
 
 /** What the comment says under a run's heading, where there is no report to show. */
-export const NEWS = {
+export const RUN_MESSAGES = {
   dispatched: together(
     { en: 'The run has been asked for, and is queued.', zh: '已发起运行，目前排队中。' },
     COMES_LATER,
   ),
-  waiting(clusters: string[], size: Text): Text {
+  waiting(clusters: string[], size: Bilingual): Bilingual {
     const { en, zh } = listed(clusters);
     const gate = { en: `The capacity gate is waiting for room on ${en}.`, zh: `容量门禁正在等待 ${zh} 腾出容量。` };
     return together(size, gate, COMES_LATER);
   },
-  running(canary: string | undefined, size: Text): Text {
+  running(canary: string | undefined, size: Bilingual): Bilingual {
     const first = canary !== undefined && {
       en: `The other jobs start once the canary, ${code(canary)}, has passed.`,
       zh: `金丝雀任务 ${code(canary)} 通过后，其余任务才会启动。`,
@@ -63,17 +69,18 @@ export const NEWS = {
     return together(size, first, COMES_LATER);
   },
   empty: { en: 'The change asks for no job, so there was nothing to run.', zh: '本次变更不涉及任何任务，无需运行。' },
-  deferred(gates: ClosedGate[]): Text {
-    const each = (language: keyof Text, colon: string): string =>
-      gates.map(({ id, reason }) => `- ${code(id)}${colon}${message(reason[language])}`).join('\n');
+  deferred(gates: ClosedGate[]): Bilingual {
+    const each = (language: keyof Bilingual, colon: string): string =>
+      gates.map(({ id, reason }) => `- ${code(id)}${colon}${markdownMessage(reason[language])}`).join('\n');
     return together(
       { en: 'The capacity gate stayed closed, so no job started.', zh: '容量门禁未放行，因此没有启动任何任务。' },
       { en: each('en', ': '), zh: each('zh', '：') },
       nextStep({ en: 're-running the run tries again.', zh: '重新运行即可再次尝试。' }),
     );
   },
-  brokenDown: (where: keyof typeof BREAKDOWNS): Text => together(BREAKDOWNS[where], RE_RUN),
-  refused: (reason: Text): Text => together({ en: 'No job started.', zh: '没有启动任何任务。' }, asMarkdown(reason)),
+  brokenDown: (where: keyof typeof STAGE_FAILURES): Bilingual => together(STAGE_FAILURES[where], RE_RUN),
+  refused: (reason: Bilingual): Bilingual =>
+    together({ en: 'No job started.', zh: '没有启动任何任务。' }, asMarkdown(reason)),
   cancelled: together(
     { en: 'The run was cancelled before it could report results.', zh: '本次运行在报告结果之前已被取消。' },
     nextStep({ en: 'start it again if its results are still wanted.', zh: '如果仍需要这些结果，请重新发起运行。' }),
@@ -85,7 +92,7 @@ export const NEWS = {
     },
     nextStep({ en: 'approve the present head with `/sweep SHA`.', zh: '用 `/sweep SHA` 批准当前的最新提交。' }),
   ),
-  reused: (run: string): Text => ({
+  reused: (run: string): Bilingual => ({
     en: `The results of run ${run} cover these jobs, so they are not run again.`,
     zh: `运行 ${run} 的结果已覆盖这些任务，因此不再重复运行。`,
   }),

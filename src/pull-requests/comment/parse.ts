@@ -14,7 +14,7 @@ const QUOTING_TAG = /<(\/?)(?:blockquote|pre|code)\b/gi;
 const CODE_OR_COMMENT = /\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--.*?(?:-->|$)/gs;
 
 /** What a comment's author says outside quotations, code and HTML comments: the lines, and the state of each box. */
-function spoken(body: string): { lines: string[]; boxes: boolean[] } {
+function unquotedContent(body: string): { lines: string[]; boxes: boolean[] } {
   const boxes: boolean[] = [];
   let depth = 0;
   const all = (tokens: Token[]): string => (tokens as MarkedToken[]).map(textOf).join('\n');
@@ -63,7 +63,7 @@ export function commandsIn(body: string): CommentCommand[] {
       .filter((line) => /^ {0,3}\//.test(line))
       .map((line) => line.trim()),
   );
-  return spoken(body).lines.flatMap((line) => {
+  return unquotedContent(body).lines.flatMap((line) => {
     const [, word, argument = ''] = /^(\/reuse-sweep-run|\/use|\/sweep)(?:\s(.*))?$/s.exec(line.trim()) ?? [];
     if (word === undefined || !(typed.has(line.trim()) || argument.includes(OMITTED))) return [];
     return commandOf(word as CommandWord, argument.trim());
@@ -73,7 +73,7 @@ export function commandsIn(body: string): CommentCommand[] {
 /** Whether a comment is a sign-off, one whose checklist is not done, or neither. */
 export function signOffIn(body: string): 'complete' | 'unfinished' | undefined {
   if (!body.includes(SIGN_OFF_PHRASE)) return undefined;
-  const { lines, boxes } = spoken(body);
+  const { lines, boxes } = unquotedContent(body);
   if (!lines.some((line) => line.includes(SIGN_OFF_PHRASE))) return undefined;
   return boxes.length > 0 && boxes.every(Boolean) ? 'complete' : 'unfinished';
 }

@@ -1,4 +1,4 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import type { CommandWord } from './parse.ts';
 
 /** Why a comment's command was not carried out. Backticks mark code, as in findings. */
@@ -9,7 +9,7 @@ export const REFUSALS = {
   },
   closed: { en: 'this pull request is closed', zh: '此拉取请求已关闭' },
   edited: { en: 'an edit approves no commit; write a new comment', zh: '编辑评论不能批准提交；请发表一条新评论' },
-  usage: (word: CommandWord, head: string): Text =>
+  usage: (word: CommandWord, head: string): Bilingual =>
     ({
       '/sweep': {
         en: `\`/sweep\` takes the full id of the commit that you reviewed. The head is \`${head}\``,
@@ -21,7 +21,7 @@ export const REFUSALS = {
         zh: '`/reuse-sweep-run` 之后只能写一个运行 ID，或者留空',
       },
     })[word],
-  notHead: (sha: string, head: string): Text => ({
+  notHead: (sha: string, head: string): Bilingual => ({
     en: `\`${sha.slice(0, 12)}\` is not the head. Review \`${head}\`, and approve that`,
     zh: `\`${sha.slice(0, 12)}\` 不是最新提交。请先审阅 \`${head}\`，再批准该提交`,
   }),
@@ -29,7 +29,7 @@ export const REFUSALS = {
     en: 'the settings have no label for a full sweep behind a canary, so add a primary label first',
     zh: '设置中没有先运行金丝雀任务的完整扫描标签，请先添加一个主标签',
   },
-  notStarted: (detail: string): Text => ({ en: `the dispatch failed: ${detail}`, zh: `派发失败：${detail}` }),
+  notStarted: (detail: string): Bilingual => ({ en: `the dispatch failed: ${detail}`, zh: `派发失败：${detail}` }),
   unfinished: {
     en: 'a sign-off needs at least one ticked box, and no empty one',
     zh: '签核至少需要一个已勾选的选项，且不能有未勾选的选项',
@@ -38,14 +38,14 @@ export const REFUSALS = {
     en: "only a sign-off's author can complete or change it",
     zh: '只有签核评论的作者本人才能补全或修改它',
   },
-  pushedSince: (head: string): Text => ({
+  pushedSince: (head: string): Bilingual => ({
     en: `\`${head.slice(0, 12)}\` was pushed after this sign-off. Review it, and sign again`,
     zh: `\`${head.slice(0, 12)}\` 是在此次签核之后推送的。请审阅后重新签核`,
   }),
 };
 
 /** Arguments are Markdown. */
-export const refused = (author: string, link: string, reason: Text): Text => ({
+export const refused = (author: string, link: string, reason: Bilingual): Bilingual => ({
   en: `### Command refused\n\n[A comment](${link}) by ${author} had no effect: ${reason.en}.`,
   zh: `### 命令已被拒绝\n\n${author} 的[评论](${link})未生效：${reason.zh}。`,
 });

@@ -1,7 +1,7 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { code, table } from '../../core/markdown.ts';
 import { STATES, together } from './messages.ts';
-import { RUNS_VERSION, runsShape, type RunRecord } from './runs.schema.ts';
+import { RUNS_VERSION, runsValidator, type RunRecord } from './runs.schema.ts';
 import type { Content, Section } from './sections.schema.ts';
 
 const MOST_RUNS = 10;
@@ -10,7 +10,7 @@ const COLUMNS = ['Name 名称', 'Commit 提交', 'State 状态', 'Results 结果
 /** A run's state, and what there is to say about it. */
 export interface Update {
   record: RunRecord;
-  text: Text;
+  text: Bilingual;
   tables?: string[];
 }
 
@@ -22,7 +22,7 @@ export const isOpen = ({ state }: RunRecord): boolean => ['dispatched', 'waiting
 /** Newest first. Data that this version can't read counts as no runs. */
 export function runsIn(section: Section | undefined): RunRecord[] {
   const data = section?.data;
-  return runsShape.errorsOf(data).length === 0 ? (data as { runs: RunRecord[] }).runs : [];
+  return runsValidator.errorsOf(data).length === 0 ? (data as { runs: RunRecord[] }).runs : [];
 }
 
 function runsWith(previous: Section | undefined, record: RunRecord): RunRecord[] {
@@ -30,16 +30,20 @@ function runsWith(previous: Section | undefined, record: RunRecord): RunRecord[]
   return [record, ...others].sort((a, b) => b.runId - a.runId).slice(0, MOST_RUNS);
 }
 
-function opening(title: Text, { runId, attempt, state, trigger, head, name }: RunRecord, link: RunLinker): Text {
+function opening(
+  title: Bilingual,
+  { runId, attempt, state, trigger, head, name }: RunRecord,
+  link: RunLinker,
+): Bilingual {
   const words = STATES[state];
-  const facts: (Text | false)[] = [
+  const facts: (Bilingual | false)[] = [
     { en: `Run ${link(runId)}`, zh: `运行 ${link(runId)}` },
     attempt > 1 && { en: `attempt ${attempt}`, zh: `第 ${attempt} 次尝试` },
     head !== undefined && { en: `commit ${code(head.slice(0, 7))}`, zh: `提交 ${code(head.slice(0, 7))}` },
     name !== undefined && { en: code(name), zh: code(name) },
     trigger === 'push' && { en: 'after the merge', zh: '合并之后' },
   ];
-  const line = (language: keyof Text): string => facts.flatMap((fact) => (fact ? fact[language] : [])).join(' · ');
+  const line = (language: keyof Bilingual): string => facts.flatMap((fact) => (fact ? fact[language] : [])).join(' · ');
   return together(
     { en: `### ${words.sign} ${title.en}: ${words.en}`, zh: `### ${words.sign} ${title.zh}：${words.zh}` },
     { en: line('en'), zh: line('zh') },

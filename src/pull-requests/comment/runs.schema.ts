@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 import { Trigger } from '../../plan/workflow.schema.ts';
 
 export const RUNS_VERSION = 1;
@@ -22,6 +22,6 @@ const RunRecord = Type.Object({
 export type RunRecord = Static<typeof RunRecord>;
 
 /** The hidden data of the comment's sweep section, and of its section of targeted runs. */
-export const runsShape = defineShape(
+export const runsValidator = defineValidator(
   Type.Object({ version: Type.Literal(RUNS_VERSION), runs: Type.Array(RunRecord, { description: 'Newest first' }) }),
 );

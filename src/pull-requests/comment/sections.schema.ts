@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 
 export const COMMENT_VERSION = 1;
 
@@ -10,9 +10,6 @@ export type SectionName = (typeof SECTIONS)[number];
 const Count = Type.Integer({ minimum: 0 });
 
 const writerFields = { runId: Count, attempt: Count };
-const Writer = Type.Object(writerFields);
-/** The workflow run that wrote a section. */
-export type Writer = Static<typeof Writer>;
 
 const contentFields = {
   en: Type.String({ description: 'Markdown, with its heading and verdict first' }),
@@ -40,4 +37,4 @@ const Stored = Type.Object({ sections: Type.Record(Type.String(), Section) });
 /** By name. Names that this version does not know are kept. */
 export type Sections = Static<typeof Stored>['sections'];
 
-export const storedShape = defineShape(Stored);
+export const storedValidator = defineValidator(Stored);

@@ -1,9 +1,10 @@
 import { digestOf } from '../../core/digest.ts';
 import { ServiceError } from '../../core/failures.ts';
-import { ACTIONS_BOT, Refusal, Unconfirmed, type Comment, type GitHub } from '../../ports/github.ts';
+import { ACTIONS_BOT, GitHubRefusal, UnconfirmedRequest, type Comment, type GitHub } from '../../ports/github.ts';
+import type { RunAttempt } from '../context.ts';
 import { hasMarker, sectionsOf } from './body.ts';
 import { fittedBody } from './fit.ts';
-import type { Content, Section, SectionName, Sections, Writer } from './sections.schema.ts';
+import type { Content, Section, SectionName, Sections } from './sections.schema.ts';
 
 const MOST_WRITES = 8;
 const WRITES_REMEMBERED = 16;
@@ -15,12 +16,12 @@ export interface SectionWrite {
   pullRequest: number;
   section: SectionName;
   /** A section that a later run wrote is left alone. Without a writer, the write is made whoever wrote last. */
-  writer: Writer | undefined;
+  writer: RunAttempt | undefined;
   /** With an empty `en`, only the data is kept and nothing is shown. */
   content: Content | Revise;
 }
 
-const isLater = (a: Writer, b: Writer): boolean => (a.runId - b.runId || a.attempt - b.attempt) > 0;
+const isLater = (a: RunAttempt, b: RunAttempt): boolean => (a.runId - b.runId || a.attempt - b.attempt) > 0;
 
 /** Ours have the marker, and were written by a workflow or with this token. Oldest first. */
 async function ours(github: GitHub, comments: Comment[]): Promise<Comment[]> {
@@ -71,9 +72,9 @@ async function save(github: GitHub, pullRequest: number, found: Comment[], body:
     for (const { id } of others) await github.comments.remove(id);
   } catch (error) {
     // The next reading shows whether the comment came to be, or that someone has deleted it.
-    const isGone = oldest && error instanceof Refusal && error.status === 404;
-    if (!isGone && !(error instanceof Unconfirmed)) throw error;
-    await github.pause(1000);
+    const isGone = oldest && error instanceof GitHubRefusal && error.status === 404;
+    if (!isGone && !(error instanceof UnconfirmedRequest)) throw error;
+    await github.clock.sleep(1000);
   }
 }
 
@@ -84,7 +85,7 @@ async function save(github: GitHub, pullRequest: number, found: Comment[], body:
 export async function writeSection(github: GitHub, write: SectionWrite): Promise<boolean> {
   let sent: Section | undefined;
   for (let writes = 0; ; writes++) {
-    const started = github.now();
+    const started = github.clock.now();
     const found = await ours(github, await github.comments.list(write.pullRequest));
     const sections = merged(found);
     const previous = sections[write.section];
@@ -107,6 +108,6 @@ export async function writeSection(github: GitHub, write: SectionWrite): Promise
     if (!isThere) sent = section;
     // Someone who read before this write needs about as long as we did to make theirs. The stamp parts two that collide.
     const spread = parseInt(section?.stamp.slice(0, 2) ?? '0', 16) * writes;
-    await github.pause(Math.min(2 * (github.now() - started), 5000) + 100 + spread);
+    await github.clock.sleep(Math.min(2 * (github.clock.now() - started), 5000) + 100 + spread);
   }
 }

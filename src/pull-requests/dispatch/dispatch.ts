@@ -6,13 +6,13 @@ import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import { ACTIONS_BOT, runLink, type GitHub, type PullRequest } from '../../ports/github.ts';
 import { announceDispatch, withoutFailing } from '../comment/announce.ts';
-import { checkRequest, isOwnSweep, planRequest, type Request } from '../sweep/request.ts';
+import { checkRequest, isOwnSweep, planRequest, type RunRequest } from '../sweep/request.ts';
 import { sweepName } from '../workflows.ts';
 import { prepareDispatch, sendDispatch, type Dispatch, type Start } from './start.ts';
 
 export interface DispatchOptions extends Start {
   /** What the inputs mean. */
-  request: Request;
+  request: RunRequest;
   /** Undefined leaves the gate to the run. */
   gate: { ports: CapacityPorts; waitMs: number | undefined } | undefined;
   dryRun: boolean;
@@ -28,9 +28,9 @@ export interface Dispatched extends Dispatch {
 }
 
 /** Names mean what they do on GitHub, where the run happens. Only `HEAD` and what counts from a commit are local. */
-async function commitOn({ repository }: Context, github: GitHub, ref: string): Promise<string> {
+async function commitOn({ git }: Context, github: GitHub, ref: string): Promise<string> {
   const isLocal = /^HEAD$|[~^]|@\{/.test(ref);
-  const wanted = isLocal ? repository.commitOf(ref) : ref.replace(/^origin\//, '');
+  const wanted = isLocal ? git.commitOf(ref) : ref.replace(/^origin\//, '');
   const commit = await github.commits.get(wanted);
   if (commit) return commit.sha;
   throw new InputError(
@@ -41,7 +41,7 @@ async function commitOn({ repository }: Context, github: GitHub, ref: string): P
 async function measuredCommit(
   context: Context,
   github: GitHub,
-  { ref }: Request,
+  { ref }: RunRequest,
   pull: PullRequest | undefined,
 ): Promise<string> {
   if (ref !== undefined) return commitOn(context, github, ref);

@@ -1,7 +1,13 @@
 import { InputError } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
 import type { Artifact, GitHub } from '../../ports/github.ts';
-import { OUTCOME_FILE, OUTCOME_VERSION, outcomeShape, type Cause, type Outcome } from '../../results/outcome.schema.ts';
+import {
+  OUTCOME_FILE,
+  OUTCOME_VERSION,
+  outcomeValidator,
+  type Cause,
+  type Outcome,
+} from '../../results/outcome.schema.ts';
 
 export interface RepeatedCause {
   cause: Cause;
@@ -45,7 +51,7 @@ export class FailureWatch {
       const [bytes] = (
         await this.github.artifacts.download(artifact, { wanted: (file) => file === OUTCOME_FILE })
       ).values();
-      outcome = bytes && readVersioned(artifact.name, bytes, outcomeShape, OUTCOME_VERSION);
+      outcome = bytes && readVersioned(artifact.name, bytes, outcomeValidator, OUTCOME_VERSION);
     } catch (error) {
       // An outcome that can't be read is no reason to cancel, and the run's report names it.
       if (!(error instanceof InputError)) throw error;

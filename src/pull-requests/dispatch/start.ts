@@ -1,8 +1,9 @@
-import { InputError, orThrow, ServiceError, UsageError } from '../../core/failures.ts';
+import { InputError, ServiceError, UsageError } from '../../core/failures.ts';
+import { orThrow } from '../../core/result.ts';
 import { isMap, valueAt } from '../../core/values.ts';
-import { figure } from '../../core/wording.ts';
+import { formatNumber } from '../../core/wording.ts';
 import type { Log } from '../../ports/context.ts';
-import { Unconfirmed, type GitHub, type WorkflowRun } from '../../ports/github.ts';
+import { UnconfirmedRequest, type GitHub, type WorkflowRun } from '../../ports/github.ts';
 import { Document } from '../../yaml/document.ts';
 import { valueOf } from '../../yaml/scalars.ts';
 import { TARGETED_WORKFLOW } from '../workflows.ts';
@@ -59,7 +60,9 @@ export async function prepareDispatch(github: GitHub, start: Start, log: Log): P
   );
   const { length } = JSON.stringify(inputs);
   if (length > LONGEST_INPUTS)
-    throw new UsageError(`the inputs take ${figure(length)} characters, and GitHub allows ${figure(LONGEST_INPUTS)}`);
+    throw new UsageError(
+      `the inputs take ${formatNumber(length)} characters, and GitHub allows ${formatNumber(LONGEST_INPUTS)}`,
+    );
   return { workflow: TARGETED_WORKFLOW, branch, inputs };
 }
 
@@ -79,13 +82,13 @@ export async function sendDispatch(
   log: Log,
   searchSeconds = SEARCH_SECONDS,
 ): Promise<number> {
-  const sentAt = github.now();
+  const sentAt = github.clock.now();
   let answer = 'GitHub accepted the dispatch';
   try {
     const runId = await github.runs.dispatch(dispatch.workflow, dispatch.branch, dispatch.inputs);
     if (runId !== undefined) return runId;
   } catch (error) {
-    if (!(error instanceof Unconfirmed)) throw error;
+    if (!(error instanceof UnconfirmedRequest)) throw error;
     answer = error.message;
     log.warning(`${answer}; looking for the run`);
   }
@@ -95,15 +98,15 @@ export async function sendDispatch(
     throw new ServiceError(
       `${answer}, and without a \`dispatch-id\` input its run can't be told from others. ${advice}`,
     );
-  const deadline = github.now() + searchSeconds * 1000;
+  const deadline = github.clock.now() + searchSeconds * 1000;
   for (let pause = 250; ; pause = Math.min(pause * 2, 5000)) {
     const run = await findRun(github, dispatchId, sentAt - CLOCK_ALLOWANCE_MS).catch((error: unknown) => {
       if (!(error instanceof ServiceError)) throw error;
     });
     if (run) return run.id;
-    if (github.now() >= deadline)
+    if (github.clock.now() >= deadline)
       throw new ServiceError(`${answer}, and no run named "… ${dispatchId}" appeared in ${searchSeconds} s. ${advice}`);
-    await github.pause(pause);
+    await github.clock.sleep(pause);
   }
 }
 

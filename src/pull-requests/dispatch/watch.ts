@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { InputError, ServiceError } from '../../core/failures.ts';
-import { counted, figure } from '../../core/wording.ts';
+import { pluralize, formatNumber } from '../../core/wording.ts';
 import type { Log } from '../../ports/context.ts';
 import type { GitHub, RunJob } from '../../ports/github.ts';
 import { endRun } from '../end-run.ts';
@@ -29,7 +29,7 @@ function progressOf(jobs: RunJob[]): string {
   const groups = groupBy(jobs, ({ status, conclusion }) => WORDS[conclusion ?? status] ?? conclusion ?? status);
   return (
     [...groups]
-      .map(([word, group]) => `${figure(group.length)} ${word}`)
+      .map(([word, group]) => `${formatNumber(group.length)} ${word}`)
       .sort()
       .join(', ') || 'queued'
   );
@@ -38,14 +38,15 @@ function progressOf(jobs: RunJob[]): string {
 /** Follows a run until it and all its jobs have ended. */
 export async function watchRun(github: GitHub, runId: number, options: WatchOptions, log: Log): Promise<Watched> {
   const failures = new FailureWatch(github, runId);
-  let [shown, pages, answeredAt] = ['', 1, github.now()];
+  let [shown, pages, answeredAt] = ['', 1, github.clock.now()];
 
   const look = async (): Promise<Watched | RepeatedCause | undefined> => {
     const run = await github.runs.get(runId);
-    if (!run && github.now() - answeredAt > LONGEST_ABSENCE_MS) throw new InputError(`run ${runId} no longer exists`);
+    if (!run && github.clock.now() - answeredAt > LONGEST_ABSENCE_MS)
+      throw new InputError(`run ${runId} no longer exists`);
     if (!run) return undefined;
     const jobs = await github.runs.jobs(runId);
-    [pages, answeredAt] = [Math.max(1, Math.ceil(jobs.length / 100)), github.now()];
+    [pages, answeredAt] = [Math.max(1, Math.ceil(jobs.length / 100)), github.clock.now()];
     const progress = progressOf(jobs);
     if (progress !== shown) log.info(`Run ${runId}: ${(shown = progress)}`);
     if (run.status === 'completed')
@@ -60,18 +61,18 @@ export async function watchRun(github: GitHub, runId: number, options: WatchOpti
 
   for (;;) {
     const seen = await look().catch((error: unknown) => {
-      if (!(error instanceof ServiceError) || github.now() - answeredAt > LONGEST_OUTAGE_MS) throw error;
+      if (!(error instanceof ServiceError) || github.clock.now() - answeredAt > LONGEST_OUTAGE_MS) throw error;
       log.warning(`${error.message}; still watching`);
     });
     if (seen && 'conclusion' in seen) return seen;
     if (seen) {
       log.warning(
-        `${counted(seen.jobs.length, 'job')} in a row failed for one cause, so the run is cancelled: ${seen.cause.summary.en}`,
+        `${pluralize(seen.jobs.length, 'job')} in a row failed for one cause, so the run is cancelled: ${seen.cause.summary.en}`,
       );
       await endRun(github, runId, log);
       return { conclusion: 'cancelled', repeated: seen };
     }
     // Each hundred jobs cost a request, and GITHUB_TOKEN has 1,000 an hour.
-    await github.pause(options.pollSeconds * 1000 * pages);
+    await github.clock.sleep(options.pollSeconds * 1000 * pages);
   }
 }

@@ -5,12 +5,12 @@ import { runLink, type PullRequest } from '../../ports/github.ts';
 import { Project } from '../../project/project.ts';
 import { readSections, writeSection } from '../comment/store.ts';
 import { readCandidate, type CandidateReport } from './candidate.ts';
-import { configPlan, gateObstacles, type Desk } from './context.ts';
+import { configPlan, gateBlockers, type RefreshContext } from './context.ts';
 import { linkCommit } from './link.ts';
-import { progressShape, REFRESH_VERSION, type Candidate, type Progress, type Smoke } from './progress.schema.ts';
+import { progressValidator, REFRESH_VERSION, type Candidate, type Progress, type Smoke } from './progress.schema.ts';
 import { refreshSection } from './section.ts';
 import { activeRuns, resultOf, sendSmoke, smokeRun } from './smoke.ts';
-import { dueStep, type Situation, type Step } from './steps.ts';
+import { dueStep, type CandidateState, type RefreshStep } from './steps.ts';
 
 /** More than the longest way through. It stops a run that someone keeps undoing. */
 const MOST_STEPS = 12;
@@ -18,18 +18,18 @@ const MOST_STEPS = 12;
 type Pause = Pick<CandidateReport, 'state' | 'reason'>;
 
 /** Takes the steps that are due on one candidate's pull request. */
-class Tending {
+class CandidateRunner {
   private progress: Progress = { version: REFRESH_VERSION, smokes: [] };
 
   constructor(
-    private readonly desk: Desk,
+    private readonly context: RefreshContext,
     private pull: PullRequest,
     private readonly report: CandidateReport,
   ) {}
 
   async run(): Promise<Pause> {
     const { steps } = this.report;
-    const { settings } = this.desk.base.project;
+    const { settings } = this.context.base.project;
     const isTheirs = this.pull.labels.includes(settings.refresh['hand-off-label']);
     let candidate;
     try {
@@ -39,11 +39,11 @@ class Tending {
       throw error;
     }
     Object.assign(this.report, { config: candidate.config, image: candidate.image });
-    await this.recall();
+    await this.loadProgress();
     while (steps.length < MOST_STEPS) {
-      const step = dueStep(await this.look(), settings);
+      const step = dueStep(await this.readState(), settings);
       if (step.take === 'rest') return { state: step.why === 'finished' ? this.finalState() : step.why };
-      const pause = this.desk.dryRun ? { state: 'due' as const } : await this.take(step, candidate);
+      const pause = this.context.dryRun ? { state: 'due' as const } : await this.take(step, candidate);
       if (pause?.state !== 'waiting') steps.push(step.take);
       if (pause) return pause;
     }
@@ -55,25 +55,25 @@ class Tending {
     return this.progress.link && !this.progress.ending ? 'labelled' : 'handed-off';
   }
 
-  private async recall(): Promise<void> {
-    const data = (await readSections(this.desk.commenter, this.pull.number)).refresh?.data;
+  private async loadProgress(): Promise<void> {
+    const data = (await readSections(this.context.commenter, this.pull.number)).refresh?.data;
     if (data === undefined) return;
     this.progress = readVersioned(
       "the comment's refresh section",
       Buffer.from(JSON.stringify(data)),
-      progressShape,
+      progressValidator,
       REFRESH_VERSION,
     );
   }
 
   /** Before every step, so that a hand-off label or a new commit counts at once. */
-  private async look(): Promise<Situation> {
-    const { github } = this.desk;
+  private async readState(): Promise<CandidateState> {
+    const { github } = this.context;
     const pull = (this.pull = await github.pulls.get(this.pull.number));
     const { progress } = this;
     const run = progress.finished ? undefined : await smokeRun(github, pull, progress);
     return {
-      now: github.now(),
+      now: github.clock.now(),
       open: pull.state === 'open',
       draft: pull.draft,
       labels: pull.labels,
@@ -85,23 +85,25 @@ class Tending {
     };
   }
 
-  private async note(change: Partial<Progress>): Promise<void> {
-    const { commenter, base } = this.desk;
+  private async saveProgress(change: Partial<Progress>): Promise<void> {
+    const { commenter, base } = this.context;
     this.progress = { ...this.progress, ...change };
     const content = refreshSection(this.progress, base.project.settings.refresh, (id) => runLink(commenter, id));
     // No writer: even a re-run of an old refresh run acts on the present state.
     await writeSection(commenter, { pullRequest: this.pull.number, section: 'refresh', writer: undefined, content });
   }
 
-  private noteSmoke(change: Partial<Smoke>): Promise<void> {
+  private saveSmoke(change: Partial<Smoke>): Promise<void> {
     const { smokes } = this.progress;
-    return this.note({ smokes: smokes.map((smoke) => (smoke === smokes.at(-1) ? { ...smoke, ...change } : smoke)) });
+    return this.saveProgress({
+      smokes: smokes.map((smoke) => (smoke === smokes.at(-1) ? { ...smoke, ...change } : smoke)),
+    });
   }
 
   private async dispatch(commit: string, again: boolean, candidate: Candidate): Promise<Pause | undefined> {
-    const { github, base, context } = this.desk;
-    const smokes = [...this.progress.smokes.slice(0, again ? -1 : undefined), { commit, sentAt: github.now() }];
-    const tree = context.repository.treeAt(context.repository.commitOf(commit));
+    const { github, base, git } = this.context;
+    const smokes = [...this.progress.smokes.slice(0, again ? -1 : undefined), { commit, sentAt: github.clock.now() }];
+    const tree = git.treeAt(git.commitOf(commit));
     let plan;
     try {
       plan = configPlan(new Project(tree, base.project.settings), candidate.config, true);
@@ -110,47 +112,50 @@ class Tending {
       const why = shortened(error.message, 500);
       const summary = { en: `this commit can't be planned: ${why}`, zh: `无法为此提交生成计划：${why}` };
       this.progress = { ...this.progress, smokes, link: undefined };
-      await this.noteSmoke({
-        result: { at: github.now(), kind: 'unknown', cause: { id: 'unplannable', summary } },
+      await this.saveSmoke({
+        result: { at: github.clock.now(), kind: 'unknown', cause: { id: 'unplannable', summary } },
       });
       return undefined;
     }
-    const reason = await gateObstacles(this.desk, plan);
+    const reason = await gateBlockers(this.context, plan);
     if (reason !== undefined) return { state: 'waiting', reason };
-    await this.note({ smokes, link: undefined });
-    await this.noteSmoke({ run: await sendSmoke(this.desk, this.pull, candidate, this.progress) });
+    await this.saveProgress({ smokes, link: undefined });
+    await this.saveSmoke({ run: await sendSmoke(this.context, this.pull, candidate, this.progress) });
     return undefined;
   }
 
   private async link(head: string): Promise<void> {
-    const link = await linkCommit(this.desk, this.pull.number, head);
-    await this.note({ link });
+    const link = await linkCommit(this.context, this.pull.number, head);
+    await this.saveProgress({ link });
     // If someone has pushed meanwhile, this does nothing, and the next look finds their commit.
-    if (link.commit !== head) this.desk.remote.push(this.pull.head.ref, link.commit, head);
+    if (link.commit !== head) this.context.git.remote.push(this.pull.head.ref, link.commit, head);
   }
 
   private async cancel(runs: number[], force: boolean): Promise<Pause | undefined> {
-    const { github } = this.desk;
+    const { github } = this.context;
     for (const id of runs) await github.runs.cancel(id, { force });
     const after = await Promise.all(runs.map((id) => github.runs.get(id)));
     return after.some((run) => run && run.status !== 'completed') ? { state: 'cancelling' } : undefined;
   }
 
-  private async take(step: Exclude<Step, { take: 'rest' }>, candidate: Candidate): Promise<Pause | undefined> {
+  private async take(step: Exclude<RefreshStep, { take: 'rest' }>, candidate: Candidate): Promise<Pause | undefined> {
     if (step.take === 'dispatch') return this.dispatch(step.commit, step.again, candidate);
     if (step.take === 'cancel') return this.cancel(step.runs, step.force);
     await this.act(step);
     return undefined;
   }
 
-  private async act(step: Exclude<Step, { take: 'rest' | 'dispatch' | 'cancel' }>): Promise<unknown> {
-    const { github, base } = this.desk;
+  private async act(step: Exclude<RefreshStep, { take: 'rest' | 'dispatch' | 'cancel' }>): Promise<unknown> {
+    const { github, base } = this.context;
     const { pull } = this;
     switch (step.take) {
       case 'note-run':
-        return this.noteSmoke({ run: step.run });
+        return this.saveSmoke({ run: step.run });
       case 'note-result':
-        return this.noteSmoke({ run: step.run, result: { ...(await resultOf(github, step.run)), at: github.now() } });
+        return this.saveSmoke({
+          run: step.run,
+          result: { ...(await resultOf(github, step.run)), at: github.clock.now() },
+        });
       case 'link':
         return this.link(step.commit);
       case 'mark-ready':
@@ -158,19 +163,23 @@ class Tending {
       case 'label':
         return github.pulls.addLabels(pull.number, [base.project.settings.refresh['sweep-label']]);
       case 'end':
-        return this.note({ ending: { reason: step.reason, at: github.now() } });
+        return this.saveProgress({ ending: { reason: step.reason, at: github.clock.now() } });
       case 'close':
         return github.pulls.update(pull.number, { state: 'closed' });
       case 'delete-branch':
         return github.branches.remove(pull.head.ref);
       case 'finish':
-        return this.note({ finished: true });
+        return this.saveProgress({ finished: true });
     }
   }
 }
 
 /** Fills in `report` as it goes, so that it is true even after an error. */
-export async function tend(desk: Desk, pull: PullRequest, report: CandidateReport): Promise<void> {
+export async function advanceCandidate(
+  context: RefreshContext,
+  pull: PullRequest,
+  report: CandidateReport,
+): Promise<void> {
   report.pullRequest = pull.number;
-  Object.assign(report, await new Tending(desk, pull, report).run());
+  Object.assign(report, await new CandidateRunner(context, pull, report).run());
 }

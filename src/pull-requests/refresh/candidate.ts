@@ -2,14 +2,14 @@ import { digestOf } from '../../core/digest.ts';
 import { InputError } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
 import { normalImage, parseImage } from '../../project/image.ts';
-import { candidateShape, REFRESH_VERSION, type Candidate } from './progress.schema.ts';
+import { candidateValidator, REFRESH_VERSION, type Candidate } from './progress.schema.ts';
 
 export const BRANCH_PREFIX = 'sweepgate/refresh/';
 const MARKER = /<!-- sweepgate:refresh ([\w-]+) -->/;
 
 /** The tag, or failing that the start of the digest. */
 export function shortName(reference: string): string {
-  const { image } = parseImage(reference);
+  const { value: image } = parseImage(reference);
   return image?.tag ?? image?.digest?.slice(0, 19) ?? 'latest';
 }
 
@@ -27,7 +27,7 @@ export function readCandidate(description: string, branch: string): Candidate {
   const hidden = MARKER.exec(description)?.[1];
   const origin = "the description's hidden `sweepgate:refresh` line";
   if (hidden === undefined) throw new InputError(`${origin} is gone; restore it, or close the pull request`);
-  const candidate = readVersioned(origin, Buffer.from(hidden, 'base64url'), candidateShape, REFRESH_VERSION);
+  const candidate = readVersioned(origin, Buffer.from(hidden, 'base64url'), candidateValidator, REFRESH_VERSION);
   if (branchOf(candidate) !== branch) throw new InputError(`${origin} belongs to another branch than ${branch}`);
   return candidate;
 }

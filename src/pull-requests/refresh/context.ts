@@ -1,4 +1,4 @@
-import { demandsOf, gate, obstacles } from '../../cluster/capacity/gate.ts';
+import { blockers, demandsOf, gate } from '../../cluster/capacity/gate.ts';
 import type { CapacityPorts } from '../../cluster/ports.ts';
 import { selectRows } from '../../matrix/select.ts';
 import { planRows } from '../../plan/build.ts';
@@ -7,7 +7,6 @@ import { policyOf } from '../../plan/policy.ts';
 import type { Context } from '../../ports/context.ts';
 import type { GitHub } from '../../ports/github.ts';
 import type { Registry } from '../../ports/registry.ts';
-import type { Remote } from '../../ports/remote.ts';
 import type { Project } from '../../project/project.ts';
 import type { BaselineSources } from '../../results/baseline/find.ts';
 
@@ -17,14 +16,12 @@ export interface RefreshServices {
   /** With GITHUB_TOKEN where there is one, so that the sweeps take the comment for their own. */
   commenter: GitHub;
   registry: Registry;
-  remote: Remote;
   baselines: BaselineSources;
   capacity: CapacityPorts;
 }
 
 /** What every step of one refresh run works with. */
-export interface Desk extends RefreshServices {
-  context: Context;
+export interface RefreshContext extends Context, RefreshServices {
   /** The default branch. Its settings rule, whatever a candidate's branch says. */
   base: { branch: string; commit: string; project: Project };
   dryRun: boolean;
@@ -36,7 +33,7 @@ export function configPlan(project: Project, config: string, smoke: boolean): Pl
 }
 
 /** Why the capacity gate is closed, if it is. `sinfo` answers only on its cluster, so the run's own gate asks it. */
-export async function gateObstacles({ context, capacity }: Desk, plan: Plan): Promise<string | undefined> {
+export async function gateBlockers(context: RefreshContext, plan: Plan): Promise<string | undefined> {
   const demands = demandsOf(plan).filter(({ source }) => source === 'telemetry');
-  return obstacles(await gate(context, capacity, plan, {}, demands)) || undefined;
+  return blockers(await gate(context, context.capacity, plan, {}, demands)) || undefined;
 }

@@ -2,9 +2,9 @@ import { readChange } from '../../changelog/change.ts';
 import { replacePlaceholders } from '../../changelog/edit.ts';
 import { pullRequestLink } from '../../changelog/links.ts';
 import { mergeChangelogs } from '../../changelog/merge.ts';
-import { orThrow } from '../../core/failures.ts';
+import { orThrow } from '../../core/result.ts';
 import { Document } from '../../yaml/document.ts';
-import type { Desk } from './context.ts';
+import type { RefreshContext } from './context.ts';
 import type { Progress } from './progress.schema.ts';
 
 /**
@@ -12,19 +12,18 @@ import type { Progress } from './progress.schema.ts';
  * branch with a conflict, and any merged entry causes one, so a conflict in the changelog alone is merged away too.
  */
 export async function linkCommit(
-  { context, base, remote, github }: Desk,
+  { git, base, github }: RefreshContext,
   pull: number,
   head: string,
 ): Promise<NonNullable<Progress['link']>> {
-  const { repository } = context;
   const file = base.project.changelogFile;
   const read = (bytes: Uint8Array | undefined): Document | undefined => bytes && orThrow(Document.read(file, bytes));
-  const at = (commit: string): Document | undefined => read(repository.treeAt(commit).read(file));
-  const fork = repository.mergeBase(base.commit, repository.commitOf(head));
+  const at = (commit: string): Document | undefined => read(git.treeAt(commit).read(file));
+  const fork = git.mergeBase(base.commit, git.commitOf(head));
   const [ancestor, target, branch] = [at(fork), at(base.commit), at(head)];
 
   const { tree, conflicts } =
-    fork === base.commit ? { tree: undefined, conflicts: [] } : remote.merge(head, base.commit);
+    fork === base.commit ? { tree: undefined, conflicts: [] } : git.remote.merge(head, base.commit);
   const merged =
     target && branch && conflicts.join() === file ? mergeChangelogs({ ancestor, target, branch }).bytes : undefined;
   const change = orThrow(merged ? readChange(file, target, read(merged)) : readChange(file, ancestor, branch));
@@ -34,12 +33,12 @@ export async function linkCommit(
 
   const common = { files: new Map([[file, bytes]]), author: await github.people.viewer() };
   const commit = merged
-    ? remote.commit({
+    ? git.remote.commit({
         ...common,
         parents: [head, base.commit],
         tree,
         message: `Merge ${base.branch}, and link the changelog entry`,
       })
-    : remote.commit({ ...common, parents: [head], message: 'Link the changelog entry' });
+    : git.remote.commit({ ...common, parents: [head], message: 'Link the changelog entry' });
   return { commit, conflict };
 }

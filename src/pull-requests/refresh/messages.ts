@@ -1,6 +1,6 @@
 import type { Language } from '../../core/diagnostic.ts';
-import { counted } from '../../core/wording.ts';
-import type { Ending, Result } from './progress.schema.ts';
+import { pluralize } from '../../core/wording.ts';
+import type { Closing, SmokeResult } from './progress.schema.ts';
 
 /** Arguments are Markdown already. */
 export interface RefreshWords {
@@ -19,13 +19,13 @@ export interface RefreshWords {
   passed: string;
   labelled(label: string): string;
   conflict: string;
-  ending: Record<Ending['reason'], string>;
+  ending: Record<Closing['reason'], string>;
   closing: string;
   closed(days: number): string;
   cause(summary: string): string;
   nextStep(step: string): string;
   repairs(used: number, most: number): string;
-  results: Record<Result['kind'], string>;
+  results: Record<SmokeResult['kind'], string>;
   columns: [smoke: string, commit: string, result: string];
   noResult: string;
   overview: [pull: string, config: string, image: string, steps: string, state: string, reason: string];
@@ -46,7 +46,7 @@ export const REFRESH_WORDS: Record<Language, RefreshWords> = {
     deferred: '**Deferred**: the cluster had no room. The smoke run is sent again when the capacity gate opens.',
     retrying: '**Failed** through no fault of the image. The smoke run is sent again, and no repair is counted.',
     needsRepair: (days) =>
-      `**Failed**, and waiting for a repair commit on this branch. Without one it is closed in ${counted(days, 'day')}.`,
+      `**Failed**, and waiting for a repair commit on this branch. Without one it is closed in ${pluralize(days, 'day')}.`,
     passed: '**Passed** the smoke run. Next come the changelog link, review and the sweep label.',
     labelled: (label) => `**Passed** the smoke run, and is ready for review. ${label} starts the full sweep.`,
     conflict: 'The branch conflicts with its base, and GitHub starts no sweep until that is resolved.',
@@ -58,7 +58,7 @@ export const REFRESH_WORDS: Record<Language, RefreshWords> = {
     },
     closing: 'Its runs are being cancelled. Once they have ended, it is closed and its branch deleted.',
     closed: (days) =>
-      `Its runs have ended and its branch is deleted. The candidate may return after ${counted(days, 'day')}, or at once if the refresh workflow is started for this config.`,
+      `Its runs have ended and its branch is deleted. The candidate may return after ${pluralize(days, 'day')}, or at once if the refresh workflow is started for this config.`,
     cause: (summary) => `Cause: ${summary}`,
     nextStep: (step) => `Next step: ${step}`,
     repairs: (used, most) => `Repairs: ${used} of ${most}.`,

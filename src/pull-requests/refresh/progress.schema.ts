@@ -1,11 +1,11 @@
 import Type, { type Static } from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 import { Name } from '../../core/schema/scalars.schema.ts';
 
 export const REFRESH_VERSION = 1;
 
 const version = Type.Literal(REFRESH_VERSION);
-const Text = Type.Object({ en: Type.String(), zh: Type.String() });
+const BilingualSchema = Type.Object({ en: Type.String(), zh: Type.String() });
 const Commit = Type.String({ pattern: '^[0-9a-f]{40,64}$' });
 const Time = Type.Number({ description: 'Milliseconds since 1970' });
 
@@ -22,9 +22,11 @@ export type Candidate = Static<typeof Candidate>;
 const Result = Type.Object({
   at: Time,
   kind: Type.Enum(['passed', 'deferred', 'transient', 'blocking', 'workload', 'unknown']),
-  cause: Type.Optional(Type.Object({ id: Type.String(), summary: Text, step: Type.Optional(Text) })),
+  cause: Type.Optional(
+    Type.Object({ id: Type.String(), summary: BilingualSchema, step: Type.Optional(BilingualSchema) }),
+  ),
 });
-export type Result = Static<typeof Result>;
+export type SmokeResult = Static<typeof Result>;
 
 const Smoke = Type.Object({
   commit: Commit,
@@ -35,7 +37,7 @@ const Smoke = Type.Object({
 export type Smoke = Static<typeof Smoke>;
 
 const Ending = Type.Object({ at: Time, reason: Type.Enum(['blocked', 'exhausted', 'repeated', 'stuck']) });
-export type Ending = Static<typeof Ending>;
+export type Closing = Static<typeof Ending>;
 
 const Progress = Type.Object({
   version,
@@ -54,5 +56,5 @@ const Progress = Type.Object({
 /** What has happened to a candidate. It is hidden in the comment's refresh section. */
 export type Progress = Static<typeof Progress>;
 
-export const candidateShape = defineShape(Candidate);
-export const progressShape = defineShape(Progress);
+export const candidateValidator = defineValidator(Candidate);
+export const progressValidator = defineValidator(Progress);

@@ -1,4 +1,5 @@
-import { Failure, InputError, orThrow, UsageError } from '../../core/failures.ts';
+import { Failure, InputError, UsageError } from '../../core/failures.ts';
+import { orThrow } from '../../core/result.ts';
 import { suggestionTail } from '../../core/suggest.ts';
 import { configKeys, imageStatus } from '../../images/outdated.ts';
 import { checkChoice, chosenImage } from '../../images/targets.ts';
@@ -6,9 +7,9 @@ import { resolveKeys } from '../../matrix/keys.ts';
 import { openProject } from '../../plan/open.ts';
 import type { Context } from '../../ports/context.ts';
 import { ACTIONS_BOT } from '../../ports/github.ts';
-import { tend } from './advance.ts';
+import { advanceCandidate } from './advance.ts';
 import { BRANCH_PREFIX, type CandidateReport } from './candidate.ts';
-import type { Desk, RefreshServices } from './context.ts';
+import type { RefreshContext, RefreshServices } from './context.ts';
 import { REFRESH_VERSION } from './progress.schema.ts';
 import { start } from './start.ts';
 
@@ -26,7 +27,7 @@ export interface RefreshResult {
   exitCode: number;
 }
 
-const ON_OUR_HANDS: CandidateReport['state'][] = [
+const ACTIVE_STATES: CandidateReport['state'][] = [
   'running',
   'needs-repair',
   'waiting',
@@ -36,7 +37,11 @@ const ON_OUR_HANDS: CandidateReport['state'][] = [
   'error',
 ];
 
-async function openDesk(context: Context, services: RefreshServices, dryRun: boolean): Promise<Desk> {
+async function openRefreshContext(
+  context: Context,
+  services: RefreshServices,
+  dryRun: boolean,
+): Promise<RefreshContext> {
   const { github } = services;
   if ((await github.people.viewer()) === ACTIONS_BOT) {
     throw new UsageError(
@@ -46,7 +51,7 @@ async function openDesk(context: Context, services: RefreshServices, dryRun: boo
   const branch = await github.branches.defaultName();
   const tip = await github.branches.tip(branch);
   if (tip === undefined) throw new InputError(`${github.repo} has no branch ${branch}`);
-  const commit = context.repository.commitOf(tip);
+  const commit = context.git.commitOf(tip);
   const project = openProject(context, { head: commit });
   const { refresh: rules, labels } = project.settings;
   const [label, primary] = [rules['sweep-label'], Object.keys(labels.primary)];
@@ -54,11 +59,11 @@ async function openDesk(context: Context, services: RefreshServices, dryRun: boo
     throw new InputError(
       `the setting \`refresh.sweep-label\` is \`${label}\`, which is no primary label${suggestionTail(label, primary)}`,
     );
-  return { ...services, context, dryRun, base: { branch, commit, project } };
+  return { ...context, ...services, dryRun, base: { branch, commit, project } };
 }
 
 /** The configs that the settings list and that have a newer release. */
-async function outdatedKeys({ base: { project }, registry, context: { log } }: Desk): Promise<string[]> {
+async function outdatedKeys({ base: { project }, registry, log }: RefreshContext): Promise<string[]> {
   const { keys, unmatched } = resolveKeys(project.masters, project.settings.refresh.configs);
   for (const pattern of unmatched) log.warning(`\`${pattern}\` in the setting \`refresh.configs\` matches no config`);
   const configs = keys.flatMap((key) => project.masters.config(key).value ?? []);
@@ -68,22 +73,32 @@ async function outdatedKeys({ base: { project }, registry, context: { log } }: D
   return statuses.filter(({ status }) => status === 'outdated').map(({ config }) => config);
 }
 
-async function begin(desk: Desk, config: string, options: RefreshOptions, report: CandidateReport): Promise<void> {
-  const { project } = desk.base;
+async function begin(
+  context: RefreshContext,
+  config: string,
+  options: RefreshOptions,
+  report: CandidateReport,
+): Promise<void> {
+  const { project } = context.base;
   const named = orThrow(project.masters.config(config));
   const byHand = options.config !== undefined;
   const choice = { image: options.image, latest: options.image === undefined, pin: project.settings.refresh.pin };
-  const image = await chosenImage(desk.registry, named, choice);
+  const image = await chosenImage(context.registry, named, choice);
   if (image === undefined)
     return void Object.assign(report, { state: 'skipped', reason: `it already has ${named.config.image}` });
   report.image = image;
-  const pull = await start(desk, { version: REFRESH_VERSION, config, from: named.config.image, image }, byHand, report);
-  if (pull) await tend(desk, pull, report);
+  const pull = await start(
+    context,
+    { version: REFRESH_VERSION, config, from: named.config.image, image },
+    byHand,
+    report,
+  );
+  if (pull) await advanceCandidate(context, pull, report);
 }
 
 /** Takes what is due on every candidate's pull request, starts new ones while there is room, and never waits for a run. */
 export async function refresh(
-  context: Context,
+  outer: Context,
   services: RefreshServices,
   options: RefreshOptions,
 ): Promise<RefreshResult> {
@@ -91,8 +106,8 @@ export async function refresh(
     if (options.config === undefined) throw new UsageError('an image needs the config that is to get it');
     checkChoice(options);
   }
-  const desk = await openDesk(context, services, options.dryRun ?? false);
-  const { project } = desk.base;
+  const context = await openRefreshContext(outer, services, options.dryRun ?? false);
+  const { project } = context.base;
   const asked = options.config === undefined ? undefined : configKeys(project, [options.config]);
   if (asked && asked.length > 1)
     throw new UsageError(`\`${options.config}\` matches ${asked.length} configs; name one`);
@@ -114,11 +129,11 @@ export async function refresh(
   };
 
   const taken = new Set<string | undefined>();
-  for (const head of desk.remote.branches(BRANCH_PREFIX)) {
-    const pulls = await desk.github.pulls.list({ state: 'all', head });
+  for (const head of context.git.remote.branches(BRANCH_PREFIX)) {
+    const pulls = await context.github.pulls.list({ state: 'all', head });
     const pull = pulls.find(({ state }) => state === 'open') ?? pulls[0];
     if (!pull || pull.mergedAt !== undefined) continue;
-    await see({}, (report) => tend(desk, pull, report));
+    await see({}, (report) => advanceCandidate(context, pull, report));
     const { config, state, steps } = result.candidates.at(-1) ?? {};
     if (pull.state === 'open' && state !== 'closed') taken.add(config);
     // A branch that outlived its pull request is nobody's business any more.
@@ -126,11 +141,11 @@ export async function refresh(
   }
 
   const isOpen = ({ state, pullRequest }: CandidateReport): boolean =>
-    ON_OUR_HANDS.includes(state) && (pullRequest !== undefined || state === 'due');
+    ACTIVE_STATES.includes(state) && (pullRequest !== undefined || state === 'due');
   const hasRoom = (): boolean => result.candidates.filter(isOpen).length < project.settings.refresh['max-open'];
-  for (const config of asked ?? (hasRoom() ? await outdatedKeys(desk) : [])) {
+  for (const config of asked ?? (hasRoom() ? await outdatedKeys(context) : [])) {
     if (asked || (hasRoom() && !taken.has(config)))
-      await see({ config }, (report) => begin(desk, config, options, report));
+      await see({ config }, (report) => begin(context, config, options, report));
   }
   return result;
 }

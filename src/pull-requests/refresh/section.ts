@@ -1,5 +1,13 @@
 import type { Language } from '../../core/diagnostic.ts';
-import { bilingual, code, message, oneLine, paragraphs, plain, table } from '../../core/markdown.ts';
+import {
+  bilingualMarkdown,
+  code,
+  markdownMessage,
+  oneLine,
+  paragraphs,
+  escapeMarkdown,
+  table,
+} from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { SweepSection } from '../../results/report/markdown.ts';
@@ -35,13 +43,13 @@ export function candidateDescription(
       words.change(code(candidate.config), code(candidate.from), code(candidate.image)),
       words.howItGoes(code(rules['sweep-label'])),
       words.takeOver(code(rules['hand-off-label'])),
-      typeof baseline === 'string' ? words.noBaseline(message(baseline)) : baseline[language],
+      typeof baseline === 'string' ? words.noBaseline(markdownMessage(baseline)) : baseline[language],
     );
   };
-  const left = notes.slice(0, MOST_NOTES).map((note) => `- ${message(note)}`);
+  const left = notes.slice(0, MOST_NOTES).map((note) => `- ${markdownMessage(note)}`);
   return paragraphs(
     markerOf(candidate),
-    bilingual({ en: write('en'), zh: write('zh') }),
+    bilingualMarkdown({ en: write('en'), zh: write('zh') }),
     left.length > 0 && `${REFRESH_WORDS.en.byHand} ${REFRESH_WORDS.zh.byHand}`,
     left.join('\n'),
     typeof baseline !== 'string' && baseline.tables,
@@ -74,8 +82,8 @@ export function refreshSection(progress: Progress, rules: Rules, addressOf: (run
       `### ${words.heading}`,
       ...state(progress, words, rules, runLink),
       progress.link?.conflict && words.conflict,
-      cause && words.cause(message(cause.summary[language])),
-      cause?.step && words.nextStep(message(cause.step[language])),
+      cause && words.cause(markdownMessage(cause.summary[language])),
+      cause?.step && words.nextStep(markdownMessage(cause.step[language])),
       words.repairs(repairsIn(progress), rules['max-repairs']),
       !progress.finished && words.takeOver(code(rules['hand-off-label'])),
     );
@@ -89,7 +97,7 @@ export function refreshSection(progress: Progress, rules: Rules, addressOf: (run
       run === undefined ? '' : runLink(run),
       code(commit.slice(0, 7)),
       both((words) => (result ? words.results[result.kind] : words.noResult)) +
-        (result?.cause ? ` (${plain(result.cause.id)})` : ''),
+        (result?.cause ? ` (${escapeMarkdown(result.cause.id)})` : ''),
     ]);
   return {
     en: write('en'),

@@ -1,14 +1,14 @@
 import { quote } from 'shell-quote';
 import { GATE_ARTIFACT_PREFIX } from '../../cluster/matrices.ts';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { parseJson } from '../../core/json.ts';
 import { valueAt, type Value } from '../../core/values.ts';
 import type { Artifact, GitHub, PullRequest, WorkflowRun } from '../../ports/github.ts';
 import { REPORT_ARTIFACT, SUMMARY_FILE } from '../../results/report/summary.schema.ts';
 import { readSummary } from '../../results/report/summary.ts';
 import { findRun, startRun } from '../dispatch/start.ts';
-import type { Desk } from './context.ts';
-import type { Candidate, Progress, Result } from './progress.schema.ts';
+import type { RefreshContext } from './context.ts';
+import type { Candidate, Progress, SmokeResult } from './progress.schema.ts';
 import { CANCELLED } from './steps.ts';
 
 /** Which cause decides when jobs failed for several. */
@@ -20,7 +20,7 @@ const dispatchId = (pull: PullRequest, { smokes }: Progress): string =>
 
 /** Dispatches the last smoke of `progress`. */
 export function sendSmoke(
-  { github, context }: Desk,
+  { github, log }: RefreshContext,
   pull: PullRequest,
   { config }: Candidate,
   progress: Progress,
@@ -33,7 +33,7 @@ export function sendSmoke(
     'klaud-run': 'true',
     pr: String(pull.number),
   };
-  return startRun(github, { inputs, dispatchId: dispatchId(pull, progress) }, context.log);
+  return startRun(github, { inputs, dispatchId: dispatchId(pull, progress) }, log);
 }
 
 /** The run of the last smoke, while that has no result. */
@@ -69,10 +69,13 @@ async function gateVerdicts(github: GitHub, artifacts: Artifact[]): Promise<unkn
   return clusters.flat().map((cluster) => valueAt(cluster, 'verdict'));
 }
 
-const unexplained = (id: string, summary: Text): Omit<Result, 'at'> => ({ kind: 'unknown', cause: { id, summary } });
+const unexplained = (id: string, summary: Bilingual): Omit<SmokeResult, 'at'> => ({
+  kind: 'unknown',
+  cause: { id, summary },
+});
 
 /** What an ended run says about the candidate. */
-export async function resultOf(github: GitHub, id: number): Promise<Omit<Result, 'at'>> {
+export async function resultOf(github: GitHub, id: number): Promise<Omit<SmokeResult, 'at'>> {
   const run = await github.runs.get(id);
   const artifacts = (await github.artifacts.list(id)).filter(({ expired }) => !expired);
   const report = artifacts.find(({ name }) => name === REPORT_ARTIFACT);

@@ -1,16 +1,17 @@
-import { settle } from '../../check/finalize.ts';
+import { finalizeDiagnostics } from '../../check/finalize.ts';
 import { checkImagesOnline } from '../../check/rules/image-online.ts';
 import { checkImage } from '../../check/rules/image.ts';
 import { isError } from '../../core/diagnostic.ts';
-import { Failure, InputError, orThrow, ServiceError } from '../../core/failures.ts';
+import { Failure, InputError, ServiceError } from '../../core/failures.ts';
+import { orThrow } from '../../core/result.ts';
 import { planBump, type Bump } from '../../images/bump/plan.ts';
-import { Unconfirmed, type PullRequest } from '../../ports/github.ts';
+import { UnconfirmedRequest, type PullRequest } from '../../ports/github.ts';
 import type { Project } from '../../project/project.ts';
 import { findBaseline } from '../../results/baseline/find.ts';
 import { baselineSection } from '../../results/report/baseline.ts';
 import { branchOf, shortName, type CandidateReport } from './candidate.ts';
-import { configPlan, gateObstacles, type Desk } from './context.ts';
-import { candidateShape, type Candidate } from './progress.schema.ts';
+import { configPlan, gateBlockers, type RefreshContext } from './context.ts';
+import { candidateValidator, type Candidate } from './progress.schema.ts';
 import { candidateDescription, candidateTitle } from './section.ts';
 import { DAY_MS } from './steps.ts';
 
@@ -18,7 +19,7 @@ import { DAY_MS } from './steps.ts';
 const BASELINE_BUDGET = 40_000;
 
 /** Why earlier pull requests for this very candidate keep it away. */
-function barred({ github, base }: Desk, earlier: PullRequest[], byHand: boolean): string | undefined {
+function whyExcluded({ github, base }: RefreshContext, earlier: PullRequest[], byHand: boolean): string | undefined {
   const { 'cool-down-days': days, 'hand-off-label': handOff } = base.project.settings.refresh;
   const open = earlier.find(({ state }) => state === 'open');
   if (open) return `#${open.number} has it`;
@@ -26,37 +27,37 @@ function barred({ github, base }: Desk, earlier: PullRequest[], byHand: boolean)
   if (!last || byHand) return undefined;
   if (last.labels.includes(handOff)) return `#${last.number} was handed off`;
   const until = (last.closedAt ?? 0) + days * DAY_MS;
-  return github.now() < until
+  return github.clock.now() < until
     ? `#${last.number} was closed; it cools down until ${new Date(until).toISOString().slice(0, 16)}Z`
     : undefined;
 }
 
 /** No GPU is asked for an image that is absent, short-lived or built for another architecture. */
-async function vet({ registry }: Desk, after: Project, key: string): Promise<void> {
+async function preflight({ registry }: RefreshContext, after: Project, key: string): Promise<void> {
   const named = orThrow(after.masters.config(key));
   const online = await checkImagesOnline(registry, [named], orThrow(after.runners));
-  const fault = settle([...checkImage(named, after.settings), ...online], after.settings).find(isError);
+  const fault = finalizeDiagnostics([...checkImage(named, after.settings), ...online], after.settings).find(isError);
   if (fault) throw new InputError(fault.message.en);
 }
 
-async function description(desk: Desk, candidate: Candidate, { after, notes }: Bump): Promise<string> {
-  const rules = desk.base.project.settings.refresh;
+async function description(context: RefreshContext, candidate: Candidate, { after, notes }: Bump): Promise<string> {
+  const rules = context.base.project.settings.refresh;
   const plan = configPlan(after, candidate.config, false);
   try {
-    const baseline = await findBaseline(desk.context, desk.baselines, { plan });
+    const baseline = await findBaseline(context, context.baselines, { plan });
     const frozen = { ...candidate, baseline: baseline?.reference };
-    const kept = candidateShape.errorsOf(frozen).length === 0 ? frozen : candidate;
+    const kept = candidateValidator.errorsOf(frozen).length === 0 ? frozen : candidate;
     return candidateDescription(kept, baselineSection(plan, baseline, BASELINE_BUDGET), notes, rules);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    desk.context.log.warning(`the baseline could not be read: ${error.message}`);
+    context.log.warning(`the baseline could not be read: ${error.message}`);
     return candidateDescription(candidate, error.message, notes, rules);
   }
 }
 
 /** Pushes the bump, unless a run that died has already. False when another run got there first. */
-async function claim(
-  { github, remote, base }: Desk,
+async function pushBranch(
+  { github, git: { remote }, base }: RefreshContext,
   candidate: Candidate,
   { files }: Bump,
   earlier: PullRequest[],
@@ -73,12 +74,12 @@ async function claim(
   );
 }
 
-async function openDraft({ github, base }: Desk, candidate: Candidate, body: string): Promise<PullRequest> {
+async function openDraft({ github, base }: RefreshContext, candidate: Candidate, body: string): Promise<PullRequest> {
   const head = branchOf(candidate);
   try {
     return await github.pulls.create({ title: candidateTitle(candidate), body, head, base: base.branch, draft: true });
   } catch (error) {
-    if (!(error instanceof Unconfirmed)) throw error;
+    if (!(error instanceof UnconfirmedRequest)) throw error;
     const [made] = await github.pulls.list({ state: 'open', head });
     if (made) return made;
     throw new ServiceError(`${error.message}; the next run opens it`);
@@ -87,38 +88,38 @@ async function openDraft({ github, base }: Desk, candidate: Candidate, body: str
 
 /** From a candidate to its draft pull request. Undefined, with the reason in `report`, where it does not get that far. */
 export async function start(
-  desk: Desk,
+  context: RefreshContext,
   candidate: Candidate,
   byHand: boolean,
   report: CandidateReport,
 ): Promise<PullRequest | undefined> {
   const stop = (state: CandidateReport['state'], reason?: string): undefined =>
     void Object.assign(report, { state, reason });
-  const { project } = desk.base;
-  const earlier = await desk.github.pulls.list({ state: 'all', head: branchOf(candidate) });
-  const bar = barred(desk, earlier, byHand);
+  const { project } = context.base;
+  const earlier = await context.github.pulls.list({ state: 'all', head: branchOf(candidate) });
+  const bar = whyExcluded(context, earlier, byHand);
   if (bar !== undefined) return stop('skipped', bar);
 
   let bump;
   try {
     const named = orThrow(project.masters.config(candidate.config));
     bump = planBump(project, [{ ...named, image: candidate.image }]);
-    const closed = await gateObstacles(desk, configPlan(bump.after, candidate.config, true));
+    const closed = await gateBlockers(context, configPlan(bump.after, candidate.config, true));
     if (closed !== undefined) return stop('waiting', closed);
-    await vet(desk, bump.after, candidate.config);
+    await preflight(context, bump.after, candidate.config);
   } catch (error) {
     // On a schedule, a config that needs a person must not turn every run red.
     if (byHand || !(error instanceof InputError)) throw error;
     return stop('skipped', error.message);
   }
-  if (desk.dryRun) {
+  if (context.dryRun) {
     report.steps.push('claim');
     return stop('due');
   }
-  const body = await description(desk, candidate, bump);
-  if (!(await claim(desk, candidate, bump, earlier))) return stop('skipped', 'another run has claimed it');
+  const body = await description(context, candidate, bump);
+  if (!(await pushBranch(context, candidate, bump, earlier))) return stop('skipped', 'another run has claimed it');
   report.steps.push('claim');
-  const pull = await openDraft(desk, candidate, body);
+  const pull = await openDraft(context, candidate, body);
   report.steps.push('open');
   return pull;
 }

@@ -1,5 +1,5 @@
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import type { Ending, Progress, Result, Smoke } from './progress.schema.ts';
+import type { Closing, Progress, SmokeResult, Smoke } from './progress.schema.ts';
 
 export const DAY_MS = 86_400_000;
 /** How long GitHub gets to list a dispatched run, or to end a cancelled one. */
@@ -9,7 +9,7 @@ const GRACE_MS = 10 * 60_000;
 export const CANCELLED = 'cancelled';
 
 /** A candidate's pull request as it is now. */
-export interface Situation {
+export interface CandidateState {
   now: number;
   open: boolean;
   draft: boolean;
@@ -23,16 +23,16 @@ export interface Situation {
   activeRuns: number[];
 }
 
-export type Rest = 'handed-off' | 'finished' | 'running' | 'needs-repair';
+export type IdleReason = 'handed-off' | 'finished' | 'running' | 'needs-repair';
 
-export type Step =
-  | { take: 'rest'; why: Rest }
+export type RefreshStep =
+  | { take: 'rest'; why: IdleReason }
   /** `again` sends the last smoke anew, since it never became a run. */
   | { take: 'dispatch'; commit: string; again: boolean }
   | { take: 'note-run'; run: number }
   | { take: 'note-result'; run: number }
   | { take: 'link'; commit: string }
-  | { take: 'end'; reason: Ending['reason'] }
+  | { take: 'end'; reason: Closing['reason'] }
   | { take: 'cancel'; runs: number[]; force: boolean }
   | { take: 'mark-ready' | 'label' | 'close' | 'delete-branch' | 'finish' };
 
@@ -40,22 +40,27 @@ export type Step =
 export const repairsIn = ({ smokes }: Progress): number =>
   Math.max(0, new Set(smokes.map(({ commit }) => commit)).size - 1);
 
-const rest = (why: Rest): Step => ({ take: 'rest', why });
-const end = (reason: Ending['reason']): Step => ({ take: 'end', reason });
+const rest = (why: IdleReason): RefreshStep => ({ take: 'rest', why });
+const end = (reason: Closing['reason']): RefreshStep => ({ take: 'end', reason });
 
-function windDown({ now, open, head, activeRuns }: Situation, ending: Ending): Step {
+function closingStep({ now, open, head, activeRuns }: CandidateState, ending: Closing): RefreshStep {
   if (activeRuns.length > 0) return { take: 'cancel', runs: activeRuns, force: now - ending.at > GRACE_MS };
   if (open) return { take: 'close' };
   return { take: head === undefined ? 'finish' : 'delete-branch' };
 }
 
 /** Cancelling is no failure, and we do it ourselves after a push. One id may stand for faults that its summary tells apart. */
-function isSameFailure({ cause }: Result, other: Result | undefined): boolean {
+function isSameFailure({ cause }: SmokeResult, other: SmokeResult | undefined): boolean {
   if (!cause || cause.id === CANCELLED) return false;
   return cause.id === other?.cause?.id && cause.summary.en === other.cause.summary.en;
 }
 
-function afterFailure({ now, progress }: Situation, last: Smoke, result: Result, settings: Settings['refresh']): Step {
+function afterFailure(
+  { now, progress }: CandidateState,
+  last: Smoke,
+  result: SmokeResult,
+  settings: Settings['refresh'],
+): RefreshStep {
   const { kind } = result;
   const earlier = progress.smokes.slice(0, -1);
   if (kind === 'blocking') return end('blocked');
@@ -67,8 +72,8 @@ function afterFailure({ now, progress }: Situation, last: Smoke, result: Result,
   return needsRepair ? rest('needs-repair') : { take: 'dispatch', commit: last.commit, again: false };
 }
 
-function advance(situation: Situation, head: string, settings: Settings['refresh']): Step {
-  const { now, draft, progress, run } = situation;
+function advance(state: CandidateState, head: string, settings: Settings['refresh']): RefreshStep {
+  const { now, draft, progress, run } = state;
   const last = progress.smokes.at(-1);
   if (!last) return { take: 'dispatch', commit: head, again: false };
   if (head === progress.link?.commit) return { take: draft ? 'mark-ready' : 'label' };
@@ -84,23 +89,23 @@ function advance(situation: Situation, head: string, settings: Settings['refresh
   if (last.result && head === last.commit) {
     return last.result.kind === 'passed'
       ? { take: 'link', commit: head }
-      : afterFailure(situation, last, last.result, settings);
+      : afterFailure(state, last, last.result, settings);
   }
   return repairsIn(progress) >= settings['max-repairs']
     ? end('exhausted')
     : { take: 'dispatch', commit: head, again: false };
 }
 
-/** The one step that is due. Taking it changes the situation, so a run that dies at any point is continued by the next. */
-export function dueStep(situation: Situation, { refresh, labels }: Pick<Settings, 'refresh' | 'labels'>): Step {
-  const { open, head, progress } = situation;
-  if (situation.labels.includes(refresh['hand-off-label'])) return rest('handed-off');
+/** The one step that is due. Taking it changes the state, so a run that dies at any point is continued by the next. */
+export function dueStep(state: CandidateState, { refresh, labels }: Pick<Settings, 'refresh' | 'labels'>): RefreshStep {
+  const { open, head, progress } = state;
+  if (state.labels.includes(refresh['hand-off-label'])) return rest('handed-off');
   if (progress.finished) return rest('finished');
-  if (progress.ending) return windDown(situation, progress.ending);
+  if (progress.ending) return closingStep(state, progress.ending);
   if (!open || head === undefined) return rest('finished');
-  if (situation.labels.some((label) => Object.hasOwn(labels.primary, label))) {
+  if (state.labels.some((label) => Object.hasOwn(labels.primary, label))) {
     // Whoever starts the sweep before we do has taken over, and a second primary label would be a conflict.
     return progress.link ? { take: 'finish' } : rest('handed-off');
   }
-  return advance(situation, head, refresh);
+  return advance(state, head, refresh);
 }

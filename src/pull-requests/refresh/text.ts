@@ -1,4 +1,4 @@
-import { code, message, table } from '../../core/markdown.ts';
+import { code, markdownMessage, table } from '../../core/markdown.ts';
 import type { CandidateReport } from './candidate.ts';
 import { REFRESH_WORDS } from './messages.ts';
 
@@ -12,7 +12,7 @@ export function candidateTable(candidates: CandidateReport[]): string {
   const rows = candidates.map(({ config, image, pullRequest, steps, state, reason = '' }) => [
     pullRequest === undefined ? '' : `#${pullRequest}`,
     ...[config, image, steps.join(', '), state].map((name) => (name ? code(name) : '')),
-    message(reason),
+    markdownMessage(reason),
   ]);
   return table([heading, ...rows]);
 }

@@ -11,7 +11,7 @@ import { collect, writeArtifact, writeSweepArtifacts } from '../../results/comma
 import type { CompareOptions } from '../../results/commands/compare.ts';
 import { writeReport } from '../../results/commands/report.ts';
 import { SUMMARY_FILE } from '../../results/report/summary.schema.ts';
-import { sweepFrom, type Circumstances, type Sweep } from '../../results/sweep.ts';
+import { sweepFrom, type SweepDetails, type SweepResult } from '../../results/sweep.ts';
 import { frozenReference } from './frozen-reference.ts';
 
 export interface RunReportOptions extends CompareOptions {
@@ -27,7 +27,7 @@ async function baselineOf(
   sources: BaselineSources,
   { plan, runId, baseline: asked }: RunReportOptions,
   jobs: JobResult[],
-): Promise<Pick<Circumstances, 'baseline' | 'baselineFault'>> {
+): Promise<Pick<SweepDetails, 'baseline' | 'baselineFault'>> {
   if (asked !== undefined) parseReference(asked);
   if (!jobs.some(({ measurements }) => measurements.some(({ row }) => row))) return {};
   try {
@@ -50,7 +50,7 @@ export async function reportRun(
   context: Context,
   sources: BaselineSources,
   options: RunReportOptions,
-): Promise<{ sweep: Sweep; report: string; baselineArtifact?: string }> {
+): Promise<{ sweep: SweepResult; report: string; baselineArtifact?: string }> {
   const { files } = context;
   const { plan, output, runId } = options;
   const collection = collect(context, options);

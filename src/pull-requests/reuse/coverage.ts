@@ -1,4 +1,4 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
 import { topologyOf } from '../../matrix/row.ts';
 import { measuredConcurrencies } from '../../plan/jobs.ts';
@@ -31,7 +31,7 @@ export function uncovered({ jobs }: Plan, measured: JobPoints[]): JobPoints[] {
 export const pointCount = (found: JobPoints[]): number => found.reduce((sum, { points }) => sum + points.length, 0);
 
 /** What makes a run's results other than those of a real sweep. */
-export function reuseBar(policy: Policy): Text | undefined {
+export function whyNotReusable(policy: Policy): Bilingual | undefined {
   if (policy.evalsOnly) return { en: 'ran evals only', zh: '只运行了评估' };
   if (policy.fast || policy.agenticSeconds !== undefined)
     return { en: 'changed the duration of agentic runs', zh: '改变了智能体测试的时长' };

@@ -6,22 +6,18 @@ import { digestOf } from '../../core/digest.ts';
 import { InputError } from '../../core/failures.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Tree } from '../../project/tree.ts';
-import type { Desk } from '../context.ts';
+import type { GitHubContext } from '../context.ts';
 import type { PullHead } from '../pull-head.ts';
 import { pointKeys, uncovered } from './coverage.ts';
 import type { Gaps } from './section.ts';
-import type { Source } from './sources.ts';
+import type { ReuseSource } from './sources.ts';
 
 /** The files that the results would be published for. */
 export type Merged = Pick<Tree, 'list' | 'stamp'>;
 
 /** What the merge will have, as far as that can be told by file: the base's, except where the pull request changes it. */
-export function foreseenMerge({ repository }: Desk, pull: PullHead): Merged {
-  const [head, tip, base] = [
-    repository.treeAt(pull.head),
-    repository.treeAt(pull.tip),
-    repository.treeAt(pull.mergeBase),
-  ];
+export function predictedMerge({ git }: GitHubContext, pull: PullHead): Merged {
+  const [head, tip, base] = [git.treeAt(pull.head), git.treeAt(pull.tip), git.treeAt(pull.mergeBase)];
   return {
     list: (folder) => [...head.list(folder), ...tip.list(folder)],
     stamp: (file) => (head.stamp(file) === base.stamp(file) ? tip : head).stamp(file),
@@ -39,7 +35,7 @@ function launchScripts(plan: Plan): string[] {
 }
 
 /** What a source lacks for a plan. The digest is equal only for the same gaps, down to the content of the files. */
-export function gapsOf(source: Source, measured: Tree, plan: Plan, merged: Merged): Gaps & { digest: string } {
+export function gapsOf(source: ReuseSource, measured: Tree, plan: Plan, merged: Merged): Gaps & { digest: string } {
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(plan.settings['reuse-paths']);
   const watched = [measured, merged]
     .flatMap((tree) => tree.list(plan.root))

@@ -2,7 +2,7 @@ import { ServiceError } from '../../core/failures.ts';
 import { isAgentic } from '../../matrix/row.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Log } from '../../ports/context.ts';
-import { Unconfirmed, type GitHub } from '../../ports/github.ts';
+import { UnconfirmedRequest, type GitHub } from '../../ports/github.ts';
 import { hasResults } from './sources.ts';
 
 export interface IngestOptions {
@@ -29,7 +29,7 @@ export async function ingest(github: GitHub, options: IngestOptions, log: Log): 
   try {
     await options.openTarget(repository).runs.sendEvent(type, { ...payload, ...ids });
   } catch (error) {
-    if (!(error instanceof Unconfirmed)) throw error;
+    if (!(error instanceof UnconfirmedRequest)) throw error;
     throw new ServiceError(
       `${error.message}. Re-run this job unless ${repository} has started to ingest run ${sourceRun}`,
     );

@@ -1,30 +1,33 @@
-import type { Text } from '../../core/diagnostic.ts';
-import { counted, figure } from '../../core/wording.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { pluralize, formatNumber } from '../../core/wording.ts';
 
 /** Why a run's results can't be reused. These are plain text, since they also go to logs. */
 export const SOURCE_FAULTS = {
-  unknown: (id: number): Text => ({ en: `this repository has no run ${id}`, zh: `本仓库中没有运行 ${id}` }),
-  foreign: (id: number): Text => ({
+  unknown: (id: number): Bilingual => ({ en: `this repository has no run ${id}`, zh: `本仓库中没有运行 ${id}` }),
+  foreign: (id: number): Bilingual => ({
     en: `run ${id} is not a run of this repository's own sweep workflows`,
     zh: `运行 ${id} 并非出自本仓库自己的扫描工作流`,
   }),
-  running: (id: number): Text => ({ en: `run ${id} has not ended`, zh: `运行 ${id} 尚未结束` }),
-  empty: (id: number): Text => ({ en: `run ${id} has no results of its own`, zh: `运行 ${id} 本身没有产生结果` }),
-  expired: (id: number): Text => ({ en: `the artifacts of run ${id} have expired`, zh: `运行 ${id} 的产物已过期` }),
-  otherPull: (id: number): Text => ({
+  running: (id: number): Bilingual => ({ en: `run ${id} has not ended`, zh: `运行 ${id} 尚未结束` }),
+  empty: (id: number): Bilingual => ({ en: `run ${id} has no results of its own`, zh: `运行 ${id} 本身没有产生结果` }),
+  expired: (id: number): Bilingual => ({
+    en: `the artifacts of run ${id} have expired`,
+    zh: `运行 ${id} 的产物已过期`,
+  }),
+  otherPull: (id: number): Bilingual => ({
     en: `run ${id} was not planned for this pull request`,
     zh: `运行 ${id} 不是为此拉取请求规划的`,
   }),
-  barred: (id: number, bar: Text): Text => ({ en: `run ${id} ${bar.en}`, zh: `运行 ${id} ${bar.zh}` }),
-  unreadable: (id: number, detail: string): Text => ({
+  barred: (id: number, bar: Bilingual): Bilingual => ({ en: `run ${id} ${bar.en}`, zh: `运行 ${id} ${bar.zh}` }),
+  unreadable: (id: number, detail: string): Bilingual => ({
     en: `the artifacts of run ${id} can't be read: ${detail}`,
     zh: `无法读取运行 ${id} 的产物：${detail}`,
   }),
-  lostCommit: (id: number): Text => ({
+  lostCommit: (id: number): Bilingual => ({
     en: `the commit that run ${id} measured can no longer be fetched`,
     zh: `已无法获取运行 ${id} 所测的提交`,
   }),
-  unrelated: (id: number): Text => ({
+  unrelated: (id: number): Bilingual => ({
     en: `run ${id} has a result for none of the present points`,
     zh: `运行 ${id} 没有当前任何一个测点的结果`,
   }),
@@ -37,14 +40,14 @@ export const SOURCE_FAULTS = {
     en: 'several pull requests of this push ask for reuse, but a push publishes the results of one run',
     zh: '本次推送中有多个拉取请求要求复用，但一次推送只能发布一次运行的结果',
   },
-  gaps(id: number, points: number, files: number): Text {
+  gaps(id: number, points: number, files: number): Bilingual {
     const en = [
-      points > 0 && `lacks ${counted(points, 'point')}`,
-      files > 0 && `predates changes to ${counted(files, 'file')}`,
+      points > 0 && `lacks ${pluralize(points, 'point')}`,
+      files > 0 && `predates changes to ${pluralize(files, 'file')}`,
     ];
     const zh = [
-      points > 0 && `缺少 ${figure(points)} 个测点`,
-      files > 0 && `之后又有 ${figure(files)} 个文件发生了改动`,
+      points > 0 && `缺少 ${formatNumber(points)} 个测点`,
+      files > 0 && `之后又有 ${formatNumber(files)} 个文件发生了改动`,
     ];
     return { en: `run ${id} ${en.filter(Boolean).join(' and ')}`, zh: `运行 ${id} ${zh.filter(Boolean).join('，')}` };
   },
@@ -52,28 +55,28 @@ export const SOURCE_FAULTS = {
 
 /** Arguments are Markdown. */
 export const REUSE = {
-  willHold: (run: string): Text => ({
+  willHold: (run: string): Bilingual => ({
     en: `### Reuse: results will be reused\n\nMerging publishes the results of run ${run}, and starts no sweep.`,
     zh: `### 复用：将复用已有结果\n\n合并后将直接发布运行 ${run} 的结果，不再启动扫描。`,
   }),
-  held: (run: string): Text => ({
+  held: (run: string): Bilingual => ({
     en: `### Reuse: results were reused\n\nThe merge took the results of run ${run}.`,
     zh: `### 复用：已复用结果\n\n本次合并采用了运行 ${run} 的结果。`,
   }),
-  willFail: (reason: Text): Text => ({
+  willFail: (reason: Bilingual): Bilingual => ({
     en: `### Reuse: does not hold\n\nMerging now would publish nothing and start no sweep: ${reason.en}.`,
     zh: `### 复用：当前不成立\n\n此时合并既不会发布结果，也不会启动扫描：${reason.zh}。`,
   }),
-  failed: (reason: Text): Text => ({
+  failed: (reason: Bilingual): Bilingual => ({
     en: `### Reuse: did not hold at the merge\n\nNothing was published and no sweep started: ${reason.en}.`,
     zh: `### 复用：合并时已不成立\n\n没有发布结果，也没有启动扫描：${reason.zh}。`,
   }),
-  accepted: (gaps: Text): Text => ({
+  accepted: (gaps: Bilingual): Bilingual => ({
     en: `The last command accepted that ${gaps.en}, as listed below.`,
     zh: `最近一条命令已接受以下差异：${gaps.zh}，详见下表。`,
   }),
-  rerun: (cost: Text): Text => ({ en: `A rerun would take ${cost.en}`, zh: `重新运行需要 ${cost.zh}` }),
-  accept: (id: number): Text => ({
+  rerun: (cost: Bilingual): Bilingual => ({ en: `A rerun would take ${cost.en}`, zh: `重新运行需要 ${cost.zh}` }),
+  accept: (id: number): Bilingual => ({
     en: `**Next step:** sweep again, or comment \`/use ${id}\` to accept what is listed below.`,
     zh: `**下一步：** 重新扫描，或评论 \`/use ${id}\` 以接受下表所列的差异。`,
   }),

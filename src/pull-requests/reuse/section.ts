@@ -1,5 +1,5 @@
-import type { Text } from '../../core/diagnostic.ts';
-import { code, paragraphs, plain, table } from '../../core/markdown.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { code, paragraphs, escapeMarkdown, table } from '../../core/markdown.ts';
 import { costSummary } from '../../plan/cost-text.ts';
 import type { Cost } from '../../plan/plan.schema.ts';
 import type { Content } from '../comment/sections.schema.ts';
@@ -13,9 +13,10 @@ export interface Gaps {
 }
 
 export type ReuseVerdict =
-  { standing: 'holds'; runId: number; gaps?: Gaps } | { standing: 'broken'; reason: Text; runId?: number; gaps?: Gaps };
+  | { status: 'holds'; runId: number; gaps?: Gaps }
+  | { status: 'broken'; reason: Bilingual; runId?: number; gaps?: Gaps };
 
-export const gapsText = (runId: number, { missing, changed }: Gaps): Text =>
+export const gapsText = (runId: number, { missing, changed }: Gaps): Bilingual =>
   SOURCE_FAULTS.gaps(runId, pointCount(missing), changed.length);
 
 function gapTables({ missing, changed }: Gaps): string[] {
@@ -31,14 +32,17 @@ export function reuseSection(verdict: ReuseVerdict, about: { merged: boolean; co
   const { merged, cost } = about;
   const rerun = cost && !merged && REUSE.rerun(costSummary(cost));
   const parts =
-    verdict.standing === 'holds'
+    verdict.status === 'holds'
       ? [
           (merged ? REUSE.held : REUSE.willHold)(`[${runId}](${about.link})`),
           gaps && REUSE.accepted(gapsText(verdict.runId, gaps)),
           rerun,
         ]
       : [
-          (merged ? REUSE.failed : REUSE.willFail)({ en: plain(verdict.reason.en), zh: plain(verdict.reason.zh) }),
+          (merged ? REUSE.failed : REUSE.willFail)({
+            en: escapeMarkdown(verdict.reason.en),
+            zh: escapeMarkdown(verdict.reason.zh),
+          }),
           rerun,
           gaps && runId ? REUSE.accept(runId) : REUSE.replace,
           merged && REUSE.runAgain,

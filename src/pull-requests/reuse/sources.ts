@@ -1,12 +1,13 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { InputError } from '../../core/failures.ts';
+import type { Result } from '../../core/result.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { readPlan } from '../../plan/read.ts';
-import { Refusal, type Artifact, type GitHub, type PullRequest, type WorkflowRun } from '../../ports/github.ts';
+import { GitHubRefusal, type Artifact, type GitHub, type PullRequest, type WorkflowRun } from '../../ports/github.ts';
 import { REPORT_ARTIFACT, SUMMARY_FILE } from '../../results/report/summary.schema.ts';
 import { readSummary } from '../../results/report/summary.ts';
 import { sweptPull, TARGETED_WORKFLOW } from '../workflows.ts';
-import { reuseBar, type JobPoints } from './coverage.ts';
+import { whyNotReusable, type JobPoints } from './coverage.ts';
 import { SOURCE_FAULTS } from './messages.ts';
 
 const SWEEP_WORKFLOW = 'run-sweep.yml';
@@ -16,7 +17,7 @@ const RESULT_ARTIFACTS = ['results_bmk', 'eval_results_all'];
 const RUNS_SEARCHED = 100;
 
 /** A run whose results could stand in for a pull request's sweep. */
-export interface Source {
+export interface ReuseSource {
   runId: number;
   plan: Plan;
   /** The points that have a result. */
@@ -37,49 +38,59 @@ export async function hasResults(github: GitHub, runId: number): Promise<boolean
   return false;
 }
 
-async function readSource(github: GitHub, pull: PullRequest, run: WorkflowRun): Promise<Source | Text> {
+async function readSource(
+  github: GitHub,
+  pull: PullRequest,
+  run: WorkflowRun,
+): Promise<Result<ReuseSource, Bilingual>> {
   const { id } = run;
   // A fork's own run executes the fork's workflows, which can upload anything under any name.
   const isOurs = [SWEEP_WORKFLOW, TARGETED_WORKFLOW].some((file) => run.path === `.github/workflows/${file}`);
-  if (!isOurs || run.head.repo?.toLowerCase() !== github.repo.toLowerCase()) return SOURCE_FAULTS.foreign(id);
-  if (run.status !== 'completed') return SOURCE_FAULTS.running(id);
+  if (!isOurs || run.head.repo?.toLowerCase() !== github.repo.toLowerCase())
+    return { error: SOURCE_FAULTS.foreign(id) };
+  if (run.status !== 'completed') return { error: SOURCE_FAULTS.running(id) };
   const planned = await newest(github, id, PLAN_ARTIFACT);
-  if (!planned) return SOURCE_FAULTS.empty(id);
-  if (planned.expired) return SOURCE_FAULTS.expired(id);
+  if (!planned) return { error: SOURCE_FAULTS.empty(id) };
+  if (planned.expired) return { error: SOURCE_FAULTS.expired(id) };
   const plan = readPlan(`the plan of run ${id}`, await fileOf(github, planned, 'plan.json'));
-  if (plan.pullRequest !== pull.number) return SOURCE_FAULTS.otherPull(id);
-  const bar = reuseBar(plan.policy);
-  if (bar) return SOURCE_FAULTS.barred(id, bar);
+  if (plan.pullRequest !== pull.number) return { error: SOURCE_FAULTS.otherPull(id) };
+  const bar = whyNotReusable(plan.policy);
+  if (bar) return { error: SOURCE_FAULTS.barred(id, bar) };
   const report = await newest(github, id, REPORT_ARTIFACT);
-  if (report?.expired) return SOURCE_FAULTS.expired(id);
-  if (!report || plan.reusedRun !== undefined || !(await hasResults(github, id))) return SOURCE_FAULTS.empty(id);
+  if (report?.expired) return { error: SOURCE_FAULTS.expired(id) };
+  if (!report || plan.reusedRun !== undefined || !(await hasResults(github, id)))
+    return { error: SOURCE_FAULTS.empty(id) };
   const summary = readSummary(`the report of run ${id}`, await fileOf(github, report, SUMMARY_FILE));
   const results = new Map(summary.jobs.map((job) => [job.id, job.points]));
-  return { runId: id, plan, measured: plan.jobs.map((job) => ({ job, points: results.get(job.id) ?? [] })) };
+  return { value: { runId: id, plan, measured: plan.jobs.map((job) => ({ job, points: results.get(job.id) ?? [] })) } };
 }
 
-async function sourceOf(github: GitHub, pull: PullRequest, run: WorkflowRun): Promise<Source | Text> {
+async function sourceOf(github: GitHub, pull: PullRequest, run: WorkflowRun): Promise<Result<ReuseSource, Bilingual>> {
   try {
     return await readSource(github, pull, run);
   } catch (error) {
     // A missing permission says nothing about the run.
-    if (!(error instanceof InputError) || error instanceof Refusal) throw error;
-    return SOURCE_FAULTS.unreadable(run.id, error.message);
+    if (!(error instanceof InputError) || error instanceof GitHubRefusal) throw error;
+    return { error: SOURCE_FAULTS.unreadable(run.id, error.message) };
   }
 }
 
 /** The run as a source, or why it is none. It may have failed or been cancelled. */
-export async function namedSource(github: GitHub, pull: PullRequest, runId: number): Promise<Source | Text> {
+export async function namedSource(
+  github: GitHub,
+  pull: PullRequest,
+  runId: number,
+): Promise<Result<ReuseSource, Bilingual>> {
   const run = await github.runs.get(runId);
-  return run ? sourceOf(github, pull, run) : SOURCE_FAULTS.unknown(runId);
+  return run ? sourceOf(github, pull, run) : { error: SOURCE_FAULTS.unknown(runId) };
 }
 
 /** The newest sweep of a pull request that passed, has results, and is `wanted`. */
 export async function newestPassed(
   github: GitHub,
   pull: PullRequest,
-  wanted: (source: Source) => boolean,
-): Promise<Source | undefined> {
+  wanted: (source: ReuseSource) => boolean,
+): Promise<ReuseSource | undefined> {
   const passed = { status: 'success', createdSince: pull.createdAt } as const;
   const labelled = await github.runs.list({ ...passed, event: 'pull_request', branch: pull.head.ref });
   const dispatched = await github.runs.list({ ...passed, event: 'workflow_dispatch' });
@@ -88,8 +99,8 @@ export async function newestPassed(
     ...dispatched.filter(({ title }) => sweptPull(title) === pull.number),
   ];
   for (const run of runs.sort((a, b) => b.id - a.id).slice(0, RUNS_SEARCHED)) {
-    const source = await sourceOf(github, pull, run);
-    if ('plan' in source && wanted(source)) return source;
+    const { value: source } = await sourceOf(github, pull, run);
+    if (source && wanted(source)) return source;
   }
   return undefined;
 }

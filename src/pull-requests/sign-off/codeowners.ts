@@ -15,7 +15,7 @@ export interface OwnerRule {
 }
 
 /** Changed paths with the same owners, one of whom must sign. */
-export interface Duty {
+export interface OwnedPaths {
   owners: string[];
   paths: string[];
 }
@@ -42,7 +42,7 @@ export function readOwners(tree: Tree): OwnerRule[] | undefined {
 }
 
 /** The last rule that matches a path decides. */
-export function dutiesOf(paths: string[], rules: OwnerRule[]): Duty[] {
+export function ownedPathsOf(paths: string[], rules: OwnerRule[]): OwnedPaths[] {
   const owned = paths
     .map((file) => ({ file, owners: rules.findLast((rule) => rule.matches(file))?.owners ?? [] }))
     .filter(({ owners }) => owners.length > 0);

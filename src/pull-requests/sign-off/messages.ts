@@ -1,4 +1,4 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { SIGN_OFF_PHRASE } from '../comment/parse.ts';
 
 /** Arguments are Markdown. */
@@ -6,19 +6,19 @@ export const SIGN_OFF = {
   complete: { en: '### Sign-off: complete', zh: '### 签核：已完成' },
   pending: { en: '### Sign-off: pending', zh: '### 签核：待完成' },
   unowned: { en: 'No changed path has an owner of its own.', zh: '改动的路径均未指定专门的负责人。' },
-  signed: (logins: string[], head: string): Text => ({
+  signed: (logins: string[], head: string): Bilingual => ({
     en: `Signed for ${head} by ${logins.join(', ')}.`,
     zh: `${logins.join('、')} 已对 ${head} 签核。`,
   }),
-  needsOwner: (owners: string[], first: string, more: number): Text => ({
+  needsOwner: (owners: string[], first: string, more: number): Bilingual => ({
     en: `${owners.join(' or ')} must sign for ${first}${more > 0 ? ` and ${more} more` : ''}.`,
     zh: `${first}${more > 0 ? ` 等 ${more + 1} 个路径` : ' '}需要 ${owners.join(' 或 ')} 签核。`,
   }),
-  unknownOwner: (owner: string): Text => ({
+  unknownOwner: (owner: string): Bilingual => ({
     en: `The people behind ${owner} are unknown. List them in the setting \`sign-off.teams\`; for a team, the secret \`SWEEPGATE_TEAM_TOKEN\` also serves.`,
     zh: `无法得知 ${owner} 对应哪些人。请在设置项 \`sign-off.teams\` 中列出；如果是团队，也可以配置密钥 \`SWEEPGATE_TEAM_TOKEN\`。`,
   }),
-  voided: (logins: string[]): Text => ({
+  voided: (logins: string[]): Bilingual => ({
     en: `A later push or edit voided the sign-off of ${logins.join(', ')}.`,
     zh: `${logins.join('、')} 的签核已因之后的推送或编辑而失效。`,
   }),

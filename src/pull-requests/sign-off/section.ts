@@ -1,6 +1,6 @@
-import type { Language, Text } from '../../core/diagnostic.ts';
+import type { Language, Bilingual } from '../../core/diagnostic.ts';
 import { code, paragraphs } from '../../core/markdown.ts';
-import type { Duty } from './codeowners.ts';
+import type { OwnedPaths } from './codeowners.ts';
 import { SIGN_OFF } from './messages.ts';
 
 /** Where a pull request stands with its owners. */
@@ -9,9 +9,9 @@ export interface SignOff {
   /** Logins. */
   signers: string[];
   voided: string[];
-  duties: Duty[];
-  /** The duties that no signer meets. */
-  open: Duty[];
+  owned: OwnedPaths[];
+  /** The paths for which no owner has signed. */
+  open: OwnedPaths[];
   /** Teams and addresses among the owners of those, whose logins are unknown. */
   unknown: string[];
   sweep: keyof typeof SIGN_OFF.sweep;
@@ -30,11 +30,11 @@ export function statusLine(signOff: SignOff): string {
 }
 
 /** Names are code spans, which notify no one. */
-export function signOffText(signOff: SignOff): Text {
-  const { head, signers, voided, duties, open, unknown, sweep } = signOff;
+export function signOffText(signOff: SignOff): Bilingual {
+  const { head, signers, voided, owned, open, unknown, sweep } = signOff;
   const points = [
     signers.length > 0 && SIGN_OFF.signed(signers.map(code), code(head.slice(0, 7))),
-    duties.length === 0 && SIGN_OFF.unowned,
+    owned.length === 0 && SIGN_OFF.unowned,
     open.length > 0 && voided.length > 0 && SIGN_OFF.voided(voided.map(code)),
     ...open.map(({ owners, paths: [first = '', ...more] }) =>
       SIGN_OFF.needsOwner(owners.map(code), code(first), more.length),

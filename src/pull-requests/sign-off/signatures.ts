@@ -1,7 +1,7 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
 import type { Comment, GitHub, PullRequest } from '../../ports/github.ts';
-import { signaturesShape, type Signature } from '../comment/approvals.schema.ts';
+import { signaturesValidator, type Signature } from '../comment/approvals.schema.ts';
 import { dataOf } from '../comment/body.ts';
 import { signOffIn } from '../comment/parse.ts';
 import { REFUSALS } from '../comment/refusals.ts';
@@ -18,7 +18,7 @@ export interface Signed {
 
 const textOf = ({ body }: Comment): string => digestOf(body).slice(0, 32);
 
-export const signaturesIn = (section: Section | undefined): Signature[] => dataOf(section, signaturesShape) ?? [];
+export const signaturesIn = (section: Section | undefined): Signature[] => dataOf(section, signaturesValidator) ?? [];
 
 /** A commit's own dates are its author's to choose. The first run that it started shows when it arrived. */
 async function pushedAfter(github: GitHub, pull: PullRequest, time: number): Promise<boolean> {
@@ -41,7 +41,7 @@ export async function sign(
   pull: PullRequest,
   comment: Comment,
   editor: string,
-): Promise<Text | undefined> {
+): Promise<Bilingual | undefined> {
   if (editor !== comment.author) return REFUSALS.otherEditor;
   if (signOffIn(comment.body) !== 'complete') return REFUSALS.unfinished;
   const signature = { comment: comment.id, text: textOf(comment), at: comment.updatedAt, head: pull.head.sha };

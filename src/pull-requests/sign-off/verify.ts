@@ -1,27 +1,22 @@
 import { canonical } from '../../core/digest.ts';
-import type { GitHub, People, PullRequest, Status } from '../../ports/github.ts';
+import type { GitHub, PullRequest, Status } from '../../ports/github.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { writeSection } from '../comment/store.ts';
-import type { Desk } from '../context.ts';
+import type { GitHubContext } from '../context.ts';
 import { onlyLinksDiffer } from '../links-only.ts';
 import { openPullHead, type PullHead } from '../pull-head.ts';
 import { uncovered } from '../reuse/coverage.ts';
 import { newestPassed } from '../reuse/sources.ts';
-import { dutiesOf, readOwners, type Duty } from './codeowners.ts';
+import { ownedPathsOf, readOwners, type OwnedPaths } from './codeowners.ts';
 import { isComplete, signOffText, statusLine, type SignOff } from './section.ts';
 import { readSigned, signaturesIn, type Signed } from './signatures.ts';
 
 export const SIGN_OFF_STATUS = 'codeowner-signoff-verify';
 const MOST_ROUNDS = 3;
 
-/** A desk that may hold a second token, which can read teams. */
-export interface ReviewDesk extends Desk {
-  teams?: Pick<People, 'teamMembers'>;
-}
-
 const handle = (name: string): string => name.replace(/^@/, '').toLowerCase();
 
-async function loginsOf({ teams }: ReviewDesk, settings: Settings, owner: string): Promise<string[] | undefined> {
+async function loginsOf({ teams }: GitHubContext, settings: Settings, owner: string): Promise<string[] | undefined> {
   const listed = Object.entries(settings['sign-off'].teams).find(([name]) => handle(name) === handle(owner));
   if (listed) return listed[1];
   if (!owner.startsWith('@')) return undefined;
@@ -29,7 +24,7 @@ async function loginsOf({ teams }: ReviewDesk, settings: Settings, owner: string
   return slug === undefined ? [name] : teams?.teamMembers(name, slug);
 }
 
-async function sweepOf({ github }: Desk, pull: PullRequest, head: PullHead): Promise<SignOff['sweep']> {
+async function sweepOf({ github }: GitHubContext, pull: PullRequest, head: PullHead): Promise<SignOff['sweep']> {
   const plan = head.mergePlan();
   if (!plan) return 'unplanned';
   if (plan.jobs.length === 0) return 'needless';
@@ -39,23 +34,23 @@ async function sweepOf({ github }: Desk, pull: PullRequest, head: PullHead): Pro
 }
 
 async function judge(
-  desk: ReviewDesk,
+  context: GitHubContext,
   { head, settings }: PullHead,
-  duties: Duty[],
+  owned: OwnedPaths[],
   signed: Signed[],
 ): Promise<Omit<SignOff, 'sweep'>> {
   const holds = (given: Signed): boolean =>
-    given.head !== undefined && onlyLinksDiffer(desk, settings, given.head, head);
+    given.head !== undefined && onlyLinksDiffer(context, settings, given.head, head);
   const signers = [...new Set(signed.filter(holds).map(({ login }) => login))];
   const voided = [...new Set(signed.map(({ login }) => login))].filter((login) => !signers.includes(login));
   const logins = new Map<string, string[] | undefined>();
-  for (const owner of new Set(duties.flatMap(({ owners }) => owners)))
-    logins.set(owner, await loginsOf(desk, settings, owner));
+  for (const owner of new Set(owned.flatMap(({ owners }) => owners)))
+    logins.set(owner, await loginsOf(context, settings, owner));
   const hasSigned = (owner: string): boolean =>
     (logins.get(owner) ?? []).some((login) => signers.map(handle).includes(handle(login)));
-  const open = duties.filter(({ owners }) => !owners.some(hasSigned));
+  const open = owned.filter(({ owners }) => !owners.some(hasSigned));
   const unknown = [...new Set(open.flatMap(({ owners }) => owners))].filter((owner) => !logins.get(owner));
-  return { head, signers, voided, duties, open, unknown };
+  return { head, signers, voided, owned, open, unknown };
 }
 
 export async function signOffStatus(github: GitHub, sha: string): Promise<Status | undefined> {
@@ -63,16 +58,16 @@ export async function signOffStatus(github: GitHub, sha: string): Promise<Status
 }
 
 /** Brings the sign-off's status and section up to date. Undefined, with nothing written, without a CODEOWNERS file. */
-export async function verifySignOff(desk: ReviewDesk, pull: PullRequest): Promise<Status | undefined> {
-  const { github } = desk;
-  const head = await openPullHead(desk, pull);
-  const rules = readOwners(desk.repository.treeAt(head.tip));
+export async function verifySignOff(context: GitHubContext, pull: PullRequest): Promise<Status | undefined> {
+  const { github } = context;
+  const head = await openPullHead(context, pull);
+  const rules = readOwners(context.git.treeAt(head.tip));
   if (!rules) return undefined;
-  const duties = dutiesOf(desk.changedPaths(head.mergeBase, head.head), rules);
-  const sweep = await sweepOf(desk, pull, head);
+  const owned = ownedPathsOf(context.git.changedPaths(head.mergeBase, head.head), rules);
+  const sweep = await sweepOf(context, pull, head);
   let signed = await readSigned(github, pull.number);
   for (let round = 1; ; round++) {
-    const signOff = { ...(await judge(desk, head, duties, signed)), sweep };
+    const signOff = { ...(await judge(context, head, owned, signed)), sweep };
     const state = isComplete(signOff) ? 'success' : 'pending';
     const status: Status = { context: SIGN_OFF_STATUS, state, description: statusLine(signOff), url: pull.url };
     // A commit holds 1,000 statuses of a name, and every label and comment leads here.

@@ -1,44 +1,44 @@
 import { checkMarkdown, type Checked } from '../../check/output/summary.ts';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { code } from '../../core/markdown.ts';
 import { queueWarnings } from '../../plan/limits.ts';
 import { asMarkdown, nextStep, together } from '../comment/messages.ts';
 import type { Content } from '../comment/sections.schema.ts';
-import type { Hold } from './decision.ts';
-import { HOLDS, NO_SWEEP_NEEDED } from './messages.ts';
+import type { SkipReason } from './decision.ts';
+import { SKIP_MESSAGES, NO_SWEEP_NEEDED } from './messages.ts';
 
 /** The summary of the check-changelog job has the whole lists. */
 const MOST_ITEMS = 15;
 
-export interface CheckNews extends Checked {
+export interface CheckSectionFacts extends Checked {
   head: string;
   /** What keeps a sweep from starting, though no rule is broken. */
-  obstacle?: Text;
-  hold?: Hold;
+  blocker?: Bilingual;
+  skipReason?: SkipReason;
 }
 
-const signed = (sign: string, text: Text): Text => {
+const signed = (sign: string, text: Bilingual): Bilingual => {
   const { en, zh } = asMarkdown(text);
   return { en: `${sign} ${en}`, zh: `${sign} ${zh}` };
 };
 
-function wayForward({ hold, plan, head }: CheckNews): Text | undefined {
-  if (hold === undefined) return undefined;
-  if (hold !== 'check-failed' && plan?.jobs.length === 0) return nextStep(NO_SWEEP_NEEDED);
-  return nextStep(HOLDS[hold]({ head, primaryLabels: Object.keys(plan?.settings.labels.primary ?? {}) }));
+function nextStepOf({ skipReason, plan, head }: CheckSectionFacts): Bilingual | undefined {
+  if (skipReason === undefined) return undefined;
+  if (skipReason !== 'check-failed' && plan?.jobs.length === 0) return nextStep(NO_SWEEP_NEEDED);
+  return nextStep(SKIP_MESSAGES[skipReason]({ head, primaryLabels: Object.keys(plan?.settings.labels.primary ?? {}) }));
 }
 
-export function checkContent(news: CheckNews): Content {
-  const { head, obstacle, plan } = news;
+export function checkContent(news: CheckSectionFacts): Content {
+  const { head, blocker, plan } = news;
   const { tables, ...findings } = checkMarkdown(news, MOST_ITEMS);
   const commit = code(head.slice(0, 7));
   return {
     ...together(
       { en: `### Checked ${commit}`, zh: `### 已检查 ${commit}` },
       findings,
-      obstacle && signed('❌', { en: `No sweep can start: ${obstacle.en}`, zh: `无法启动扫描：${obstacle.zh}` }),
-      ...(plan && !obstacle ? queueWarnings(plan) : []).map((warning) => signed('⚠️', warning)),
-      wayForward(news),
+      blocker && signed('❌', { en: `No sweep can start: ${blocker.en}`, zh: `无法启动扫描：${blocker.zh}` }),
+      ...(plan && !blocker ? queueWarnings(plan) : []).map((warning) => signed('⚠️', warning)),
+      nextStepOf(news),
     ),
     tables: tables === '' ? [] : tables.split('\n\n'),
   };

@@ -1,22 +1,23 @@
 import path from 'node:path';
 import { GATE_ARTIFACT_PREFIX } from '../../cluster/matrices.ts';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { parseJson } from '../../core/json.ts';
 import { isMap, valueAt, type Value } from '../../core/values.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Files } from '../../ports/files.ts';
 import type { Summary } from '../../results/report/summary.schema.ts';
-import { recordOf, runLinker, type Step } from '../comment/announce.ts';
-import { NEWS, together, type ClosedGate } from '../comment/messages.ts';
+import { recordOf, runLinker } from '../comment/announce.ts';
+import { RUN_MESSAGES, together, type ClosedGate } from '../comment/messages.ts';
 import type { Update } from '../comment/run-sections.ts';
 import type { RunRecord, RunState } from '../comment/runs.schema.ts';
+import type { GitHubContext } from '../context.ts';
 
 const LARGEST_GATE_FILE = 2 ** 20;
 
 /** How the jobs and steps before ended, in GitHub's words: `success`, `failure`, `cancelled` or `skipped`. */
 export type StageResults = Partial<Record<'plan' | 'gate' | 'stage' | 'fetch' | 'report' | 'save', string>>;
 
-export interface Ending {
+export interface RunEnd {
   stages: StageResults;
   /** The folder of the downloaded artifacts. */
   results: string;
@@ -48,29 +49,32 @@ function viewerLinks({ settings }: Plan, runId: number, { comment }: Summary): R
 }
 
 /** What became of a run. The first stage that did not succeed decides. */
-export function conclusionOf({ context, github, run }: Step, plan: Plan, { stages, results, summary }: Ending): Update {
-  const ended = (state: RunState, text: Text): Update => ({ record: recordOf(plan, run, state), text });
+export function conclusionOf(context: GitHubContext, plan: Plan, { stages, results, summary }: RunEnd): Update {
+  const { github, run } = context;
+  const ended = (state: RunState, text: Bilingual): Update => ({ record: recordOf(plan, run, state), text });
   for (const stage of ['plan', 'gate', 'stage'] as const) {
-    if (stages[stage] === 'cancelled') return ended('cancelled', NEWS.cancelled);
+    if (stages[stage] === 'cancelled') return ended('cancelled', RUN_MESSAGES.cancelled);
     if (stages[stage] !== 'failure') continue;
     const closed = stage === 'gate' ? closedGates(context.files, results) : [];
-    return closed.length > 0 ? ended('deferred', NEWS.deferred(closed)) : ended('failed', NEWS.brokenDown(stage));
+    return closed.length > 0
+      ? ended('deferred', RUN_MESSAGES.deferred(closed))
+      : ended('failed', RUN_MESSAGES.brokenDown(stage));
   }
   const isLost = stages.save !== 'success';
   if (plan.reusedRun !== undefined) {
     const source = runLinker(github)(plan.reusedRun);
-    return isLost ? ended('failed', NEWS.brokenDown('save')) : ended('reused', NEWS.reused(source));
+    return isLost ? ended('failed', RUN_MESSAGES.brokenDown('save')) : ended('reused', RUN_MESSAGES.reused(source));
   }
   if (!summary) {
     // With every stage in order, only a cancellation between two of them keeps the jobs from starting.
     const wasStopped = stages.fetch !== 'failure' && (stages.report === 'cancelled' || stages.report === 'skipped');
-    return wasStopped ? ended('cancelled', NEWS.cancelled) : ended('failed', NEWS.brokenDown('report'));
+    return wasStopped ? ended('cancelled', RUN_MESSAGES.cancelled) : ended('failed', RUN_MESSAGES.brokenDown('report'));
   }
   const { tables, ...text } = summary.comment;
   const record = recordOf(plan, run, isLost && summary.verdict === 'passed' ? 'failed' : summary.verdict);
   return {
     record: { ...record, links: viewerLinks(plan, run.runId, summary) },
-    text: together(isLost && NEWS.brokenDown('save'), text),
+    text: together(isLost && RUN_MESSAGES.brokenDown('save'), text),
     tables: tables === '' ? [] : [tables],
   };
 }

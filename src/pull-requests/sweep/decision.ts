@@ -1,11 +1,11 @@
 /** What a reuse command, if there is one, is worth for the present plan. */
-export type ReuseStanding = 'none' | 'holds' | 'broken';
+export type ReuseStatus = 'none' | 'holds' | 'broken';
 
 export interface PushFacts {
   event: 'push';
   /** False when the push adds no changelog entry. */
   hasJobs: boolean;
-  reuse: ReuseStanding;
+  reuse: ReuseStatus;
   sweepsAllowed: boolean;
 }
 
@@ -23,15 +23,15 @@ export interface PullRequestFacts {
   heldAsDraft: boolean;
   skipAsked: boolean;
   fork: boolean;
-  reuse: ReuseStanding;
+  reuse: ReuseStatus;
 }
 
-export type Hold = 'check-failed' | 'no-label' | 'draft' | 'skip-sweep' | 'fork';
+export type SkipReason = 'check-failed' | 'no-label' | 'draft' | 'skip-sweep' | 'fork';
 
 export type Decision =
   | { action: 'sweep' | 'reuse' }
   | { action: 'cancel'; why: 'closed' | 'no-label' }
-  | { action: 'check-only'; why: Hold }
+  | { action: 'check-only'; why: SkipReason }
   | { action: 'nothing'; why: 'outdated' | 'same-sweep' | 'no-jobs' | 'merge-sweeps-off' }
   | { action: 'refuse'; why: 'reuse-broken' };
 
@@ -43,9 +43,9 @@ function decidePush({ hasJobs, reuse, sweepsAllowed }: PushFacts): Decision {
 }
 
 /** Why a pull request gets no sweep, whatever the event. */
-export function holdOf(
+export function skipReasonOf(
   facts: Pick<PullRequestFacts, 'checkPassed' | 'hasPrimaryLabel' | 'heldAsDraft' | 'skipAsked' | 'fork'>,
-): Hold | undefined {
+): SkipReason | undefined {
   if (!facts.checkPassed) return 'check-failed';
   // A label is no way forward for a fork, so that is said first.
   if (facts.fork) return 'fork';
@@ -65,8 +65,8 @@ function decidePullRequest(facts: PullRequestFacts): Decision {
   // Labels are read when the run starts, by when a removed one may be back: only the event shows that it was re-added.
   const forced = cause === 'primary-added' && facts.hasPrimaryLabel;
   if (earlier?.same && earlier.state !== 'ended' && !forced) return { action: 'nothing', why: 'same-sweep' };
-  const hold = holdOf(facts);
-  if (hold) return { action: 'check-only', why: hold };
+  const skipReason = skipReasonOf(facts);
+  if (skipReason) return { action: 'check-only', why: skipReason };
   return cause === 'commits' && facts.reuse === 'holds' ? { action: 'reuse' } : { action: 'sweep' };
 }
 

@@ -1,16 +1,16 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { Failure, FindingsError, InputError, UsageError } from '../../core/failures.ts';
 import type { GitHub, PullRequest } from '../../ports/github.ts';
-import { publish, recordOf, withoutFailing, type Step } from '../comment/announce.ts';
-import { NEWS } from '../comment/messages.ts';
+import { publish, recordOf, withoutFailing } from '../comment/announce.ts';
+import { RUN_MESSAGES } from '../comment/messages.ts';
 import { isOpen, runsIn } from '../comment/run-sections.ts';
 import type { RunRecord } from '../comment/runs.schema.ts';
 import { readSections } from '../comment/store.ts';
-import type { Desk } from '../context.ts';
-import { subjectOf } from './check-comment.ts';
+import type { GitHubContext } from '../context.ts';
+import { revisionOf } from './check-comment.ts';
 import type { Planned } from './preflight.ts';
 import { sweepPullRequest } from './pull-request.ts';
-import { checkRequest, isOwnSweep, labelsOf, overridesOf, planRequest, type Request } from './request.ts';
+import { checkRequest, isOwnSweep, labelsOf, overridesOf, planRequest, type RunRequest } from './request.ts';
 
 async function resolve(github: GitHub, input: string, ref: string): Promise<string> {
   const commit = await github.commits.get(ref);
@@ -21,7 +21,7 @@ async function resolve(github: GitHub, input: string, ref: string): Promise<stri
 /** Resolved once, so that a branch that moves during the run changes nothing. */
 async function measuredCommit(
   github: GitHub,
-  request: Request,
+  request: RunRequest,
   pull: PullRequest | undefined,
 ): Promise<string | undefined> {
   const ref = request.ref && (await resolve(github, 'ref', request.ref));
@@ -36,18 +36,18 @@ async function measuredCommit(
 }
 
 /** Replaces the "dispatched" that may stand in the comment. A sweep that goes on keeps its section, so that it can report. */
-async function sayNotStarted(github: GitHub, pullRequest: number, record: RunRecord, text: Text): Promise<void> {
+async function sayNotStarted(github: GitHub, pullRequest: number, record: RunRecord, text: Bilingual): Promise<void> {
   const [latest] = record.trigger === 'targeted' ? [] : runsIn((await readSections(github, pullRequest)).sweep);
   if (!latest || latest.runId === record.runId || !isOpen(latest)) await publish(github, pullRequest, { record, text });
 }
 
 async function runTargeted(
-  step: Step,
-  request: Request,
+  context: GitHubContext,
+  request: RunRequest,
   pull: PullRequest | undefined,
   head: string,
 ): Promise<Planned> {
-  const { context, github, run } = step;
+  const { github, run } = context;
   const branch = pull?.base.ref ?? (await github.branches.defaultName());
   const tip = (await github.branches.tip(branch)) ?? pull?.base.sha ?? 'HEAD';
   const base = request.base === undefined ? tip : await resolve(github, 'changelog-base-ref', request.base);
@@ -63,36 +63,39 @@ async function runTargeted(
   if (plan.jobs.length > 0) return { decision: { action: 'sweep' }, plan };
   await withoutFailing(
     context,
-    publish(github, request.pr, { record: recordOf(plan, run, 'passed'), text: NEWS.empty }),
+    publish(github, request.pr, { record: recordOf(plan, run, 'passed'), text: RUN_MESSAGES.empty }),
   );
   return { decision: { action: 'nothing', why: 'no-jobs' } };
 }
 
 async function runApproved(
-  step: Step<Desk>,
-  request: Request,
+  context: GitHubContext,
+  request: RunRequest,
   pull: PullRequest,
   record: RunRecord & { head: string },
 ): Promise<Planned> {
-  const { context, github } = step;
+  const { github } = context;
   if (pull.state === 'closed' || pull.head.sha !== record.head) {
-    await withoutFailing(context, sayNotStarted(github, pull.number, { ...record, state: 'cancelled' }, NEWS.outdated));
+    await withoutFailing(
+      context,
+      sayNotStarted(github, pull.number, { ...record, state: 'cancelled' }, RUN_MESSAGES.outdated),
+    );
     return { decision: { action: 'nothing', why: 'outdated' } };
   }
-  const { options, ...subject } = await subjectOf(step, pull, record.head);
+  const { options, ...revision } = await revisionOf(context, pull, record.head);
   const base = request.base === undefined ? options.base : await resolve(github, 'changelog-base-ref', request.base);
-  const labels = labelsOf(request, pull.labels, subject.settings, true);
+  const labels = labelsOf(request, pull.labels, revision.settings, true);
   return sweepPullRequest(
-    step,
-    { ...subject, options: { ...options, base, labels } },
+    context,
+    { ...revision, options: { ...options, base, labels } },
     'approval',
-    overridesOf(request, subject.settings),
+    overridesOf(request, revision.settings),
   );
 }
 
 /** `ownCommit` is the workflow's, which is measured when the inputs name no other. */
-export async function planDispatched(step: Step<Desk>, request: Request, ownCommit: string): Promise<Planned> {
-  const { context, github, run } = step;
+export async function planDispatched(context: GitHubContext, request: RunRequest, ownCommit: string): Promise<Planned> {
+  const { github, run } = context;
   const { pr, label, title } = request;
   checkRequest(request);
   const pull = pr === undefined ? undefined : await github.pulls.get(pr);
@@ -106,13 +109,13 @@ export async function planDispatched(step: Step<Desk>, request: Request, ownComm
   try {
     const head = (record.head = (await measuredCommit(github, request, pull)) ?? ownCommit);
     return await (isSweep
-      ? runApproved(step, request, pull, { ...record, head })
-      : runTargeted(step, request, pull, head));
+      ? runApproved(context, request, pull, { ...record, head })
+      : runTargeted(context, request, pull, head));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const found = error instanceof FindingsError ? error.diagnostics[0]?.message : undefined;
     const reason = found ?? { en: error.message, zh: `无法按这些输入运行（${error.message}）` };
-    if (pull) await withoutFailing(context, sayNotStarted(github, pull.number, record, NEWS.refused(reason)));
+    if (pull) await withoutFailing(context, sayNotStarted(github, pull.number, record, RUN_MESSAGES.refused(reason)));
     throw error;
   }
 }

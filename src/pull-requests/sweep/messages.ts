@@ -1,16 +1,16 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { code } from '../../core/markdown.ts';
 import { listed } from '../comment/messages.ts';
-import type { Hold } from './decision.ts';
+import type { SkipReason } from './decision.ts';
 
 /** What is needed to say how a pull request gets its sweep. */
-export interface WayForward {
+export interface NextStepFacts {
   head: string;
   primaryLabels: string[];
 }
 
 /** Why there is no sweep, put as the step that leads to one. */
-export const HOLDS: Record<Hold, (way: WayForward) => Text> = {
+export const SKIP_MESSAGES: Record<SkipReason, (way: NextStepFacts) => Bilingual> = {
   'check-failed': () => ({
     en: 'put right what is listed above. No sweep starts until then.',
     zh: '请先解决上面列出的问题，在此之前不会启动扫描。',
@@ -33,7 +33,7 @@ export const HOLDS: Record<Hold, (way: WayForward) => Text> = {
   }),
 };
 
-export const NO_SWEEP_NEEDED: Text = {
+export const NO_SWEEP_NEEDED: Bilingual = {
   en: 'none; the change adds no changelog entry, so it needs no sweep.',
   zh: '无需操作；本次变更没有新增变更日志条目，不需要扫描。',
 };

@@ -1,26 +1,26 @@
 import { checkConfigs } from '../../check/check-configs.ts';
-import { check, type CheckOptions, type CheckResult } from '../../check/command.ts';
-import { settle } from '../../check/finalize.ts';
+import { check, type CheckOptions, type CheckReport } from '../../check/command.ts';
+import { finalizeDiagnostics } from '../../check/finalize.ts';
 import { checkBudget } from '../../check/rules/sweep.ts';
 import { scriptsOf } from '../../cluster/launch/command.ts';
 import { resultScriptFile, resultScriptMayBeAbsent } from '../../cluster/launch/result-script.ts';
 import { checkClusterIds } from '../../cluster/launch/target.ts';
 import { matricesOf } from '../../cluster/matrices.ts';
-import { isError, type Diagnostic, type Text } from '../../core/diagnostic.ts';
+import { isError, type Diagnostic, type Bilingual } from '../../core/diagnostic.ts';
 import { FindingsError, InputError, type Failure } from '../../core/failures.ts';
 import { evalRows, withoutEvals } from '../../matrix/evals.ts';
 import { checkSelection } from '../../matrix/select.ts';
 import { planChange, planRows } from '../../plan/build.ts';
-import { oversize } from '../../plan/limits.ts';
+import { whyTooLarge } from '../../plan/limits.ts';
 import { matrix, type MatrixOptions } from '../../plan/matrix-command.ts';
 import { openChange } from '../../plan/open.ts';
 import type { Plan, Policy } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Decision } from './decision.ts';
 
-export interface Vetted extends CheckResult {
+export interface Preflight extends CheckReport {
   /** What keeps the plan from running, though no rule is broken. */
-  obstacle?: Text;
+  blocker?: Bilingual;
 }
 
 /** What the plan job decided. With a plan, the later jobs run. */
@@ -30,14 +30,14 @@ export interface Planned {
 }
 
 /** Finds now, in seconds, what would otherwise fail every job after its wait for a runner. */
-function obstacleOf({ repository }: Context, plan: Plan): Text | undefined {
+function blockerOf({ git }: Context, plan: Plan): Bilingual | undefined {
   if (plan.jobs.length === 0 || plan.head === null) return undefined;
-  const tooLarge = oversize(plan);
+  const tooLarge = whyTooLarge(plan);
   if (tooLarge) return tooLarge;
   try {
     checkClusterIds(plan);
     matricesOf(plan, true);
-    const tree = repository.treeAt(plan.head);
+    const tree = git.treeAt(plan.head);
     const launcher = scriptsOf(plan).find((file) => tree.stamp(file) === undefined);
     if (launcher !== undefined)
       return { en: `the commit has no launcher \`${launcher}\``, zh: `该提交中没有启动器 \`${launcher}\`` };
@@ -50,31 +50,31 @@ function obstacleOf({ repository }: Context, plan: Plan): Text | undefined {
   }
 }
 
-const withObstacle = (context: Context, checked: CheckResult): Vetted => ({
+const withBlocker = (context: Context, checked: CheckReport): Preflight => ({
   ...checked,
-  obstacle: checked.plan && obstacleOf(context, checked.plan),
+  blocker: checked.plan && blockerOf(context, checked.plan),
 });
 
 /** Checks a change. `policy` is laid over what its labels ask for, and the budget is held against the outcome. */
-export function vetChange(context: Context, options: CheckOptions, policy?: Partial<Policy>): Vetted {
+export function preflightChange(context: Context, options: CheckOptions, policy?: Partial<Policy>): Preflight {
   const checked = check(context, options);
   const others = checked.diagnostics.filter(({ rule }) => rule !== 'plan/budget');
-  if (!policy || !checked.plan) return withObstacle(context, checked);
+  if (!policy || !checked.plan) return withBlocker(context, checked);
   const plan = planChange(openChange(context, options), { ...checked.plan.policy, ...policy }, options);
-  return withObstacle(context, {
+  return withBlocker(context, {
     ...checked,
     plan,
-    diagnostics: [...settle(checkBudget(plan), plan.settings), ...others],
+    diagnostics: [...finalizeDiagnostics(checkBudget(plan), plan.settings), ...others],
   });
 }
 
 /** Checks the configs that a matrix command selects. What the base already had is a warning, as in a pull request. */
-export function vetSelection(
+export function preflightSelection(
   context: Context,
   options: CheckOptions,
   selection: MatrixOptions,
   policy: Policy,
-): Vetted {
+): Preflight {
   const { head, settingsFrom } = options;
   const { project, rows } = matrix(context, { ...selection, head, settingsFrom });
   const widens =
@@ -85,22 +85,25 @@ export function vetSelection(
   const change = { ...openChange(context, options), head: project };
   const plan = planRows(wanted, project, policy, change.headCommit);
   const keys = [...new Set(plan.jobs.map(({ config }) => config))];
-  const diagnostics = settle([...checkConfigs(keys, change, false), ...checkBudget(plan)], project.settings);
-  return withObstacle(context, { diagnostics, plan, diff: { configs: [], faults: [] } });
+  const diagnostics = finalizeDiagnostics(
+    [...checkConfigs(keys, change, false), ...checkBudget(plan)],
+    project.settings,
+  );
+  return withBlocker(context, { diagnostics, plan, diff: { configs: [], faults: [] } });
 }
 
 /** The plan, if nothing stands in its way. */
-export const clearedPlan = ({ diagnostics, obstacle, plan }: Vetted): Plan | undefined =>
-  obstacle || diagnostics.some(isError) ? undefined : plan;
+export const clearedPlan = ({ diagnostics, blocker, plan }: Preflight): Plan | undefined =>
+  blocker || diagnostics.some(isError) ? undefined : plan;
 
-const UNPLANNED: Text = { en: 'the jobs could not be worked out', zh: '无法确定要运行的任务' };
+const UNPLANNED: Bilingual = { en: 'the jobs could not be worked out', zh: '无法确定要运行的任务' };
 
 /** Why there is no cleared plan, for the comment and as the step's error. */
-export function refusalOf({ diagnostics, obstacle }: Pick<Vetted, 'obstacle'> & { diagnostics: Diagnostic[] }): {
-  reason: Text;
+export function refusalOf({ diagnostics, blocker }: Pick<Preflight, 'blocker'> & { diagnostics: Diagnostic[] }): {
+  reason: Bilingual;
   failure: Failure;
 } {
   const errors = diagnostics.filter(isError);
-  const reason = errors[0]?.message ?? obstacle ?? diagnostics[0]?.message ?? UNPLANNED;
+  const reason = errors[0]?.message ?? blocker ?? diagnostics[0]?.message ?? UNPLANNED;
   return { reason, failure: errors.length > 0 ? new FindingsError(errors) : new InputError(reason.en) };
 }

@@ -1,12 +1,11 @@
 import { isError } from '../../core/diagnostic.ts';
 import { InputError } from '../../core/failures.ts';
 import type { Policy } from '../../plan/plan.schema.ts';
-import type { Step } from '../comment/announce.ts';
-import type { Desk } from '../context.ts';
+import type { GitHubContext } from '../context.ts';
 import { pullsOfEvent } from '../event-change.ts';
 import { reuseAtMerge, type Reuse } from '../reuse/status.ts';
 import { decide } from './decision.ts';
-import { refusalOf, vetChange, type Planned } from './preflight.ts';
+import { preflightChange, refusalOf, type Planned } from './preflight.ts';
 
 /** What is published is the whole sweep, whatever shortcut the pull request's labels took. */
 const IN_FULL: Partial<Policy> = {
@@ -20,32 +19,30 @@ const IN_FULL: Partial<Policy> = {
   agenticSeconds: undefined,
 };
 
-export async function planPush(
-  { context, github }: Step<Desk>,
-  event: { before: string; after: string },
-): Promise<Planned> {
+export async function planPush(context: GitHubContext, event: { before: string; after: string }): Promise<Planned> {
+  const { github } = context;
   const pulls = await pullsOfEvent(github, { kind: 'push', ...event });
   const labels = pulls.flatMap((pull) => pull.labels);
   const options = { base: event.before, head: event.after, labels, repo: github.repo, server: github.server };
-  const vetted = vetChange(context, options, IN_FULL);
-  if (!vetted.plan) throw refusalOf(vetted).failure;
+  const checked = preflightChange(context, options, IN_FULL);
+  if (!checked.plan) throw refusalOf(checked).failure;
   const pullRequest = pulls.length === 1 ? pulls[0]?.number : undefined;
-  const plan = { ...vetted.plan, repo: github.repo, pullRequest, trigger: 'push' as const };
+  const plan = { ...checked.plan, repo: github.repo, pullRequest, trigger: 'push' as const };
   const hasJobs = plan.jobs.length > 0;
-  const reuse: Reuse = hasJobs ? await reuseAtMerge(context, pulls, plan) : { standing: 'none' };
+  const reuse: Reuse = hasJobs ? await reuseAtMerge(context, pulls, plan) : { status: 'none' };
   const decision = decide({
     event: 'push',
     hasJobs,
-    reuse: reuse.standing,
+    reuse: reuse.status,
     sweepsAllowed: plan.settings['pull-requests']['sweep-on-merge'],
   });
-  if (decision.action === 'refuse' && reuse.standing === 'broken')
+  if (decision.action === 'refuse' && reuse.status === 'broken')
     throw new InputError(`results were to be reused, so no sweep starts, but ${reuse.reason.en}`);
-  if (decision.action === 'reuse' && reuse.standing === 'holds')
+  if (decision.action === 'reuse' && reuse.status === 'holds')
     return { decision, plan: { ...plan, reusedRun: reuse.runId } };
   if (decision.action !== 'sweep') return { decision };
   // The change is merged, so its findings are past mending here. Spending beyond the budget is not.
-  const diagnostics = vetted.diagnostics.filter((found) => isError(found) && found.rule === 'plan/budget');
-  if (vetted.obstacle || diagnostics.length > 0) throw refusalOf({ ...vetted, diagnostics }).failure;
+  const diagnostics = checked.diagnostics.filter((found) => isError(found) && found.rule === 'plan/budget');
+  if (checked.blocker || diagnostics.length > 0) throw refusalOf({ ...checked, diagnostics }).failure;
   return { decision, plan };
 }

@@ -7,12 +7,12 @@ import type { Plan, Policy } from '../../plan/plan.schema.ts';
 import { policyOf } from '../../plan/policy.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { clearedPlan, refusalOf, vetChange, vetSelection } from './preflight.ts';
+import { clearedPlan, refusalOf, preflightChange, preflightSelection } from './preflight.ts';
 
 const FAST_AGENTIC_SECONDS = 1200;
 
 /** What e2e-tests.yml was asked for. */
-export interface Request {
+export interface RunRequest {
   title: string;
   ref?: string;
   /** Parsed late, so that a mistake in it reaches the comment. */
@@ -27,7 +27,7 @@ export interface Request {
   background: boolean;
 }
 
-export function checkRequest({ selection, base, pr }: Request): void {
+export function checkRequest({ selection, base, pr }: RunRequest): void {
   if (selection && base !== undefined)
     throw new UsageError('give `generate-cli-command` or `changelog-base-ref`, not both');
   if (!selection && base === undefined && pr === undefined)
@@ -36,7 +36,7 @@ export function checkRequest({ selection, base, pr }: Request): void {
     );
 }
 
-export function overridesOf({ overrides, label }: Request, { labels }: Settings): Partial<Policy> {
+export function overridesOf({ overrides, label }: RunRequest, { labels }: Settings): Partial<Policy> {
   const shortened = Object.values(labels.modifiers).find((effect) => effect['agentic-duration'])?.['agentic-duration'];
   return {
     ...(label === undefined && { canary: false }),
@@ -46,7 +46,7 @@ export function overridesOf({ overrides, label }: Request, { labels }: Settings)
 }
 
 /** `sweep-label` stands in for the pull request's primary label. Of its others, a targeted run takes only approvals. */
-export function labelsOf({ label }: Request, present: string[], settings: Settings, isSweep: boolean): string[] {
+export function labelsOf({ label }: RunRequest, present: string[], settings: Settings, isSweep: boolean): string[] {
   if (label !== undefined && policyOf([label], settings).label === undefined)
     throw new UsageError(
       `\`${label}\` is no primary label${suggestionTail(label, Object.keys(settings.labels.primary))}`,
@@ -59,21 +59,21 @@ export function labelsOf({ label }: Request, present: string[], settings: Settin
 }
 
 /** With `pr` and `sweep-label` and no command it is that pull request's sweep; anything else is a targeted run. */
-export const isOwnSweep = ({ pr, label, selection }: Request): boolean =>
+export const isOwnSweep = ({ pr, label, selection }: RunRequest): boolean =>
   pr !== undefined && label !== undefined && !selection;
 
 /** Checks and plans a request at commits that are already resolved, or throws. `labels` are the pull request's. */
-export function planRequest(context: Context, request: Request, resolved: CheckOptions): Plan {
+export function planRequest(context: Context, request: RunRequest, resolved: CheckOptions): Plan {
   const settings = openSettings(context, resolved.settingsFrom);
   const labels = labelsOf(request, resolved.labels ?? [], settings, isOwnSweep(request));
   const options = { ...resolved, labels };
   const overrides = overridesOf(request, settings);
-  const vetted = request.selection
-    ? vetSelection(context, options, request.selection(), { ...policyOf(labels, settings), ...overrides })
-    : vetChange(context, options, overrides);
-  const plan = clearedPlan(vetted);
-  if (!plan) throw refusalOf(vetted).failure;
-  for (const { severity, message } of vetted.diagnostics)
+  const checked = request.selection
+    ? preflightSelection(context, options, request.selection(), { ...policyOf(labels, settings), ...overrides })
+    : preflightChange(context, options, overrides);
+  const plan = clearedPlan(checked);
+  if (!plan) throw refusalOf(checked).failure;
+  for (const { severity, message } of checked.diagnostics)
     context.log[severity === 'notice' ? 'notice' : 'warning'](message.en);
   return plan;
 }

@@ -1,10 +1,11 @@
-import { counted } from '../../core/wording.ts';
+import { pluralize } from '../../core/wording.ts';
 import type { PullRequest, WorkflowRun } from '../../ports/github.ts';
-import { runLinker, withoutFailing, type Step } from '../comment/announce.ts';
-import { NEWS } from '../comment/messages.ts';
+import { runLinker, withoutFailing } from '../comment/announce.ts';
+import { RUN_MESSAGES } from '../comment/messages.ts';
 import { isOpen, runsIn, sweepContent } from '../comment/run-sections.ts';
 import type { RunRecord } from '../comment/runs.schema.ts';
 import { readSections, writeSection } from '../comment/store.ts';
+import type { GitHubContext } from '../context.ts';
 import { endRun } from '../end-run.ts';
 
 const SWEEP_WORKFLOW = 'run-sweep.yml';
@@ -13,7 +14,7 @@ const RUNS_LISTED = 100;
 const isLive = (run: WorkflowRun | undefined): run is WorkflowRun => run !== undefined && run.status !== 'completed';
 
 /** The listing has runs that are still deciding, which the comment lacks; the comment has the dispatched ones. */
-async function olderRuns({ github, run }: Step, pull: PullRequest, records: RunRecord[]): Promise<number[]> {
+async function olderRuns({ github, run }: GitHubContext, pull: PullRequest, records: RunRecord[]): Promise<number[]> {
   const own = await github.runs.get(run.runId);
   // The file may have been renamed, which only a run of it can know.
   const workflow = own?.event === 'pull_request' ? own.path.replace(/.*\//, '') : SWEEP_WORKFLOW;
@@ -32,10 +33,10 @@ async function olderRuns({ github, run }: Step, pull: PullRequest, records: RunR
 }
 
 /** A run that was stopped before its report job would stay "running" in the comment for ever. */
-async function closeRecord({ github }: Step, pullRequest: number, ended: number[]): Promise<void> {
+async function closeRecord({ github }: GitHubContext, pullRequest: number, ended: number[]): Promise<void> {
   const [record] = runsIn((await readSections(github, pullRequest)).sweep);
   if (!record || !isOpen(record) || !ended.includes(record.runId)) return;
-  const update = { record: { ...record, state: 'cancelled' as const }, text: NEWS.cancelled };
+  const update = { record: { ...record, state: 'cancelled' as const }, text: RUN_MESSAGES.cancelled };
   await writeSection(github, {
     pullRequest,
     section: 'sweep',
@@ -45,11 +46,11 @@ async function closeRecord({ github }: Step, pullRequest: number, ended: number[
 }
 
 /** Cancels the pull request's sweeps that began before this run, and waits for their end. A push's is never cancelled. */
-export async function supersede(step: Step, pull: PullRequest, records: RunRecord[]): Promise<void> {
-  const { context, github } = step;
-  const older = await olderRuns(step, pull, records);
+export async function supersede(context: GitHubContext, pull: PullRequest, records: RunRecord[]): Promise<void> {
+  const { github } = context;
+  const older = await olderRuns(context, pull, records);
   if (older.length === 0) return;
-  context.log.info(`Cancelling ${counted(older.length, 'older run')}: ${older.join(', ')}.`);
+  context.log.info(`Cancelling ${pluralize(older.length, 'older run')}: ${older.join(', ')}.`);
   await Promise.all(older.map((id) => endRun(github, id, context.log)));
-  await withoutFailing(context, closeRecord(step, pull.number, older));
+  await withoutFailing(context, closeRecord(context, pull.number, older));
 }

@@ -1,11 +1,11 @@
 import { groupBy } from '../../core/collections.ts';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { canonical } from '../../core/digest.ts';
 import { isMap, type Value, type ValueMap } from '../../core/values.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { Unusable, valueIn, type ResultFile } from '../rows/read.ts';
+import { UnusableFile, valueIn, type ResultFile } from '../rows/read.ts';
 import { figuresOf, type Figures } from './figures.ts';
-import { agrees, subjectOf, wordOf, type Subject } from './point-key.ts';
+import { agrees, pointKeyOf, wordOf, type PointKey } from './point-key.ts';
 
 /** Where a baseline's row came from, as far as that is known. */
 export interface Origin {
@@ -16,7 +16,7 @@ export interface Origin {
 }
 
 export interface BaselinePoint extends Origin {
-  subject: Subject;
+  pointKey: PointKey;
   figures: Figures;
   row: ValueMap;
   /** The place of its run or day in the reference. */
@@ -25,7 +25,7 @@ export interface BaselinePoint extends Origin {
 
 export interface BaselineRows {
   points: BaselinePoint[];
-  notes: Text[];
+  notes: Bilingual[];
 }
 
 export interface Baseline extends BaselineRows {
@@ -46,23 +46,24 @@ const textOf = (value: Value | undefined): string | undefined => (typeof value =
 
 function pointOf(row: Value, origin: Origin, settings: Settings): BaselinePoint | undefined {
   if (!isMap(row)) return undefined;
-  const [subject, figures] = [subjectOf(row, settings), figuresOf(row)];
+  const [pointKey, figures] = [pointKeyOf(row, settings), figuresOf(row)];
   // A task such as a perplexity has a row without a score.
   const isComplete = row.score === null || Object.values(figures).some((figure) => figure !== undefined);
-  if (!subject || !isComplete) return undefined;
+  if (!pointKey || !isComplete) return undefined;
   const [date, runUrl] = [textOf(row.date) ?? origin.date, textOf(row.run_url) ?? origin.runUrl];
-  return { subject, figures, row, rank: 0, date, runUrl, image: textOf(row.image) };
+  return { pointKey, figures, row, rank: 0, date, runUrl, image: textOf(row.image) };
 }
 
 /** The points in a list of rows, in the artifacts' form or the API's. */
 export function readPoints(file: ResultFile, origin: Origin, settings: Settings): BaselineRows {
   const [{ name }, rows] = [file, valueIn(file)];
-  if (!Array.isArray(rows)) throw new Unusable(name, { en: 'is not a list of result rows', zh: '不是结果行的列表' });
+  if (!Array.isArray(rows))
+    throw new UnusableFile(name, { en: 'is not a list of result rows', zh: '不是结果行的列表' });
   const read = rows.map((row) => pointOf(row, origin, settings));
   const points = read.filter((point) => point !== undefined);
   if (points.length === rows.length) return { points, notes: [] };
   const [count, first] = [rows.length - points.length, read.indexOf(undefined) + 1];
-  const fault = new Unusable(name, {
+  const fault = new UnusableFile(name, {
     en: `has rows without a point's identity or figures: ${count} of ${rows.length}, starting with row ${first}`,
     zh: `的 ${rows.length} 行中有 ${count} 行缺少测点标识或数据，首个为第 ${first} 行`,
   });
@@ -85,10 +86,10 @@ export type Match = BaselinePoint | 'absent' | 'ambiguous';
 
 /** Looks up a point, by the identity that its row has or would have. Of rows of several dates, the newest counts. */
 export function matcherOf(points: BaselinePoint[], settings: Settings): (identity: ValueMap) => Match {
-  const byKey = groupBy(points, ({ subject }) => subject.key);
+  const byKey = groupBy(points, ({ pointKey }) => pointKey.key);
   return (identity) => {
-    const wanted = subjectOf(identity, settings);
-    const agreeing = wanted ? (byKey.get(wanted.key) ?? []).filter(({ subject }) => agrees(wanted, subject)) : [];
+    const wanted = pointKeyOf(identity, settings);
+    const agreeing = wanted ? (byKey.get(wanted.key) ?? []).filter(({ pointKey }) => agrees(wanted, pointKey)) : [];
     const rank = agreeing.reduce((lowest, point) => Math.min(lowest, point.rank), Infinity);
     const alike = preferring(
       LIKENESS,

@@ -13,7 +13,7 @@ export interface Delta {
   level: Level;
 }
 
-export interface Point extends Measurement {
+export interface ComparedPoint extends Measurement {
   result: JobResult;
   /** Empty without a row. */
   figures: Figures;
@@ -44,8 +44,8 @@ function deltaOf(metric: Metric, now: number, before: number, { baseline }: Sett
   return { change, level: level ?? 'fine' };
 }
 
-function deltasOf(figures: Figures, baseline: Figures, settings: Settings): Point['deltas'] {
-  const deltas: Point['deltas'] = {};
+function deltasOf(figures: Figures, baseline: Figures, settings: Settings): ComparedPoint['deltas'] {
+  const deltas: ComparedPoint['deltas'] = {};
   for (const metric of METRICS) {
     const [now, before] = [figures[metric], baseline[metric]];
     if (now !== undefined && before !== undefined) deltas[metric] = deltaOf(metric, now, before, settings);
@@ -54,10 +54,14 @@ function deltasOf(figures: Figures, baseline: Figures, settings: Settings): Poin
 }
 
 /** Every planned point, beside its row of the baseline where there is one. */
-export function comparePoints(jobs: JobResult[], baseline: BaselineRows | undefined, settings: Settings): Point[] {
+export function comparePoints(
+  jobs: JobResult[],
+  baseline: BaselineRows | undefined,
+  settings: Settings,
+): ComparedPoint[] {
   const match = baseline && matcherOf(baseline.points, settings);
   return jobs.flatMap((result) =>
-    result.measurements.map((measurement): Point => {
+    result.measurements.map((measurement): ComparedPoint => {
       const { conc, task, row } = measurement;
       const point = { ...measurement, result, figures: row ? figuresOf(row) : {} };
       const isUnscored = result.job.kind === 'eval' && task === undefined;

@@ -1,12 +1,12 @@
 import Type from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 
 export const FROZEN_VERSION = 1;
 export const FROZEN_FOLDER = 'sweep-baseline';
 export const FROZEN_FILE = 'baseline.json';
 
 /** What one run leaves for later ones. It can name runs or days, and never a file. */
-export const frozenShape = defineShape(
+export const frozenValidator = defineValidator(
   Type.Object({
     version: Type.Literal(FROZEN_VERSION),
     reference: Type.String({ pattern: '^(run:[\\d,]+|api:[\\d,-]+)$', maxLength: 2000 }),

@@ -3,7 +3,7 @@ import { readVersioned, toJson } from '../../core/json.ts';
 import type { Files } from '../../ports/files.ts';
 import type { Artifact, GitHub } from '../../ports/github.ts';
 import { writeArtifact } from '../commands/collect.ts';
-import { FROZEN_FILE, FROZEN_FOLDER, FROZEN_VERSION, frozenShape } from './frozen.schema.ts';
+import { FROZEN_FILE, FROZEN_FOLDER, FROZEN_VERSION, frozenValidator } from './frozen.schema.ts';
 
 /** Left by a merge that reused a run, so that later changes find that run's results. */
 export const REUSED_ARTIFACT = `${FROZEN_FOLDER}-reused`;
@@ -11,12 +11,12 @@ export const REUSED_ARTIFACT = `${FROZEN_FOLDER}-reused`;
 export const frozenArtifact = (pullRequest: number): string => `${FROZEN_FOLDER}-${pullRequest}`;
 
 export const isFreezable = (reference: string): boolean =>
-  frozenShape.errorsOf({ version: FROZEN_VERSION, reference }).length === 0;
+  frozenValidator.errorsOf({ version: FROZEN_VERSION, reference }).length === 0;
 
 export async function referenceIn(github: GitHub, artifact: Artifact): Promise<string> {
   const bytes = (await github.artifacts.download(artifact, { limit: 2 ** 20 })).get(FROZEN_FILE);
   if (!bytes) throw new InputError(`the artifact ${artifact.name} has no ${FROZEN_FILE}`);
-  return readVersioned(`the artifact ${artifact.name}`, bytes, frozenShape, FROZEN_VERSION).reference;
+  return readVersioned(`the artifact ${artifact.name}`, bytes, frozenValidator, FROZEN_VERSION).reference;
 }
 
 /** Writes the artifact's folder. False for a reference that a later run could not follow to the same rows. */

@@ -3,7 +3,7 @@ import type { Settings } from '../../project/settings/settings.schema.ts';
 import { numberOf } from '../rows/read.ts';
 
 /** What a row measured, in one form for an artifact's rows and the API's. The image is no part of it. */
-export interface Subject {
+export interface PointKey {
   key: string;
   /** Must agree where both rows state them; the API and older artifacts leave them out. */
   details: Record<string, string | undefined>;
@@ -38,7 +38,7 @@ function scenarioOf(row: ValueMap): string | undefined {
 }
 
 /** Undefined for a row that doesn't say enough. */
-export function subjectOf(row: ValueMap, settings: Settings): Subject | undefined {
+export function pointKeyOf(row: ValueMap, settings: Settings): PointKey | undefined {
   const [label, framework, task] = [row.hw ?? row.hardware, row.framework, row.task].map(wordOf);
   const roles = rolesOf(row);
   const scenario = scenarioOf(row);
@@ -73,7 +73,7 @@ export function subjectOf(row: ValueMap, settings: Settings): Subject | undefine
   };
 }
 
-export function agrees(first: Subject, second: Subject): boolean {
+export function agrees(first: PointKey, second: PointKey): boolean {
   return Object.entries(first.details).every(
     ([name, value]) => value === undefined || (second.details[name] ?? value) === value,
   );

@@ -4,7 +4,7 @@ import { runLink, type Artifact, type GitHub } from '../../ports/github.ts';
 import { ROW_ARTIFACTS } from '../artifacts.ts';
 import type { JobResult } from '../collection.ts';
 import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from './baseline.ts';
-import { comparePoints, type Point } from './compare.ts';
+import { comparePoints, type ComparedPoint } from './compare.ts';
 import { referenceIn, REUSED_ARTIFACT } from './frozen.ts';
 
 /** Each costs two to five requests of the token's 1,000 an hour. */
@@ -59,7 +59,7 @@ export async function newestRuns(
 ): Promise<Baseline | undefined> {
   const seen = new Set<number>();
   const read: { id: number; rows: BaselineRows }[] = [];
-  let points: Point[] = [];
+  let points: ComparedPoint[] = [];
   for (const artifact of await mergedArtifacts(github, exceptRun)) {
     const reused = artifact.name === REUSED_ARTIFACT ? await referenceIn(github, artifact) : undefined;
     const id = reused === undefined ? artifact.run?.id : Number(reused.slice('run:'.length));

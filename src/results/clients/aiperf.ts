@@ -1,7 +1,7 @@
 import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
-import { calculate, latencyFields, mapsIn, product, sum, type Client } from './client.ts';
-import { aiperfShape } from './clients.schema.ts';
+import { calculate, latencyFields, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
+import { aiperfValidator } from './clients.schema.ts';
 
 /** Its inter-token latency is each request's mean after the first token, which the other clients call TPOT. */
 const LATENCIES = {
@@ -30,10 +30,10 @@ function concurrencyOf(config: Value | undefined): Value | undefined {
 }
 
 /** The profile_export_aiperf.json of `aiperf profile`. */
-export const aiperf: Client = {
+export const aiperf: BenchmarkClient = {
   recognises: (saved) => 'aiperf_version' in saved || isMap(saved.request_count) || isMap(saved.error_request_count),
   lists: ['phases'],
-  shape: aiperfShape,
+  validator: aiperfValidator,
   translate(run) {
     const mean = (tag: string): Value | undefined => valueAt(run, tag, 'avg');
     const others = Object.keys(run).filter((tag) => !Object.hasOwn(LATENCIES, tag));

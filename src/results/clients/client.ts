@@ -1,10 +1,10 @@
-import type { Shape } from '../../core/schema/validator.ts';
+import type { Validator } from '../../core/schema/validator.ts';
 import { isMap, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
 import { numberOf } from '../rows/read.ts';
 
 /** A load generator whose saved output we read. */
-export interface Client {
+export interface BenchmarkClient {
   /** By the shape of a file's top-level object. */
   recognises(saved: ValueMap): boolean;
   /** The keys of the lists that it needs. All others arrive empty. */
@@ -12,7 +12,7 @@ export interface Client {
   /** For a client that saves several runs in one object. */
   runsIn?(saved: ValueMap): ValueMap[];
   /** The least that a run must hold, by the client's own names. */
-  shape: Shape<unknown>;
+  validator: Validator<unknown>;
   /** A run by the names of schemas/result.json. What the run does not state is left out. */
   translate(run: ValueMap): ValueMap;
 }

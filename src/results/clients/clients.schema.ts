@@ -1,6 +1,6 @@
 // Other programs write these files, so only the fields that we need are demanded.
 import Type, { type TOptional, type TSchema } from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 import { Count, Rate } from '../../core/schema/scalars.schema.ts';
 
 const required = {
@@ -9,9 +9,9 @@ const required = {
   output_throughput: Type.With(Rate, { description: 'Output tokens a second, of all GPUs together' }),
   total_token_throughput: Type.With(Rate, { description: 'Input and output tokens a second, of all GPUs together' }),
 };
-export const servingShape = defineShape(Type.Object(required));
+export const servingValidator = defineValidator(Type.Object(required));
 
-export const sglangShape = defineShape(
+export const sglangValidator = defineValidator(
   Type.Object({
     completed: Count,
     output_throughput: Rate,
@@ -21,7 +21,7 @@ export const sglangShape = defineShape(
 );
 
 const Average = Type.Object({ avg: Rate });
-export const aiperfShape = defineShape(
+export const aiperfValidator = defineValidator(
   Type.Object({
     request_count: Average,
     request_throughput: Average,
@@ -31,7 +31,7 @@ export const aiperfShape = defineShape(
 );
 
 const Mean = Type.Object({ successful: Type.Object({ mean: Rate }) });
-export const guidellmShape = defineShape(
+export const guidellmValidator = defineValidator(
   Type.Object({
     metrics: Type.Object({
       request_totals: Type.Object({ successful: Count, errored: Count }),

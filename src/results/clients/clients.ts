@@ -1,6 +1,6 @@
-import type { Shape } from '../../core/schema/validator.ts';
+import type { Validator } from '../../core/schema/validator.ts';
 import type { ValueMap } from '../../core/values.ts';
-import { Unusable } from '../rows/read.ts';
+import { UnusableFile } from '../rows/read.ts';
 import { objectsIn, type JobFile } from '../rows/stream.ts';
 import { aiperf } from './aiperf.ts';
 import { guidellm } from './guidellm.ts';
@@ -15,18 +15,22 @@ const LISTS = CLIENTS.flatMap(({ lists = [] }) => lists);
 export interface Run {
   saved: ValueMap;
   /** What `saved` must fit. */
-  shape: Shape<unknown>;
+  validator: Validator<unknown>;
   /** By the names of schemas/result.json. */
   result: ValueMap;
 }
 
 /** In the order in which they were written. */
-export function runsIn(file: JobFile): Run[] {
+export function clientRunsIn(file: JobFile): Run[] {
   const runs = objectsIn(file, LISTS).flatMap((object) => {
     const client = CLIENTS.find((known) => known.recognises(object)) ?? vllm;
-    const { shape } = client;
-    return (client.runsIn?.(object) ?? [object]).map((saved) => ({ saved, shape, result: client.translate(saved) }));
+    const { validator } = client;
+    return (client.runsIn?.(object) ?? [object]).map((saved) => ({
+      saved,
+      validator,
+      result: client.translate(saved),
+    }));
   });
-  if (runs.length === 0) throw new Unusable(file.name, { en: 'holds no benchmark', zh: '中没有任何基准测试结果' });
+  if (runs.length === 0) throw new UnusableFile(file.name, { en: 'holds no benchmark', zh: '中没有任何基准测试结果' });
   return runs;
 }

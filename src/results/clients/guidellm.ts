@@ -1,7 +1,7 @@
 import { isMap, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
-import { calculate, latencyFields, mapsIn, product, sum, type Client } from './client.ts';
-import { guidellmShape } from './clients.schema.ts';
+import { calculate, latencyFields, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
+import { guidellmValidator } from './clients.schema.ts';
 
 /** Its own time per output token includes the first token. Its inter-token latency is the other clients' TPOT. */
 const LATENCIES: [metric: string, name: string, unitMs: number][] = [
@@ -26,7 +26,7 @@ function concurrencyOf(strategy: Value | undefined): Value | undefined {
 }
 
 /** GuideLLM's benchmarks.json. Up to 0.3, `config` was `args`, and the request totals stood beside the metrics. */
-export const guidellm: Client = {
+export const guidellm: BenchmarkClient = {
   recognises: (saved) => Array.isArray(saved.benchmarks) && !('completed' in saved),
   lists: ['benchmarks'],
   runsIn: (saved) =>
@@ -35,7 +35,7 @@ export const guidellm: Client = {
         ? { ...run, metrics: { request_totals: run.request_totals, ...run.metrics } }
         : run,
     ),
-  shape: guidellmShape,
+  validator: guidellmValidator,
   translate(run) {
     const metrics = isMap(run.metrics) ? run.metrics : {};
     const mean = (metric: string): Value | undefined => valueAt(metrics, metric, 'successful', 'mean');

@@ -1,13 +1,13 @@
 import type { ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
-import { calculate, sum, type Client } from './client.ts';
-import { sglangShape } from './clients.schema.ts';
+import { calculate, sum, type BenchmarkClient } from './client.ts';
+import { sglangValidator } from './clients.schema.ts';
 
 /** `python -m sglang.bench_serving`, which appends a line for each run. */
-export const sglang: Client = {
+export const sglang: BenchmarkClient = {
   recognises: (saved) => 'input_throughput' in saved || 'total_throughput' in saved,
   lists: ['output_lens'],
-  shape: sglangShape,
+  validator: sglangValidator,
   translate(run) {
     const renamed = Object.entries(run).map(([name, value]) => [name.replace(/_e2e_latency_ms$/, '_e2el_ms'), value]);
     // Only `--output-details` shows how many requests were sent: it lists the failed ones too.

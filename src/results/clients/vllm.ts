@@ -1,9 +1,9 @@
-import type { Client } from './client.ts';
-import { servingShape } from './clients.schema.ts';
+import type { BenchmarkClient } from './client.ts';
+import { servingValidator } from './clients.schema.ts';
 
 /** `vllm bench serve`, and the benchmark_serving.py scripts that descend from it. */
-export const vllm: Client = {
+export const vllm: BenchmarkClient = {
   recognises: (saved) => 'total_token_throughput' in saved,
-  shape: servingShape,
+  validator: servingValidator,
   translate: (run) => run,
 };

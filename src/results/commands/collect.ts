@@ -4,10 +4,10 @@ import { suggestionTail } from '../../core/suggest.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
-import { jobArtifact, SWEEP_ARTIFACTS, sweepArtifacts, type Artifact } from '../artifacts.ts';
+import { jobArtifact, SWEEP_ARTIFACTS, sweepArtifacts, type ArtifactContent } from '../artifacts.ts';
 import { collectionOf, type Collection, type JobFolder } from '../collection.ts';
-import { ARTIFACTS_FOLDER, OUTCOME_FILE, OUTCOME_VERSION, outcomeShape } from '../outcome.schema.ts';
-import { held, objectIn, RESULT_LIMIT, Unusable } from '../rows/read.ts';
+import { ARTIFACTS_FOLDER, OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator } from '../outcome.schema.ts';
+import { validatedResult, objectIn, RESULT_LIMIT, UnusableFile } from '../rows/read.ts';
 import type { JobFile } from '../rows/stream.ts';
 
 const OUTCOME_LIMIT = 2 ** 20;
@@ -32,15 +32,15 @@ function readFolder(files: Files, results: string, file: string, present: Set<st
   try {
     const value = objectIn({ name: file, read: () => files.read(path.join(results, file), OUTCOME_LIMIT) });
     if (typeof value.version === 'number' && value.version > OUTCOME_VERSION)
-      throw new Unusable(file, { en: 'is from a newer sweepgate', zh: '由更新版本的 sweepgate 写入' });
-    const outcome = held(file, value, outcomeShape);
+      throw new UnusableFile(file, { en: 'is from a newer sweepgate', zh: '由更新版本的 sweepgate 写入' });
+    const outcome = validatedResult(file, value, outcomeValidator);
     // An outcome comes from a cluster job, so the names in it may lead only to files in its own folder.
     const own = [...new Set(outcome.files)].filter(
       (name) => !/[/\\]/.test(name) && present.has(path.posix.join(folder, name)),
     );
     return { path: file, outcome, files: own.map((name) => jobFile(files, name, path.join(results, folder, name))) };
   } catch (error) {
-    if (!(error instanceof Unusable)) throw error;
+    if (!(error instanceof UnusableFile)) throw error;
     return { path: file, fault: error.text };
   }
 }
@@ -57,7 +57,7 @@ export function collect({ files }: Context, { plan, results, cancelled }: Collec
 }
 
 /** Returns its folder. */
-export function writeArtifact(files: Files, output: string, artifact: Artifact): string {
+export function writeArtifact(files: Files, output: string, artifact: ArtifactContent): string {
   const folder = path.join(output, artifact.name);
   for (const [name, content] of Object.entries(artifact.files)) files.write(path.join(folder, name), content);
   return folder;

@@ -1,7 +1,7 @@
 import type { Context } from '../../ports/context.ts';
 import { METRICS } from '../baseline/figures.ts';
 import { findBaseline, type BaselineSources } from '../baseline/find.ts';
-import { sweepFrom, type Sweep } from '../sweep.ts';
+import { sweepFrom, type SweepResult } from '../sweep.ts';
 import { collect, type CollectOptions } from './collect.ts';
 
 export interface CompareOptions extends CollectOptions {
@@ -11,7 +11,11 @@ export interface CompareOptions extends CollectOptions {
 }
 
 /** The sweep beside a baseline. One that can't be read is an error. */
-export async function compare(context: Context, sources: BaselineSources, options: CompareOptions): Promise<Sweep> {
+export async function compare(
+  context: Context,
+  sources: BaselineSources,
+  options: CompareOptions,
+): Promise<SweepResult> {
   const { plan, runId, baseline: reference } = options;
   const collection = collect(context, options);
   const baseline = await findBaseline(context, sources, { plan, reference, runId, jobs: collection.jobs });
@@ -19,7 +23,7 @@ export async function compare(context: Context, sources: BaselineSources, option
 }
 
 /** What `compare --format json` prints. */
-export function comparisonJson({ baseline, counts, points }: Sweep): unknown {
+export function comparisonJson({ baseline, counts, points }: SweepResult): unknown {
   return {
     baseline: baseline?.reference ?? null,
     counts,

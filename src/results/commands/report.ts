@@ -5,22 +5,22 @@ import { reportPage } from '../report/html/page.ts';
 import { sectionMarkdown, sweepSection } from '../report/markdown.ts';
 import { REPORT_ARTIFACT, SUMMARY_FILE, type Summary } from '../report/summary.schema.ts';
 import { summaryOf } from '../report/summary.ts';
-import { sweepFrom, type Circumstances, type Sweep } from '../sweep.ts';
+import { sweepFrom, type SweepDetails, type SweepResult } from '../sweep.ts';
 import { collect, writeArtifact, type CollectOptions } from './collect.ts';
 
 /** Leaves over a third of a comment's 65,536 characters to its other sections. */
 const COMMENT_BUDGET = 40_000;
 
-export function sweepOf(context: Context, options: CollectOptions & Circumstances): Sweep {
+export function sweepOf(context: Context, options: CollectOptions & SweepDetails): SweepResult {
   return sweepFrom(options.plan, collect(context, options), options);
 }
 
-export const sweepSummary = (sweep: Sweep): Summary => summaryOf(sweep, sweepSection(sweep, COMMENT_BUDGET));
+export const sweepSummary = (sweep: SweepResult): Summary => summaryOf(sweep, sweepSection(sweep, COMMENT_BUDGET));
 
-export const reportMarkdown = (sweep: Sweep): string => sectionMarkdown(sweepSection(sweep));
+export const reportMarkdown = (sweep: SweepResult): string => sectionMarkdown(sweepSection(sweep));
 
 /** Writes the report in all its forms, and returns their folder. */
-export function writeReport(files: Files, output: string, sweep: Sweep): string {
+export function writeReport(files: Files, output: string, sweep: SweepResult): string {
   const forms = {
     [SUMMARY_FILE]: toJson(sweepSummary(sweep)),
     'report.md': `${reportMarkdown(sweep)}\n`,

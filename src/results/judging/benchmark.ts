@@ -1,5 +1,6 @@
 import { groupBy, without } from '../../core/collections.ts';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { toResult } from '../../core/result.ts';
 import { isAgentic } from '../../matrix/row.ts';
 import { measuredConcurrencies } from '../../plan/jobs.ts';
 import type { Job } from '../../plan/plan.schema.ts';
@@ -7,13 +8,12 @@ import type { Settings } from '../../project/settings/settings.schema.ts';
 import { agenticReading } from '../rows/agentic.ts';
 import { expectedFile, factsInName, processedName, type NameFacts } from '../rows/file-names.ts';
 import { fixedReadings } from '../rows/fixed.ts';
-import { numberOf, objectIn, Unusable, type ResultFile } from '../rows/read.ts';
-import { factsOfRow, inputThroughputOf, withFields, type Facts, type Reading } from '../rows/reading.ts';
+import { numberOf, objectIn, UnusableFile, type ResultFile } from '../rows/read.ts';
+import { factsOfRow, inputThroughputOf, withFields, type Facts, type RunReading } from '../rows/reading.ts';
 import type { JobFile } from '../rows/stream.ts';
 import {
   joinTexts,
   missing,
-  orUnusable,
   percent,
   single,
   unplanned,
@@ -23,13 +23,13 @@ import {
 } from './measurement.ts';
 import { implausibilities, type PlannedPoint } from './plausibility.ts';
 
-const otherConcurrency = (name: string, stated: number, planned: number): Unusable =>
-  new Unusable(name, {
+const otherConcurrency = (name: string, stated: number, planned: number): UnusableFile =>
+  new UnusableFile(name, {
     en: `was measured at concurrency ${stated}, not ${planned}`,
     zh: `的实测并发为 ${stated}，而非 ${planned}`,
   });
 
-function requestErrors(name: string, { counts }: Reading, limit: number): Text | undefined {
+function requestErrors(name: string, { counts }: RunReading, limit: number): Bilingual | undefined {
   if (!counts) return undefined;
   const { sent, succeeded } = counts;
   if (succeeded === 0) return { en: `no request succeeded in \`${name}\``, zh: `\`${name}\` 中没有成功的请求` };
@@ -54,7 +54,7 @@ function checkPlausibility(
   return { conc: point.conc, file: measured.file, problem: { kind: 'implausible', text: joinTexts(fail) } };
 }
 
-function measure(file: string, reading: Reading, point: PlannedPoint, settings: Settings): Measurement {
+function measure(file: string, reading: RunReading, point: PlannedPoint, settings: Settings): Measurement {
   const { job, conc } = point;
   const limit = settings.results['max-error-rate'][isAgentic(job.row) ? 'agentic' : 'fixed'];
   const text = requestErrors(file, reading, limit);
@@ -101,10 +101,10 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
   );
   const processed = files.find((other) => other.name === processedName(name));
   const measurements: Measurement[] = [];
-  const notes: Text[] = [];
+  const notes: Bilingual[] = [];
   for (const [conc, runs] of byConcurrency) {
     if (conc === undefined) {
-      throw new Unusable(name, {
+      throw new UnusableFile(name, {
         en: 'states no concurrency, in `max_concurrency` or in its name',
         zh: '的 `max_concurrency` 和文件名均未标明并发',
       });
@@ -116,7 +116,7 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
       continue;
     }
     const last = runs.at(-1) ?? runs[0];
-    const measured = orUnusable(() =>
+    const { value: measured, error } = toResult(UnusableFile, () =>
       withScriptFields(
         measure(name, last, { job, conc }, settings),
         processed,
@@ -125,7 +125,7 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
         settings,
       ),
     );
-    measurements.push(measured instanceof Unusable ? unusable(conc, name, measured) : measured);
+    measurements.push(error ? unusable(conc, name, error) : measured);
     if (runs.length === 1) continue;
     notes.push({
       en: `\`${name}\` holds ${runs.length} runs at concurrency ${conc}, of which the last counts`,
@@ -139,18 +139,18 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
 export function measureBenchmark(job: Job, files: JobFile[], settings: Settings): Measured {
   const concs = [...new Set(measuredConcurrencies(job.row))];
   const found: Measurement[] = [];
-  const notes: Text[] = [];
-  const unusableFiles: Text[] = [];
+  const notes: Bilingual[] = [];
+  const unusableFiles: Bilingual[] = [];
   for (const file of files) {
     const named = factsInName(job, file.name);
     if (!named) continue;
-    const measured = orUnusable(() => measureFile(job, file, named, files, settings));
-    if (!(measured instanceof Unusable)) {
+    const { value: measured, error } = toResult(UnusableFile, () => measureFile(job, file, named, files, settings));
+    if (!error) {
       found.push(...measured.measurements);
       notes.push(...measured.notes);
     } else if (named.conc !== undefined && concs.includes(named.conc))
-      found.push(unusable(named.conc, file.name, measured));
-    else unusableFiles.push(measured.text);
+      found.push(unusable(named.conc, file.name, error));
+    else unusableFiles.push(error.text);
   }
   const byConcurrency = groupBy(found, ({ conc }) => conc);
   const measurements = concs.map((conc): Measurement => {

@@ -1,18 +1,18 @@
 import { groupBy } from '../../core/collections.ts';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { toResult } from '../../core/result.ts';
 import { isMap, valueAt } from '../../core/values.ts';
-import { figure } from '../../core/wording.ts';
+import { formatNumber } from '../../core/wording.ts';
 import { highestConcurrency } from '../../matrix/row.ts';
 import { measuredConcurrencies } from '../../plan/jobs.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { isExactMatch, tasksIn, type Task } from '../rows/eval.ts';
-import { numberOf, objectIn, Unusable, valueIn, type ResultFile } from '../rows/read.ts';
+import { isExactMatch, tasksIn, type EvalTask } from '../rows/eval.ts';
+import { numberOf, objectIn, UnusableFile, valueIn, type ResultFile } from '../rows/read.ts';
 import { isEvalResult } from '../rows/result-files.ts';
 import { floorOf } from './floors.ts';
 import {
   missing,
-  orUnusable,
   percent,
   single,
   unplanned,
@@ -23,7 +23,7 @@ import {
 } from './measurement.ts';
 
 function belowFloor(
-  { name, score, figures }: Task,
+  { name, score, figures }: EvalTask,
   conc: number,
   floor: number,
   { results }: Settings,
@@ -39,7 +39,7 @@ function belowFloor(
   return { kind: 'score-below-floor', text };
 }
 
-function noFloorNote({ name, score }: Task, fallback: number | undefined): Text {
+function noFloorNote({ name, score }: EvalTask, fallback: number | undefined): Bilingual {
   if (!score) {
     return {
       en: `\`${name}\` has no score from 0 to 1, so it is not judged; its figures are in report.json`,
@@ -56,18 +56,18 @@ function noFloorNote({ name, score }: Task, fallback: number | undefined): Text 
   };
 }
 
-function fewerSamples({ name, samples: { used = Infinity, all = 0 } }: Task, job: Job): Text[] {
+function fewerSamples({ name, samples: { used = Infinity, all = 0 } }: EvalTask, job: Job): Bilingual[] {
   if (used >= all) return [];
   return [
     {
-      en: `\`${job.name}\` scored \`${name}\` on only ${figure(used)} of its ${figure(all)} samples`,
-      zh: `\`${job.name}\` 的 \`${name}\` 共有 ${figure(all)} 个样本，仅评测了 ${figure(used)} 个`,
+      en: `\`${job.name}\` scored \`${name}\` on only ${formatNumber(used)} of its ${formatNumber(all)} samples`,
+      zh: `\`${job.name}\` 的 \`${name}\` 共有 ${formatNumber(all)} 个样本，仅评测了 ${formatNumber(used)} 个`,
     },
   ];
 }
 
 /** A task that is held to a floor must have a score. */
-function faultOf({ name, score, samples }: Task, floor = 0): Text | undefined {
+function faultOf({ name, score, samples }: EvalTask, floor = 0): Bilingual | undefined {
   if (score ? score.value === undefined : floor > 0)
     return { en: `has no score from 0 to 1 for \`${name}\``, zh: `中 \`${name}\` 的得分不是 0 到 1 之间的数` };
   return samples.used === 0
@@ -75,11 +75,11 @@ function faultOf({ name, score, samples }: Task, floor = 0): Text | undefined {
     : undefined;
 }
 
-function measureTask(task: Task, job: Job, conc: number, file: string, settings: Settings): Measurement {
+function measureTask(task: EvalTask, job: Job, conc: number, file: string, settings: Settings): Measurement {
   const { name, score, row, figures: metrics } = task;
   const own = floorOf(job.row['model-prefix'], name, settings);
   const fault = faultOf(task, own);
-  if (fault) return { ...unusable(conc, file, new Unusable(file, fault)), task: name };
+  if (fault) return { ...unusable(conc, file, new UnusableFile(file, fault)), task: name };
   const fallback = score && isExactMatch(score.field) ? settings.results.evals['exact-match-floor'] : undefined;
   const warnings = [...fewerSamples(task, job), ...(own === undefined ? [noFloorNote(task, fallback)] : [])];
   const problem = belowFloor(task, conc, own ?? fallback ?? 0, settings);
@@ -88,20 +88,20 @@ function measureTask(task: Task, job: Job, conc: number, file: string, settings:
 
 /** Whether a file holds lm-eval's scores, holds something else, or can't be read. */
 export function evalContentOf(file: ResultFile): 'scores' | 'other' | 'unreadable' {
-  const value = orUnusable(() => valueIn(file));
-  if (value instanceof Unusable) return 'unreadable';
+  const { value, error } = toResult(UnusableFile, () => valueIn(file));
+  if (error) return 'unreadable';
   return isMap(valueAt(value, 'results')) ? 'scores' : 'other';
 }
 
 function measureFile(job: Job, conc: number, file: ResultFile, settings: Settings): Measurement[] {
-  const tasks = orUnusable(() => {
+  const { value: tasks, error } = toResult(UnusableFile, () => {
     const found = tasksIn(job, conc, file.name, objectIn(file), settings).filter(
       ({ name, hasFigures }) => hasFigures || floorOf(job.row['model-prefix'], name, settings),
     );
-    if (found.length === 0) throw new Unusable(file.name, { en: 'has no scores', zh: '中没有任何得分' });
+    if (found.length === 0) throw new UnusableFile(file.name, { en: 'has no scores', zh: '中没有任何得分' });
     return found;
   });
-  if (tasks instanceof Unusable) return [unusable(conc, file.name, tasks)];
+  if (error) return [unusable(conc, file.name, error)];
   return tasks.map((task) => measureTask(task, job, conc, file.name, settings));
 }
 

@@ -1,4 +1,4 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { isPattern, matchesPattern } from '../../core/wildcards.ts';
 import { presetSettings } from '../../project/settings/read.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
@@ -23,7 +23,7 @@ export function floorOf(prefix: string, task: string, settings: Settings): numbe
  * Names the floors that match no task of a sweep, which is how a misspelt one shows. A preset has floors for every
  * model and task, so its own are named only when no floor at all applied.
  */
-export function unusedFloorNotes(tasks: { prefix: string; task: string }[], settings: Settings): Text[] {
+export function unusedFloorNotes(tasks: { prefix: string; task: string }[], settings: Settings): Bilingual[] {
   if (tasks.length === 0) return [];
   const used = new Set(tasks.flatMap(({ prefix, task }) => keysFor(prefix, task, settings)));
   const shipped = presetSettings(settings.preset).results['score-floors'];

@@ -1,4 +1,4 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Cause } from '../outcome.schema.ts';
@@ -8,8 +8,8 @@ import { measureBenchmark } from './benchmark.ts';
 import { measureEval } from './eval.ts';
 import { joinTexts, type Measured, type Problem } from './measurement.ts';
 
-export interface Judgement extends Measured {
-  failure?: { reason: Text; cause: Cause };
+export interface JobVerdict extends Measured {
+  failure?: { reason: Bilingual; cause: Cause };
 }
 
 const CAUSES: Record<Problem['kind'], CauseId> = {
@@ -22,7 +22,7 @@ const CAUSES: Record<Problem['kind'], CauseId> = {
 };
 
 /** Holds the files that a job left to the points that it was planned for, the error limits and the eval floors. */
-export function judgeJob(job: Job, files: JobFile[], settings: Settings): Judgement {
+export function judgeJob(job: Job, files: JobFile[], settings: Settings): JobVerdict {
   const measured = (job.kind === 'eval' ? measureEval : measureBenchmark)(job, files, settings);
   const problems = measured.measurements.flatMap(({ problem }) => problem ?? []);
   const [first] = problems;

@@ -1,12 +1,12 @@
 import { without } from '../../core/collections.ts';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { canonical } from '../../core/digest.ts';
 import type { ValueMap } from '../../core/values.ts';
-import { Unusable } from '../rows/read.ts';
+import type { UnusableFile } from '../rows/read.ts';
 
 export interface Problem {
   kind: 'missing' | 'unusable' | 'duplicate' | 'request-errors' | 'implausible' | 'score-below-floor';
-  text: Text;
+  text: Bilingual;
 }
 
 /** One concurrency of a benchmark job, or one task of an eval. It has a row, a problem, or (a low score) both. */
@@ -19,19 +19,19 @@ export interface Measurement {
   metrics?: Record<string, number>;
   problem?: Problem;
   /** About its figures. They fail nothing. */
-  warnings?: Text[];
+  warnings?: Bilingual[];
 }
 
 /** What a job's files amount to. */
 export interface Measured {
   measurements: Measurement[];
   /** Oddities that fail nothing. */
-  notes: Text[];
+  notes: Bilingual[];
 }
 
 export const percent = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
 
-export const joinTexts = (texts: Text[]): Text => ({
+export const joinTexts = (texts: Bilingual[]): Bilingual => ({
   en: texts.map(({ en }) => en).join('; '),
   zh: texts.map(({ zh }) => zh).join('；'),
 });
@@ -40,23 +40,13 @@ export function missing(conc: number, name: string): Measurement {
   return { conc, problem: { kind: 'missing', text: { en: `\`${name}\` is missing`, zh: `缺少 \`${name}\`` } } };
 }
 
-/** What `read` gives, or why a file could not be used. */
-export function orUnusable<T>(read: () => T): T | Unusable {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Unusable) return error;
-    throw error;
-  }
-}
-
-export const unusable = (conc: number, file: string, { text }: Unusable): Measurement => ({
+export const unusable = (conc: number, file: string, { text }: UnusableFile): Measurement => ({
   conc,
   file,
   problem: { kind: 'unusable', text },
 });
 
-export const unplanned = (name: string, conc: number): Text => ({
+export const unplanned = (name: string, conc: number): Bilingual => ({
   en: `\`${name}\` has a result for concurrency ${conc}, which was not planned and is left out`,
   zh: `\`${name}\` 中并发 ${conc} 的结果不在计划内，已忽略`,
 });

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { ownValue } from '../../core/values.ts';
-import { figure, shortened } from '../../core/wording.ts';
+import { formatNumber, shortened } from '../../core/wording.ts';
 import { isAgentic, isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { roleGpus } from '../../project/configs/entries.ts';
@@ -19,12 +19,12 @@ export interface PlannedPoint {
 }
 
 /** Says what is wrong, in words that go on from "the file states". */
-type Check = (facts: Facts, point: PlannedPoint, levels: Levels) => Text | false | undefined;
+type Check = (facts: Facts, point: PlannedPoint, levels: Levels) => Bilingual | false | undefined;
 
 const MOST_NAMED = 4;
 const LONGEST_VALUE = 100;
 
-function notPositive(faulty: [name: string, value: number][]): Text | undefined {
+function notPositive(faulty: [name: string, value: number][]): Bilingual | undefined {
   if (faulty.length === 0) return undefined;
   const named = faulty.slice(0, MOST_NAMED).map(([name, value]) => `\`${name}\` = ${value}`);
   return { en: `${named.join(', ')}, which no real run gives`, zh: `${named.join('、')}，真实运行不可能得到该值` };
@@ -46,13 +46,13 @@ const latency: Check = ({ latencies }, { job: { row } }) => {
 };
 
 const meanLength =
-  (fact: 'inputLength' | 'outputLength', field: 'isl' | 'osl', name: Text): Check =>
+  (fact: 'inputLength' | 'outputLength', field: 'isl' | 'osl', name: Bilingual): Check =>
   ({ [fact]: stated }, { job: { row } }, levels) =>
     stated !== undefined &&
     !isAgentic(row) &&
     Math.abs(stated - row[field]) > row[field] * levels['length-tolerance'] && {
-      en: `a mean ${name.en} length of ${figure(stated)} tokens, where ${figure(row[field])} are planned`,
-      zh: `平均${name.zh}长度为 ${figure(stated)} 个 token，而计划为 ${figure(row[field])}`,
+      en: `a mean ${name.en} length of ${formatNumber(stated)} tokens, where ${formatNumber(row[field])} are planned`,
+      zh: `平均${name.zh}长度为 ${formatNumber(stated)} 个 token，而计划为 ${formatNumber(row[field])}`,
     };
 
 const COMPARED_FIELDS =
@@ -90,14 +90,14 @@ const identity: Check = (facts, { job, conc }) => {
 const requests: Check = ({ requests: sent = Infinity, succeeded = 0 }, { conc }) => {
   if (sent < conc) {
     return {
-      en: `a request count of ${figure(sent)}, below the planned concurrency of ${figure(conc)}`,
-      zh: `请求数为 ${figure(sent)}，少于计划的并发 ${figure(conc)}`,
+      en: `a request count of ${formatNumber(sent)}, below the planned concurrency of ${formatNumber(conc)}`,
+      zh: `请求数为 ${formatNumber(sent)}，少于计划的并发 ${formatNumber(conc)}`,
     };
   }
   return (
     succeeded > sent && {
-      en: `${figure(succeeded)} successful requests of ${figure(sent)} sent`,
-      zh: `成功的请求有 ${figure(succeeded)} 个，而发出的只有 ${figure(sent)} 个`,
+      en: `${formatNumber(succeeded)} successful requests of ${formatNumber(sent)} sent`,
+      zh: `成功的请求有 ${formatNumber(succeeded)} 个，而发出的只有 ${formatNumber(sent)} 个`,
     }
   );
 };
@@ -139,8 +139,8 @@ const CHECKS: Record<Exclude<keyof Levels, 'length-tolerance'>, Check> = {
   requests,
   'peak-concurrency': ({ peakConcurrency: peak = Infinity }, { conc }) =>
     peak < conc / 2 && {
-      en: `a peak concurrency of ${figure(peak)}, where ${figure(conc)} is planned`,
-      zh: `峰值并发为 ${figure(peak)}，而计划为 ${figure(conc)}`,
+      en: `a peak concurrency of ${formatNumber(peak)}, where ${formatNumber(conc)} is planned`,
+      zh: `峰值并发为 ${formatNumber(peak)}，而计划为 ${formatNumber(conc)}`,
     },
   interrupted: ({ interrupted }) => interrupted && { en: 'that the client was interrupted', zh: '客户端中途被中断' },
   identity,
@@ -153,9 +153,9 @@ export function implausibilities(
   facts: Facts,
   point: PlannedPoint,
   settings: Settings,
-): Record<'fail' | 'warn', Text[]> {
+): Record<'fail' | 'warn', Bilingual[]> {
   const levels = settings.results.plausibility;
-  const found: Record<'fail' | 'warn', Text[]> = { fail: [], warn: [] };
+  const found: Record<'fail' | 'warn', Bilingual[]> = { fail: [], warn: [] };
   for (const [id, check] of Object.entries(CHECKS)) {
     const level = levels[id as keyof typeof CHECKS];
     const text = level !== 'off' && check(facts, point, levels);

@@ -23,8 +23,8 @@ export function baselineSection(plan: Plan, baseline: Baseline | undefined, budg
   const write = (language: Language): string => {
     const words = RESULT_WORDS[language];
     if (!sweep.baseline) return words.noBaseline;
-    const voice = { language, markup: MARKDOWN, most: Infinity };
-    return paragraphs(...baselineProse(sweep.baseline, words.inBaseline(found, points.length), voice));
+    const style = { language, markup: MARKDOWN, most: Infinity };
+    return paragraphs(...baselineProse(sweep.baseline, words.inBaseline(found, points.length), style));
   };
   const [en, zh] = [write('en'), write('zh')];
   return { en, zh, tables: found === 0 ? '' : fittedTables(points, budget - en.length - zh.length, BEFORE) };

@@ -1,38 +1,39 @@
 import { groupBy } from '../../core/collections.ts';
-import { figure } from '../../core/wording.ts';
+import { formatNumber } from '../../core/wording.ts';
 import { scenarioName } from '../../matrix/row.ts';
 import { topologyName } from '../../plan/jobs.ts';
-import type { Level, Point } from '../baseline/compare.ts';
+import type { Level, ComparedPoint } from '../baseline/compare.ts';
 import { BENCHMARK_METRICS, type Metric } from '../baseline/figures.ts';
 import type { ResultWords } from './messages.ts';
 
 const NOT_AVAILABLE = 'N/A';
 export const MARKS: Record<Level, string> = { fine: '', warn: '⚠️', fail: '❌' };
 
-export const isEval = ({ result }: Point): boolean => result.job.kind === 'eval';
-const metricsOf = (point: Point): readonly Metric[] => (isEval(point) ? ['score'] : BENCHMARK_METRICS);
+export const isEval = ({ result }: ComparedPoint): boolean => result.job.kind === 'eval';
+const metricsOf = (point: ComparedPoint): readonly Metric[] => (isEval(point) ? ['score'] : BENCHMARK_METRICS);
 
 /** The points of a series differ only in concurrency. */
-export const seriesName = ({ result: { job } }: Point): string => `${scenarioName(job.row)} ${topologyName(job.row)}`;
+export const seriesName = ({ result: { job } }: ComparedPoint): string =>
+  `${scenarioName(job.row)} ${topologyName(job.row)}`;
 
 /** Points that belong in one table: a config's benchmarks, or its evals. */
-export const tablesOf = (points: Point[]): [Point, ...Point[]][] => [
+export const tablesOf = (points: ComparedPoint[]): [ComparedPoint, ...ComparedPoint[]][] => [
   ...groupBy(points, (point) => `${isEval(point)} ${point.result.job.config}`).values(),
 ];
 
 /** Three significant digits below 100, and whole numbers from there. */
 export function rounded(value: number): string {
-  return value >= 100 ? figure(Math.round(value)) : String(Number(value.toPrecision(3)));
+  return value >= 100 ? formatNumber(Math.round(value)) : String(Number(value.toPrecision(3)));
 }
 
 export function figureText(metric: Metric, value: number | undefined): string {
   if (value === undefined) return NOT_AVAILABLE;
-  if (metric === 'score') return `${figure(value * 100)}%`;
+  if (metric === 'score') return `${formatNumber(value * 100)}%`;
   return rounded(metric === 'tpot' ? value * 1000 : value);
 }
 
 /** Undefined where nothing was to be compared. */
-export function deltaText(point: Point, metric: Metric): string | undefined {
+export function deltaText(point: ComparedPoint, metric: Metric): string | undefined {
   if (point.figures[metric] === undefined || !(point.baseline ?? point.unmatched)) return undefined;
   const change = point.deltas[metric]?.change;
   if (change === undefined) return NOT_AVAILABLE;
@@ -40,7 +41,7 @@ export function deltaText(point: Point, metric: Metric): string | undefined {
 }
 
 /** `110 (+10.0%)`, `97% (+0.5 pp)`, `110 (N/A)` or `N/A`. */
-export function cellText(point: Point, metric: Metric, marks = MARKS): string {
+export function cellText(point: ComparedPoint, metric: Metric, marks = MARKS): string {
   const delta = deltaText(point, metric);
   const mark = marks[point.deltas[metric]?.level ?? 'fine'];
   return [figureText(metric, point.figures[metric]), delta && `(${delta})`, mark].filter(Boolean).join(' ');
@@ -61,7 +62,10 @@ export const heading = (name: string, column: Column): string => (UNITS[column] 
 export const isTextColumn = (column: Column): boolean => ['series', 'task', 'note'].includes(column);
 
 /** The column of notes is there only when a point has one. */
-export function columnsOf(points: [Point, ...Point[]], gap: (point: Point) => Gap | undefined): Column[] {
+export function columnsOf(
+  points: [ComparedPoint, ...ComparedPoint[]],
+  gap: (point: ComparedPoint) => Gap | undefined,
+): Column[] {
   const task: Column[] = isEval(points[0]) ? ['task'] : [];
   const note: Column[] = points.some((point) => gap(point)) ? ['note'] : [];
   return ['series', 'conc', ...task, ...metricsOf(points[0]), ...note];
@@ -70,7 +74,7 @@ export function columnsOf(points: [Point, ...Point[]], gap: (point: Point) => Ga
 export type Gap = keyof ResultWords['gap'];
 
 /** Why a point's row says N/A, or what else is wrong with it. */
-export function gapOf(point: Point): Gap | undefined {
+export function gapOf(point: ComparedPoint): Gap | undefined {
   const { problem, result, figures, baseline, deltas } = point;
   const isExplained = problem?.kind === 'missing' && !result.faults.includes(problem.text);
   if (isExplained && result.verdict !== 'passed') return result.verdict;

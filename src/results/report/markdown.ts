@@ -1,19 +1,19 @@
-import type { Language, Text } from '../../core/diagnostic.ts';
-import { bilingual, code, codeBlock, message, paragraphs } from '../../core/markdown.ts';
+import type { Language, Bilingual } from '../../core/diagnostic.ts';
+import { bilingualMarkdown, code, codeBlock, markdownMessage, paragraphs } from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
-import type { Sweep } from '../sweep.ts';
+import type { SweepResult } from '../sweep.ts';
 import { mermaidChart } from './mermaid.ts';
 import { inBoth } from './messages.ts';
 import { sweepProse, type Markup } from './prose.ts';
 import { fittedTables } from './tables.ts';
 
 /** Markdown. The tables serve both languages. */
-export interface SweepSection extends Text {
+export interface SweepSection extends Bilingual {
   tables: string;
 }
 
 export const MARKDOWN: Markup = {
-  message,
+  message: markdownMessage,
   code,
   strong: (markup) => `**${markup}**`,
   link: (markup, address) => `[${markup}](${address})`,
@@ -28,7 +28,7 @@ const LONGEST_EXCERPT = 4000;
 const LIST_LENGTHS = [Infinity, 20, 8, 3, 1];
 const SHARES = { prose: 0.5, excerpts: 0.25, chart: 0.25 };
 
-function fittedProse(sweep: Sweep, budget: number): Text {
+function fittedProse(sweep: SweepResult, budget: number): Bilingual {
   let prose = { en: '', zh: '' };
   for (const most of LIST_LENGTHS) {
     const write = (language: Language): string =>
@@ -39,7 +39,7 @@ function fittedProse(sweep: Sweep, budget: number): Text {
   return prose;
 }
 
-function fittedExcerpts({ causes }: Sweep, budget: number): string {
+function fittedExcerpts({ causes }: SweepResult, budget: number): string {
   const wrapped = (blocks: string[]): string =>
     paragraphs(`<details><summary>${inBoth((words) => words.excerpts)}</summary>`, ...blocks, '</details>');
   const blocks: string[] = [];
@@ -57,7 +57,7 @@ function fittedExcerpts({ causes }: Sweep, budget: number): string {
  * The report in at most `budget` characters. Rows go first, the unremarkable ones before the others, and long lists
  * are cut. The verdict and the next step stay in both languages, even if that is above the budget.
  */
-export function sweepSection(sweep: Sweep, budget = Infinity): SweepSection {
+export function sweepSection(sweep: SweepResult, budget = Infinity): SweepSection {
   const prose = fittedProse(sweep, budget * SHARES.prose);
   const room = budget - prose.en.length - prose.zh.length;
   const excerpts = fittedExcerpts(sweep, room * SHARES.excerpts);
@@ -67,4 +67,5 @@ export function sweepSection(sweep: Sweep, budget = Infinity): SweepSection {
 }
 
 /** The section as one document, which is some 50 characters longer. */
-export const sectionMarkdown = (section: SweepSection): string => paragraphs(bilingual(section), section.tables);
+export const sectionMarkdown = (section: SweepSection): string =>
+  paragraphs(bilingualMarkdown(section), section.tables);

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import { code, codeBlock, paragraphs } from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
-import type { Point } from '../baseline/compare.ts';
+import type { ComparedPoint } from '../baseline/compare.ts';
 import { seriesName } from './cells.ts';
 import { inBoth } from './messages.ts';
 
@@ -12,13 +12,14 @@ const STYLE = {
   themeVariables: { xyChart: { plotColorPalette: '#9aa4b2, #1f6feb' } },
 };
 
-const worst = (series: Point[]): number => Math.min(...series.map(({ deltas }) => deltas.total?.change ?? 0));
+const worst = (series: ComparedPoint[]): number => Math.min(...series.map(({ deltas }) => deltas.total?.change ?? 0));
 
 /** The series that matters most: one with a marked point, else the longest. */
-function chosenSeries(points: Point[]): Point[] {
+function chosenSeries(points: ComparedPoint[]): ComparedPoint[] {
   const compared = points.filter(({ deltas }) => deltas.total);
   const all = [...groupBy(compared, (point) => `${point.result.job.config} ${seriesName(point)}`).values()];
-  const harm = (series: Point[]): number => (series.some(({ level }) => level !== 'fine') ? worst(series) : Infinity);
+  const harm = (series: ComparedPoint[]): number =>
+    series.some(({ level }) => level !== 'fine') ? worst(series) : Infinity;
   const [chosen = []] = all
     .map((series) => [...new Map(series.map((point) => [point.conc, point])).values()])
     .filter((series) => series.length > 1)
@@ -27,7 +28,7 @@ function chosenSeries(points: Point[]): Point[] {
 }
 
 /** Total throughput by concurrency. Mermaid's charts have no legend, hence bars and a line. Names stay outside it. */
-export function mermaidChart(points: Point[]): string | undefined {
+export function mermaidChart(points: ComparedPoint[]): string | undefined {
   const series = chosenSeries(points);
   const [first] = series;
   if (!first) return undefined;

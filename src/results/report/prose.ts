@@ -1,7 +1,7 @@
 import type { Language } from '../../core/diagnostic.ts';
 import { shortened } from '../../core/wording.ts';
 import type { Origin } from '../baseline/baseline.ts';
-import { isUnchecked, type CauseGroup, type Sweep } from '../sweep.ts';
+import { isUnchecked, type CauseGroup, type SweepResult } from '../sweep.ts';
 import { RESULT_WORDS, type ResultWords } from './messages.ts';
 
 /** How one format writes text. Each takes anyone's text, except `strong`, `link` and `list`, which take markup. */
@@ -15,7 +15,7 @@ export interface Markup {
   paragraph(markup: string): string;
 }
 
-export interface Voice {
+export interface ProseStyle {
   language: Language;
   markup: Markup;
   /** How many items a list may have. */
@@ -31,9 +31,9 @@ function capped<T>(items: T[], most: number, words: ResultWords, show: (item: T)
   return [...items.slice(0, most).map(show), ...(items.length > most ? [words.more(items.length - most)] : [])];
 }
 
-const said = (text: string, { markup }: Voice): string => markup.message(shortened(text, LONGEST_TEXT));
+const formatMessage = (text: string, { markup }: ProseStyle): string => markup.message(shortened(text, LONGEST_TEXT));
 
-function headline({ verdict, counts, jobs, plan }: Sweep, { language, markup }: Voice): string {
+function headline({ verdict, counts, jobs, plan }: SweepResult, { language, markup }: ProseStyle): string {
   const words = RESULT_WORDS[language];
   const tally = (['passed', 'failed', 'cancelled', 'skipped'] as const)
     .filter((name) => counts[name] > 0)
@@ -50,41 +50,45 @@ function headline({ verdict, counts, jobs, plan }: Sweep, { language, markup }: 
   return title + sentences.filter(Boolean).join(words.space);
 }
 
-function causeItem({ cause, jobs }: CauseGroup, voice: Voice, withStep: boolean): { markup: string; below: string[] } {
-  const { language, markup, most } = voice;
+function causeItem(
+  { cause, jobs }: CauseGroup,
+  style: ProseStyle,
+  withStep: boolean,
+): { markup: string; below: string[] } {
+  const { language, markup, most } = style;
   const words = RESULT_WORDS[language];
   const names = capped(jobs, Math.min(most, JOBS_NAMED), words, ({ job }) => markup.code(job.name));
   const kind = words.aside(words.causeClass[cause.class] + words.comma + words.jobs(jobs.length));
-  const step = withStep && cause.step ? words.space + said(cause.step[language], voice) : '';
+  const step = withStep && cause.step ? words.space + formatMessage(cause.step[language], style) : '';
   const faults = jobs.flatMap((job) => job.faults);
   return {
     markup:
-      markup.strong(said(cause.summary[language], voice)) +
+      markup.strong(formatMessage(cause.summary[language], style)) +
       kind +
       words.colon +
       names.join(words.comma) +
       words.stop +
       step,
-    below: capped(faults, most, words, (fault) => said(fault[language], voice)),
+    below: capped(faults, most, words, (fault) => formatMessage(fault[language], style)),
   };
 }
 
-function failures({ causes }: Sweep, voice: Voice): string[] {
+function failures({ causes }: SweepResult, style: ProseStyle): string[] {
   if (causes.length === 0) return [];
-  const { language, markup, most } = voice;
+  const { language, markup, most } = style;
   const words = RESULT_WORDS[language];
   // The step for a lone cause is the report's next step.
-  const items = causes.slice(0, most).map((group) => causeItem(group, voice, causes.length > 1));
+  const items = causes.slice(0, most).map((group) => causeItem(group, style, causes.length > 1));
   const rest = causes.length > most ? [{ markup: words.more(causes.length - most) }] : [];
   return [markup.paragraph(markup.strong(words.failures)), markup.list([...items, ...rest])];
 }
 
-export function originText({ date, image, runUrl = '' }: Origin, voice: Voice): string {
-  const { language, markup } = voice;
+export function originText({ date, image, runUrl = '' }: Origin, style: ProseStyle): string {
+  const { language, markup } = style;
   const words = RESULT_WORDS[language];
   const run = SAFE_ADDRESS.exec(shortened(runUrl, LONGEST_TEXT))?.[1];
   const parts = [
-    date && said(date, voice),
+    date && formatMessage(date, style),
     image && `${words.image} ${markup.code(shortened(image, LONGEST_TEXT))}`,
     run && markup.link(words.run(run), runUrl),
   ];
@@ -92,11 +96,15 @@ export function originText({ date, image, runUrl = '' }: Origin, voice: Voice): 
 }
 
 /** The baseline's reference, a sentence about it, and the dates, images and runs that it draws on. */
-export function baselineProse(baseline: NonNullable<Sweep['baseline']>, sentence: string, voice: Voice): string[] {
-  const { language, markup, most } = voice;
+export function baselineProse(
+  baseline: NonNullable<SweepResult['baseline']>,
+  sentence: string,
+  style: ProseStyle,
+): string[] {
+  const { language, markup, most } = style;
   const words = RESULT_WORDS[language];
   const origins = capped(baseline.origins, Math.min(most, ORIGINS_NAMED), words, (origin) =>
-    originText(origin, voice),
+    originText(origin, style),
   ).filter(Boolean);
   const title = `${markup.strong(words.baseline)} ${markup.code(shortened(baseline.reference, LONGEST_TEXT))}`;
   const source = origins.length === 1 ? words.aside(origins.join('')) : '';
@@ -104,11 +112,11 @@ export function baselineProse(baseline: NonNullable<Sweep['baseline']>, sentence
   return [markup.paragraph(title + source + words.stop + words.space + sentence), ...list];
 }
 
-export function comparison({ baseline, baselineFault, counts }: Sweep, voice: Voice): string[] {
-  const { language, markup } = voice;
+export function comparison({ baseline, baselineFault, counts }: SweepResult, style: ProseStyle): string[] {
+  const { language, markup } = style;
   const words = RESULT_WORDS[language];
   if (baselineFault !== undefined)
-    return [markup.paragraph(words.baselineFault + words.colon + said(baselineFault, voice))];
+    return [markup.paragraph(words.baselineFault + words.colon + formatMessage(baselineFault, style))];
   if (!baseline) return counts.measured > 0 ? [markup.paragraph(words.noBaseline)] : [];
   const findings = [
     words.compared(counts.compared),
@@ -116,18 +124,18 @@ export function comparison({ baseline, baselineFault, counts }: Sweep, voice: Vo
     counts.warned > 0 && words.warned(counts.warned),
     counts.compared > 0 && counts.regressed + counts.warned === 0 && words.noneWorse,
   ];
-  return baselineProse(baseline, findings.filter(Boolean).join(words.comma) + words.stop, voice);
+  return baselineProse(baseline, findings.filter(Boolean).join(words.comma) + words.stop, style);
 }
 
-function notes(sweep: Sweep, voice: Voice): string[] {
+function notes(sweep: SweepResult, style: ProseStyle): string[] {
   if (sweep.notes.length === 0) return [];
-  const { language, markup, most } = voice;
+  const { language, markup, most } = style;
   const words = RESULT_WORDS[language];
-  const items = capped(sweep.notes, most, words, (note) => said(note[language], voice));
+  const items = capped(sweep.notes, most, words, (note) => formatMessage(note[language], style));
   return [markup.paragraph(markup.strong(words.notes)), markup.list(items.map((item) => ({ markup: item })))];
 }
 
-function viewerLinks({ plan, runId, points }: Sweep, { language, markup }: Voice): string[] {
+function viewerLinks({ plan, runId, points }: SweepResult, { language, markup }: ProseStyle): string[] {
   const viewer = plan.settings.viewer?.replace(/\/+$/, '');
   if (viewer === undefined || runId === undefined) return [];
   const words = RESULT_WORDS[language];
@@ -143,10 +151,10 @@ function viewerLinks({ plan, runId, points }: Sweep, { language, markup }: Voice
 /** Nothing else is worth doing while the cluster is blocked, and a re-run is no use until the workload is fixed. */
 const URGENCY = ['blocking', 'workload', 'unknown', 'transient'];
 
-function nextStep(sweep: Sweep, voice: Voice): string {
-  const { step } = RESULT_WORDS[voice.language];
+function nextStep(sweep: SweepResult, style: ProseStyle): string {
+  const { step } = RESULT_WORDS[style.language];
   const [urgent] = URGENCY.flatMap((name) => sweep.causes.filter(({ cause }) => cause.class === name));
-  if (urgent) return urgent.cause.step ? said(urgent.cause.step[voice.language], voice) : step.fix;
+  if (urgent) return urgent.cause.step ? formatMessage(urgent.cause.step[style.language], style) : step.fix;
   if (sweep.counts.regressed > 0) return step.regressed;
   if (sweep.verdict === 'cancelled') return step.cancelled;
   if (isUnchecked(sweep)) return step.unchecked;
@@ -154,16 +162,16 @@ function nextStep(sweep: Sweep, voice: Voice): string {
 }
 
 /** What the report says in one language, as blocks of markup. */
-export function sweepProse(sweep: Sweep, voice: Voice): string[] {
-  const { language, markup } = voice;
+export function sweepProse(sweep: SweepResult, style: ProseStyle): string[] {
+  const { language, markup } = style;
   const words = RESULT_WORDS[language];
-  const step = markup.strong(words.nextStep) + words.colon + nextStep(sweep, voice);
+  const step = markup.strong(words.nextStep) + words.colon + nextStep(sweep, style);
   return [
-    markup.paragraph(headline(sweep, voice)),
-    ...failures(sweep, voice),
-    ...comparison(sweep, voice),
-    ...notes(sweep, voice),
-    ...viewerLinks(sweep, voice),
+    markup.paragraph(headline(sweep, style)),
+    ...failures(sweep, style),
+    ...comparison(sweep, style),
+    ...notes(sweep, style),
+    ...viewerLinks(sweep, style),
     ...(sweep.counts.jobs > 0 ? [markup.paragraph(step)] : []),
   ];
 }

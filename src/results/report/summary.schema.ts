@@ -1,7 +1,7 @@
 import Type, { type Static, type TInteger } from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 import { JobId } from '../../plan/plan.schema.ts';
-import { Cause, Outcome, Text } from '../outcome.schema.ts';
+import { Cause, Outcome, BilingualSchema } from '../outcome.schema.ts';
 
 export const SUMMARY_VERSION = 1;
 
@@ -32,7 +32,7 @@ const Summary = Type.Object(
         id: JobId,
         verdict: Outcome.properties.verdict,
         points: Type.Array(Type.Integer(), { description: 'The concurrencies that have a result without a fault' }),
-        faults: Type.Array(Text, { description: 'What is wrong with its result files' }),
+        faults: Type.Array(BilingualSchema, { description: 'What is wrong with its result files' }),
         metrics: Type.Optional(
           Type.Array(
             Type.Object({
@@ -48,7 +48,7 @@ const Summary = Type.Object(
     causes: Type.Array(Type.Object({ ...Cause.properties, jobs: Type.Array(JobId) }), {
       description: 'The one with most jobs first',
     }),
-    notes: Type.Optional(Type.Array(Text, { description: 'Warnings and oddities that fail nothing' })),
+    notes: Type.Optional(Type.Array(BilingualSchema, { description: 'Warnings and oddities that fail nothing' })),
     baseline: Type.Optional(Type.String({ description: 'The reference of the baseline' })),
     comment: Type.Object(
       { en: Type.String(), zh: Type.String(), tables: Type.String() },
@@ -59,5 +59,5 @@ const Summary = Type.Object(
 );
 export type Summary = Static<typeof Summary>;
 
-export const summaryShape = defineShape(Summary);
+export const summaryValidator = defineValidator(Summary);
 export const published = { report: Summary };

@@ -1,12 +1,12 @@
 import { readVersioned } from '../../core/json.ts';
-import type { Sweep } from '../sweep.ts';
-import { SUMMARY_VERSION, summaryShape, type Summary } from './summary.schema.ts';
+import type { SweepResult } from '../sweep.ts';
+import { SUMMARY_VERSION, summaryValidator, type Summary } from './summary.schema.ts';
 
 /** Reads a report.json. `origin` names it in errors. */
 export const readSummary = (origin: string, bytes: Uint8Array): Summary =>
-  readVersioned(origin, bytes, summaryShape, SUMMARY_VERSION);
+  readVersioned(origin, bytes, summaryValidator, SUMMARY_VERSION);
 
-export function summaryOf(sweep: Sweep, comment: Summary['comment']): Summary {
+export function summaryOf(sweep: SweepResult, comment: Summary['comment']): Summary {
   return {
     version: SUMMARY_VERSION,
     verdict: sweep.verdict,

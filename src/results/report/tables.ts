@@ -1,6 +1,6 @@
 import { code, paragraphs, table } from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
-import type { Point } from '../baseline/compare.ts';
+import type { ComparedPoint } from '../baseline/compare.ts';
 import type { Metric } from '../baseline/figures.ts';
 import {
   cellText,
@@ -18,13 +18,13 @@ import { inBoth, RESULT_WORDS } from './messages.ts';
 
 /** What a table shows of a point. */
 export interface View {
-  cell(point: Point, metric: Metric): string;
-  gap: (point: Point) => Gap | undefined;
+  cell(point: ComparedPoint, metric: Metric): string;
+  gap: (point: ComparedPoint) => Gap | undefined;
 }
 
 const MEASURED: View = { cell: cellText, gap: gapOf };
 
-function cell(point: Point, column: Column, view: View): string {
+function cell(point: ComparedPoint, column: Column, view: View): string {
   if (column === 'series') return code(seriesName(point));
   if (column === 'conc') return String(point.conc);
   if (column === 'task') return point.task === undefined ? '' : code(shortened(point.task, 80));
@@ -33,7 +33,7 @@ function cell(point: Point, column: Column, view: View): string {
   return gap ? inBoth((words) => words.gap[gap]) : '';
 }
 
-function pointTable(points: [Point, ...Point[]], view: View): string {
+function pointTable(points: [ComparedPoint, ...ComparedPoint[]], view: View): string {
   const [first] = points;
   const columns = columnsOf(points, view.gap);
   const title = code(first.result.job.config) + (isEval(first) ? ` ${inBoth((words) => words.evals)}` : '');
@@ -48,14 +48,14 @@ function pointTable(points: [Point, ...Point[]], view: View): string {
 }
 
 /** Lower is kept longer. The points of failed jobs are counted in the prose, and have no figures to show. */
-function rank({ level, problem, row }: Point): number {
+function rank({ level, problem, row }: ComparedPoint): number {
   if (level === 'fail' || (row && problem)) return 0;
   if (level === 'warn') return 1;
   return row ? 2 : 3;
 }
 
 /** A table for each config, headed in both languages, with at most `most` rows in all. */
-function pointTables(points: Point[], most: number, view: View): string {
+function pointTables(points: ComparedPoint[], most: number, view: View): string {
   const kept = new Set(points.toSorted((a, b) => rank(a) - rank(b)).slice(0, most));
   const tables = tablesOf(points.filter((point) => kept.has(point))).map((group) => pointTable(group, view));
   const left = points.length - kept.size;
@@ -63,7 +63,7 @@ function pointTables(points: Point[], most: number, view: View): string {
 }
 
 /** The tables with as many rows as fit. Empty when not even the line about the others does. */
-export function fittedTables(points: Point[], budget: number, view = MEASURED): string {
+export function fittedTables(points: ComparedPoint[], budget: number, view = MEASURED): string {
   const whole = pointTables(points, points.length, view);
   if (whole.length <= budget) return whole;
   let [fitting, fewest, most] = ['', 0, points.length - 1];

@@ -1,8 +1,8 @@
 import { paragraphs } from '../../core/markdown.ts';
 import { columns } from '../../core/terminal.ts';
-import { counted, figure } from '../../core/wording.ts';
-import type { Point } from '../baseline/compare.ts';
-import type { Sweep } from '../sweep.ts';
+import { pluralize, formatNumber } from '../../core/wording.ts';
+import type { ComparedPoint } from '../baseline/compare.ts';
+import type { SweepResult } from '../sweep.ts';
 import { cellText, columnsOf, gapOf, heading, isTextColumn, seriesName, tablesOf, type Column } from './cells.ts';
 import { RESULT_WORDS } from './messages.ts';
 import { comparison, type Markup } from './prose.ts';
@@ -19,7 +19,7 @@ const PLAIN: Markup = {
   list: (items) => items.map(({ markup }) => `  ${markup}`).join('\n'),
 };
 
-function cell(point: Point, column: Column): string {
+function cell(point: ComparedPoint, column: Column): string {
   if (column === 'series') return seriesName(point);
   if (column === 'conc' || column === 'task') return String(point[column] ?? '');
   if (column !== 'note') return cellText(point, column, { fine: '', warn: '!', fail: '!!' });
@@ -28,7 +28,7 @@ function cell(point: Point, column: Column): string {
 }
 
 /** The tables for a terminal, and what they were compared with. */
-export function comparisonText(sweep: Sweep): string {
+export function comparisonText(sweep: SweepResult): string {
   const tables = tablesOf(sweep.points).map((points) => {
     const names = columnsOf(points, gapOf);
     const rows = [
@@ -41,12 +41,12 @@ export function comparisonText(sweep: Sweep): string {
 }
 
 /** Each job that did not pass, with what is wrong, and the count against the plan. */
-export function collectionText({ jobs, counts }: Sweep): string {
+export function collectionText({ jobs, counts }: SweepResult): string {
   const lines = jobs.flatMap(({ job, verdict, cause, faults }) =>
     verdict === 'passed'
       ? []
       : [`${verdict}: ${job.name}${cause ? `: ${cause.summary.en}` : ''}`, ...faults.map(({ en }) => `  ${en}`)],
   );
-  const total = `${figure(counts.passed)} of ${counted(counts.jobs, 'job')} passed. ${words.measured(counts.measured, counts.points)}`;
+  const total = `${formatNumber(counts.passed)} of ${pluralize(counts.jobs, 'job')} passed. ${words.measured(counts.measured, counts.points)}`;
   return paragraphs(lines.join('\n'), total);
 }

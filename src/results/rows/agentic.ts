@@ -1,13 +1,13 @@
 import { without } from '../../core/collections.ts';
 import { valueAt, type ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
-import { agenticShape } from './formats.schema.ts';
+import { agenticValidator } from './formats.schema.ts';
 import { identityOf } from './identity.ts';
-import { held, numberOf, objectIn, type ResultFile } from './read.ts';
-import { factsOfRow, inputThroughputOf, numbersIn, withFields, type Reading } from './reading.ts';
+import { validatedResult, numberOf, objectIn, type ResultFile } from './read.ts';
+import { factsOfRow, inputThroughputOf, numbersIn, withFields, type RunReading } from './reading.ts';
 
 /** `num_requests_total` includes the warm-up, whose requests neither succeed nor fail. */
-function countsOf(result: ValueMap): Reading['counts'] {
+function countsOf(result: ValueMap): RunReading['counts'] {
   const records = (name: string): number | undefined =>
     numberOf(valueAt(result, 'request_accounting', `records_${name}`));
   const total = records('total') ?? numberOf(result.num_requests_total);
@@ -26,12 +26,12 @@ function gpusDividedBy(result: ValueMap): number | undefined {
 }
 
 /** An agentic job leaves a finished row, which passes through and gains only the identity that it lacks. */
-export function agenticReading(row: Row, file: ResultFile): Reading {
+export function agenticReading(row: Row, file: ResultFile): RunReading {
   const result = objectIn(file);
   const counts = countsOf(result);
-  const toPoint: Reading['toPoint'] = (conc) => {
+  const toPoint: RunReading['toPoint'] = (conc) => {
     const totals = { num_requests_total: counts?.sent ?? null, num_requests_successful: counts?.succeeded ?? null };
-    held(file.name, counts ? { ...totals, ...result } : result, agenticShape);
+    validatedResult(file.name, counts ? { ...totals, ...result } : result, agenticValidator);
     const identity = identityOf(row, conc);
     return {
       row: withFields(identity, file.name, result),

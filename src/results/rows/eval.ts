@@ -3,9 +3,9 @@ import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, scenarioName } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { evalShape } from './formats.schema.ts';
+import { evalValidator } from './formats.schema.ts';
 import { definedFields, identityOf, workerFields } from './identity.ts';
-import { held, numberOf } from './read.ts';
+import { validatedResult, numberOf } from './read.ts';
 
 // lm-eval names a figure `<metric>,<filter>`.
 const STRICT = /^exact_match,.*(strict|resolved)/;
@@ -22,7 +22,7 @@ const SCORES: [pattern: RegExp, name: string][] = [
 ];
 const LOWER_IS_BETTER = /perplexity|bits_per_byte/;
 
-export interface Task {
+export interface EvalTask {
   name: string;
   /** Undefined for a task that has only figures such as a perplexity. Its value is undefined where it is no share. */
   score: { field: string; value: number | undefined } | undefined;
@@ -77,11 +77,11 @@ function scoreField(name: string, figures: ValueMap, result: ValueMap): [field: 
 }
 
 /** The tasks in lm-eval's file `file`. A group of tasks that has no figure of its own is not one. */
-export function tasksIn(job: Job, conc: number, file: string, result: ValueMap, settings: Settings): Task[] {
-  const tasks = Object.entries(held(file, result, evalShape).results as Record<string, ValueMap>);
+export function tasksIn(job: Job, conc: number, file: string, result: ValueMap, settings: Settings): EvalTask[] {
+  const tasks = Object.entries(validatedResult(file, result, evalValidator).results as Record<string, ValueMap>);
   const isStyled = settings.results.evals['row-style'] === 'inferencex';
   const model: Value | undefined = isStyled && typeof result.model_name === 'string' ? result.model_name : undefined;
-  return tasks.flatMap(([name, figures]): Task[] => {
+  return tasks.flatMap(([name, figures]): EvalTask[] => {
     const fields = Object.keys(figures).filter((field) => ANY_FIGURE.test(field));
     const members = valueAt(result, 'group_subtasks', name);
     if (fields.length === 0 && Array.isArray(members) && members.length > 0) return [];

@@ -2,12 +2,12 @@ import type { ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import { workerGpus } from '../../project/configs/entries.ts';
-import { servingShape } from '../clients/clients.schema.ts';
-import { runsIn, type Run } from '../clients/clients.ts';
+import { servingValidator } from '../clients/clients.schema.ts';
+import { clientRunsIn, type Run } from '../clients/clients.ts';
 import type { GpuCounts } from './file-names.ts';
 import { definedFields, identityOf, NO_DECODE_ROLE } from './identity.ts';
-import { held, numberOf, Unusable } from './read.ts';
-import { latenciesIn, numbersIn, type Reading } from './reading.ts';
+import { validatedResult, numberOf, UnusableFile } from './read.ts';
+import { latenciesIn, numbersIn, type RunReading } from './reading.ts';
 import type { JobFile } from './stream.ts';
 
 /** A client is often given the model's folder or a served name, which say nothing about what it is. */
@@ -25,25 +25,34 @@ function inSeconds(result: ValueMap): ValueMap {
   return Object.fromEntries(fields);
 }
 
-function countsOf(result: ValueMap): Reading['counts'] {
+function countsOf(result: ValueMap): RunReading['counts'] {
   const [asked, succeeded, failed = 0] = [result.num_prompts, result.completed, result.failed].map(numberOf);
   if (asked === undefined || succeeded === undefined) return undefined;
   return { sent: failed > 0 ? Math.max(asked, succeeded + failed) : asked, succeeded };
 }
 
-function readingOf(row: Row, name: string, named: GpuCounts | undefined, { saved, shape, result }: Run): Reading {
+function readingOf(
+  row: Row,
+  name: string,
+  named: GpuCounts | undefined,
+  { saved, validator, result }: Run,
+): RunReading {
   const counts = countsOf(result);
   const perRequest = (field: string): number | undefined => {
     const tokens = numberOf(result[field]);
     return tokens === undefined || !counts ? undefined : tokens / counts.succeeded;
   };
-  const toPoint: Reading['toPoint'] = (conc) => {
-    held(name, saved, shape);
-    const { total_token_throughput: total, output_throughput: output } = held(name, result, servingShape);
+  const toPoint: RunReading['toPoint'] = (conc) => {
+    validatedResult(name, saved, validator);
+    const { total_token_throughput: total, output_throughput: output } = validatedResult(
+      name,
+      result,
+      servingValidator,
+    );
     const own = isMultiNode(row) ? 0 : workerGpus(row);
     const { all, prefill, decode } = named ?? { all: own, prefill: own, decode: 0 };
     if (all === 0 || prefill === 0)
-      throw new Unusable(name, { en: 'counts no GPUs in its name', zh: '文件名中的 GPU 数为 0' });
+      throw new UnusableFile(name, { en: 'counts no GPUs in its name', zh: '文件名中的 GPU 数为 0' });
     const model = typeof result.model_id === 'string' && HUB_MODEL.test(result.model_id) ? result.model_id : undefined;
     return {
       row: {
@@ -74,5 +83,5 @@ function readingOf(row: Row, name: string, named: GpuCounts | undefined, { saved
 }
 
 /** The runs in a fixed-sequence result. `named` are the GPU counts in a multi-node file's name. */
-export const fixedReadings = (row: Row, file: JobFile, named: GpuCounts | undefined): Reading[] =>
-  runsIn(file).map((run) => readingOf(row, file.name, named, run));
+export const fixedReadings = (row: Row, file: JobFile, named: GpuCounts | undefined): RunReading[] =>
+  clientRunsIn(file).map((run) => readingOf(row, file.name, named, run));

@@ -1,6 +1,6 @@
 // What jobs leave. Other programs write these files, so only the fields that we need are demanded.
 import Type from 'typebox';
-import { defineShape } from '../../core/schema/define.ts';
+import { defineValidator } from '../../core/schema/define.ts';
 import { Count, Rate } from '../../core/schema/scalars.schema.ts';
 
 const PerGpu = Type.With(Rate, { description: 'Tokens a second, divided by all GPUs' });
@@ -17,8 +17,8 @@ const Agentic = Type.Object(
   },
   { title: 'The result of an agentic point' },
 );
-export const agenticShape = defineShape(Agentic);
+export const agenticValidator = defineValidator(Agentic);
 
-export const evalShape = defineShape(Type.Object({ results: Type.Record(Type.String(), Type.Object({})) }));
+export const evalValidator = defineValidator(Type.Object({ results: Type.Record(Type.String(), Type.Object({})) }));
 
 export const published = { 'agentic-result': Agentic };

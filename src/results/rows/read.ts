@@ -1,8 +1,8 @@
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { decode } from '../../core/encoding.ts';
 import { InputError, messageOf } from '../../core/failures.ts';
 import { describeErrors } from '../../core/schema/faults.ts';
-import type { JsonSchema, Shape } from '../../core/schema/validator.ts';
+import type { JsonSchema, Validator } from '../../core/schema/validator.ts';
 import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 
 /** Bytes of a result that are held in memory. */
@@ -15,10 +15,10 @@ export interface ResultFile {
 }
 
 /** A file that can't be used. The text goes on from the file's name. */
-export class Unusable extends InputError {
-  readonly text: Text;
+export class UnusableFile extends InputError {
+  readonly text: Bilingual;
 
-  constructor(name: string, { en, zh }: Text) {
+  constructor(name: string, { en, zh }: Bilingual) {
     super(`\`${name}\` ${en}`);
     this.text = { en: this.message, zh: `\`${name}\` ${zh}` };
   }
@@ -27,7 +27,7 @@ export class Unusable extends InputError {
 export const FAULTS = {
   empty: { en: 'is empty', zh: '是空文件' },
   noObject: { en: 'holds no JSON object', zh: '的内容不是 JSON 对象' },
-} satisfies Record<string, Text>;
+} satisfies Record<string, Bilingual>;
 
 /** Python's json module writes NaN and Infinity, which JSON lacks. Strings are matched only to be passed over. */
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
@@ -46,7 +46,7 @@ export function parsedIn(name: string, text: string): Value {
   try {
     return parsed(text);
   } catch {
-    throw new Unusable(name, { en: 'is truncated or is not JSON', zh: '被截断或不是有效的 JSON' });
+    throw new UnusableFile(name, { en: 'is truncated or is not JSON', zh: '被截断或不是有效的 JSON' });
   }
 }
 
@@ -55,23 +55,23 @@ export function attemptRead<T>(name: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof Unusable) throw error;
-    throw new Unusable(name, { en: `can't be read: ${messageOf(error)}`, zh: `无法读取：${messageOf(error)}` });
+    if (!(error instanceof InputError) || error instanceof UnusableFile) throw error;
+    throw new UnusableFile(name, { en: `can't be read: ${messageOf(error)}`, zh: `无法读取：${messageOf(error)}` });
   }
 }
 
 export function valueIn(file: ResultFile): Value {
   const bytes = attemptRead(file.name, () => file.read());
-  if (!bytes) throw new Unusable(file.name, { en: 'is missing', zh: '缺失' });
+  if (!bytes) throw new UnusableFile(file.name, { en: 'is missing', zh: '缺失' });
   const { text } = decode(bytes);
-  if (text.trim() === '') throw new Unusable(file.name, FAULTS.empty);
+  if (text.trim() === '') throw new UnusableFile(file.name, FAULTS.empty);
   return parsedIn(file.name, text);
 }
 
 export function objectIn(file: ResultFile): ValueMap {
   const value = valueIn(file);
   if (isMap(value)) return value;
-  throw new Unusable(file.name, FAULTS.noObject);
+  throw new UnusableFile(file.name, FAULTS.noObject);
 }
 
 /** The paths of all the required values that are not there, also those inside a mapping that is itself missing. */
@@ -83,14 +83,14 @@ function lacking({ required = [], properties }: JsonSchema, value: Value | undef
   });
 }
 
-export function held<T>(name: string, value: ValueMap, shape: Shape<T>): T {
-  const [fault] = describeErrors(shape.errorsOf(value).slice(0, 20), value, shape.schema);
+export function validatedResult<T>(name: string, value: ValueMap, validator: Validator<T>): T {
+  const [fault] = describeErrors(validator.errorsOf(value).slice(0, 20), value, validator.schema);
   if (!fault) return value as T;
-  const absent = lacking(shape.schema, value).map((field) => `\`${field}\``);
+  const absent = lacking(validator.schema, value).map((field) => `\`${field}\``);
   if (absent.length > 0)
-    throw new Unusable(name, { en: `lacks ${absent.join(', ')}`, zh: `缺少 ${absent.join('、')}` });
+    throw new UnusableFile(name, { en: `lacks ${absent.join(', ')}`, zh: `缺少 ${absent.join('、')}` });
   const at = fault.path.join('.');
-  throw new Unusable(name, {
+  throw new UnusableFile(name, {
     en: `is not valid${at && ` at \`${at}\``}: ${fault.message.en}`,
     zh: `${at && `中的 \`${at}\` `}无效：${fault.message.zh}`,
   });

@@ -1,6 +1,6 @@
 import { valueAt, isMap, type Value, type ValueMap } from '../../core/values.ts';
 import type { GpuCounts } from './file-names.ts';
-import { numberOf, Unusable } from './read.ts';
+import { numberOf, UnusableFile } from './read.ts';
 
 /** What a result states that can be held to its planned point. Figures go by their names in the file. */
 export interface Facts {
@@ -22,7 +22,7 @@ export interface Facts {
 }
 
 /** One run in a benchmark's result file. */
-export interface Reading {
+export interface RunReading {
   /** Where it states one. */
   conc: number | undefined;
   /** Read apart from the figures, which a run without a successful request leaves out. */
@@ -91,7 +91,8 @@ const isDeeperThan = (levels: number, value: Value): boolean =>
 
 /** A file's fields replace the row's, except empty text, which scripts write for a variable that they did not get. */
 export function withFields(row: ValueMap, name: string, fields: ValueMap): ValueMap {
-  if (isDeeperThan(DEEPEST_ROW, fields)) throw new Unusable(name, { en: 'is nested too deeply', zh: '的嵌套层级过深' });
+  if (isDeeperThan(DEEPEST_ROW, fields))
+    throw new UnusableFile(name, { en: 'is nested too deeply', zh: '的嵌套层级过深' });
   const stated = Object.entries(fields).filter(([field, value]) => value !== '' || !Object.hasOwn(row, field));
   return { ...row, ...Object.fromEntries(stated) };
 }

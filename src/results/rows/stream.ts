@@ -1,7 +1,7 @@
 import { decoderFor } from '../../core/encoding.ts';
 import { isMap, type ValueMap } from '../../core/values.ts';
-import { figure } from '../../core/wording.ts';
-import { attemptRead, FAULTS, parsedIn, RESULT_LIMIT, Unusable, type ResultFile } from './read.ts';
+import { formatNumber } from '../../core/wording.ts';
+import { attemptRead, FAULTS, parsedIn, RESULT_LIMIT, UnusableFile, type ResultFile } from './read.ts';
 
 /** A result file that can also be read piece by piece. */
 export interface JobFile extends ResultFile {
@@ -78,12 +78,12 @@ export function objectsIn(file: JobFile, wantedLists: readonly string[]): ValueM
       decoder ??= decoderFor(chunk);
       pruner.add(decoder.decode(chunk, { stream: true }));
       if (pruner.keptLength <= RESULT_LIMIT) continue;
-      const limit = `${figure(RESULT_LIMIT / 2 ** 20)} MiB`;
-      throw new Unusable(name, { en: `holds over ${limit} outside its lists`, zh: `列表之外的内容超过 ${limit}` });
+      const limit = `${formatNumber(RESULT_LIMIT / 2 ** 20)} MiB`;
+      throw new UnusableFile(name, { en: `holds over ${limit} outside its lists`, zh: `列表之外的内容超过 ${limit}` });
     }
   });
   const values = pruner.end().map((text) => parsedIn(name, text));
-  if (values.length === 0) throw new Unusable(name, FAULTS.empty);
+  if (values.length === 0) throw new UnusableFile(name, FAULTS.empty);
   if (values.every(isMap)) return values;
-  throw new Unusable(name, FAULTS.noObject);
+  throw new UnusableFile(name, FAULTS.noObject);
 }

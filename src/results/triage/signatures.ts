@@ -1,12 +1,12 @@
 import type { CauseId } from './causes.ts';
 
-export interface Signature {
+export interface LogSignature {
   id: CauseId;
   /** All of them match one line. */
   patterns: RegExp[];
 }
 
-const signature = (id: CauseId, ...patterns: RegExp[]): Signature => ({ id, patterns });
+const signature = (id: CauseId, ...patterns: RegExp[]): LogSignature => ({ id, patterns });
 
 /** Errors that explain a failure. Of two that match one line, the earlier counts. */
 export const ROOT_SIGNATURES = [

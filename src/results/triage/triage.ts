@@ -1,19 +1,19 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Text } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
 import { ownValue } from '../../core/values.ts';
 import { shortened } from '../../core/wording.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Cause } from '../outcome.schema.ts';
 import { causeOf } from './causes.ts';
-import { DECISIVE_STATES, ROOT_SIGNATURES, SYMPTOM_SIGNATURES, type Signature } from './signatures.ts';
+import { DECISIVE_STATES, ROOT_SIGNATURES, SYMPTOM_SIGNATURES, type LogSignature } from './signatures.ts';
 
 export interface Evidence {
   log: string;
   /** The job's last state; `TIMEOUT` also serves for a time limit that was not Slurm's. */
   slurmState?: string;
   /** How the job ended. It is read as the log's last line. */
-  reason?: Text | string;
+  reason?: Bilingual | string;
 }
 
 const LONGEST_LINE = 2000;
@@ -41,7 +41,7 @@ const excerptOf = (lines: string[]): string => lines.map((line) => shortened(lin
 const around = (lines: string[], at: number): string =>
   excerptOf(lines.slice(Math.max(0, at - EXCERPT.before), at + EXCERPT.after + 1));
 
-function builtIn(signatures: Signature[], { triage }: Settings): Matcher {
+function builtIn(signatures: LogSignature[], { triage }: Settings): Matcher {
   const kept = signatures.filter(({ id }) => !Object.hasOwn(triage.signatures, id));
   return (line) => {
     const found = kept.find(({ patterns }) => patterns.every((pattern) => pattern.test(line)));

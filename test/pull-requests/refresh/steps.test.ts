@@ -8,8 +8,8 @@ const settings = presetSettings('default');
 const MINUTE = 60_000;
 const sent = (commit, kind, at = 0) => ({ commit, sentAt: at, ...(kind && { run: 7, result: { at, kind } }) });
 const due = ({ smokes = [], link, ending, finished, ...facts }) => {
-  const situation = { now: 0, open: true, draft: true, labels: [], head: 'a', activeRuns: [], ...facts };
-  return dueStep({ ...situation, progress: { smokes, link, ending, finished } }, settings);
+  const state = { now: 0, open: true, draft: true, labels: [], head: 'a', activeRuns: [], ...facts };
+  return dueStep({ ...state, progress: { smokes, link, ending, finished } }, settings);
 };
 const failed = (commit, id, en = id) => ({
   ...sent(commit),

@@ -1,6 +1,6 @@
 import { max, nice, ticks } from 'd3-array';
 import { topologyName } from '../../../plan/jobs.ts';
-import type { Point } from '../../baseline/compare.ts';
+import type { ComparedPoint } from '../../baseline/compare.ts';
 import type { Figures } from '../../baseline/figures.ts';
 import { paretoFront, type Position } from '../../baseline/pareto.ts';
 import { rounded } from '../cells.ts';
@@ -14,7 +14,7 @@ const LABEL_ROOM = { x: 26, y: 14 };
 
 type Side = 'before' | 'after';
 interface Dot extends Position {
-  point: Point;
+  point: ComparedPoint;
   side: Side;
 }
 interface Axis {
@@ -22,7 +22,7 @@ interface Axis {
   at(value: number): number;
 }
 
-function dotOf(point: Point, side: Side, { tpot, total }: Figures = {}): Dot[] {
+function dotOf(point: ComparedPoint, side: Side, { tpot, total }: Figures = {}): Dot[] {
   return tpot && total !== undefined && Number.isFinite(1 / tpot) ? [{ point, side, x: 1 / tpot, y: total }] : [];
 }
 
@@ -68,8 +68,8 @@ function labels(dots: Dot[], x: Axis, y: Axis): string[] {
 const topologyOf = ({ point }: Dot): string => topologyName(point.result.job.row);
 
 function legend(topologies: string[], hasBaseline: boolean): string {
-  const key = (shape: string, text: string): string =>
-    `<li><svg viewBox="0 0 24 12" aria-hidden="true">${shape}</svg>${text}</li>`;
+  const key = (validator: string, text: string): string =>
+    `<li><svg viewBox="0 0 24 12" aria-hidden="true">${validator}</svg>${text}</li>`;
   const dot = (classes: string): string => `<circle class="${classes}" cx="12" cy="6" r="4.5"/>`;
   const line = (side: Side): string => `<path class="front ${side}" d="M0 6H24"/>`;
   const sides: Side[] = hasBaseline ? ['after', 'before'] : ['after'];
@@ -88,7 +88,7 @@ function legend(topologies: string[], hasBaseline: boolean): string {
 }
 
 /** Throughput against interactivity, for points of one scenario. Empty when none has both. */
-export function paretoChart(points: Point[]): string {
+export function paretoChart(points: ComparedPoint[]): string {
   const after = points.flatMap((point) => dotOf(point, 'after', point.figures));
   const before = points.flatMap((point) => dotOf(point, 'before', point.baseline?.figures));
   if (after.length === 0) return '';

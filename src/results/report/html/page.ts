@@ -1,9 +1,9 @@
 import { groupBy } from '../../../core/collections.ts';
 import { scenarioName } from '../../../matrix/row.ts';
 import { topologyName } from '../../../plan/jobs.ts';
-import type { Point } from '../../baseline/compare.ts';
+import type { ComparedPoint } from '../../baseline/compare.ts';
 import type { Metric } from '../../baseline/figures.ts';
-import { originsOf, type Sweep } from '../../sweep.ts';
+import { originsOf, type SweepResult } from '../../sweep.ts';
 import {
   columnsOf,
   deltaText,
@@ -25,7 +25,7 @@ import { STYLE } from './style.ts';
 /** The page has no script and fetches nothing, and the browser holds it to that. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-function figureCell(point: Point, metric: Metric): string {
+function figureCell(point: ComparedPoint, metric: Metric): string {
   const [delta, level] = [deltaText(point, metric), point.deltas[metric]?.level ?? 'fine'];
   const before =
     point.baseline &&
@@ -34,7 +34,7 @@ function figureCell(point: Point, metric: Metric): string {
   return `<td class="${level}"${before ?? ''}>${figureText(metric, point.figures[metric])}${change ?? ''}</td>`;
 }
 
-function cell(point: Point, column: Column): string {
+function cell(point: ComparedPoint, column: Column): string {
   if (column === 'series') return `<td class="text">${HTML.code(topologyName(point.result.job.row))}</td>`;
   if (column === 'conc') return `<td>${point.conc}</td>`;
   if (column === 'task') return `<td class="text">${HTML.code(point.task ?? '')}</td>`;
@@ -43,7 +43,7 @@ function cell(point: Point, column: Column): string {
   return `<td class="text note">${gap ? translated((words) => words.gap[gap]) : ''}</td>`;
 }
 
-function origins(points: Point[]): string {
+function origins(points: ComparedPoint[]): string {
   const found = originsOf(points).filter(({ date, image, runUrl }) => date ?? image ?? runUrl);
   const lines = found.map((origin) =>
     translated(
@@ -53,7 +53,7 @@ function origins(points: Point[]): string {
   return lines.map((line) => `<p class="origin">${line}</p>`).join('');
 }
 
-function scenarioSection(points: [Point, ...Point[]]): string {
+function scenarioSection(points: [ComparedPoint, ...ComparedPoint[]]): string {
   const [first] = points;
   const { config, row } = first.result.job;
   const columns = columnsOf(points, gapOf);
@@ -70,7 +70,7 @@ ${body.join('\n')}
 </tbody></table></div></section>`;
 }
 
-function excerpts({ causes }: Sweep): string[] {
+function excerpts({ causes }: SweepResult): string[] {
   const blocks = causes
     .filter(({ cause }) => cause.excerpt.trim() !== '')
     .map(({ cause, jobs }) => {
@@ -84,7 +84,7 @@ function excerpts({ causes }: Sweep): string[] {
     : [`<section><h2>${translated((words) => words.excerpts)}</h2>${blocks.join('\n')}</section>`];
 }
 
-function subtitle({ plan: { repo, pullRequest, head }, runId }: Sweep): string {
+function subtitle({ plan: { repo, pullRequest, head }, runId }: SweepResult): string {
   const facts = [
     repo && escaped(pullRequest === undefined ? repo : `${repo}#${pullRequest}`),
     head && HTML.code(head.slice(0, 12)),
@@ -94,7 +94,7 @@ function subtitle({ plan: { repo, pullRequest, head }, runId }: Sweep): string {
 }
 
 /** The whole report as one file. */
-export function reportPage(sweep: Sweep): string {
+export function reportPage(sweep: SweepResult): string {
   const prose = translated(
     (_, language) => sweepProse(sweep, { language, markup: HTML, most: Infinity }).join('\n'),
     'div',

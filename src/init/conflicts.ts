@@ -41,7 +41,11 @@ function statusesPosted(workflow: Value): string[] {
 }
 
 /** The workflows that would do our work a second time. `ours` are the files of ours, which are meant to post our statuses. */
-export function rivalWorkflows(tree: Tree, settings: Settings, ours: string[]): { file: string; conflict: string }[] {
+export function conflictingWorkflows(
+  tree: Tree,
+  settings: Settings,
+  ours: string[],
+): { file: string; conflict: string }[] {
   return tree.list(WORKFLOWS).flatMap((file) => {
     const bytes = /\.ya?ml$/.test(file) ? tree.read(file) : undefined;
     // GitHub runs no workflow that it can't parse.

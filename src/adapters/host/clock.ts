@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import type { Timer } from '../../cluster/ports.ts';
+import type { Clock } from '../../ports/clock.ts';
 
 /** A longer timeout would fire at once. Callers look at the time again when they wake. */
 const LONGEST_MS = 2 ** 31 - 1;
 
-export const systemTimer: Timer = {
+export const systemClock: Clock = {
   now: () => Date.now(),
   async sleep(ms, signal) {
     // Every job of a plan waits on the same signal, which is no leak.

@@ -1,0 +1,64 @@
+import type { Tree } from '../project/tree.ts';
+
+/** The git repository that a command runs in. Outside git there is only the working tree. */
+export interface Git {
+  /** Absolute. */
+  readonly root: string;
+  workingTree(): Tree;
+  treeAt(commit: string): Tree;
+  /** The full id of a revision. A shallow clone fetches one that it lacks. */
+  commitOf(revision: string): string;
+  /** Says that `commitOf` is about to be asked for these. */
+  lookAhead(revisions: string[]): void;
+  /** A shallow clone is deepened until it has one. `withMerging` adds to `second` what an unfinished merge brings in. */
+  mergeBase(first: string, second: string, withMerging?: boolean): string;
+  /** The revision that a change is compared with by default. */
+  defaultBase(): string;
+  /** The name of the default branch, as far as the clone knows it without asking the remote. */
+  defaultBranchName(): string;
+  /** `owner/name` of the remote `upstream`, or else of `origin`. */
+  remoteRepository(): string | undefined;
+  /** Every path that differs between two commits. Unlike a comparison of trees, it sees modes, links and submodules. */
+  changedPaths(first: string, second: string): string[];
+  readonly merges: Merges;
+  readonly remote: Remote;
+}
+
+/** The two sides of a file that git could not merge, and what they grew from. */
+export interface Stages {
+  ancestor: Uint8Array | undefined;
+  ours: Uint8Array | undefined;
+  theirs: Uint8Array | undefined;
+}
+
+/** A merge, rebase or cherry-pick that is under way. Paths go from the repository root. */
+export interface Merges {
+  /** Undefined when the file is not in conflict. */
+  stages(file: string): Stages | undefined;
+  /** Whether git's "ours" is the branch that the work is meant for: so in a rebase, but not when that branch is merged in. */
+  oursIsTarget(targetBranch: string | undefined): boolean;
+  markResolved(file: string): void;
+  /** Leaves git's usual conflict markers in the file `ours`, as a merge driver must when it gives up. */
+  markConflict(ancestor: string, ours: string, theirs: string): void;
+}
+
+export interface NewCommit {
+  /** The first gives the files, unless `tree` does. */
+  parents: [string, ...string[]];
+  tree?: string;
+  /** By path from the repository root. */
+  files: ReadonlyMap<string, Uint8Array>;
+  message: string;
+  author: string;
+}
+
+/** Commits and branches on `origin`, made from git objects alone: the working tree, index and HEAD stay as they are. */
+export interface Remote {
+  /** The branches whose names start with this. */
+  branches(prefix: string): string[];
+  commit(commit: NewCommit): string;
+  /** The tree that merging two commits gives, and the files in which it has conflicts. */
+  merge(ours: string, theirs: string): { tree: string; conflicts: string[] };
+  /** Moves a branch only if it is still at `expected`, or is absent when that is undefined. False when it is not. */
+  push(branch: string, commit: string, expected: string | undefined): boolean;
+}
