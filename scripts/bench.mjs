@@ -1,18 +1,20 @@
 // Times whole sweepgate processes against `node -e 0`, on InferenceX's files and on ten times as many.
-// Usage: npm run bench -- REPOSITORY_OR_BUNDLE [ROUNDS]. It needs GNU time, for peak memory.
+// `--against COMMIT` also times the bundle of an earlier commit of this repository. It needs GNU time, for peak memory.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { markdownTable } from 'markdown-table';
 
-const [source, rounds = '15'] = process.argv.slice(2);
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { against: { type: 'string' } } });
+const [source, rounds = '15'] = positionals;
 if (!source) {
-  console.error('usage: npm run bench -- INFERENCEX_CLONE_OR_BUNDLE [ROUNDS]');
+  console.error('usage: npm run bench -- INFERENCEX_CLONE_OR_BUNDLE [ROUNDS] [--against COMMIT]');
   process.exit(2);
 }
 
-const CLI = path.join(import.meta.dirname, '../dist/cli.js');
+const ROOT = path.join(import.meta.dirname, '..');
 const AUGUST = '--preset inferencex-2026-08';
 const WORK = [
   `check --base HEAD~1 --head HEAD ${AUGUST}`,
@@ -66,32 +68,45 @@ function measure(cwd, args) {
   return { milliseconds, megabytes: Number(readFileSync(report, 'utf8')) / 1024 };
 }
 
+/** A commit's dist/, in a folder of its own. */
+function bundleAt(commit) {
+  const folder = path.join(scratch, 'earlier');
+  mkdirSync(folder);
+  git(ROOT, 'archive', '--output', `${folder}.tar`, commit, 'dist');
+  execFileSync('tar', ['-xf', `${folder}.tar`, '-C', folder]);
+  return folder;
+}
+
 try {
-  const repos = [clone('real'), tenfold(clone('tenfold'))];
-  const runs = [['.', ['-e', '0']], ...WORK.flatMap((work) => repos.map((repo) => [repo, [CLI, ...work.split(' ')]]))];
-  // In turn, so that a busy moment of the machine falls on all of them alike.
+  const [real, large] = [clone('real'), tenfold(clone('tenfold'))];
+  const variants = [[ROOT, real], [ROOT, large], ...(values.against ? [[bundleAt(values.against), real]] : [])];
+  const runs = WORK.flatMap((work) =>
+    variants.map(([home, repo]) => [repo, [path.join(home, 'dist/cli.js'), ...work.split(' ')]]),
+  );
+  runs.unshift(['.', ['-e', '0']]);
+  // In turn, so that a busy moment of the machine affects all of them alike.
   const samples = Array.from({ length: Number(rounds) }, () => runs.map((run) => measure(...run)));
   const [bare, ...results] = runs.map((_, index) => ({
     ms: samples.map((round) => round[index].milliseconds).sort((a, b) => a - b)[Math.floor(samples.length / 2)],
-    mb: Math.max(...samples.map((round) => round[index].megabytes)).toFixed(0),
+    mb: Math.max(...samples.map((round) => round[index].megabytes)),
   }));
-  const rows = WORK.map((work, index) => {
-    const [real, large] = results.slice(2 * index);
-    return [
-      `\`${work}\``,
-      real.ms.toFixed(0),
-      (real.ms / bare.ms).toFixed(1),
-      real.mb,
-      (large.ms / real.ms).toFixed(1),
-      large.mb,
-    ];
-  });
-  console.log(
-    markdownTable(
-      [['Work', 'Median, ms', '× `node -e 0`', 'Peak, MB', 'Tenfold: × own time', 'Tenfold: peak, MB'], ...rows],
-      { align: 'lrrrrr'.split('') },
-    ),
-  );
+
+  const columns = {
+    'Median, ms': ([now]) => now.ms.toFixed(0),
+    '× `node -e 0`': ([now]) => (now.ms / bare.ms).toFixed(1),
+    'Peak, MB': ([now]) => now.mb.toFixed(0),
+    'Tenfold: × own time': ([now, tenfold]) => (tenfold.ms / now.ms).toFixed(1),
+    'Tenfold: peak, MB': ([, tenfold]) => tenfold.mb.toFixed(0),
+    ...(values.against && {
+      [`× time of \`${values.against}\``]: ([now, , earlier]) => (now.ms / earlier.ms).toFixed(2),
+      '× its memory': ([now, , earlier]) => (now.mb / earlier.mb).toFixed(2),
+    }),
+  };
+  const rows = WORK.map((work, index) => [
+    `\`${work}\``,
+    ...Object.values(columns).map((cell) => cell(results.slice(variants.length * index))),
+  ]);
+  console.log(markdownTable([['Work', ...Object.keys(columns)], ...rows], { align: 'lrrrrrrr'.split('') }));
   console.log(
     `\n\`node -e 0\`: ${bare.ms.toFixed(0)} ms. ${rounds} rounds, Node ${process.version}, ${cpus().length} × ${cpus()[0].model}.`,
   );

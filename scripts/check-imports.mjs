@@ -29,9 +29,12 @@ function* faultsIn(file, text) {
   const usesPorts = rank < FOLDERS.indexOf('adapters');
   const effect = usesPorts && EFFECTS.exec(text);
   if (effect) yield `${effect[0]} belongs behind a port`;
+  const [, schema] = /^import (?!type )[^;]*'(\.[^']*\.schema\.ts)'/m.exec(text) ?? [];
+  if (schema && !file.endsWith('.schema.ts'))
+    yield `import the values of ${schema} from #schemas/, or typebox is shipped`;
   for (const [, target] of text.matchAll(/(?:\bfrom |^import |\bimport\()'([^']+)'/gm)) {
-    if (target.startsWith('.')) {
-      const reached = rankOf(path.posix.join(path.posix.dirname(file), target));
+    if (/^[.#]/.test(target)) {
+      const reached = rankOf(target.split('#schemas/')[1] ?? path.posix.join(path.posix.dirname(file), target));
       if (reached > rank) yield `${FOLDERS[rank]}/ may not import ${FOLDERS[reached]}/ (${target})`;
     } else if (usesPorts && target.startsWith('node:') && !COMPUTING_BUILTINS.includes(target)) {
       yield `${target} belongs behind a port`;

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export PATH="$PWD/.tools/bin:$PATH:/usr/sbin:/sbin"
-node scripts/bundle.mjs
+npm run --silent bundle
 jest=(node --experimental-vm-modules --no-warnings node_modules/jest/bin/jest.js "$@")
 
 # srun and act listen on every interface, so the tests that use them run only where loopback is all there is.

@@ -1,1 +1,4 @@
-require('../sweepgate.js').entries['actions/run-post']();
+import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
+import{cleanAfterAction}from"../chunks/chunk-ZMGS42UC.js";import"../chunks/chunk-OTJ2KL37.js";import"../chunks/chunk-O6ZUJBHZ.js";import"../chunks/chunk-SYZP2RPC.js";import"../chunks/chunk-QQ4VSJJE.js";import"../chunks/chunk-JBWX2RJK.js";import"../chunks/chunk-7XM42B7U.js";import"../chunks/chunk-AYZSTX7E.js";import"../chunks/chunk-TXLSDRX4.js";import"../chunks/chunk-I22SFHCD.js";import"../chunks/chunk-AQVBW5U7.js";import"../chunks/chunk-SUGVZX5Z.js";import"../chunks/chunk-55XLN6M2.js";import"../chunks/chunk-CSJFG5NF.js";import"../chunks/chunk-B67PG5BS.js";
+import"../chunks/chunk-TNMV76X7.js";import"../chunks/chunk-NVU7MXD4.js";import"../chunks/chunk-2PO3JYNA.js";import"../chunks/chunk-VTAKZX5R.js";import"../chunks/chunk-IIIJ3Y5V.js";import"../chunks/chunk-NLTAFL36.js";cleanAfterAction();
+//# sourceMappingURL=run-post.js.map

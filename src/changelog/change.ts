@@ -1,3 +1,4 @@
+import { entryValidator, type ChangelogEntry } from '#schemas/changelog/entry.schema.ts';
 import { finding, wholeFile, type Diagnostic } from '../core/diagnostic.ts';
 import type { Result } from '../core/result.ts';
 import { pluralize } from '../core/wording.ts';
@@ -6,7 +7,6 @@ import { childOf, firstDifference, sameBlocks } from '../yaml/nodes.ts';
 import { isNull } from '../yaml/scalars.ts';
 import { readAs } from '../yaml/typed.ts';
 import { compareEntries, itemsOf, type EntryChanges } from './compare.ts';
-import { entryValidator, type ChangelogEntry } from './entry.schema.ts';
 import { linkTarget, repositoryIn, type LinkRepository } from './links.ts';
 
 export interface AddedEntry {

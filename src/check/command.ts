@@ -9,6 +9,7 @@ import type { Project } from '../project/project.ts';
 import { Runners } from '../project/runners/runners.ts';
 import { checkChange, type CheckResult, type RuleOptions } from './check-change.ts';
 import { finalizeDiagnostics } from './finalize.ts';
+import { checkImagesOnline } from './rules/image-online.ts';
 
 export type CheckOptions = ChangeOptions & RuleOptions;
 
@@ -49,7 +50,6 @@ export async function checkWithRegistry(
   registry: Registry,
 ): Promise<CheckReport> {
   const judged = tryToCheck(context, options);
-  const { checkImagesOnline } = await import('./rules/image-online.ts');
   const runners = judged.head?.runners.value ?? new Runners({ labels: {} });
   return resultOf(judged, await checkImagesOnline(registry, judged.configs, runners));
 }

@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
+import { PRESETS } from '#schemas/project/settings/presets.schema.ts';
 import { localFiles, statOf } from '../adapters/files.ts';
 import { LocalGit } from '../adapters/git/repository.ts';
 import { UsageError } from '../core/failures.ts';
 import { suggestionTail } from '../core/suggest.ts';
 import type { Context, Log } from '../ports/context.ts';
-import { PRESETS } from '../project/settings/presets.schema.ts';
 
 export interface ContextOptions {
   directory?: string;

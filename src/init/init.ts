@@ -20,7 +20,7 @@ export interface InitOptions {
   dryRun?: boolean;
 }
 
-export type FileState = 'created' | 'replaced' | 'unchanged' | 'kept';
+export type FileState = 'created' | 'replaced' | 'unchanged' | 'kept' | 'removed';
 
 export interface Installation {
   preset: PresetName;
@@ -68,21 +68,33 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
     if (Buffer.compare(old, part.content) === 0) return 'unchanged';
     return options.force && ours.includes(part) ? 'replaced' : 'kept';
   };
-  const found = [...ours, ...theirs].map((part) => ({ ...part, state: stateOf(part), isOurs: ours.includes(part) }));
+  const all = [...ours, ...theirs].map((part) => ({ ...part, state: stateOf(part), isOurs: ours.includes(part) }));
+  // The bundle's files work only together, and their names change with each release.
+  const isBundled = (file: string): boolean => file.startsWith(`${parts.BUNDLE}/`);
+  const keepsBundle = all.some(({ file, state }) => isBundled(file) && state === 'kept');
+  const found = all.filter(({ file, state }) => !(keepsBundle && isBundled(file) && state === 'created'));
+  const installed = options.force && !options.uses ? tree.list(parts.BUNDLE) : [];
+  const stale = installed.filter((file) => !ours.some((part) => part.file === file));
   const written = found.filter(({ state }) => state === 'created' || state === 'replaced');
   const rivals = conflictingWorkflows(
     tree,
     settings,
     workflows.map(({ file }) => file),
   ).filter((rival) => !found.some(({ file, state }) => file === rival.file && state !== 'kept'));
-  if (!options.dryRun) for (const { file, content } of written) files.write(absolute(file), content);
+  if (!options.dryRun) {
+    for (const { file, content } of written) files.write(absolute(file), content);
+    for (const file of stale) files.remove(absolute(file));
+  }
 
   for (const { file, isOurs } of found.filter(({ state }) => state === 'kept'))
     log.warning(`${file} exists with other content and is kept${isOurs ? '; --force replaces it' : ''}`);
   for (const { file, conflict } of rivals) log.warning(`${file} ${conflict}`);
   return {
     preset: settings.preset,
-    files: found.map(({ file, state }) => ({ file, state })),
+    files: [
+      ...found.map(({ file, state }) => ({ file, state })),
+      ...stale.map((file) => ({ file, state: 'removed' as const })),
+    ],
     steps: remainingSteps(settings, workflows, options.branch),
   };
 }

@@ -9,6 +9,7 @@ import type { Settings } from '../project/settings/settings.schema.ts';
 
 export const WORKFLOWS = '.github/workflows';
 const HOME = '.github/sweepgate';
+export const BUNDLE = `${HOME}/dist`;
 
 export interface ActionSource {
   repo: string;

@@ -1,8 +1,8 @@
+import { EVAL_FIELDS, type AgenticRow, type MultiNodeRow, type Row } from '#schemas/matrix/row.schema.ts';
 import { without } from '../core/collections.ts';
 import { canonical, digestOf } from '../core/digest.ts';
 import type { LocatedEntry } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
-import { EVAL_FIELDS, type AgenticRow, type MultiNodeRow, type Row } from './row.schema.ts';
 
 /** A row with the config and the entry that it came from. */
 export interface SourcedRow {

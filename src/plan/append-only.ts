@@ -1,3 +1,4 @@
+import { SCENARIOS } from '#schemas/project/configs/master.schema.ts';
 import { evalFieldsOf, type AddedEntry } from '../changelog/change.ts';
 import { groupBy, without } from '../core/collections.ts';
 import { finding, type Bilingual, type Diagnostic } from '../core/diagnostic.ts';
@@ -14,7 +15,6 @@ import {
   topologyOf,
   type SourcedRow,
 } from '../matrix/row.ts';
-import { SCENARIOS } from '../project/configs/master.schema.ts';
 import type { Project } from '../project/project.ts';
 import { sameNodes } from '../yaml/nodes.ts';
 import { valueOf } from '../yaml/scalars.ts';

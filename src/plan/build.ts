@@ -11,8 +11,9 @@ import { changelogChange, type Change } from './change.ts';
 import { costOf } from './cost.ts';
 import { entryRows, type SweepRows } from './entry-rows.ts';
 import { canaryOf, finalRows, jobsOf } from './jobs.ts';
-import { PLAN_VERSION, type Job, type Plan, type Policy } from './plan.schema.ts';
+import type { Job, Plan, Policy } from './plan.schema.ts';
 import { shardsOf } from './shards.ts';
+import { PLAN_VERSION } from './version.ts';
 
 /** Eight times the whole of InferenceX. */
 export const MOST_JOBS = 20_000;

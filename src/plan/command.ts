@@ -14,7 +14,7 @@ export interface PolicyOptions {
 }
 
 /** The plan for the entries that a change adds. */
-export function plan(context: Context, options: ChangeOptions & PolicyOptions): Plan {
+export function planAddedEntries(context: Context, options: ChangeOptions & PolicyOptions): Plan {
   const { labels = [] } = options;
   const change = openChange(context, options);
   const { settings, changelogFile } = change.head;

@@ -1,3 +1,4 @@
+import { SCENARIOS, type Scenario } from '#schemas/project/configs/master.schema.ts';
 import type { AddedEntry } from '../changelog/change.ts';
 import { groupBy } from '../core/collections.ts';
 import { distinctFindings, finding, type Diagnostic } from '../core/diagnostic.ts';
@@ -6,7 +7,6 @@ import { evalRows } from '../matrix/evals.ts';
 import { expandAll } from '../matrix/expand.ts';
 import { keyHint, resolveKeys } from '../matrix/keys.ts';
 import { isMultiNode, type SourcedRow } from '../matrix/row.ts';
-import { SCENARIOS, type Scenario } from '../project/configs/master.schema.ts';
 import type { Project } from '../project/project.ts';
 import type { Policy } from './plan.schema.ts';
 

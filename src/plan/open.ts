@@ -7,8 +7,6 @@ import { readSettings } from '../project/settings/read.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Tree } from '../project/tree.ts';
 import type { Change } from './change.ts';
-import type { Plan } from './plan.schema.ts';
-import { readPlan } from './read.ts';
 
 export interface HeadOptions {
   /** A git revision. Without it, the working tree. */
@@ -73,10 +71,4 @@ export function openChange(context: Context, options: ChangeOptions): Change {
   const head = openProject(context, options, { other: baseTree, eager: options.all });
   const base = new Project(baseTree, head.settings, { other: head.tree });
   return { base, head, baseCommit, headCommit: options.head === undefined ? null : tip };
-}
-
-export function openPlan({ files }: Pick<Context, 'files'>, file: string): Plan {
-  const bytes = files.read(file);
-  if (!bytes) throw new InputError(`there is no plan ${file}; write one with \`sweepgate plan --output ${file}\``);
-  return readPlan(file, bytes);
 }

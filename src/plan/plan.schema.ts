@@ -5,9 +5,8 @@ import { Name, Size } from '../core/schema/scalars.schema.ts';
 import { Row } from '../matrix/row.schema.ts';
 import { RunnersFile } from '../project/runners/runners.schema.ts';
 import { Settings } from '../project/settings/settings.schema.ts';
+import { PLAN_VERSION } from './version.ts';
 import { originFields, Shard } from './workflow.schema.ts';
-
-export const PLAN_VERSION = 1;
 
 export const JobId = Type.String({
   pattern: '^[A-Za-z0-9][\\w.-]{0,99}$',

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { runnersValidator } from '#schemas/project/runners/runners.schema.ts';
 import { finding, wholeFile } from '../core/diagnostic.ts';
 import type { Result } from '../core/result.ts';
 import { matchesPattern } from '../core/wildcards.ts';
@@ -6,7 +7,6 @@ import { Document } from '../yaml/document.ts';
 import { readAs } from '../yaml/typed.ts';
 import { Masters } from './configs/masters.ts';
 import { Recipes } from './recipes/recipes.ts';
-import { runnersValidator } from './runners/runners.schema.ts';
 import { Runners } from './runners/runners.ts';
 import type { Settings } from './settings/settings.schema.ts';
 import type { Tree } from './tree.ts';

@@ -1,5 +1,5 @@
 import { FindingsError } from '../core/failures.ts';
-import { plan } from '../plan/command.ts';
+import { planAddedEntries } from '../plan/command.ts';
 import { openSettings } from '../plan/open.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { policyOf } from '../plan/policy.ts';
@@ -27,7 +27,7 @@ export async function openPullHead(context: GitHubContext, pull: PullRequest): P
   const mergePlan = (): Plan | undefined => {
     const policy = { allEvals: policyOf(pull.labels, settings).allEvals };
     try {
-      return plan(context, { base: tip, head, settingsFrom: tip, policy });
+      return planAddedEntries(context, { base: tip, head, settingsFrom: tip, policy });
     } catch (error) {
       if (error instanceof FindingsError) return undefined;
       throw error;

@@ -195,3 +195,16 @@ test('says what is wrong with its flags, its place or its source', async () => {
   const fromCopy = await startNode(['.github/sweepgate/dist/cli.js', 'init'], repo.dir).done;
   expect(fromCopy).toMatchObject({ status: 1, stderr: expect.stringContaining('has no workflows') });
 });
+
+test("an earlier release's bundle is kept whole, or with --force replaced whole", () => {
+  const [entry, old] = ['.github/sweepgate/dist/actions/check.js', '.github/sweepgate/dist/sweepgate.js'];
+  const repo = fresh({ [entry]: "require('../sweepgate.js');\n", [old]: '// earlier\n' });
+  expect(repo.run(['init']).stderr).toContain(`${entry} exists with other content and is kept`);
+  expect([repo.exists(old), repo.exists('.github/sweepgate/dist/package.json')]).toEqual([true, false]);
+
+  expect(repo.run(['init', '--force', '--format', 'json']).json().files).toContainEqual({
+    file: old,
+    state: 'removed',
+  });
+  expect([repo.exists(old), repo.exists('.github/sweepgate/dist/package.json')]).toEqual([false, true]);
+});

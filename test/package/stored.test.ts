@@ -1,7 +1,7 @@
 // The files under fixtures/stored are as a release wrote them. Add folders for new versions, and never edit one.
 import { expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+
 import path from 'node:path';
 import { LAUNCH_RECORD_VERSION, storedLaunchValidator } from '../../src/cluster/run/launch-record.schema.ts';
 import { readVersioned } from '../../src/core/json.ts';
@@ -24,10 +24,10 @@ test('a stored plan and its outcomes are reported whole', () => {
   expect(stdout).toContain('7 jobs: 7 passed. Results for 7 of 7 points.');
 });
 
-test('the bundled validator adds nothing to the rows of a stored plan', () => {
-  const validate = createRequire(import.meta.url)('../../dist/validators/plan-plan.planValidator.js');
+test('the bundled validator adds nothing to the rows of a stored plan', async () => {
+  const { planValidator } = await import('../../build/plan/plan.schema.ts.js');
   const [plan, original] = [0, 1].map(() => JSON.parse(bytes('plan.json')));
-  expect(validate(plan)).toBe(true);
+  expect(planValidator.errorsOf(plan)).toEqual([]);
   expect(plan.jobs).toEqual(original.jobs);
 });
 

@@ -112,7 +112,7 @@ describeWith(['act', 'loopback only'], 'under act, in a repository made by init'
       site.repo.replace(`.github/workflows/${name}.yml`, ', deployment: false', '');
     site.repo.write('CODEOWNERS', '/perf-changelog.yaml @reviewer\n').commit();
     const replace = (repo) =>
-      repo.write('.github/sweepgate/dist/sweepgate.js', 'process.exit(9);\n').write('CODEOWNERS', '');
+      repo.write('.github/sweepgate/dist/actions/follow-up.js', 'process.exit(9);\n').write('CODEOWNERS', '');
     site.propose({ ...FORK, edit: (repo) => replace(repo.addEntry(SINGLE)) });
     const { id, headSha } = site.event('opened');
     const payload = { action: 'completed', workflow_run: { id, event: 'pull_request' } };

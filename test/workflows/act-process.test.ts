@@ -93,7 +93,7 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
       });
       const ref = site.push((repo) =>
         editSettings(repo, limits(1000, '/commit')).write(
-          '.github/sweepgate/dist/sweepgate.js',
+          '.github/sweepgate/dist/actions/plan.js',
           'throw new Error("replaced");\n',
         ),
       );

@@ -1,3 +1,4 @@
+import { SCENARIOS } from '#schemas/project/configs/master.schema.ts';
 import type { ChangelogChange } from '../../changelog/change.ts';
 import { itemsOf } from '../../changelog/compare.ts';
 import { downgraded, finding, type Diagnostic } from '../../core/diagnostic.ts';
@@ -8,7 +9,6 @@ import { resolveKeys } from '../../matrix/keys.ts';
 import type { Change } from '../../plan/change.ts';
 import type { ConfigDiff } from '../../plan/diff/diff.ts';
 import { scenariosOf } from '../../plan/entry-rows.ts';
-import { SCENARIOS } from '../../project/configs/master.schema.ts';
 import type { Project } from '../../project/project.ts';
 import { childOf, sameNodes, scalarsIn } from '../../yaml/nodes.ts';
 

@@ -1,9 +1,13 @@
+import {
+  clusterStatusValidator,
+  TELEMETRY_KIND,
+  telemetryValidator,
+} from '#schemas/cluster/capacity/telemetry.schema.ts';
 import { InputError } from '../../core/failures.ts';
 import { parseJson } from '../../core/json.ts';
 import { toResult } from '../../core/result.ts';
 import { pathOf, type Validator } from '../../core/schema/validator.ts';
 import type { NodeCounts } from './nodes.ts';
-import { clusterStatusValidator, TELEMETRY_KIND, telemetryValidator } from './telemetry.schema.ts';
 import type { NodeReading } from './verdict.ts';
 
 const OLDEST_MS = 120_000;

@@ -1,10 +1,10 @@
 import path from 'node:path';
+import { ARTIFACTS_FOLDER, LOG_FILE, type Cause, type Outcome } from '#schemas/results/outcome.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { asFailure } from '../../core/failures.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { judgeJob, type JobVerdict } from '../../results/judging/job.ts';
 import { joinTexts } from '../../results/judging/measurement.ts';
-import { ARTIFACTS_FOLDER, LOG_FILE, type Cause, type Outcome } from '../../results/outcome.schema.ts';
 import { isResultFile } from '../../results/rows/result-files.ts';
 import { causeOf } from '../../results/triage/causes.ts';
 import { triage } from '../../results/triage/triage.ts';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { OUTCOME_FILE } from '#schemas/results/outcome.schema.ts';
 import type { Files } from '../../ports/files.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { evalContentOf } from '../../results/judging/eval.ts';
-import { OUTCOME_FILE } from '../../results/outcome.schema.ts';
 import { isEvalResult, isResultFile } from '../../results/rows/result-files.ts';
 import { contractName } from '../drivers/srtctl.ts';
 import { redactor } from '../launch/environment.ts';

@@ -1,12 +1,16 @@
 import { randomInt } from 'node:crypto';
 import path from 'node:path';
+import {
+  LAUNCH_RECORD_VERSION,
+  storedLaunchValidator,
+  type StoredLaunch,
+} from '#schemas/cluster/run/launch-record.schema.ts';
 import { asFailure, InputError } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
 import { awaitResult } from '../../core/result.ts';
 import { redactor } from '../launch/environment.ts';
 import type { LaunchDir } from '../launch/launch.ts';
 import { hasEnded, type SlurmJob } from '../slurm/states.ts';
-import { LAUNCH_RECORD_VERSION, storedLaunchValidator, type StoredLaunch } from './launch-record.schema.ts';
 import { readLog } from './logs.ts';
 import { OWN_FOLDER, type RunSession } from './session.ts';
 

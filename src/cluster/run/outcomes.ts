@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator, type Outcome } from '#schemas/results/outcome.schema.ts';
 import { asFailure } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
 import type { Job } from '../../plan/plan.schema.ts';
-import { OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator, type Outcome } from '../../results/outcome.schema.ts';
 import type { RunSession } from './session.ts';
 
 type Details = Omit<Outcome, 'version' | 'id' | 'attempt'>;

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
+import { LOG_FILE, type Outcome } from '#schemas/results/outcome.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { formatNumber } from '../../core/wording.ts';
-import { LOG_FILE, type Outcome } from '../../results/outcome.schema.ts';
 import { STOPS } from '../launch/exits.ts';
 import type { Assignment } from '../launch/launch.ts';
 import { LaunchAttempt } from './attempt.ts';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { ARTIFACTS_FOLDER } from '#schemas/results/outcome.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { asFailure } from '../../core/failures.ts';
-import { ARTIFACTS_FOLDER } from '../../results/outcome.schema.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
 import { kindOf } from '../launch/result-script.ts';

@@ -1,4 +1,4 @@
-import { openPlan } from '../../plan/open.ts';
+import { openPlan } from '../../plan/read.ts';
 import { announce } from '../../pull-requests/comment/announce.ts';
 import { booleanInput, requiredInput, runAction } from '../action.ts';
 import { actionGitHubContext } from '../github-context.ts';

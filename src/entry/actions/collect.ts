@@ -1,5 +1,5 @@
 import * as core from '@actions/core';
-import { openPlan } from '../../plan/open.ts';
+import { openPlan } from '../../plan/read.ts';
 import { collectJob } from '../../results/commands/collect.ts';
 import { actionContext, requiredInput, runAction } from '../action.ts';
 

@@ -1,6 +1,6 @@
 import * as core from '@actions/core';
 import { InputError } from '../../core/failures.ts';
-import { openPlan } from '../../plan/open.ts';
+import { openPlan } from '../../plan/read.ts';
 import { publish } from '../../pull-requests/comment/announce.ts';
 import { askForFollowUp } from '../../pull-requests/sweep/ask-for-follow-up.ts';
 import { conclusionOf } from '../../pull-requests/sweep/conclude.ts';

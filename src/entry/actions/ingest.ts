@@ -1,6 +1,6 @@
 import * as core from '@actions/core';
 import { UsageError } from '../../core/failures.ts';
-import { openPlan } from '../../plan/open.ts';
+import { openPlan } from '../../plan/read.ts';
 import type { GitHub } from '../../ports/github.ts';
 import { ingest } from '../../pull-requests/reuse/ingest.ts';
 import { actionContext, input, requiredInput, runAction } from '../action.ts';

@@ -1,6 +1,6 @@
 import * as core from '@actions/core';
 import { InputError } from '../../core/failures.ts';
-import { openPlan } from '../../plan/open.ts';
+import { openPlan } from '../../plan/read.ts';
 import { reportReuse, reportRun } from '../../pull-requests/report/report-run.ts';
 import { sectionMarkdown, sweepSection } from '../../results/report/markdown.ts';
 import { collectionText, comparisonText } from '../../results/report/text.ts';

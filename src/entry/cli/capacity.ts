@@ -1,7 +1,19 @@
 import { Option, type Command } from 'commander';
-import type { ClusterVerdict, Demand } from '../../cluster/capacity/gate.ts';
+import {
+  capacity,
+  capacityDocument,
+  closedGate,
+  demandsOf,
+  gate,
+  snapshot,
+  type ClusterVerdict,
+  type Demand,
+} from '../../cluster/capacity/gate.ts';
 import { UsageError } from '../../core/failures.ts';
 import { columns } from '../../core/terminal.ts';
+import { presetSettings } from '../../project/settings/read.ts';
+import { capacityPorts } from '../cluster-ports.ts';
+import { parseWait } from '../wait.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
@@ -20,19 +32,18 @@ const PLAN_FLAGS = ['plan', 'base', 'head', 'label'] as const;
 
 async function verdictsFor(flags: Flags, command: Command): Promise<ClusterVerdict[]> {
   const { cluster: ids, nodes, telemetry, partition } = flags;
-  const options = { telemetry, waitMs: (await import('../wait.ts')).parseWait(flags.wait) };
-  const { capacity, demandsOf, gate } = await import('../../cluster/capacity/gate.ts');
-  const ports = (await import('../cluster-ports.ts')).capacityPorts();
+  const options = { telemetry, waitMs: parseWait(flags.wait) };
+  const ports = capacityPorts();
   const context = contextOf(command);
   if (ids && PLAN_FLAGS.every((flag) => flags[flag] === undefined)) {
     const source = telemetry === undefined ? 'sinfo' : 'telemetry';
-    const rules = (await import('../../project/settings/read.ts')).presetSettings('default').capacity;
+    const rules = presetSettings('default').capacity;
     const demands = ids.map((id): Demand => ({ id, source, nodes: nodes ?? 1, partition }));
     return capacity(context, ports, demands, { ...rules, ...options });
   }
   if (nodes !== undefined || partition !== undefined)
     throw new UsageError('--nodes and --partition go with --cluster; a plan says both itself');
-  const plan = await planFrom(context, flags);
+  const plan = planFrom(context, flags);
   return gate(context, ports, plan, options, demandsOf(plan, ids));
 }
 
@@ -57,11 +68,10 @@ export function addCapacityCommand(program: Command): void {
     )
     .addOption(formatOption('text', 'json'))
     .action(async (flags: Flags, command: Command) => {
-      const { capacityDocument, closedGate, snapshot } = await import('../../cluster/capacity/gate.ts');
       if (flags.snapshot) {
         const [id, ...others] = flags.cluster ?? [];
         if (id === undefined || others.length > 0) throw new UsageError('--snapshot needs one --cluster, as its name');
-        return printJson(await snapshot((await import('../cluster-ports.ts')).capacityPorts(), id, flags.partition));
+        return printJson(await snapshot(capacityPorts(), id, flags.partition));
       }
       const verdicts = await verdictsFor(flags, command);
       if (flags.format === 'json') printJson(capacityDocument(verdicts));

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
+import { SCENARIOS, type Scenario } from '#schemas/project/configs/master.schema.ts';
 import { UsageError } from '../../core/failures.ts';
 import { pluralize } from '../../core/wording.ts';
-import type { EditOptions } from '../../plan/changelog-commands/edit.ts';
-import type { ResolveOptions } from '../../plan/changelog-commands/resolve.ts';
-import { SCENARIOS, type Scenario } from '../../project/configs/master.schema.ts';
+import { addEntry, linkEntries, type EditOptions } from '../../plan/changelog-commands/edit.ts';
+import { driveMerge, resolveConflict, type ResolveOptions } from '../../plan/changelog-commands/resolve.ts';
 import { positiveInteger, repositoryName, subcommand } from './options.ts';
 import { contextOf, printText } from './terminal.ts';
 
@@ -42,7 +42,7 @@ function addAdd(parent: Command): void {
     .addOption(new Option('--no-evals', 'run no eval jobs').conflicts(['evalsOnly', 'allEvals']))
     .addOption(new Option('--append-only', 'run only the added points').conflicts(['evalsOnly', 'allEvals', 'evals']))
     .option('--pr <number>', 'link to this pull request (default: a placeholder)', positiveInteger)
-    .action(async (flags: AddFlags, command: Command) => {
+    .action((flags: AddFlags, command: Command) => {
       const context = contextOf(command);
       const fields = {
         description: flags.description,
@@ -53,7 +53,6 @@ function addAdd(parent: Command): void {
         'no-evals': !flags.evals,
         'append-only': flags.appendOnly,
       };
-      const { addEntry } = await import('../../plan/changelog-commands/edit.ts');
       printText(addEntry(context, fields, flags.pr, editOptions(flags)).trimEnd());
     });
 }
@@ -63,9 +62,8 @@ function addLink(parent: Command): void {
     subcommand(parent, 'link', 'Replace the placeholder links of the added entries.', 'changelog link --pr 123'),
   )
     .requiredOption('--pr <number>', 'the pull request', positiveInteger)
-    .action(async (flags: EditOptions & { pr: number }, command: Command) => {
+    .action((flags: EditOptions & { pr: number }, command: Command) => {
       const context = contextOf(command);
-      const { linkEntries } = await import('../../plan/changelog-commands/edit.ts');
       const { link, count } = linkEntries(context, flags.pr, editOptions(flags));
       const done = `${flags.dryRun ? 'Would link' : 'Linked'} ${pluralize(count, 'entry', 'entries')} to ${link}`;
       context.log.info(count > 0 ? done : 'No added entry has a placeholder.');
@@ -78,9 +76,8 @@ function addResolve(parent: Command): void {
     .argument('[files...]', "git's %O %A %B, to act as a merge driver")
     .option('--base <ref>', 'the branch that the change is meant for (default: the default branch)')
     .option('--dry-run', 'say what would be done')
-    .action(async (files: string[], flags: ResolveOptions, command: Command) => {
+    .action((files: string[], flags: ResolveOptions, command: Command) => {
       const context = contextOf(command);
-      const { driveMerge, resolveConflict } = await import('../../plan/changelog-commands/resolve.ts');
 
       const [ancestor, ours, theirs, ...others] = files;
       if (ancestor && ours && theirs && others.length === 0)

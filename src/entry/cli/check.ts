@@ -1,5 +1,8 @@
 import { Option, type Command } from 'commander';
-import type { CheckOptions, CheckReport } from '../../check/command.ts';
+import { check, checkWithRegistry, type CheckOptions, type CheckReport } from '../../check/command.ts';
+import { applyFixes } from '../../check/fix.ts';
+import { findingsJson, findingsSarif } from '../../check/output/json.ts';
+import { checkVerdict } from '../../check/output/summary.ts';
 import { isError, type Language } from '../../core/diagnostic.ts';
 import type { Context } from '../../ports/context.ts';
 import { VERSION } from '../version.ts';
@@ -17,8 +20,7 @@ interface Flags extends CheckOptions {
 
 async function runCheck(context: Context, flags: Flags): Promise<CheckReport> {
   const options = { ...flags, labels: flags.label, server: process.env.GITHUB_SERVER_URL };
-  if (flags.fix) (await import('../../check/fix.ts')).applyFixes(context, options, flags.dryRun ?? false);
-  const { check, checkWithRegistry } = await import('../../check/command.ts');
+  if (flags.fix) applyFixes(context, options, flags.dryRun ?? false);
   if (!flags.online) return check(context, options);
   const { openRegistry } = await import('../../adapters/registry/client.ts');
   return checkWithRegistry(context, options, openRegistry(process.env));
@@ -26,10 +28,8 @@ async function runCheck(context: Context, flags: Flags): Promise<CheckReport> {
 
 async function printFindings({ diagnostics }: CheckReport, { format, lang: language }: Flags): Promise<void> {
   if (format !== 'text') {
-    const { findingsJson, findingsSarif } = await import('../../check/output/json.ts');
     return printJson(format === 'json' ? findingsJson(diagnostics) : findingsSarif(diagnostics, VERSION));
   }
-  const { checkVerdict } = await import('../../check/output/summary.ts');
   const frames = diagnostics.length > 0 ? await import('../../check/output/code-frames.ts') : undefined;
   const style = { language, colour: wantsColour(process.stdout) };
   const parts = [

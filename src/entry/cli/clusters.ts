@@ -1,5 +1,8 @@
 import type { Command } from 'commander';
+import { clean } from '../../cluster/commands/clean.ts';
+import { stage } from '../../cluster/commands/stage.ts';
 import { columns } from '../../core/terminal.ts';
+import { openSession } from '../cluster-ports.ts';
 import { addCapacityCommand } from './capacity.ts';
 import { formatOption, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
@@ -20,9 +23,8 @@ function addStageCommand(program: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(async (flags: StageFlags, command: Command) => {
       const context = contextOf(command);
-      const plan = await planFrom(context, flags);
-      const { stage } = await import('../../cluster/commands/stage.ts');
-      const session = (await import('../cluster-ports.ts')).openSession(context);
+      const plan = planFrom(context, flags);
+      const session = openSession(context);
       const images = await stage(session, plan, { clusters: flags.cluster, dryRun: flags.dryRun });
       if (flags.format === 'json') return printJson({ images });
       const rows = images.map(({ cluster, import: mode, uri, file }) => [cluster ?? '', mode, uri, file]);
@@ -34,8 +36,7 @@ function addCleanCommand(program: Command): void {
   subcommand(program, 'clean', 'Cancel the jobs that killed runs have left on this machine, and no others.', 'clean')
     .option('--dry-run', 'name them, and cancel nothing')
     .action(async ({ dryRun }: { dryRun?: boolean }, command: Command) => {
-      const { clean } = await import('../../cluster/commands/clean.ts');
-      const session = (await import('../cluster-ports.ts')).openSession(contextOf(command));
+      const session = openSession(contextOf(command));
       if (!(await clean(session, { dryRun }))) process.exitCode = 3;
     });
 }

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../../core/failures.ts';
+import { beyondAllowed, diff } from '../../plan/diff/command.ts';
+import { diffText } from '../../plan/diff/text.ts';
 import type { ChangeOptions } from '../../plan/open.ts';
 import { formatOption, subcommand, withRevisions } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
@@ -18,11 +20,10 @@ export function addDiffCommand(program: Command): void {
       'fail if anything else changed; `image` covers its copies in recipes, `conc` added and removed points',
     )
     .addOption(formatOption('text', 'json'))
-    .action(async ({ only, format, base, head }: Flags, command: Command) => {
-      const { diff, beyondAllowed } = await import('../../plan/diff/command.ts');
+    .action(({ only, format, base, head }: Flags, command: Command) => {
       const configs = diff(contextOf(command), { base, head });
       if (format === 'json') printJson({ configs });
-      else printText((await import('../../plan/diff/text.ts')).diffText(configs));
+      else printText(diffText(configs));
       const others = only ? beyondAllowed(configs, only) : [];
       if (others.length > 0) throw new InputError(`more changed than ${only?.join(', ')}:\n${others.join('\n')}`);
     });

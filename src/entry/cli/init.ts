@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
+import { localFiles } from '../../adapters/files.ts';
 import { groupBy } from '../../core/collections.ts';
 import { pluralize } from '../../core/wording.ts';
-import type { InitOptions, Installation } from '../../init/init.ts';
+import { init, type InitOptions, type Installation } from '../../init/init.ts';
 import type { ActionSource } from '../../init/installation.ts';
 import { formatOption, subcommand } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
@@ -42,14 +43,12 @@ export function addInitCommand(program: Command): void {
     .option('--force', 'replace workflows, actions and schemas that differ; never configs or settings')
     .option('--dry-run', 'write nothing')
     .addOption(formatOption('text', 'json'))
-    .action(async (flags: Partial<InitOptions> & { format: 'text' | 'json' }, command: Command) => {
+    .action((flags: Partial<InitOptions> & { format: 'text' | 'json' }, command: Command) => {
       const context = contextOf(command);
-      const { init } = await import('../../init/init.ts');
-      const { localFiles } = await import('../../adapters/files.ts');
 
       const branch = flags.branch ?? context.git.defaultBranchName();
-      // This runs as dist/sweepgate.js.
-      const installation = init(context, localFiles(path.dirname(__dirname)), { ...flags, branch });
+      // This runs from dist/chunks/.
+      const installation = init(context, localFiles(path.join(import.meta.dirname, '../..')), { ...flags, branch });
       if (flags.format === 'json') printJson(installation);
       else printText(installationText(installation, flags.dryRun ?? false));
     });

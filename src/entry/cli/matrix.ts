@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
+import { SCENARIOS } from '#schemas/project/configs/master.schema.ts';
 import { UsageError } from '../../core/failures.ts';
-import type { MatrixOptions } from '../../plan/matrix-command.ts';
-import { SCENARIOS } from '../../project/configs/master.schema.ts';
+import { matrix, type MatrixOptions } from '../../plan/matrix-command.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { contextOf, printMatrix } from './terminal.ts';
 
@@ -22,9 +22,8 @@ function withSharedFlags(command: Command): Command {
     .addOption(formatOption('json'));
 }
 
-function addSelectors(parent: Command, act: (options: MatrixOptions, command: Command) => void | Promise<void>): void {
-  const action = (flags: Flags, command: Command): void | Promise<void> =>
-    act({ ...flags, noEvals: !flags.evals }, command);
+function addSelectors(parent: Command, act: (options: MatrixOptions, command: Command) => void): void {
+  const action = (flags: Flags, command: Command): void => act({ ...flags, noEvals: !flags.evals }, command);
   const fullSweep = subcommand(
     parent,
     'full-sweep',
@@ -63,8 +62,7 @@ export function addMatrixCommand(program: Command): void {
     'Print the rows of master configs as JSON.',
     'matrix full-sweep --no-evals',
   );
-  addSelectors(parent, async (options, command) => {
-    const { matrix } = await import('../../plan/matrix-command.ts');
+  addSelectors(parent, (options, command) => {
     printMatrix(matrix(contextOf(command), { ...options, rowsOnly: true }).rows.map(({ row }) => row));
   });
 }

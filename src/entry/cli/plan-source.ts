@@ -1,6 +1,8 @@
 import { Option, type Command } from 'commander';
+import { planAddedEntries } from '../../plan/command.ts';
 import type { ChangeOptions } from '../../plan/open.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
+import { openPlan } from '../../plan/read.ts';
 import type { Context } from '../../ports/context.ts';
 import { withRevisions } from './options.ts';
 
@@ -16,7 +18,7 @@ export function withPlanSource(command: Command): Command {
   return withRevisions(command).option('--label <name...>', 'plan as if the pull request had these labels');
 }
 
-export async function planFrom(context: Context, { plan: file, base, head, label }: PlanFlags): Promise<Plan> {
-  if (file !== undefined) return (await import('../../plan/open.ts')).openPlan(context, file);
-  return (await import('../../plan/command.ts')).plan(context, { base, head, labels: label });
+export function planFrom(context: Context, { plan: file, base, head, label }: PlanFlags): Plan {
+  if (file !== undefined) return openPlan(context, file);
+  return planAddedEntries(context, { base, head, labels: label });
 }

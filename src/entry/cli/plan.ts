@@ -1,6 +1,10 @@
 import { Option, type Command } from 'commander';
 import { toJson } from '../../core/json.ts';
+import { assertWithinLimits, planAddedEntries, planSelection } from '../../plan/command.ts';
+import { inferencexPlan } from '../../plan/inferencex.ts';
 import type { ChangeOptions } from '../../plan/open.ts';
+import { planText } from '../../plan/text.ts';
+import { parseMatrixCommand } from '../matrix-command.ts';
 import { formatOption, subcommand, withRevisions } from './options.ts';
 import { contextOf, printJson, printMatrix, printText } from './terminal.ts';
 
@@ -23,18 +27,16 @@ export function addPlanCommand(program: Command): void {
     )
     .option('-o, --output <file>', 'also write plan.json there')
     .addOption(formatOption('text', 'json', 'inferencex'))
-    .action(async ({ label: labels, matrix, output, format, base, head }: Flags, command: Command) => {
+    .action(({ label: labels, matrix, output, format, base, head }: Flags, command: Command) => {
       const context = contextOf(command);
-      const commands = await import('../../plan/command.ts');
-      const selection =
-        matrix === undefined ? undefined : (await import('../matrix-command.ts')).parseMatrixCommand(matrix);
+      const selection = matrix === undefined ? undefined : parseMatrixCommand(matrix);
       const plan = selection
-        ? commands.planSelection(context, { ...selection, head, labels })
-        : commands.plan(context, { base, head, labels });
-      if (format !== 'inferencex') commands.assertWithinLimits(context, plan);
-      if (format === 'inferencex') printMatrix((await import('../../plan/inferencex.ts')).inferencexPlan(plan));
+        ? planSelection(context, { ...selection, head, labels })
+        : planAddedEntries(context, { base, head, labels });
+      if (format !== 'inferencex') assertWithinLimits(context, plan);
+      if (format === 'inferencex') printMatrix(inferencexPlan(plan));
       else if (format === 'json') printJson(plan);
-      else printText((await import('../../plan/text.ts')).planText(plan));
+      else printText(planText(plan));
       if (output !== undefined) context.files.write(output, toJson(plan));
     });
 }

@@ -1,22 +1,30 @@
+import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
+import { PRESETS } from '#schemas/project/settings/presets.schema.ts';
 import { FindingsError, InputError } from '../../core/failures.ts';
 import { sanitizeForTerminal } from '../../core/terminal.ts';
 import { explain } from '../failure.ts';
 import { VERSION } from '../version.ts';
 import { wantsColour } from './terminal.ts';
 
-type Group = (program: Command) => unknown;
+/** Some commands, and how to load the function that adds them. */
+type Group = [names: string[], load: () => Promise<(program: Command) => void>];
 
-function program(groups: Group[]): Command {
+const GLOBAL_OPTIONS = { directory: { type: 'string', short: 'C' }, preset: { type: 'string' } } as const;
+
+/** Loads only the command that is asked for, or all of them for the help. */
+async function program(groups: Group[]): Promise<Command> {
   const sweepgate = new Command('sweepgate')
     .description('Checks, plans and runs GPU benchmark sweeps.')
     .version(VERSION)
     .option('-C, --directory <dir>', 'run as if started there')
-    .option('--preset <name>', 'default, inferencex-2026-09 or inferencex-2026-08; overrules the settings file')
+    .option('--preset <name>', `one of ${PRESETS.join(', ')}; overrules the settings file`)
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('after', '\nExample:\n  sweepgate check --base main')
     .exitOverride();
-  for (const add of groups) add(sweepgate);
+  const { positionals } = parseArgs({ strict: false, options: GLOBAL_OPTIONS });
+  const asked = groups.filter(([names]) => names.includes(positionals[0] ?? ''));
+  for (const [, load] of asked.length > 0 ? asked : groups) (await load())(sweepgate);
   return sweepgate;
 }
 
@@ -41,5 +49,5 @@ export async function runProgram(groups: Group[]): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') void fail(new InputError(`can't write the output: ${error.message}`));
   });
-  await program(groups).parseAsync().catch(fail);
+  await (await program(groups)).parseAsync().catch(fail);
 }

@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
+import { openPlan } from '../../plan/read.ts';
 import type { Context } from '../../ports/context.ts';
-import type { CollectOptions } from '../../results/commands/collect.ts';
+import { requireResults, writeSweepArtifacts, type CollectOptions } from '../../results/commands/collect.ts';
+import { compare, comparisonJson } from '../../results/commands/compare.ts';
+import { reportMarkdown, sweepOf, sweepSummary, writeReport } from '../../results/commands/report.ts';
+import { reportPage } from '../../results/report/html/page.ts';
+import { collectionText, comparisonText } from '../../results/report/text.ts';
 import type { SweepResult } from '../../results/sweep.ts';
+import { baselineSources } from '../baseline-sources.ts';
 import { formatOption, positiveInteger, repositoryName, subcommand } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
 
@@ -29,60 +35,55 @@ function withBaseline(command: Command, fallback: string): Command {
     .option('--repo <owner/name>', "whose runs are meant (default: the plan's, else origin's)", repositoryName);
 }
 
-async function opened(context: Context, { plan, results }: Flags): Promise<CollectOptions> {
-  const options = { plan: (await import('../../plan/open.ts')).openPlan(context, plan), results };
-  (await import('../../results/commands/collect.ts')).requireResults(context, options);
+function opened(context: Context, { plan, results }: Flags): CollectOptions {
+  const options = { plan: openPlan(context, plan), results };
+  requireResults(context, options);
   return options;
 }
 
 async function compared(context: Context, flags: Flags): Promise<SweepResult> {
-  const options = await opened(context, flags);
-  const { baselineSources } = await import('../baseline-sources.ts');
-  const { compare } = await import('../../results/commands/compare.ts');
+  const options = opened(context, flags);
   const sources = baselineSources(context, { repo: flags.repo ?? options.plan.repo });
   return compare(context, sources, { ...options, baseline: flags.baseline, runId: flags.runId?.toString() });
 }
 
-async function collect(flags: Flags & { output: string }, command: Command): Promise<void> {
+function runCollect(flags: Flags & { output: string }, command: Command): void {
   const context = contextOf(command);
-  const { sweepOf, sweepSummary } = await import('../../results/commands/report.ts');
-  const { writeSweepArtifacts } = await import('../../results/commands/collect.ts');
-  const sweep = sweepOf(context, await opened(context, flags));
+  const sweep = sweepOf(context, opened(context, flags));
   for (const note of sweep.notes) context.log.warning(note.en);
   const folders = writeSweepArtifacts(context.files, flags.output, sweep.plan, sweep);
   for (const folder of folders) context.log.info(`wrote ${folder}`);
   const { counts, jobs, causes } = sweepSummary(sweep);
   if (flags.format === 'json') printJson({ counts, jobs, causes });
-  else printText((await import('../../results/report/text.ts')).collectionText(sweep));
+  else printText(collectionText(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
-async function compare(flags: Flags, command: Command): Promise<void> {
+async function runCompare(flags: Flags, command: Command): Promise<void> {
   const context = contextOf(command);
   const sweep = await compared(context, flags);
   for (const note of [...sweep.jobs.flatMap(({ faults }) => faults), ...sweep.notes]) context.log.warning(note.en);
-  if (flags.format === 'json') printJson((await import('../../results/commands/compare.ts')).comparisonJson(sweep));
-  else printText((await import('../../results/report/text.ts')).comparisonText(sweep));
+  if (flags.format === 'json') printJson(comparisonJson(sweep));
+  else printText(comparisonText(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
-async function report(flags: Flags, command: Command): Promise<void> {
+async function runReport(flags: Flags, command: Command): Promise<void> {
   const context = contextOf(command);
-  const { reportMarkdown, sweepSummary, writeReport } = await import('../../results/commands/report.ts');
   const sweep = await compared(context, { baseline: 'none', ...flags });
   if (flags.output !== undefined) context.log.info(`wrote ${writeReport(context.files, flags.output, sweep)}`);
   if (flags.format === 'json') printJson(sweepSummary(sweep));
-  else if (flags.format === 'html') printText((await import('../../results/report/html/page.ts')).reportPage(sweep));
+  else if (flags.format === 'html') printText(reportPage(sweep));
   else printText(reportMarkdown(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
-export function addResultCommands(program: Command): Command {
+export function addResultCommands(program: Command): void {
   const gather = "Count a sweep's results against its plan, and write the rows that the viewer reads.";
   withResults(subcommand(program, 'collect', gather, 'collect --plan plan.json --output baseline'))
     .option('-o, --output <dir>', 'write a folder for each artifact there', '.sweepgate/report')
     .addOption(formatOption('text', 'json'))
-    .action(collect);
+    .action(runCollect);
 
   const deltas = "Show each point's change against a baseline, and hold it to the thresholds.";
   withBaseline(
@@ -90,13 +91,12 @@ export function addResultCommands(program: Command): Command {
     'the setting baseline.source',
   )
     .addOption(formatOption('text', 'json'))
-    .action(compare);
+    .action(runCompare);
 
   const tell = "Print a sweep's report in English and Chinese.";
   withBaseline(subcommand(program, 'report', tell, 'report --plan plan.json --baseline baseline --output out'), 'none')
     .option('--run-id <id>', 'the workflow run, for links to the viewer', positiveInteger)
     .option('-o, --output <dir>', 'also write it in every format to <dir>/sweep-report')
     .addOption(formatOption('markdown', 'html', 'json'))
-    .action(report);
-  return program;
+    .action(runReport);
 }

@@ -1,8 +1,11 @@
 import type { Command } from 'commander';
-import type { RunOptions } from '../../cluster/commands/run.ts';
+import { dryRunText, runSummary } from '../../cluster/commands/run-text.ts';
+import { dryRun, run, type RunOptions } from '../../cluster/commands/run.ts';
 import { InputError } from '../../core/failures.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
+import { openSession } from '../cluster-ports.ts';
+import { parseWait } from '../wait.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
@@ -39,13 +42,11 @@ export function addRunCommand(program: Command): void {
     .option('--dry-run', "print each job's arguments and environment, and start nothing")
     .addOption(formatOption('text', 'json'))
     .action(async (flags: Flags, command: Command) => {
-      const waitMs = (await import('../wait.ts')).parseWait(flags.wait);
+      const waitMs = parseWait(flags.wait);
       const context = contextOf(command);
-      const plan = await planFrom(context, flags);
+      const plan = planFrom(context, flags);
       checkCheckout(context, plan, flags);
-      const { run, dryRun } = await import('../../cluster/commands/run.ts');
-      const { dryRunText: rehearsalText, runSummary } = await import('../../cluster/commands/run-text.ts');
-      const session = (await import('../cluster-ports.ts')).openSession(context);
+      const session = openSession(context);
       const runner = (flags.runner ?? process.env.RUNNER_NAME) || undefined;
       const options = {
         ...flags,
@@ -55,7 +56,7 @@ export function addRunCommand(program: Command): void {
       };
       if (flags.dryRun) {
         const jobs = dryRun(session, plan, options);
-        return flags.format === 'json' ? printJson({ jobs }) : printText(rehearsalText(jobs));
+        return flags.format === 'json' ? printJson({ jobs }) : printText(dryRunText(jobs));
       }
       const jobs = await run(session, plan, options);
       if (flags.format === 'json') printJson({ jobs });

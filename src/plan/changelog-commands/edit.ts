@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { SCENARIOS } from '#schemas/project/configs/master.schema.ts';
 import { linkedRepository } from '../../changelog/change.ts';
 import { appendEntry, entryText, replacePlaceholders, type NewEntry } from '../../changelog/edit.ts';
 import { pullRequestLink, type LinkRepository } from '../../changelog/links.ts';
@@ -6,7 +7,6 @@ import { FindingsError, InputError, UsageError } from '../../core/failures.ts';
 import { orThrow } from '../../core/result.ts';
 import { keyHint, resolveKeys } from '../../matrix/keys.ts';
 import type { Context } from '../../ports/context.ts';
-import { SCENARIOS } from '../../project/configs/master.schema.ts';
 import type { Document } from '../../yaml/document.ts';
 import { changelogChange, type Change } from '../change.ts';
 import { fullDiff } from '../diff/command.ts';

@@ -1,13 +1,13 @@
+import { EVAL_FIELDS } from '#schemas/matrix/row.schema.ts';
+import { SCENARIOS, type Role, type Scenario } from '#schemas/project/configs/master.schema.ts';
 import { groupBy, without } from '../../core/collections.ts';
 import { distinctFindings, type Diagnostic } from '../../core/diagnostic.ts';
 import { canonical } from '../../core/digest.ts';
 import type { Result } from '../../core/result.ts';
 import { isMap } from '../../core/values.ts';
 import { expandAll } from '../../matrix/expand.ts';
-import { EVAL_FIELDS } from '../../matrix/row.schema.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import { roleSettings } from '../../project/configs/entries.ts';
-import { SCENARIOS, type Role, type Scenario } from '../../project/configs/master.schema.ts';
 import { RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
 import type { Project } from '../../project/project.ts';
 import { referencesIn } from '../../project/recipes/recipes.ts';

@@ -1,3 +1,4 @@
+import { multiNodeValidator, singleNodeValidator, type Config } from '#schemas/project/configs/master.schema.ts';
 import { distinctFindings, finding, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Result } from '../../core/result.ts';
 import type { Document } from '../../yaml/document.ts';
@@ -5,7 +6,6 @@ import { childOf, mayMention, nodeAt, type YamlNode } from '../../yaml/nodes.ts'
 import { booleanIn } from '../../yaml/scalars.ts';
 import { readAs } from '../../yaml/typed.ts';
 import { crossFieldViolations } from './cross-field.ts';
-import { multiNodeValidator, singleNodeValidator, type Config } from './master.schema.ts';
 
 /** A valid config, with the file that it stands in. */
 export interface NamedConfig {

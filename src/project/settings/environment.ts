@@ -1,7 +1,7 @@
+import { presets, type Settings } from '#schemas/project/settings/settings.schema.ts';
 import { without } from '../../core/collections.ts';
 import { isMap, mergeOver, valueAt, type Value } from '../../core/values.ts';
 import type { Variables } from '../variables.ts';
-import { presets, type Settings } from './settings.schema.ts';
 
 const SCOPES = ['single-node', 'multi-node'] as const;
 type Scope = (typeof SCOPES)[number];

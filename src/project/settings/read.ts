@@ -1,12 +1,12 @@
 import path from 'node:path';
+import { PRESETS, type PresetName } from '#schemas/project/settings/presets.schema.ts';
+import { presets, settingsValidator, type Settings } from '#schemas/project/settings/settings.schema.ts';
 import type { Result } from '../../core/result.ts';
 import { isMap, mergeOver, valueAt } from '../../core/values.ts';
 import { Document } from '../../yaml/document.ts';
 import { readAs } from '../../yaml/typed.ts';
 import type { Tree } from '../tree.ts';
 import { withoutOverriddenVariables } from './environment.ts';
-import { PRESETS, type PresetName } from './presets.schema.ts';
-import { presets, settingsValidator, type Settings } from './settings.schema.ts';
 
 export const SETTINGS_FILE = 'configs/sweepgate.yaml';
 

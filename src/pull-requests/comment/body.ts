@@ -1,9 +1,15 @@
 import { deflateSync, inflateSync, strToU8 } from 'fflate';
+import {
+  COMMENT_VERSION,
+  SECTIONS,
+  storedValidator,
+  type Section,
+  type Sections,
+} from '#schemas/pull-requests/comment/sections.schema.ts';
 import { InputError } from '../../core/failures.ts';
-import { validated, parseJson } from '../../core/json.ts';
+import { parseJson, validated } from '../../core/json.ts';
 import { bilingualMarkdown, paragraphs } from '../../core/markdown.ts';
 import type { Validator } from '../../core/schema/validator.ts';
-import { COMMENT_VERSION, SECTIONS, storedValidator, type Section, type Sections } from './sections.schema.ts';
 
 /** At the very start, so that neither a quoted reply nor a log line in the text can pass for it. */
 const HEADER = /^<!-- sweepgate:comment v(\d+) (\S*) -->/;

@@ -1,7 +1,7 @@
+import { RUNS_VERSION, runsValidator, type RunRecord } from '#schemas/pull-requests/comment/runs.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { code, table } from '../../core/markdown.ts';
 import { STATES, together } from './messages.ts';
-import { RUNS_VERSION, runsValidator, type RunRecord } from './runs.schema.ts';
 import type { Content, Section } from './sections.schema.ts';
 
 const MOST_RUNS = 10;

@@ -1,13 +1,13 @@
-import { InputError } from '../../core/failures.ts';
-import { readVersioned } from '../../core/json.ts';
-import type { Artifact, GitHub } from '../../ports/github.ts';
 import {
   OUTCOME_FILE,
   OUTCOME_VERSION,
   outcomeValidator,
   type Cause,
   type Outcome,
-} from '../../results/outcome.schema.ts';
+} from '#schemas/results/outcome.schema.ts';
+import { InputError } from '../../core/failures.ts';
+import { readVersioned } from '../../core/json.ts';
+import type { Artifact, GitHub } from '../../ports/github.ts';
 
 export interface RepeatedCause {
   cause: Cause;

@@ -1,3 +1,10 @@
+import {
+  progressValidator,
+  REFRESH_VERSION,
+  type Candidate,
+  type Progress,
+  type Smoke,
+} from '#schemas/pull-requests/refresh/progress.schema.ts';
 import { InputError } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
 import { shortened } from '../../core/wording.ts';
@@ -7,7 +14,6 @@ import { readSections, writeSection } from '../comment/store.ts';
 import { readCandidate, type CandidateReport } from './candidate.ts';
 import { configPlan, gateBlockers, type RefreshContext } from './context.ts';
 import { linkCommit } from './link.ts';
-import { progressValidator, REFRESH_VERSION, type Candidate, type Progress, type Smoke } from './progress.schema.ts';
 import { refreshSection } from './section.ts';
 import { activeRuns, resultOf, sendSmoke, smokeRun } from './smoke.ts';
 import { dueStep, type CandidateState, type RefreshStep } from './steps.ts';

@@ -1,8 +1,8 @@
+import { candidateValidator, REFRESH_VERSION, type Candidate } from '#schemas/pull-requests/refresh/progress.schema.ts';
 import { digestOf } from '../../core/digest.ts';
 import { InputError } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
 import { normalImage, parseImage } from '../../project/image.ts';
-import { candidateValidator, REFRESH_VERSION, type Candidate } from './progress.schema.ts';
 
 export const BRANCH_PREFIX = 'sweepgate/refresh/';
 const MARKER = /<!-- sweepgate:refresh ([\w-]+) -->/;

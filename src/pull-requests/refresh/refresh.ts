@@ -1,3 +1,4 @@
+import { REFRESH_VERSION } from '#schemas/pull-requests/refresh/progress.schema.ts';
 import { Failure, InputError, UsageError } from '../../core/failures.ts';
 import { orThrow } from '../../core/result.ts';
 import { suggestionTail } from '../../core/suggest.ts';
@@ -10,7 +11,6 @@ import { ACTIONS_BOT } from '../../ports/github.ts';
 import { advanceCandidate } from './advance.ts';
 import { BRANCH_PREFIX, type CandidateReport } from './candidate.ts';
 import type { RefreshContext, RefreshServices } from './context.ts';
-import { REFRESH_VERSION } from './progress.schema.ts';
 import { start } from './start.ts';
 
 export interface RefreshOptions {

@@ -1,10 +1,10 @@
 import { quote } from 'shell-quote';
+import { REPORT_ARTIFACT, SUMMARY_FILE } from '#schemas/results/report/summary.schema.ts';
 import { GATE_ARTIFACT_PREFIX } from '../../cluster/matrices.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { parseJson } from '../../core/json.ts';
 import { valueAt, type Value } from '../../core/values.ts';
 import type { Artifact, GitHub, PullRequest, WorkflowRun } from '../../ports/github.ts';
-import { REPORT_ARTIFACT, SUMMARY_FILE } from '../../results/report/summary.schema.ts';
 import { readSummary } from '../../results/report/summary.ts';
 import { findRun, startRun } from '../dispatch/start.ts';
 import type { RefreshContext } from './context.ts';

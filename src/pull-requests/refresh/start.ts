@@ -1,3 +1,4 @@
+import { candidateValidator, type Candidate } from '#schemas/pull-requests/refresh/progress.schema.ts';
 import { finalizeDiagnostics } from '../../check/finalize.ts';
 import { checkImagesOnline } from '../../check/rules/image-online.ts';
 import { checkImage } from '../../check/rules/image.ts';
@@ -11,7 +12,6 @@ import { findBaseline } from '../../results/baseline/find.ts';
 import { baselineSection } from '../../results/report/baseline.ts';
 import { branchOf, shortName, type CandidateReport } from './candidate.ts';
 import { configPlan, gateBlockers, type RefreshContext } from './context.ts';
-import { candidateValidator, type Candidate } from './progress.schema.ts';
 import { candidateDescription, candidateTitle } from './section.ts';
 import { DAY_MS } from './steps.ts';
 

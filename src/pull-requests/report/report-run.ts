@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { SUMMARY_FILE } from '#schemas/results/report/summary.schema.ts';
 import { Failure } from '../../core/failures.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
@@ -10,7 +11,6 @@ import type { JobResult } from '../../results/collection.ts';
 import { collect, writeArtifact, writeSweepArtifacts } from '../../results/commands/collect.ts';
 import type { CompareOptions } from '../../results/commands/compare.ts';
 import { writeReport } from '../../results/commands/report.ts';
-import { SUMMARY_FILE } from '../../results/report/summary.schema.ts';
 import { sweepFrom, type SweepDetails, type SweepResult } from '../../results/sweep.ts';
 import { frozenReference } from './frozen-reference.ts';
 

@@ -1,10 +1,10 @@
+import { REPORT_ARTIFACT, SUMMARY_FILE } from '#schemas/results/report/summary.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { InputError } from '../../core/failures.ts';
 import type { Result } from '../../core/result.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { readPlan } from '../../plan/read.ts';
 import { GitHubRefusal, type Artifact, type GitHub, type PullRequest, type WorkflowRun } from '../../ports/github.ts';
-import { REPORT_ARTIFACT, SUMMARY_FILE } from '../../results/report/summary.schema.ts';
 import { readSummary } from '../../results/report/summary.ts';
 import { sweptPull, TARGETED_WORKFLOW } from '../workflows.ts';
 import { whyNotReusable, type JobPoints } from './coverage.ts';

@@ -1,7 +1,7 @@
+import { listingValidator, type Listing } from '#schemas/pull-requests/comment/approvals.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { runLink, unlessRefused, type GitHub, type PullRequest } from '../../ports/github.ts';
-import { listingValidator, type Listing } from '../comment/approvals.schema.ts';
 import { dataOf, hasMarker } from '../comment/body.ts';
 import { commandsIn, mayHaveCommands } from '../comment/parse.ts';
 import { sectionsAmong, writeSection } from '../comment/store.ts';

@@ -1,7 +1,7 @@
+import { signaturesValidator, type Signature } from '#schemas/pull-requests/comment/approvals.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
 import type { Comment, GitHub, PullRequest } from '../../ports/github.ts';
-import { signaturesValidator, type Signature } from '../comment/approvals.schema.ts';
 import { dataOf } from '../comment/body.ts';
 import { signOffIn } from '../comment/parse.ts';
 import { REFUSALS } from '../comment/refusals.ts';

@@ -1,9 +1,14 @@
+import {
+  FROZEN_FILE,
+  FROZEN_FOLDER,
+  FROZEN_VERSION,
+  frozenValidator,
+} from '#schemas/results/baseline/frozen.schema.ts';
 import { InputError } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
 import type { Files } from '../../ports/files.ts';
 import type { Artifact, GitHub } from '../../ports/github.ts';
 import { writeArtifact } from '../commands/collect.ts';
-import { FROZEN_FILE, FROZEN_FOLDER, FROZEN_VERSION, frozenValidator } from './frozen.schema.ts';
 
 /** Left by a merge that reused a run, so that later changes find that run's results. */
 export const REUSED_ARTIFACT = `${FROZEN_FOLDER}-reused`;

@@ -1,7 +1,7 @@
+import { aiperfValidator } from '#schemas/results/clients/clients.schema.ts';
 import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
 import { calculate, latencyFields, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
-import { aiperfValidator } from './clients.schema.ts';
 
 /** Its inter-token latency is each request's mean after the first token, which the other clients call TPOT. */
 const LATENCIES = {

@@ -1,7 +1,7 @@
+import { guidellmValidator } from '#schemas/results/clients/clients.schema.ts';
 import { isMap, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
 import { calculate, latencyFields, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
-import { guidellmValidator } from './clients.schema.ts';
 
 /** Its own time per output token includes the first token. Its inter-token latency is the other clients' TPOT. */
 const LATENCIES: [metric: string, name: string, unitMs: number][] = [

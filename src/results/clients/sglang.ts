@@ -1,7 +1,7 @@
+import { sglangValidator } from '#schemas/results/clients/clients.schema.ts';
 import type { ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
 import { calculate, sum, type BenchmarkClient } from './client.ts';
-import { sglangValidator } from './clients.schema.ts';
 
 /** `python -m sglang.bench_serving`, which appends a line for each run. */
 export const sglang: BenchmarkClient = {

@@ -1,5 +1,5 @@
+import { servingValidator } from '#schemas/results/clients/clients.schema.ts';
 import type { BenchmarkClient } from './client.ts';
-import { servingValidator } from './clients.schema.ts';
 
 /** `vllm bench serve`, and the benchmark_serving.py scripts that descend from it. */
 export const vllm: BenchmarkClient = {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { ARTIFACTS_FOLDER, OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator } from '#schemas/results/outcome.schema.ts';
 import { InputError, UsageError } from '../../core/failures.ts';
 import { suggestionTail } from '../../core/suggest.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
@@ -6,8 +7,7 @@ import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
 import { jobArtifact, SWEEP_ARTIFACTS, sweepArtifacts, type ArtifactContent } from '../artifacts.ts';
 import { collectionOf, type Collection, type JobFolder } from '../collection.ts';
-import { ARTIFACTS_FOLDER, OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator } from '../outcome.schema.ts';
-import { validatedResult, objectIn, RESULT_LIMIT, UnusableFile } from '../rows/read.ts';
+import { objectIn, RESULT_LIMIT, UnusableFile, validatedResult } from '../rows/read.ts';
 import type { JobFile } from '../rows/stream.ts';
 
 const OUTCOME_LIMIT = 2 ** 20;

@@ -1,9 +1,9 @@
+import { REPORT_ARTIFACT, SUMMARY_FILE, type Summary } from '#schemas/results/report/summary.schema.ts';
 import { toJson } from '../../core/json.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
 import { reportPage } from '../report/html/page.ts';
 import { sectionMarkdown, sweepSection } from '../report/markdown.ts';
-import { REPORT_ARTIFACT, SUMMARY_FILE, type Summary } from '../report/summary.schema.ts';
 import { summaryOf } from '../report/summary.ts';
 import { sweepFrom, type SweepDetails, type SweepResult } from '../sweep.ts';
 import { collect, writeArtifact, type CollectOptions } from './collect.ts';

@@ -1,6 +1,6 @@
+import { SUMMARY_VERSION, summaryValidator, type Summary } from '#schemas/results/report/summary.schema.ts';
 import { readVersioned } from '../../core/json.ts';
 import type { SweepResult } from '../sweep.ts';
-import { SUMMARY_VERSION, summaryValidator, type Summary } from './summary.schema.ts';
 
 /** Reads a report.json. `origin` names it in errors. */
 export const readSummary = (origin: string, bytes: Uint8Array): Summary =>

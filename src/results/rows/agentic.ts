@@ -1,9 +1,9 @@
+import { agenticValidator } from '#schemas/results/rows/formats.schema.ts';
 import { without } from '../../core/collections.ts';
 import { valueAt, type ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
-import { agenticValidator } from './formats.schema.ts';
 import { identityOf } from './identity.ts';
-import { validatedResult, numberOf, objectIn, type ResultFile } from './read.ts';
+import { numberOf, objectIn, validatedResult, type ResultFile } from './read.ts';
 import { factsOfRow, inputThroughputOf, numbersIn, withFields, type RunReading } from './reading.ts';
 
 /** `num_requests_total` includes the warm-up, whose requests neither succeed nor fail. */

@@ -1,11 +1,11 @@
+import { evalValidator } from '#schemas/results/rows/formats.schema.ts';
 import { ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, scenarioName } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { evalValidator } from './formats.schema.ts';
 import { definedFields, identityOf, workerFields } from './identity.ts';
-import { validatedResult, numberOf } from './read.ts';
+import { numberOf, validatedResult } from './read.ts';
 
 // lm-eval names a figure `<metric>,<filter>`.
 const STRICT = /^exact_match,.*(strict|resolved)/;

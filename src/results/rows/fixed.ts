@@ -1,12 +1,12 @@
+import { servingValidator } from '#schemas/results/clients/clients.schema.ts';
 import type { ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import { workerGpus } from '../../project/configs/entries.ts';
-import { servingValidator } from '../clients/clients.schema.ts';
 import { clientRunsIn, type Run } from '../clients/clients.ts';
 import type { GpuCounts } from './file-names.ts';
 import { definedFields, identityOf, NO_DECODE_ROLE } from './identity.ts';
-import { validatedResult, numberOf, UnusableFile } from './read.ts';
+import { numberOf, UnusableFile, validatedResult } from './read.ts';
 import { latenciesIn, numbersIn, type RunReading } from './reading.ts';
 import type { JobFile } from './stream.ts';
 

@@ -1,0 +1,1 @@
+export const PLAN_VERSION = 1;
