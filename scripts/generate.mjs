@@ -39,7 +39,8 @@ function withSharedParts(schema) {
     $defs[names.get(text)] = part;
     return { $ref: `#/$defs/${names.get(text)}`, ...('default' in part ? { default: part.default } : {}) };
   };
-  const { default: _, ...top } = share(JSON.parse(JSON.stringify(schema)));
+  const withoutWords = (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value);
+  const { default: _, ...top } = share(JSON.parse(JSON.stringify(schema, withoutWords)));
   for (const [name, { default: _default, ...part }] of Object.entries($defs)) $defs[name] = part;
   return { ...top, $defs };
 }
@@ -50,9 +51,9 @@ const data = (value) => `/* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.string
 function declaration(file, [name, value]) {
   if (!value?.errorsOf)
     return `export const ${name} = ${typeof value === 'object' ? data(value) : JSON.stringify(value)};`;
-  const ajv = new Ajv({ ...AJV_OPTIONS, inlineRefs: false, code: { source: true, esm: true } });
-  write(`build/${file}.${name}.js`, standaloneCode(ajv, ajv.compile(withSharedParts(value.schema))));
-  return `import ${name}Code from './${path.basename(file)}.${name}.js';
+  const ajv = new Ajv({ ...AJV_OPTIONS, inlineRefs: false, code: { source: true } });
+  write(`build/${file}.${name}.cjs`, standaloneCode(ajv, ajv.compile(withSharedParts(value.schema))));
+  return `import ${name}Code from './${path.basename(file)}.${name}.cjs';
 let ${name}Schema;
 export const ${name} = {
   get schema() { return (${name}Schema ??= ${data(value.schema)}); },
@@ -73,6 +74,6 @@ for (const [file, { published = {}, ...exports }] of Object.entries(modules)) {
   write(`build/${file}.js`, shipped.map((entry) => declaration(file, entry)).join('\n'));
   for (const [name, schema] of Object.entries(published)) {
     const whole = { $schema: 'http://json-schema.org/draft-07/schema#', ...schema };
-    write(`schemas/${name}.json`, `${JSON.stringify(whole, withOptionalDefaults, 2)}\n`);
+    write(`schemas/${name}.cjson`, `${JSON.stringify(whole, withOptionalDefaults, 2)}\n`);
   }
 }

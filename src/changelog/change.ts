@@ -3,7 +3,7 @@ import { finding, wholeFile, type Diagnostic } from '../core/diagnostic.ts';
 import type { Result } from '../core/result.ts';
 import { pluralize } from '../core/wording.ts';
 import type { Document } from '../yaml/document.ts';
-import { childOf, firstDifference, sameBlocks } from '../yaml/nodes.ts';
+import { firstDifference } from '../yaml/nodes.ts';
 import { isNull } from '../yaml/scalars.ts';
 import { readAs } from '../yaml/typed.ts';
 import { compareEntries, itemsOf, type EntryChanges } from './compare.ts';
@@ -56,7 +56,7 @@ function notAList(document: Document): Diagnostic {
 function newRepeats(base: Document | undefined, head: Document, { kept }: EntryChanges): Diagnostic[] {
   return itemsOf(head).flatMap((item, index) => {
     const before = kept.get(index);
-    if (sameBlocks(item, itemsOf(base)[before ?? -1])) return [];
+    if (item.hasSameText(base?.blocks.get(String(before)))) return [];
     const repeats = head.repeatedKeys(index);
     return before !== undefined && repeats.length <= (base?.repeatedKeys(before).length ?? 0)
       ? []
@@ -69,7 +69,7 @@ export function readChange(
   base: Document | undefined,
   head: Document | undefined,
 ): Result<ChangelogChange> {
-  if (head?.root && head.root.kind !== 'list') return { error: [notAList(head)] };
+  if (head?.kind && head.kind !== 'list') return { error: [notAList(head)] };
   const changes = compareEntries(itemsOf(base), itemsOf(head));
   const repeats = head ? newRepeats(base, head, changes) : [];
   if (repeats.length > 0) return { error: repeats };
@@ -81,7 +81,7 @@ export function readChange(
 }
 
 export function linkOf(document: Document | undefined, index: number): string | undefined {
-  const node = childOf(itemsOf(document)[index], 'pr-link');
+  const node = document?.located([index, 'pr-link']);
   return node?.kind === 'scalar' && !isNull(node) ? node.text : undefined;
 }
 
@@ -124,7 +124,7 @@ export function historyFaults(change: ChangelogChange, home: LinkRepository): Di
     return [
       finding(
         'changelog/history',
-        head.place([after, ...firstDifference(itemsOf(base)[before], itemsOf(head)[after])]),
+        head.place([after, ...firstDifference(base?.located([before]), head.located([after]))]),
         message,
         { hint },
       ),

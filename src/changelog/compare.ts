@@ -1,8 +1,9 @@
 import { groupBy } from '../core/collections.ts';
 import { canonical } from '../core/digest.ts';
 import { isMap, type Value } from '../core/values.ts';
+import type { Block } from '../yaml/blocks.ts';
 import { Document } from '../yaml/document.ts';
-import { childOf, sameNodes, type YamlNode } from '../yaml/nodes.ts';
+import { childOf, type YamlNode } from '../yaml/nodes.ts';
 import { valueOf } from '../yaml/scalars.ts';
 
 const IDENTIFYING_FIELDS = ['config-keys', 'description', 'pr-link'];
@@ -23,18 +24,18 @@ export interface EntryChanges {
   kept: Map<number, number>;
 }
 
-export function itemsOf(document: Document | undefined): YamlNode[] {
-  return document?.root?.kind === 'list' ? document.root.items : [];
+export function itemsOf(document: Document | undefined): Block[] {
+  return document?.kind === 'list' ? [...document.blocks.values()] : [];
 }
 
 /** Whether a text reads as these entries in this order. Every edit is held to it before it is written. */
-export function holdsExactly(text: string, entries: YamlNode[]): boolean {
+export function holdsExactly(text: string, entries: Block[]): boolean {
   const { value: document } = Document.read('', Buffer.from(text));
   const items = itemsOf(document);
   return (
     document !== undefined &&
     items.length === entries.length &&
-    items.every((item, index) => sameNodes(item, entries[index]))
+    items.every((item, index) => item.equals(entries[index]))
   );
 }
 
@@ -54,11 +55,15 @@ function differingFields(before: Value, after: Value): string[] {
 }
 
 /** Compares by value, wherever entries stand. An entry that keeps two of its three main fields is the same one, altered. */
-export function compareEntries(base: YamlNode[], head: YamlNode[]): EntryChanges {
+export function compareEntries(base: Block[], head: Block[]): EntryChanges {
   const kept = new Map<number, number>();
-  while (kept.size < base.length && sameNodes(base[kept.size], head[kept.size])) kept.set(kept.size, kept.size);
-  const rest = (nodes: YamlNode[]): { index: number; value: Value }[] =>
-    nodes.slice(kept.size).map((node, offset) => ({ index: kept.size + offset, value: comparable(node) }));
+  while (kept.size < base.length && base[kept.size]?.equals(head[kept.size])) kept.set(kept.size, kept.size);
+  const rest = (blocks: Block[]): { index: number; value: Value }[] =>
+    blocks.slice(kept.size).map((block, offset) => {
+      // An old entry with a syntax error is the same as long as its text is.
+      const { value: node } = block.read();
+      return { index: kept.size + offset, value: node ? comparable(node) : (block.text ?? null) };
+    });
   const [olds, news] = [rest(base), rest(head)];
 
   const unclaimed = groupBy(olds, ({ value }) => canonical(value));
@@ -74,7 +79,9 @@ export function compareEntries(base: YamlNode[], head: YamlNode[]): EntryChanges
   for (const { index, value } of unmatched) {
     const shared = (old: Value): number => {
       const differing = differingFields(old, value);
-      return IDENTIFYING_FIELDS.filter((field) => childOf(head[index], field) && !differing.includes(field)).length;
+      return IDENTIFYING_FIELDS.filter(
+        (field) => childOf(head[index]?.read().value, field) && !differing.includes(field),
+      ).length;
     };
     const old = [...gone].find((candidate) => shared(candidate.value) >= 2);
     if (old && gone.delete(old))

@@ -3,6 +3,7 @@ import type { Edit } from '../core/diagnostic.ts';
 import { escapeUnit } from '../core/digest.ts';
 import { encode } from '../core/encoding.ts';
 import { InputError } from '../core/failures.ts';
+import { blocksOfNode } from '../yaml/blocks.ts';
 import { compose } from '../yaml/compose.ts';
 import type { Document } from '../yaml/document.ts';
 import { applyEdits, replaceScalar } from '../yaml/edit.ts';
@@ -43,13 +44,12 @@ export function appendEntry(document: Document | undefined, entry: NewEntry): Ui
   const lineBreak = lineBreakOf(old);
   const block = entryText(entry);
   const text = withBlocks(old, [restyled(block, '', layout?.indent ?? '', lineBreak)], lineBreak);
-  const added = compose(block).root;
-  if (!layout || added?.kind !== 'list' || !holdsExactly(text, [...itemsOf(document), ...added.items])) {
+  if (!layout || !holdsExactly(text, [...itemsOf(document), ...blocksOfNode(compose(block).root).values()])) {
     throw new InputError(
       `an entry can't be appended to ${document?.file ?? 'the changelog'} without changing what it says; add it by hand`,
     );
   }
-  return encode(text, document?.encoding ?? 'utf-8');
+  return encode(text, document?.encoding ?? null);
 }
 
 /** The changelog's bytes with `link` in place of the added entries' placeholders, and how many there were. */

@@ -11,17 +11,16 @@ export interface Layout {
 
 /** Undefined for a list in brackets, or anything else that is not one entry after another. */
 export function layoutOf(document: Document | undefined): Layout | undefined {
-  const root = document?.located([]);
-  if (!document || !root) return { header: document?.source.text ?? '', blocks: [], indent: '' };
-  const { source } = document;
+  if (!document?.kind) return { header: document?.source.text ?? '', blocks: [], indent: '' };
+  const { source, start: first, blocks: items } = document;
   const { text } = source;
-  if (root.kind !== 'list') return undefined;
-  if (root.items.length === 0) return { header: text.replace(/^ *\[\s*\][ \t]*(\r?\n)?/m, ''), blocks: [], indent: '' };
-  const indent = text.slice(source.lineStart(root.start), root.start);
-  if (text[root.start] !== '-' || /\S/.test(indent)) return undefined;
+  if (document.kind !== 'list') return undefined;
+  if (items.size === 0) return { header: text.replace(/^ *\[\s*\][ \t]*(\r?\n)?/m, ''), blocks: [], indent: '' };
+  const indent = text.slice(source.lineStart(first), first);
+  if (text[first] !== '-' || /\S/.test(indent)) return undefined;
 
   const dashes = Array.from(text.matchAll(new RegExp(`^${indent}-(?=\\s|$)`, 'gm')), (dash) => dash.index);
-  if (dashes.length !== root.items.length) return undefined;
+  if (dashes.length !== items.size) return undefined;
   const starts = dashes.map((dash, index) => {
     let start = dash;
     while (start > 0 && text.startsWith(`${indent}#`, source.lineStart(start - 1))) start = source.lineStart(start - 1);

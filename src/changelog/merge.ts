@@ -1,7 +1,7 @@
 import { encode } from '../core/encoding.ts';
 import { InputError } from '../core/failures.ts';
+import type { Block } from '../yaml/blocks.ts';
 import type { Document } from '../yaml/document.ts';
-import { sameNodes, type YamlNode } from '../yaml/nodes.ts';
 import { linkOf } from './change.ts';
 import { compareEntries, holdsExactly, itemsOf } from './compare.ts';
 import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';
@@ -28,7 +28,7 @@ export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: U
   const lineBreak = lineBreakOf(target.source.text);
   const blockOf = (index: number): string => restyled(from.blocks[index] ?? '', from.indent, into.indent, lineBreak);
 
-  const merged: { block: string; item: YamlNode | undefined }[] = into.blocks.map((block, index) => ({
+  const merged: { block: string; item: Block | undefined }[] = into.blocks.map((block, index) => ({
     block,
     item: ours[index],
   }));
@@ -43,13 +43,13 @@ export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: U
     if (now !== undefined) {
       const block = after === undefined ? '' : blockOf(after).trimEnd() + trailingSpace(into.blocks[now] ?? '');
       merged[now] = { block, item: wanted };
-    } else if (wanted ? !ours.some((item) => sameNodes(item, wanted)) : !onTarget.removed.includes(before)) {
+    } else if (wanted ? !ours.some((item) => item.equals(wanted)) : !onTarget.removed.includes(before)) {
       throw byHand(`both sides changed the entry for ${linkOf(ancestor, before) ?? '?'}`);
     }
   }
 
   // An entry that both sides added, as after a cherry-pick, stands once.
-  const nodes = (items: YamlNode[], indexes: number[]): YamlNode[] => indexes.flatMap((index) => items[index] ?? []);
+  const nodes = (items: Block[], indexes: number[]): Block[] => indexes.flatMap((index) => items[index] ?? []);
   const { kept: shared } = compareEntries(nodes(ours, onTarget.added), nodes(theirs, onBranch.added));
   const added = onBranch.added.filter((_, position) => !shared.has(position));
   const text = withBlocks(into.header + merged.map(({ block }) => block).join(''), added.map(blockOf), lineBreak);

@@ -22,7 +22,7 @@ export interface CheckReport {
 
 type CheckedHead = CheckResult & { head?: Project };
 
-/** Unreadable settings, or a config that is needed and turns out broken, leave nothing to judge, but are findings too. */
+/** Settings that can't be read leave nothing to check, but are findings too. */
 function tryToCheck(context: Context, options: CheckOptions): CheckedHead {
   try {
     const change = openChange(context, options);

@@ -32,7 +32,7 @@ export function applyFixes(context: Context, options: CheckOptions, dryRun: bool
           absolute,
           encode(
             applyEdits(
-              decode(bytes).text,
+              decode(bytes),
               fixes.flatMap(({ edits }) => edits),
             ),
             encodingOf(bytes),

@@ -6,7 +6,7 @@ import { isMap } from './values.ts';
 
 /** Parses JSON in any encoding that YAML files may have. `origin` names it in errors. */
 export function parseJson(origin: string, bytes: Uint8Array): unknown {
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   if (text.trim() === '') throw new InputError(`${origin} is empty`);
   try {
     return JSON.parse(text);

@@ -2,8 +2,7 @@ import { isMap, valueAt, type Value } from '../core/values.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Tree } from '../project/tree.ts';
 import { SIGN_OFF_STATUS } from '../pull-requests/sign-off/verify.ts';
-import { Document } from '../yaml/document.ts';
-import { valueOf } from '../yaml/scalars.ts';
+import { readYaml } from '../yaml/document.ts';
 import { WORKFLOWS } from './installation.ts';
 
 const STATUSES = ['check-changelog', SIGN_OFF_STATUS];
@@ -49,9 +48,8 @@ export function conflictingWorkflows(
   return tree.list(WORKFLOWS).flatMap((file) => {
     const bytes = /\.ya?ml$/.test(file) ? tree.read(file) : undefined;
     // GitHub runs no workflow that it can't parse.
-    const root = bytes && Document.read(file, bytes).value?.root;
-    if (!root) return [];
-    const workflow = valueOf(root);
+    const workflow = bytes && readYaml(file, bytes).value;
+    if (!workflow) return [];
     const [labels, statuses] = [labelsActedOn(workflow, settings), ours.includes(file) ? [] : statusesPosted(workflow)];
     const conflicts = [
       labels.length > 0 &&

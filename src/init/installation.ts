@@ -24,7 +24,7 @@ export interface Part {
 
 const textPart = (file: string, text: string): Part => ({ file, content: new TextEncoder().encode(text) });
 
-export const textOf = ({ content }: Part): string => decode(content).text;
+export const textOf = ({ content }: Part): string => decode(content);
 
 /** A file or a folder of the package, as it would lie below `target`. */
 function shipped(source: Files, name: string, target: string): Part[] {

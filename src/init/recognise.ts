@@ -2,7 +2,7 @@ import { decode } from '../core/encoding.ts';
 import type { PresetName } from '../project/settings/presets.schema.ts';
 import type { Tree } from '../project/tree.ts';
 
-const textAt = (tree: Tree, file: string): string => decode(tree.read(file) ?? new Uint8Array()).text;
+const textAt = (tree: Tree, file: string): string => decode(tree.read(file) ?? new Uint8Array());
 
 /** The preset for an InferenceX repository, by the layout that it has. */
 export function recognisePreset(tree: Tree): PresetName {

@@ -16,7 +16,6 @@ import {
   type SourcedRow,
 } from '../matrix/row.ts';
 import type { Project } from '../project/project.ts';
-import { sameNodes } from '../yaml/nodes.ts';
 import { valueOf } from '../yaml/scalars.ts';
 import type { Change } from './change.ts';
 import { pointsOf, type Point } from './diff/points.ts';
@@ -61,7 +60,7 @@ function conflicts(entries: AddedEntry[], policy: Policy): Diagnostic[] {
 
 /** The parts of a config that differ between the revisions: scenario names, and `''` for all the rest. */
 function touchedParts(key: string, { base, head }: Change): string[] {
-  if (sameNodes(base.masters.node(key), head.masters.node(key))) return [];
+  if (base.masters.isSameIn(head.masters, key)) return [];
   const parts = ({ masters }: Project): Record<string, unknown> => {
     const node = masters.node(key);
     const config = node && masters.config(key).value?.config;

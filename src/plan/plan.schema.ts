@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { ChangelogEntry } from '../changelog/entry.schema.ts';
-import { defineValidator } from '../core/schema/define.ts';
+import { defineValidator, tolerant } from '../core/schema/define.ts';
 import { Name, Size } from '../core/schema/scalars.schema.ts';
 import { Row } from '../matrix/row.schema.ts';
 import { RunnersFile } from '../project/runners/runners.schema.ts';
@@ -105,5 +105,6 @@ const Plan = Type.Object(
 /** Everything that later steps need: they read no config and no settings of their own. */
 export type Plan = Static<typeof Plan>;
 
-export const planValidator = defineValidator(Plan);
-export const published = { plan: Plan };
+/** A later release may add fields to a plan, and to its copy of the settings, without changing its version. */
+export const planValidator = defineValidator(tolerant(Plan));
+export const published = { plan: tolerant(Plan) };

@@ -1,8 +1,9 @@
-import { compose, ComposeError, type Composed } from './compose.ts';
-import { blockTexts, childOf, type MapNode, type Path, type YamlNode } from './nodes.ts';
+import type { Result } from '../core/result.ts';
+import { compose, ComposeError } from './compose.ts';
+import { childOf, sameNodes, type ScalarNode, type YamlNode } from './nodes.ts';
 
 /** A top-level key or list item with all the lines under it, up to the next. */
-export interface Block {
+export interface BlockText {
   start: number;
   text: string;
   /** Undefined for a list item. */
@@ -10,7 +11,7 @@ export interface Block {
 }
 
 /** Undefined unless the text is plain keys or list items from its first line on. */
-export function blocksOf(text: string): Block[] | undefined {
+export function blocksOf(text: string): BlockText[] | undefined {
   const starts = Array.from(text.matchAll(/\n[^\s#]/g), (match) => match.index + 1);
   if (/^[^\s#]/.test(text)) starts.unshift(0);
   if (starts.length === 0 || /^[ \t]*[^\s#]/m.test(text.slice(0, starts[0]))) return undefined;
@@ -24,7 +25,7 @@ export function blocksOf(text: string): Block[] | undefined {
 }
 
 /** A block's value, if it can be read apart from the others. */
-function composeAlone({ start, text, key }: Block): YamlNode | undefined {
+function composeAlone({ start, text, key }: BlockText): YamlNode | undefined {
   try {
     const { root, hasAnchors, repeatedKeys } = compose(text, start);
     const children = root?.kind === 'list' ? root.items.length : root?.kind === 'map' && root.pairs.size;
@@ -35,41 +36,80 @@ function composeAlone({ start, text, key }: Block): YamlNode | undefined {
   }
 }
 
-function onFirstUse(load: () => YamlNode | undefined): YamlNode {
-  let node: YamlNode | undefined;
-  return new Proxy({} as YamlNode, { get: (_, field) => (node ??= load())?.[field as keyof YamlNode] });
+/** A top-level value of a file. It may not have been parsed yet, and so may still turn out to have a syntax error. */
+export class Block {
+  private parsed?: Result<YamlNode | undefined>;
+
+  /** `text` is known only where the file was read block by block. It answers some questions without a parse. */
+  constructor(
+    readonly key: ScalarNode | undefined,
+    private readonly parse: () => Result<YamlNode | undefined>,
+    readonly text?: string,
+  ) {}
+
+  read(): Result<YamlNode | undefined> {
+    return (this.parsed ??= this.parse());
+  }
+
+  hasSameText(other: Block | undefined): boolean {
+    return this.text !== undefined && this.text === other?.text;
+  }
+
+  /** Comments, layout and quotes do not count. */
+  equals(other: Block | undefined): boolean {
+    if (this.hasSameText(other)) return true;
+    const { value: node } = this.read();
+    return node !== undefined && sameNodes(node, other?.read().value);
+  }
+
+  /** False only when it is sure to hold no scalar with `word` in it. Aliases, escapes and folding could hide one. */
+  mayMention(word: string): boolean {
+    const { text } = this;
+    if (text === undefined || text.includes(word) || /[\s'"]/.test(word)) return true;
+    return (text.includes('*') && /[\s,[{]\*\S/.test(text)) || (text.includes('\\') && /\\[^"]/.test(text));
+  }
+}
+
+/** By key, or by index as text. */
+export type Blocks = Map<string, Block>;
+
+export function blocksOfNode(root: YamlNode | undefined): Blocks {
+  if (root?.kind === 'map')
+    return new Map([...root.pairs].map(([name, { key, value }]) => [name, new Block(key, () => ({ value }))]));
+  const items = root?.kind === 'list' ? root.items : [];
+  return new Map(items.map((value, index) => [String(index), new Block(undefined, () => ({ value }))]));
 }
 
 /**
- * Parses the blocks that are not among `others`, the same file's in another revision, and the rest when they are
- * first looked at. At anything unusual it gives up, and the caller parses the whole file; `fromWhole` does that for a
- * block that turns out unusual later. Only a fault that both revisions have, in a block nobody looks at, goes unseen.
+ * Parses the blocks that are not among `others`, the same file's in another revision, and leaves the rest for
+ * `Block.read`. At anything unusual it gives up, and the caller parses the whole file; `fromWhole` does that for a block
+ * that turns out unusual later. So a fault that both revisions have is seen only when its block is needed.
  */
-export function composeByBlocks(
-  blocks: Block[],
-  others: Block[],
-  fromWhole: (path: Path) => YamlNode | undefined,
-): Composed | undefined {
+export function readByBlocks(
+  texts: BlockText[],
+  others: BlockText[],
+  fromWhole: (name: string) => Result<YamlNode | undefined>,
+): Blocks | undefined {
   let positions: Map<string, number> | undefined;
   const positionOf = (text: string): number =>
     (positions ??= new Map(others.map((block, index) => [block.text, index]))).get(text) ?? -1;
-  const items: YamlNode[] = [];
-  const pairs: MapNode['pairs'] = new Map();
+  const blocks: Blocks = new Map();
   let latest = -1;
-  for (const [index, block] of blocks.entries()) {
-    const { start, key } = block;
-    // A block that has moved up or come again is read now, since it may have overtaken its anchor.
-    const position = others[latest + 1]?.text === block.text ? latest + 1 : positionOf(block.text);
-    const node =
-      position > latest ? onFirstUse(() => composeAlone(block) ?? fromWhole([key ?? index])) : composeAlone(block);
+  for (const [index, written] of texts.entries()) {
+    const { start, key, text } = written;
+    const name = key ?? String(index);
+    // A block that has moved up or is repeated is parsed now, since it may now stand before its anchor.
+    const position = others[latest + 1]?.text === text ? latest + 1 : positionOf(text);
+    const node = position > latest ? undefined : composeAlone(written);
+    if ((position <= latest && !node) || blocks.has(name)) return undefined;
     latest = Math.max(latest, position);
-    if (!node || (key !== undefined && pairs.has(key))) return undefined;
-    blockTexts.set(node, block.text);
-    if (key === undefined) items.push(node);
-    else
-      pairs.set(key, { key: { kind: 'scalar', text: key, plain: true, start, end: start + key.length }, value: node });
+    const parse = (): Result<YamlNode | undefined> => {
+      const value = node ?? composeAlone(written);
+      return value ? { value } : fromWhole(name);
+    };
+    const keyNode =
+      key === undefined ? key : ({ kind: 'scalar', text: key, plain: true, start, end: start + key.length } as const);
+    blocks.set(name, new Block(keyNode, parse, text));
   }
-  const start = blocks[0]?.start ?? 0;
-  const root: YamlNode = items.length > 0 ? { kind: 'list', items, start } : { kind: 'map', pairs, start };
-  return { root, repeatedKeys: [], hasAnchors: false };
+  return blocks;
 }

@@ -1,11 +1,12 @@
 import { finding, wholeFile, type Diagnostic, type Place } from '../core/diagnostic.ts';
-import { decode, encodingOf, type Encoding } from '../core/encoding.ts';
-import { FindingsError } from '../core/failures.ts';
+import { decode, encode, encodingOf, type Encoding } from '../core/encoding.ts';
 import type { Result } from '../core/result.ts';
-import { blocksOf, composeByBlocks, type Block } from './blocks.ts';
+import type { Value } from '../core/values.ts';
+import { blocksOf, blocksOfNode, readByBlocks, type Blocks, type BlockText } from './blocks.ts';
 import { compose, ComposeError, type Composed } from './compose.ts';
 import { YAML_LIMITS } from './limits.ts';
 import { childOf, nodeAt, type Path, type ScalarNode, type YamlNode } from './nodes.ts';
+import { valueOf } from './scalars.ts';
 import { SourceText } from './source.ts';
 import { badEncoding, hiddenFault, parseFault, tooLarge } from './syntax-faults.ts';
 
@@ -16,65 +17,87 @@ function oncePerFile<T>(work: (bytes: Uint8Array) => T): (bytes: Uint8Array) => 
 
 // Two revisions that are compared each look at their own file and at the other's.
 const decoded = oncePerFile(decode);
-const blocksIn = oncePerFile((bytes) => blocksOf(decoded(bytes).text));
+const blocksIn = oncePerFile((bytes) => blocksOf(decoded(bytes)));
 
 /** A parsed YAML file, in which every value can be traced to its line. */
 export class Document {
-  readonly root: YamlNode | undefined;
-  private whole?: Composed;
+  /** What the file holds at its top. Undefined for a file of nothing but comments. */
+  readonly kind: YamlNode['kind'] | undefined;
+  /** The offset of that value. */
+  readonly start: number;
+  readonly blocks: Blocks;
+  private whole?: Result<Composed>;
 
   private constructor(
     readonly source: SourceText,
     readonly encoding: Encoding,
-    blocks: Block[] | undefined,
-    others: Block[] = [],
+    texts: BlockText[] = [],
+    others: BlockText[] = [],
   ) {
-    const byBlocks = blocks && composeByBlocks(blocks, others, (path) => nodeAt(this.parseWhole().root, path));
-    this.root = (byBlocks ?? this.parseWhole()).root;
+    const [first] = texts;
+    const blocks = first && readByBlocks(texts, others, (name) => this.fromWhole([name]));
+    const root = blocks ? undefined : this.parseWhole().value?.root;
+    this.blocks = blocks ?? blocksOfNode(root);
+    this.kind = blocks ? (first.key === undefined ? 'list' : 'map') : root?.kind;
+    this.start = (root ?? first)?.start ?? 0;
   }
 
   /** `other` is the same file in another revision. What the two have in common is parsed only when it is needed. */
   static read(file: string, bytes: Uint8Array, other?: Uint8Array): Result<Document> {
     if (bytes.length > YAML_LIMITS.bytes) return { error: [tooLarge('bytes', wholeFile(file))] };
-    const { text, valid } = decoded(bytes);
+    const [text, encoding] = [decoded(bytes), encodingOf(bytes)];
     const source = new SourceText(file, text);
-    const fault = !valid || text.includes('\0') ? badEncoding(source) : hiddenFault(source);
+    // A file that would not be written back as it was can't be edited safely.
+    const isLossy = text.includes('\ufffd') && Buffer.compare(encode(text, encoding), bytes) !== 0;
+    const fault = isLossy || text.includes('\0') ? badEncoding(source) : hiddenFault(source);
     if (fault) return { error: [fault] };
+    const document = new Document(source, encoding, other && blocksIn(bytes), other && blocksIn(other));
+    return document.whole?.error ? document.whole : { value: document };
+  }
+
+  private parseWhole(): Result<Composed> {
     try {
-      return { value: new Document(source, encodingOf(bytes), other && blocksIn(bytes), other && blocksIn(other)) };
+      return (this.whole ??= { value: compose(this.source.text) });
     } catch (error) {
-      if (error instanceof FindingsError) return { error: error.diagnostics };
-      throw error;
+      if (!(error instanceof ComposeError)) throw error;
+      return (this.whole = { error: [parseFault(this.source, error)] });
     }
   }
 
-  private parseWhole(): Composed {
-    try {
-      return (this.whole ??= compose(this.source.text));
-    } catch (error) {
-      throw error instanceof ComposeError ? new FindingsError([parseFault(this.source, error)]) : error;
-    }
+  private fromWhole(path: Path): Result<YamlNode | undefined> {
+    const whole = this.parseWhole();
+    return whole.error ? whole : { value: nodeAt(whole.value.root, path) };
   }
 
   get file(): string {
     return this.source.file;
   }
 
+  /** The value at a path, if there is one, or the syntax error that keeps its block from being read. */
+  parse(path: Path = []): Result<YamlNode | undefined> {
+    const [top, ...rest] = path;
+    if (top === undefined) return this.fromWhole([]);
+    const block = this.blocks.get(String(top))?.read();
+    return block?.error ? block : { value: nodeAt(block?.value, rest) };
+  }
+
+  /** For a caller that has nothing to say about a block that can't be read. */
   located(path: Path): YamlNode | undefined {
-    return nodeAt(this.root, path);
+    return this.parse(path).value;
   }
 
   /** Where a value is written, with its key. For a path that leads nowhere, where the last part of it that exists is. */
-  place(path: Path): Place {
-    let node = this.root;
-    let key: ScalarNode | undefined;
-    for (const step of path) {
+  place([top = '', ...rest]: Path): Place {
+    const block = this.blocks.get(String(top));
+    let { key } = block ?? {};
+    let node = block?.read().value;
+    for (const step of rest) {
       const child = childOf(node, step);
       if (!child) break;
       key = node?.kind === 'map' ? node.pairs.get(String(step))?.key : undefined;
       node = child;
     }
-    if (!node) return wholeFile(this.file);
+    if (!node) return this.kind ? this.source.place(key?.start ?? this.start) : wholeFile(this.file);
     if (node.kind !== 'scalar') return key ? this.source.place(...this.span(key)) : this.source.place(node.start);
     const [start, end] = this.span(node);
     // An alias leads to a value that is written before its key.
@@ -89,10 +112,9 @@ export class Document {
 
   /** The keys that are written twice: all of them, or those in one top-level key or item. */
   repeatedKeys(top?: string | number): Diagnostic[] {
-    // A block with a repeated key is unusual, so a look at it brings on the whole parse, which finds them.
-    if (top === undefined) this.parseWhole();
-    else if (this.located([top])?.kind === undefined) return [];
-    return (this.whole?.repeatedKeys ?? [])
+    // A block with a repeated key can't be read alone, so reading it parses the whole file, which finds them.
+    if (!this.located(top === undefined ? [] : [top])) return [];
+    return (this.whole?.value?.repeatedKeys ?? [])
       .filter(({ path, again }) => top === undefined || (path[0] ?? again.text) === top)
       .map(({ path, first, again }) => {
         const earlier = this.source.place(...this.span(first));
@@ -113,4 +135,11 @@ export class Document {
         });
       });
   }
+}
+
+/** A file's value, for callers that need no places. Null for an empty file. */
+export function readYaml(file: string, bytes: Uint8Array): Result<Value> {
+  const { value: document, error } = Document.read(file, bytes);
+  const root = document?.located([]);
+  return error ? { error } : { value: root ? valueOf(root) : null };
 }

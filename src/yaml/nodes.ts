@@ -47,24 +47,9 @@ export function scalarsIn(node: YamlNode, found: ScalarNode[] = []): ScalarNode[
   return found;
 }
 
-/** The text of top-level values that were read block by block. It answers some questions without parsing them. */
-export const blockTexts = new WeakMap<YamlNode, string>();
-
-export function sameBlocks(a: YamlNode | undefined, b: YamlNode | undefined): boolean {
-  const text = a && blockTexts.get(a);
-  return text !== undefined && text === (b && blockTexts.get(b));
-}
-
-/** False only when the node is sure to hold no scalar with `word` in it. Aliases, escapes and folding could hide one. */
-export function mayMention(node: YamlNode | undefined, word: string): boolean {
-  const text = node && blockTexts.get(node);
-  if (text === undefined || text.includes(word) || /[\s'"]/.test(word)) return true;
-  return (text.includes('*') && /[\s,[{]\*\S/.test(text)) || (text.includes('\\') && /\\[^"]/.test(text));
-}
-
 /** Whether two nodes hold the same text in the same structure. Comments, layout and quotes do not count. */
 export function sameNodes(a: YamlNode | undefined, b: YamlNode | undefined): boolean {
-  if (a === b || sameBlocks(a, b)) return true;
+  if (a === b) return true;
   if (a?.kind === 'scalar') return b?.kind === 'scalar' && a.text === b.text;
   if (a?.kind === 'list') {
     return (

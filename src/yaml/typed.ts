@@ -6,7 +6,7 @@ import { childSchema, type JsonSchema, type Validator } from '../core/schema/val
 import { setKey, type Value, type ValueMap } from '../core/values.ts';
 import type { Document } from './document.ts';
 import { quotingFix } from './edit.ts';
-import { nodeAt, type MapNode, type Path, type YamlNode } from './nodes.ts';
+import type { MapNode, Path, YamlNode } from './nodes.ts';
 import { booleanIn, isNull, numberIn, valueOf } from './scalars.ts';
 
 const LEADING_ZERO = /^[-+]?0[\d_]+(\.\d*)?$/;
@@ -73,7 +73,8 @@ export function readAs<T>(
   rule: RuleId,
   complete?: (value: Value) => Value,
 ): Result<T> {
-  const node = nodeAt(document.root, at);
+  const { value: node, error } = document.parse(at);
+  if (error) return { error };
   const reading: Reading = { path: [], keepNulls: complete !== undefined, leadingZeros: [] };
   const written = node ? coerce(node, validator.schema, reading) : {};
   const value = complete ? complete(written) : written;

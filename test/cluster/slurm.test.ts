@@ -152,7 +152,7 @@ describeWith([...SLURM, 'unshare'], 'the slurm driver', () => {
     await until(() => output.stderr.includes('early words'));
     await slurm.stopController();
     try {
-      await until(() => output.stderr.includes('which is no verdict'));
+      await until(() => output.stderr.includes('; still waiting'));
       bench.setMark('go');
     } finally {
       slurm.startController();

@@ -9,7 +9,6 @@ import { policyOf } from '../../src/plan/policy.ts';
 import { Project } from '../../src/project/project.ts';
 import { RecipeFile } from '../../src/project/recipes/recipe.ts';
 import { presetSettings } from '../../src/project/settings/read.ts';
-import { Document } from '../../src/yaml/document.ts';
 import {
   CHANGELOG,
   configWith,
@@ -139,7 +138,7 @@ test('patterns match as their regular expressions do', () => {
 
 test('a selector gives a recipe exactly when the bundle lists it', () => {
   const text = 'base: { a: 1, b: [1] }\noverride_x: { a: null }\nzip_override_y: { a: [2, 3], b: [[4]] }\nother: {}\n';
-  const bundle = new RecipeFile(Document.read('r.yaml', Buffer.from(text)).value);
+  const bundle = RecipeFile.read('r.yaml', Buffer.from(text)).value;
   const contents = {
     base: { a: 1, b: [1] },
     override_x: { b: [1] },

@@ -142,10 +142,10 @@ test('runs that are no source say why', async () => {
     const { id } = site.github.addRun({ conclusion: 'cancelled', ...fields });
     for (const { name, zip } of kept.slice(1)) site.github.addArtifact(id, name, {}, { zip, ...artifact });
     site.github.addArtifact(id, 'sweepgate-plan', { 'plan.json': { ...plan, ...planned } });
-    return (await namedSource(github, pull, id)).en;
+    return (await namedSource(github, pull, id)).error?.en;
   };
   expect(await why({})).toBeUndefined();
-  expect((await namedSource(github, pull, 5)).en).toContain('has no run 5');
+  expect((await namedSource(github, pull, 5)).error.en).toContain('has no run 5');
   expect(await why({ workflow: 'other.yml' })).toContain('own sweep workflows');
   expect(await why({ headRepo: 'outsider/bench' })).toContain('own sweep workflows');
   expect(await why({ status: 'in_progress' })).toContain('has not ended');

@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { Document } from '../../src/yaml/document.ts';
-import { blockTexts } from '../../src/yaml/nodes.ts';
 import { describeWith } from '../support/needs.ts';
 import { SMALL_PROJECT, toYaml } from '../support/projects.ts';
 import { Repo } from '../support/repo.ts';
@@ -24,7 +23,7 @@ function textsOfOtherParser(value) {
 }
 
 function expectParsersAgree(text) {
-  expect(texts(read(text).value.root)).toEqual(
+  expect(texts(read(text).value.located([]))).toEqual(
     textsOfOtherParser(parse(text, { schema: 'failsafe', mapAsMap: true, uniqueKeys: false })),
   );
 }
@@ -92,24 +91,28 @@ test('reading only the blocks that another revision lacks gives what a whole par
       maxLength: 5,
     });
   const pair = fc.constantFrom(usual, items).chain((main) => fc.tuple(lines(main), lines(main), fc.nat(4)));
-  const seen = (open) => {
-    try {
-      const { value, error: faults } = open();
-      const tops = ['a', 'b', 0, 1].map((top) => value?.repeatedKeys(top));
-      return faults ?? [texts(value.root), tops, value.place(['b', 'c', 1]), value.place(['e']), value.place([1])];
-    } catch (error) {
-      return error.diagnostics;
-    }
+  const seen = ({ value, error }) => {
+    if (error) return error;
+    const blocks = [...value.blocks].map(([name, block]) => ({ name, ...block.read() }));
+    const tops = ['a', 'b', 0, 1].map((top) => value.repeatedKeys(top));
+    const places = [['b', 'c', 1], ['e'], [1], []].map((path) => value.place(path));
+    return (
+      blocks.find((block) => block.error)?.error ?? [
+        blocks.map(({ name, value }) => [name, texts(value)]),
+        tops,
+        places,
+      ]
+    );
   };
   let shared = 0;
   fc.assert(
     fc.property(pair, ([known, more, at]) => {
       const [other, text] = [known.join(''), known.toSpliced(at, 1, ...more.slice(0, 2)).join('')];
-      expect(seen(() => read(text, other))).toEqual(seen(() => read(text)));
+      expect(seen(read(text, other))).toEqual(seen(read(text)));
       const { value } = read(text, other);
       // Where the other revision is sound, a fault shows at once, before any block is looked at.
       if (read(other).value && !other.includes('&')) expect(value === undefined).toBe(read(text).value === undefined);
-      if (blockTexts.has(value?.located([0]) ?? value?.located(['a']) ?? {})) shared++;
+      if ([...(value?.blocks.values() ?? [])][0]?.text) shared++;
     }),
     { numRuns: 4000 },
   );
@@ -137,7 +140,7 @@ test('any damage to a file gives values or a finding with a place', () => {
 test('lines inside brackets and quotes may stand as far left as PyYAML allows, and keep their places', () => {
   const block = (key) => `${key}:\n  list: [\n    1,\n  2,\n  ]\n  text: "one\n  two"\n  json: |\n    [\n    ]\n`;
   const { value: document } = read(['a', 'b', 'c'].map(block).join(''));
-  expect(texts(document.root)[2].value.map(({ value }) => value)).toEqual([['1', '2'], 'one two', '[\n]\n']);
+  expect(texts(document.located([]))[2].value.map(({ value }) => value)).toEqual([['1', '2'], 'one two', '[\n]\n']);
   expect(document.place(['c', 'list', 1])).toMatchObject({ line: 24, column: 3, endColumn: 4 });
   expect(read('a:\n  b: [1\n  c: 2\n  d: 3\n').error).toMatchObject([{ rule: 'yaml/syntax', place: { line: 3 } }]);
 });
@@ -145,7 +148,9 @@ test('lines inside brackets and quotes may stand as far left as PyYAML allows, a
 test('a comment may touch a closing bracket or quote as PyYAML allows, unless it looks like part of the text', () => {
   const text = `a: [1, 'x'# c\n  , 2]#d\nb:\n  - "y"# e: f\n  - {k: v}# g\nc: it's#1\n`;
   const { value: document } = read(text);
-  expect(texts(document.root)).toEqual(texts(read(`a: [1, x, 2]\nb: [y, {k: v}]\nc: it's#1\n`).value.root));
+  expect(texts(document.located([]))).toEqual(
+    texts(read(`a: [1, x, 2]\nb: [y, {k: v}]\nc: it's#1\n`).value.located([])),
+  );
   expect(document.place(['b', 0])).toMatchObject({ line: 4, column: 5, endColumn: 8 });
   expect(document.place(['c'])).toMatchObject({ line: 6, column: 1 });
   expect(read('a: "Fix "#12" again"\n').error).toMatchObject([{ rule: 'yaml/syntax', place: { line: 1 } }]);

@@ -1,6 +1,5 @@
 import { SCENARIOS } from '#schemas/project/configs/master.schema.ts';
 import type { ChangelogChange } from '../../changelog/change.ts';
-import { itemsOf } from '../../changelog/compare.ts';
 import { downgraded, finding, type Diagnostic } from '../../core/diagnostic.ts';
 import { nearest } from '../../core/suggest.ts';
 import { pluralize } from '../../core/wording.ts';
@@ -10,13 +9,13 @@ import type { Change } from '../../plan/change.ts';
 import type { ConfigDiff } from '../../plan/diff/diff.ts';
 import { scenariosOf } from '../../plan/entry-rows.ts';
 import type { Project } from '../../project/project.ts';
-import { childOf, sameNodes, scalarsIn } from '../../yaml/nodes.ts';
+import { scalarsIn } from '../../yaml/nodes.ts';
 
 /** Every `scenario key` that the added entries name or, where they are faulty, seem to mean: their fault is reported once. */
 function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Project): Set<string> {
   const pairs = added.flatMap((index) => {
     const valid = entries.find((entry) => entry.index === index);
-    const written = childOf(itemsOf(head)[index], 'config-keys');
+    const written = head?.located([index, 'config-keys']);
     const { keys, unmatched } = resolveKeys(masters, written ? scalarsIn(written).map(({ text }) => text) : ['*']);
     const meant = [...keys, ...unmatched.flatMap((pattern) => nearest(pattern, masters.keys) ?? [])];
     return (valid ? scenariosOf(valid) : SCENARIOS).flatMap((scenario) => meant.map((key) => `${scenario} ${key}`));
@@ -27,7 +26,7 @@ function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Proj
 /** The change may only have mended what kept the base from expanding a config, such as a missing runner fact. */
 function baseCannotExpand(key: string, { base, head }: Change): boolean {
   if (!base.masters.has(key)) return base.masters.faults.length > 0;
-  const sameText = sameNodes(base.masters.node(key), head.masters.node(key));
+  const sameText = base.masters.isSameIn(head.masters, key);
   return (sameText || base.runners.error !== undefined) && expandAll(base, [key], () => ({})).error !== undefined;
 }
 

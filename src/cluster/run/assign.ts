@@ -4,7 +4,6 @@ import { orThrow } from '../../core/result.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import { RecipeFile, type Recipe } from '../../project/recipes/recipe.ts';
-import { Document } from '../../yaml/document.ts';
 import { launchOf } from '../drivers/drivers.ts';
 import { commandOf, scriptOf } from '../launch/command.ts';
 import type { Assignment } from '../launch/launch.ts';
@@ -17,7 +16,7 @@ import type { RunSession } from './session.ts';
 function recipeOf({ git }: Context, { recipe: planned }: Job, target: LaunchTarget): Recipe | undefined {
   if (!planned || (target.driver !== 'srtctl' && !target.facts.slurm?.squash)) return undefined;
   const bytes = git.workingTree().read(planned.file);
-  const recipe = bytes && new RecipeFile(orThrow(Document.read(planned.file, bytes))).select(planned.selector);
+  const recipe = bytes && orThrow(RecipeFile.read(planned.file, bytes)).select(planned.selector);
   if (recipe?.digest === planned.digest) return recipe;
   throw new InputError(
     `${planned.file} ${bytes ? 'differs from the recipe that was planned' : `is not in ${git.root}`}; ` +

@@ -68,7 +68,7 @@ export class ResultScript {
     const { env } = launchOf(this.assignment, this.dir);
     const fromFiles = Object.entries(plan.settings.results.processing['variable-files']).flatMap(([variable, file]) => {
       const bytes = this.session.ports.workspaces.slice(path.join(this.workspace, file), 0, LONGEST_VALUE)?.bytes;
-      return bytes && !env[variable] ? [[variable, decode(bytes).text.replace(/[\r\n\0].*/s, '')] as const] : [];
+      return bytes && !env[variable] ? [[variable, decode(bytes).replace(/[\r\n\0].*/s, '')] as const] : [];
     });
     return { ...env, ...Object.fromEntries(fromFiles), ...resultScriptVariables(name, factsInName(job, name)?.gpus) };
   }

@@ -1,7 +1,8 @@
 // For *.schema.ts modules only. The build runs those and bundles their results, so nothing here ships.
 import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import Type, { type Static, type TObject, type TObjectOptions, type TProperties, type TSchema } from 'typebox';
-import type { Validator } from './validator.ts';
+import { without } from '../collections.ts';
+import type { JsonSchema, Validator } from './validator.ts';
 
 export const AJV_OPTIONS: Options = { allErrors: true, useDefaults: true, strictSchema: false, messages: false };
 
@@ -24,4 +25,11 @@ export function fields<P extends TProperties>(properties: P, options: TObjectOpt
 /** A group of settings that all have defaults, so that the whole group may be left out. */
 export function section<P extends TProperties>(properties: P, description: string): TObject<P> {
   return fields(properties, { description, default: {} });
+}
+
+/** A copy in which unknown fields are allowed at any depth. A map whose keys must fit a pattern stays strict. */
+export function tolerant<S extends TSchema>(schema: S): S {
+  const open = (_key: string, value: JsonSchema | null): unknown =>
+    value?.additionalProperties === false && !value.patternProperties ? without(value, 'additionalProperties') : value;
+  return JSON.parse(JSON.stringify(schema, open)) as S;
 }

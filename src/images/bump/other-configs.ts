@@ -1,7 +1,6 @@
 import { InputError } from '../../core/failures.ts';
 import type { Project } from '../../project/project.ts';
 import { referencesIn } from '../../project/recipes/recipes.ts';
-import { sameNodes } from '../../yaml/nodes.ts';
 
 function recipeDigest({ recipes }: Project, reference: string): string | undefined {
   const resolution = recipes.resolve(reference, '');
@@ -10,9 +9,8 @@ function recipeDigest({ recipes }: Project, reference: string): string | undefin
 
 /** How edits to `files` reach a config, if they do. */
 function reach(key: string, before: Project, after: Project, files: ReadonlySet<string>): string | undefined {
-  const [old, now] = [before.masters.node(key), after.masters.node(key)];
-  if (!sameNodes(old, now)) return 'takes its image from the same YAML anchor';
-  const shared = referencesIn(old).find(
+  if (!before.masters.isSameIn(after.masters, key)) return 'takes its image from the same YAML anchor';
+  const shared = referencesIn(before.masters.node(key)).find(
     (reference) =>
       files.has(before.recipes.locate(reference).file ?? '') &&
       recipeDigest(before, reference) !== recipeDigest(after, reference),

@@ -11,7 +11,7 @@ import { roleSettings } from '../../project/configs/entries.ts';
 import { RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
 import type { Project } from '../../project/project.ts';
 import { referencesIn } from '../../project/recipes/recipes.ts';
-import { childOf, mayMention, sameNodes } from '../../yaml/nodes.ts';
+import { childOf, sameNodes } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 import { pointsOf, type Point } from './points.ts';
 import { touchedKeys } from './touched.ts';
@@ -95,9 +95,9 @@ class Points {
     const { masters } = this.project;
     const fields = ['image', 'model', 'runner'].map((name) => ({ name, node: childOf(other.masters.node(key), name) }));
     const alike = masters.keys.filter((candidate) => {
-      const config = masters.node(candidate);
-      const mentionsAll = fields.every(({ node }) => node?.kind === 'scalar' && mayMention(config, node.text));
-      return mentionsAll && fields.every(({ name, node }) => sameNodes(childOf(config, name), node));
+      const block = masters.block(candidate);
+      const mentionsAll = fields.every(({ node }) => node?.kind === 'scalar' && block?.mayMention(node.text));
+      return mentionsAll && fields.every(({ name, node }) => sameNodes(childOf(block?.read().value, name), node));
     });
     return new Set(alike.flatMap((candidate) => this.of(candidate).value ?? []).map(({ identity }) => identity));
   }

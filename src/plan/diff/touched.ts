@@ -3,7 +3,7 @@ import { canonical } from '../../core/digest.ts';
 import type { Project } from '../../project/project.ts';
 import { referencesIn } from '../../project/recipes/recipes.ts';
 import { clusterLabel } from '../../project/runners/runners.ts';
-import { childOf, sameBlocks, sameNodes } from '../../yaml/nodes.ts';
+import { childOf } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 
 function runnerFacts({ runners: { value: runners } }: Project, label: string): string {
@@ -26,8 +26,8 @@ export function touchedRecipes({ base, head }: Change): string[] {
 
 function isRewritten(key: string, { base: { masters: before }, head: { masters: after } }: Change): boolean {
   if (before.definitions(key) !== after.definitions(key)) return true;
-  if (sameBlocks(before.node(key), after.node(key))) return false;
-  return !sameNodes(before.node(key), after.node(key)) || before.repeats(key) !== after.repeats(key);
+  if (before.block(key)?.hasSameText(after.block(key))) return false;
+  return !before.isSameIn(after, key) || before.repeats(key) !== after.repeats(key);
 }
 
 /** The configs whose text, recipes or runner facts differ between the revisions: the head's in order, then those that are gone. */
@@ -40,12 +40,13 @@ export function touchedKeys(change: Change, recipes = touchedRecipes(change)): s
   const suspects = new Set(head.masters.keysMentioning('../', ...recipes.map((name) => path.posix.basename(name))));
   const touched = head.masters.keys.filter((key) => {
     if (isRewritten(key, change)) return true;
-    const node = head.masters.node(key);
-    const runner = sameRunners ? undefined : childOf(node, 'runner');
+    const runner = sameRunners ? undefined : childOf(head.masters.node(key), 'runner');
     if (runner?.kind === 'scalar' && runnerFacts(base, runner.text) !== runnerFacts(head, runner.text)) return true;
     return (
       suspects.has(key) &&
-      referencesIn(node).some((reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference))
+      referencesIn(head.masters.node(key)).some(
+        (reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference),
+      )
     );
   });
   return [...touched, ...base.masters.keys.filter((key) => !head.masters.has(key))];

@@ -1,8 +1,9 @@
 import { multiNodeValidator, singleNodeValidator, type Config } from '#schemas/project/configs/master.schema.ts';
 import { distinctFindings, finding, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Result } from '../../core/result.ts';
+import type { Block } from '../../yaml/blocks.ts';
 import type { Document } from '../../yaml/document.ts';
-import { childOf, mayMention, nodeAt, type YamlNode } from '../../yaml/nodes.ts';
+import { childOf, nodeAt, type YamlNode } from '../../yaml/nodes.ts';
 import { booleanIn } from '../../yaml/scalars.ts';
 import { readAs } from '../../yaml/typed.ts';
 import { crossFieldViolations } from './cross-field.ts';
@@ -28,7 +29,7 @@ function looksMultiNode(node: YamlNode | undefined): { declared?: boolean; writt
 }
 
 function readConfig(document: Document, key: string): Result<Config> {
-  const { declared, written } = looksMultiNode(childOf(document.root, key));
+  const { declared, written } = looksMultiNode(document.located([key]));
   const read: Result<Config> =
     (written ?? declared)
       ? readAs(document, [key], multiNodeValidator, 'config/schema')
@@ -57,11 +58,10 @@ export class Masters {
   constructor(files: Result<Document>[]) {
     for (const { value: document, error: faults } of files) {
       if (!document) this.faults.push(...faults);
-      else if (document.root?.kind === 'map') {
-        for (const key of document.root.pairs.keys()) this.documents.set(key, [document, ...(this.documents.get(key) ?? [])]);
+      else if (document.kind === 'map') {
+        for (const key of document.blocks.keys()) this.documents.set(key, [document, ...(this.documents.get(key) ?? [])]);
       } else {
-        const message = document.root
-          ? { en: 'a master file must map config keys to configs', zh: '主配置文件必须是从配置键到配置的映射' }
+        const message = document.kind ? { en: 'a master file must map config keys to configs', zh: '主配置文件必须是从配置键到配置的映射' }
           : {
               en: 'this master file is empty; add a config or delete the file',
               zh: '此主配置文件为空；请添加配置或删除该文件',
@@ -81,12 +81,21 @@ export class Masters {
 
   /** The configs that may hold one of these words, found without parsing the others. */
   keysMentioning(...words: string[]): string[] {
-    return this.keys.filter((key) => words.some((word) => mayMention(this.node(key), word)));
+    return this.keys.filter((key) => words.some((word) => this.block(key)?.mayMention(word)));
   }
 
-  /** A config as it was written, valid or not. */
+  block(key: string): Block | undefined {
+    return this.documentOf(key)?.blocks.get(key);
+  }
+
+  /** A config as it was written, valid or not. Undefined also for one with a syntax error, which `config` reports. */
   node(key: string): YamlNode | undefined {
-    return childOf(this.documents.get(key)?.[0].root, key);
+    return this.block(key)?.read().value;
+  }
+
+  /** Whether another revision has this config with the same values. */
+  isSameIn(other: Masters, key: string): boolean {
+    return this.block(key)?.equals(other.block(key)) ?? !other.has(key);
   }
 
   documentOf(key: string): Document | undefined {

@@ -1,8 +1,9 @@
-import type { Place } from '../../core/diagnostic.ts';
+import { finding, type Place } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
-import { isMap, mergeOver, valueAt, type Value, type ValueMap } from '../../core/values.ts';
-import type { Document } from '../../yaml/document.ts';
-import { childOf, nodeAt, type Path, type YamlNode } from '../../yaml/nodes.ts';
+import type { Result } from '../../core/result.ts';
+import { isMap, mergeOver, setKey, valueAt, type Value, type ValueMap } from '../../core/values.ts';
+import { Document } from '../../yaml/document.ts';
+import { childOf, type Path } from '../../yaml/nodes.ts';
 import { valueOf } from '../../yaml/scalars.ts';
 
 /** Which variant of a bundle is meant: a block over `base`, and for a zipped block, which item of its lists. */
@@ -40,24 +41,36 @@ function variantsOf(file: ValueMap): Map<string, Variant> {
   return variants;
 }
 
-/** Each top-level value is worked out when it is first read. Most of a recipe is engine flags that a row never needs. */
-function contentOf(root: YamlNode | undefined): ValueMap {
-  const content: ValueMap = {};
-  for (const [key, { value: node }] of root?.kind === 'map' ? root.pairs : []) {
-    let value: Value | undefined;
-    Object.defineProperty(content, key, { enumerable: true, get: () => (value ??= valueOf(node)) });
-  }
-  return content;
-}
-
 /** A recipe file: one recipe, or a bundle of variants. */
 export class RecipeFile {
-  private readonly content: ValueMap;
   private readonly variants: Map<string, Variant>;
 
-  constructor(readonly document: Document) {
-    this.content = contentOf(document.root);
-    this.variants = variantsOf(this.content);
+  private constructor(
+    readonly document: Document,
+    private readonly content: ValueMap,
+  ) {
+    this.variants = variantsOf(content);
+  }
+
+  /** With `only`, a file that is not a bundle has just those top-level keys parsed, and has no others. */
+  static read(file: string, bytes: Uint8Array, only?: readonly string[]): Result<RecipeFile> {
+    const { value: document, error } = Document.read(file, bytes, only && bytes);
+    if (error) return { error };
+    if (document.kind !== 'map') {
+      const message = {
+        en: 'this recipe is empty, or is not a mapping of fields',
+        zh: '此配方为空，或不是由字段组成的映射',
+      };
+      return { error: [finding('yaml/syntax', document.place([]), message)] };
+    }
+    const content: ValueMap = {};
+    for (const [key, block] of document.blocks) {
+      if (only && !only.includes(key) && !document.blocks.has('base')) continue;
+      const node = block.read();
+      if (node.error) return node;
+      if (node.value) setKey(content, key, valueOf(node.value));
+    }
+    return { value: new RecipeFile(document, content) };
   }
 
   /** Empty unless the file is a bundle. */
@@ -99,7 +112,7 @@ export class Recipe {
   /** A scalar as it was typed: `1.10` stays `1.10`. */
   text(...keys: string[]): string | undefined {
     const value = this.get(...keys);
-    const node = value === undefined || value === null ? undefined : nodeAt(this.document.root, this.pathOf(keys));
+    const node = value === undefined || value === null ? undefined : this.document.located(this.pathOf(keys));
     return node?.kind === 'scalar' ? node.text : undefined;
   }
 
@@ -112,7 +125,7 @@ export class Recipe {
     if (!this.variant) return keys;
     const { block, item } = this.variant;
     const path: (string | number)[] = [block];
-    let node: YamlNode | undefined = childOf(this.document.root, block);
+    let node = this.document.located([block]);
     let zipped = item;
     for (const key of keys) {
       node = childOf(node, key);

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { groupBy } from '../../core/collections.ts';
-import { finding, type Diagnostic, type Place, type Bilingual } from '../../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic, type Place } from '../../core/diagnostic.ts';
+import type { Result } from '../../core/result.ts';
 import { suggestion } from '../../core/suggest.ts';
-import { Document } from '../../yaml/document.ts';
 import { scalarsIn, type YamlNode } from '../../yaml/nodes.ts';
 import { entrySettings, type LocatedEntry, type RoleSetting } from '../configs/entries.ts';
 import type { Settings } from '../settings/settings.schema.ts';
 import type { Tree } from '../tree.ts';
 import { RecipeFile, type Recipe } from './recipe.ts';
+import { RESOURCE_KEYS } from './resources.ts';
 
 export const RECIPE_VARIABLES = ['CONFIG_FILE', 'EVAL_CONFIG_FILE'];
 const RECIPE_SETTING = new RegExp(`^(${RECIPE_VARIABLES.join('|')})=`);
@@ -44,7 +45,7 @@ export class Recipes {
   /** From the repository root, with a final `/`. */
   readonly folder: string;
   private readonly root: string;
-  private readonly files = new Map<string, RecipeFile | Diagnostic[] | undefined>();
+  private readonly files = new Map<string, Result<RecipeFile> | undefined>();
   private byPart?: Map<string, [folderOrName: string, file: string][]>;
   private readonly located = new Map<string, RecipeReference>();
   private readonly resolved = new Map<string, Resolution>();
@@ -53,8 +54,8 @@ export class Recipes {
     private readonly tree: Tree,
     private readonly projectRoot: string,
     private readonly settings: Settings['recipes'],
-    /** Parse only the parts of a recipe that are asked for. */
-    private readonly skim = false,
+    /** Parse only what a recipe says about its nodes and GPUs. */
+    private readonly resourcesOnly = false,
   ) {
     this.root = path.posix.join(settings.root, '/');
     this.folder = path.posix.join(projectRoot, this.root).replace(/^\.\/$/, '');
@@ -154,24 +155,13 @@ export class Recipes {
 
   private select({ file, selector }: RecipeReference): Resolution {
     if (file === undefined) return { state: 'no-file' };
-    const found = this.files.has(file) ? this.files.get(file) : this.open(file);
-    this.files.set(file, found);
-    if (!found) return { state: 'no-file' };
-    if (Array.isArray(found)) return { state: 'unreadable', faults: found };
+    if (!this.files.has(file)) {
+      const bytes = this.tree.read(file);
+      this.files.set(file, bytes && RecipeFile.read(file, bytes, this.resourcesOnly ? RESOURCE_KEYS : undefined));
+    }
+    const { value: found, error } = this.files.get(file) ?? {};
+    if (!found) return error ? { state: 'unreadable', faults: error } : { state: 'no-file' };
     const recipe = found.select(selector);
     return recipe ? { state: 'found', recipe } : { state: 'no-variant', file: found };
-  }
-
-  private open(file: string): RecipeFile | Diagnostic[] | undefined {
-    const bytes = this.tree.read(file);
-    if (!bytes) return undefined;
-    const { value: document, error: faults } = Document.read(file, bytes, this.skim ? bytes : undefined);
-    if (!document) return faults;
-    if (document.root?.kind === 'map') return new RecipeFile(document);
-    const message = {
-      en: 'this recipe is empty, or is not a mapping of fields',
-      zh: '此配方为空，或不是由字段组成的映射',
-    };
-    return [finding('yaml/syntax', document.place([]), message)];
   }
 }

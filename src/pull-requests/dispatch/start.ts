@@ -4,8 +4,7 @@ import { isMap, valueAt } from '../../core/values.ts';
 import { formatNumber } from '../../core/wording.ts';
 import type { Log } from '../../ports/context.ts';
 import { UnconfirmedRequest, type GitHub, type WorkflowRun } from '../../ports/github.ts';
-import { Document } from '../../yaml/document.ts';
-import { valueOf } from '../../yaml/scalars.ts';
+import { readYaml } from '../../yaml/document.ts';
 import { TARGETED_WORKFLOW } from '../workflows.ts';
 const LONGEST_INPUTS = 65_535;
 const SEARCH_SECONDS = 60;
@@ -37,8 +36,7 @@ async function declaredInputs(github: GitHub, branch: string): Promise<string[]>
     throw new InputError(
       `${github.repo} has no ${file} on ${branch}; install it with \`sweepgate init\`, and merge that`,
     );
-  const { root } = orThrow(Document.read(file, bytes));
-  const inputs = valueAt(root && valueOf(root), 'on', 'workflow_dispatch', 'inputs');
+  const inputs = valueAt(orThrow(readYaml(file, bytes)), 'on', 'workflow_dispatch', 'inputs');
   return isMap(inputs) ? Object.keys(inputs) : [];
 }
 

@@ -38,7 +38,7 @@ export function parseOwners(text: string): OwnerRule[] {
 /** Undefined without a CODEOWNERS file. */
 export function readOwners(tree: Tree): OwnerRule[] | undefined {
   const bytes = PLACES.map((file) => tree.read(file)).find(Boolean);
-  return bytes && parseOwners(decode(bytes).text);
+  return bytes && parseOwners(decode(bytes));
 }
 
 /** The last rule that matches a path decides. */

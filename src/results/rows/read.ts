@@ -63,7 +63,7 @@ export function attemptRead<T>(name: string, read: () => T): T {
 export function valueIn(file: ResultFile): Value {
   const bytes = attemptRead(file.name, () => file.read());
   if (!bytes) throw new UnusableFile(file.name, { en: 'is missing', zh: '缺失' });
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   if (text.trim() === '') throw new UnusableFile(file.name, FAULTS.empty);
   return parsedIn(file.name, text);
 }

@@ -1,4 +1,5 @@
-import { decoderFor } from '../../core/encoding.ts';
+import { TextDecoder } from 'node:util';
+import { encodingOf } from '../../core/encoding.ts';
 import { isMap, type ValueMap } from '../../core/values.ts';
 import { formatNumber } from '../../core/wording.ts';
 import { attemptRead, FAULTS, parsedIn, RESULT_LIMIT, UnusableFile, type ResultFile } from './read.ts';
@@ -73,9 +74,9 @@ export function objectsIn(file: JobFile, wantedLists: readonly string[]): ValueM
   const { name } = file;
   const pruner = new Pruner(wantedLists);
   attemptRead(name, () => {
-    let decoder: ReturnType<typeof decoderFor> | undefined;
+    let decoder: TextDecoder | undefined;
     for (const chunk of file.chunks()) {
-      decoder ??= decoderFor(chunk);
+      decoder ??= new TextDecoder(encodingOf(chunk) ?? 'utf-8');
       pruner.add(decoder.decode(chunk, { stream: true }));
       if (pruner.keptLength <= RESULT_LIMIT) continue;
       const limit = `${formatNumber(RESULT_LIMIT / 2 ** 20)} MiB`;
