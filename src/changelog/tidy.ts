@@ -1,6 +1,6 @@
 import type { Fix } from '../core/diagnostic.ts';
 import type { ChangelogChange } from './change.ts';
-import { holdsExactly, itemsOf } from './compare.ts';
+import { holdsExactly } from './compare.ts';
 import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';
 
 export const differsInSpaceOnly = (a: string, b: string): boolean => a.replace(/\s+/g, '') === b.replace(/\s+/g, '');
@@ -35,7 +35,7 @@ export function tidyFix({ base, head, added, kept }: ChangelogChange): Fix | und
       .map((block, index) => (block.endsWith('\n') || index === olds.length - 1 ? block : block + lineBreak))
       .join('');
   const newBlocks = added.map((index) => restored(after.blocks[index] ?? '', undefined));
-  const entries = [...olds, ...added].flatMap((index) => itemsOf(head)[index] ?? []);
+  const entries = [...olds, ...added].flatMap((index) => head.blocks.get(String(index)) ?? []);
 
   // A tab inside a description is part of what it says, and has to stay.
   const tidied = [newBlocks.map((block) => block.replace(/[ \t]+(?=\r?$)/gm, '').replaceAll('\t', ' ')), newBlocks]

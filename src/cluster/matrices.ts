@@ -1,20 +1,17 @@
 import { InputError } from '../core/failures.ts';
+import { GATE_ARTIFACT_PREFIX } from '../core/names.ts';
 import { formatNumber } from '../core/wording.ts';
+import { LONGEST_OUTPUTS } from '../plan/limits.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import { LARGEST_MATRIX } from '../plan/shards.ts';
 import { Runners } from '../project/runners/runners.ts';
 import { controlsOf } from './controls.ts';
 import { longestMinutes } from './launch/target.ts';
-
-export const GATE_ARTIFACT_PREFIX = 'gate_';
 const HOSTED_RUNNER = ['ubuntu-latest'];
 /** With deployments, every job would add a line to the pull request. It is data because act refuses the key in YAML. */
 const ENVIRONMENT = { name: 'sweep', deployment: false };
-const BACKGROUND_PREFIX = 'klaud | ';
 /** GitHub ends a job on a self-hosted runner after five days. */
 const LONGEST_JOB_MINUTES = 5 * 24 * 60;
-/** A job's outputs may hold 1 MB, counted as UTF-16. */
-const LONGEST_OUTPUTS = 500_000;
 
 /** What the plan job tells the later jobs of sweep-stages.yml. Outputs are text, so most of these are JSON. */
 export type Matrices = Record<'gates' | 'stages' | 'canary' | 'shard-numbers' | 'shards' | 'fail-fast', string>;
@@ -35,7 +32,7 @@ export function matricesOf(plan: Plan, background: boolean): Matrices {
   const jobs = new Map(plan.jobs.map((job) => [job.id, job]));
   const item = (job: Job): object => ({
     id: job.id,
-    name: (background ? BACKGROUND_PREFIX : '') + job.name,
+    name: (background ? settings.jobs['background-prefix'] : '') + job.name,
     'runs-on': job.runsOn,
     'timeout-minutes': Math.min(Math.ceil(longestMinutes(job, settings)), LONGEST_JOB_MINUTES),
   });

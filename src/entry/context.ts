@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
-import { PRESETS } from '#schemas/project/settings/presets.schema.ts';
 import { localFiles, statOf } from '../adapters/files.ts';
 import { LocalGit } from '../adapters/git/repository.ts';
 import { UsageError } from '../core/failures.ts';
 import { suggestionTail } from '../core/suggest.ts';
 import type { Context, Log } from '../ports/context.ts';
+import { PRESET_NAMES } from '../project/presets/table.ts';
 
 export interface ContextOptions {
   directory?: string;
@@ -14,9 +14,9 @@ export interface ContextOptions {
 
 export function openContext({ directory = '.', preset: name, fetchEnv }: ContextOptions, log: Log): Context {
   if (!statOf(directory)?.isDirectory()) throw new UsageError(`there is no directory ${directory}`);
-  const preset = PRESETS.find((known) => known === name);
+  const preset = PRESET_NAMES.find((known) => known === name);
   if (name !== undefined && !preset)
-    throw new UsageError(`there is no preset \`${name}\`${suggestionTail(name, PRESETS)}`);
+    throw new UsageError(`there is no preset \`${name}\`${suggestionTail(name, PRESET_NAMES)}`);
   const cwd = realpathSync(directory);
   return { cwd, preset, log, files: localFiles(cwd), git: new LocalGit(cwd, fetchEnv) };
 }

@@ -1,11 +1,9 @@
+import { STATUS_NAMES, WORKFLOW_FOLDER } from '../core/names.ts';
 import { isMap, valueAt, type Value } from '../core/values.ts';
+import { hasLabel } from '../plan/policy.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Tree } from '../project/tree.ts';
-import { SIGN_OFF_STATUS } from '../pull-requests/sign-off/verify.ts';
 import { readYaml } from '../yaml/document.ts';
-import { WORKFLOWS } from './installation.ts';
-
-const STATUSES = ['check-changelog', SIGN_OFF_STATUS];
 const PULL_REQUEST_EVENTS = ['pull_request', 'pull_request_target'];
 
 /** Every text in a workflow, as `key: text`. */
@@ -24,9 +22,9 @@ function labelsActedOn(workflow: Value, { labels }: Settings): string[] {
   const deciding = linesOf(workflow).filter(
     (line) => waits || line.startsWith('if: ') || /\blabels\.\*\.name\b/.test(line),
   );
-  const text = deciding.join('\n').toLowerCase();
-  const words = new Set([...text.split(/[^\w-]+/), ...text.split(/['"]/)]);
-  return Object.keys(labels.primary).filter((label) => words.has(label.toLowerCase()));
+  const text = deciding.join('\n');
+  const words = [...text.split(/[^\w-]+/), ...text.split(/['"]/)];
+  return Object.keys(labels.primary).filter((label) => hasLabel(words, label));
 }
 
 /** A job reports under its name, and a step can post a status with any `context`. */
@@ -36,7 +34,7 @@ function statusesPosted(workflow: Value): string[] {
   const text = linesOf(workflow).join('\n');
   const posts = (status: string): boolean =>
     new RegExp(`context['"]?\\s*[:=]\\s*['"]?${status}(?![\\w-])`, 'i').test(text);
-  return STATUSES.filter((status) => names.includes(status) || posts(status));
+  return Object.values(STATUS_NAMES).filter((status) => names.includes(status) || posts(status));
 }
 
 /** The workflows that would do our work a second time. `ours` are the files of ours, which are meant to post our statuses. */
@@ -45,7 +43,7 @@ export function conflictingWorkflows(
   settings: Settings,
   ours: string[],
 ): { file: string; conflict: string }[] {
-  return tree.list(WORKFLOWS).flatMap((file) => {
+  return tree.list(WORKFLOW_FOLDER).flatMap((file) => {
     const bytes = /\.ya?ml$/.test(file) ? tree.read(file) : undefined;
     // GitHub runs no workflow that it can't parse.
     const workflow = bytes && readYaml(file, bytes).value;

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { InputError } from '../core/failures.ts';
+import { STATUS_NAMES } from '../core/names.ts';
 import { orThrow } from '../core/result.ts';
 import type { Context } from '../ports/context.ts';
 import type { Files } from '../ports/files.ts';
+import { recognisePreset, type PresetName } from '../project/presets/table.ts';
 import { projectRoot } from '../project/project.ts';
-import type { PresetName } from '../project/settings/presets.schema.ts';
 import { findSettingsFile, readSettings } from '../project/settings/read.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import { conflictingWorkflows } from './conflicts.ts';
-import { recognisePreset } from './recognise.ts';
 import * as parts from './installation.ts';
 
 export interface InitOptions {
@@ -33,7 +33,7 @@ function remainingSteps({ labels }: Settings, workflows: parts.Part[], branch: s
   return [
     `Commit these files to ${branch}. That is where the workflows read their settings.`,
     `Create the labels: ${Object.keys({ ...labels.primary, ...labels.modifiers }).join(', ')}.`,
-    `Make check-changelog a required status of ${branch}, and codeowner-signoff-verify too if owners must sign off.`,
+    `Make ${STATUS_NAMES.check} a required status of ${branch}, and ${STATUS_NAMES.signOff} too if owners must sign off.`,
     `Add the secrets that you need: ${parts.secretsIn(workflows).join(', ')}. ` +
       "For one that the runners' own environment holds, set `secret-names: { NAME: '' }` and run `init --force`, or jobs get it empty.",
     'Register self-hosted runners with the labels in runners.yaml, in a folder that the compute nodes mount.',

@@ -3,11 +3,9 @@ import { decode } from '../core/encoding.ts';
 import { InputError } from '../core/failures.ts';
 import { ownValue } from '../core/values.ts';
 import type { Files } from '../ports/files.ts';
-import type { PresetName } from '../project/settings/presets.schema.ts';
+import type { PresetName } from '../project/presets/table.ts';
 import { SETTINGS_FILE } from '../project/settings/read.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
-
-export const WORKFLOWS = '.github/workflows';
 const HOME = '.github/sweepgate';
 export const BUNDLE = `${HOME}/dist`;
 

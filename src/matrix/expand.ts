@@ -14,7 +14,6 @@ import type { AgenticRow, Row } from './row.schema.ts';
 import { isAgentic, isMultiNode, sequenceName, type SourcedRow } from './row.ts';
 
 const CONTEXT_MARGIN = 256;
-const AGENTIC_SECONDS = 3600;
 const MOST_ROWS = 100_000;
 
 export interface RowFilter extends ConcurrencyFilter {
@@ -60,11 +59,13 @@ function sharedFields(
     Object.assign(shared, { isl: site.isl, osl: site.osl, 'max-model-len': site.isl + site.osl + CONTEXT_MARGIN });
   } else {
     const offloads = shared['kv-offloading'] === 'dram';
-    const dram = offloads ? dramBudget(named, site, site.dramUtilization ?? 1, runners) : { value: 0 };
+    const dram = offloads
+      ? dramBudget(named, site, site.dramUtilization ?? 1, runners, project.settings)
+      : { value: 0 };
     if (dram.error) return dram;
     Object.assign(shared, {
       'total-cpu-dram-gb': dram.value,
-      duration: AGENTIC_SECONDS,
+      duration: project.settings.rows['agentic-seconds'],
       'scenario-type': site.scenario,
     });
   }

@@ -13,10 +13,8 @@ import type { NamedConfig } from '../project/configs/masters.ts';
 import { recipeSetting, type Recipes } from '../project/recipes/recipes.ts';
 import { resourcesOf } from '../project/recipes/resources.ts';
 import type { Runners } from '../project/runners/runners.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Path } from '../yaml/nodes.ts';
-
-/** No node counts for more than 3 TB, so that offloading results compare across clusters. */
-const MOST_DRAM_MIB = 2_861_022;
 
 function fault({ key, document }: NamedConfig, path: Path, message: Bilingual, hint?: Bilingual): Diagnostic {
   return finding('runner/hardware', document.place(path), message, { config: key, hint });
@@ -68,6 +66,7 @@ export function dramBudget(
   site: LocatedEntry,
   utilization: number,
   runners: Runners,
+  { rows }: Settings,
 ): Result<number> {
   const facts = runners.facts(named.config.runner);
   const { 'gpus-per-node': perNode, 'available-cpu-dram-mib': available } = facts;
@@ -86,7 +85,7 @@ export function dramBudget(
     return { error: [fault(named, [...site.path, entry.worker ? 'worker' : 'prefill', 'tp'], message)] };
   }
   const [numerator, denominator] = fraction(utilization);
-  const bytes = BigInt(Math.min(available, MOST_DRAM_MIB)) * 2n ** 20n;
+  const bytes = BigInt(Math.min(available, rows['max-dram-mib'])) * 2n ** 20n;
   return {
     value: Number((bytes * numerator * BigInt(Math.min(gpus, perNode))) / (denominator * BigInt(perNode) * 10n ** 9n)),
   };

@@ -1,13 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { Name, Size } from '../core/schema/scalars.schema.ts';
-import {
-  Concurrency,
-  entryFields,
-  identityFields,
-  offloadFields,
-  Role,
-  workerFields,
-} from '../project/configs/master.schema.ts';
+import { schemasOn } from '../project/configs/fields.schema.ts';
+import { Concurrency, Role } from '../project/configs/master.schema.ts';
 
 /** Say whether and how a row is evaluated. They are no part of its topology. */
 const evalFields = {
@@ -21,14 +15,15 @@ const evalFields = {
 export const EVAL_FIELDS = Object.keys(evalFields) as (keyof typeof evalFields)[];
 
 const common = {
-  ...identityFields,
-  ...entryFields,
+  ...schemasOn('config'),
+  ...schemasOn('entry'),
   ...evalFields,
   'exp-name': Name,
   'recipe-fingerprint': Type.Optional(Name),
 };
-const single = { ...workerFields, conc: Concurrency };
+const single = { ...schemasOn('worker'), conc: Concurrency };
 const multi = {
+  ...schemasOn('multi-node entry'),
   prefill: Role,
   decode: Role,
   disagg: Type.Boolean(),
@@ -37,7 +32,7 @@ const multi = {
 };
 const fixed = { isl: Size, osl: Size, 'max-model-len': Type.Integer(), disagg: Type.Boolean() };
 const agentic = {
-  ...offloadFields,
+  ...schemasOn('agentic entry'),
   'total-cpu-dram-gb': Type.Integer(),
   duration: Size,
   'scenario-type': Type.Literal('agentic-coding'),

@@ -1,6 +1,7 @@
 import { digestOf } from '../core/digest.ts';
 import { orThrow } from '../core/result.ts';
 import { shortened } from '../core/wording.ts';
+import { topologyName } from '../matrix/fields.ts';
 import { nodeCount } from '../matrix/hardware.ts';
 import type { Row } from '../matrix/row.schema.ts';
 import {
@@ -15,7 +16,6 @@ import {
 } from '../matrix/row.ts';
 import { trim } from '../matrix/trim.ts';
 import { roleGpus, workerGpus } from '../project/configs/entries.ts';
-import type { Role } from '../project/configs/master.schema.ts';
 import type { Project } from '../project/project.ts';
 import { recipeSetting } from '../project/recipes/recipes.ts';
 import { resourcesOf, timeLimitOf } from '../project/recipes/resources.ts';
@@ -41,25 +41,6 @@ export function finalRows({ throughput, evals }: SweepRows, policy: Policy): Sou
       ? { ...sourced, row: { ...row, duration: policy.agenticSeconds } }
       : sourced;
   });
-}
-
-function workerName(worker: Omit<Role, 'num-worker'>): string {
-  const degrees = { pp: worker.pp, dcp: worker['dcp-size'], pcp: worker['pcp-size'], ep: worker.ep };
-  const others = Object.entries(degrees).flatMap(([name, degree]) => (degree > 1 ? `${name}${degree}` : []));
-  return [`tp${worker.tp}`, ...others, ...(worker['dp-attn'] ? ['dpa'] : [])].join('/');
-}
-
-/** A row's topology in a few words: `tp8/ep8/dpa mtp`, or `1P tp4 + 2D tp8`. */
-export function topologyName(row: Row): string {
-  let workers: string;
-  if (!isMultiNode(row)) workers = workerName(row);
-  else if (row.decode['num-worker'] === 0) workers = `${row.prefill['num-worker']}× ${workerName(row.prefill)}`;
-  else
-    workers = `${row.prefill['num-worker']}P ${workerName(row.prefill)} + ${row.decode['num-worker']}D ${workerName(row.decode)}`;
-  const offload = isAgentic(row) ? row['kv-offload-backend']?.name : undefined;
-  return [workers, row['spec-decoding'] !== 'none' && row['spec-decoding'], offload && `kv:${offload}`]
-    .filter(Boolean)
-    .join(' ');
 }
 
 /** The concurrencies that a job measures, or evaluates at. */

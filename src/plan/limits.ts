@@ -10,6 +10,8 @@ import { LARGEST_MATRIX } from './shards.ts';
 export const LISTED_ARTIFACTS = 5000;
 /** A job leaves its rows and an outcome for each attempt, so this leaves room to run every job three times. */
 export const MOST_JOBS_IN_A_RUN = 1200;
+/** A job's outputs may hold 1 MB, counted as UTF-16. */
+export const LONGEST_OUTPUTS = 500_000;
 const LONGEST_QUEUE_HOURS = 24;
 const FAMILIES_NAMED = 5;
 

@@ -2,11 +2,13 @@ import { finding, wholeFile, type Diagnostic } from '../core/diagnostic.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Policy } from './plan.schema.ts';
 
-/** The rows of a label table that are present. As on GitHub, case does not count. */
-function present<T>(table: Record<string, T>, labels: readonly string[]): [name: string, effect: T][] {
-  const lowered = new Set(labels.map((label) => label.toLowerCase()));
-  return Object.entries(table).filter(([name]) => lowered.has(name.toLowerCase()));
-}
+/** As on GitHub, case does not count. */
+export const hasLabel = (labels: readonly string[], name: string): boolean =>
+  labels.some((label) => label.toLowerCase() === name.toLowerCase());
+
+/** The rows of a label table whose labels are present. */
+const present = <T>(table: Record<string, T>, labels: readonly string[]): [name: string, effect: T][] =>
+  Object.entries(table).filter(([name]) => hasLabel(labels, name));
 
 /** What a set of labels asks for. Without a primary label: every point, behind a canary. Other labels are ignored. */
 export function policyOf(labels: readonly string[], settings: Settings): Policy {

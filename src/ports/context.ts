@@ -1,4 +1,4 @@
-import type { PresetName } from '../project/settings/presets.schema.ts';
+import type { PresetName } from '../project/presets/table.ts';
 import type { Files } from './files.ts';
 import type { Git } from './git.ts';
 

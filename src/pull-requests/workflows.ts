@@ -1,5 +1,3 @@
-export const TARGETED_WORKFLOW = 'e2e-tests.yml';
-
 /** The name of a pull request's dispatched sweep, by which it is found again. */
 export const sweepName = (pullRequest: number): string => `PR ${pullRequest} sweep`;
 

@@ -1,6 +1,7 @@
 import { linkTarget, pullRequestLink } from '../changelog/links.ts';
 import { groupBy } from '../core/collections.ts';
 import { toJson } from '../core/json.ts';
+import { ARTIFACTS } from '../core/names.ts';
 import { toResult } from '../core/result.ts';
 import type { ValueMap } from '../core/values.ts';
 import { isAgentic, isMultiNode } from '../matrix/row.ts';
@@ -18,14 +19,6 @@ export interface ArtifactContent {
   name: string;
   files: Record<string, string | Uint8Array>;
 }
-
-export const ROW_ARTIFACTS = {
-  benchmark: { name: 'results_bmk', file: 'agg_bmk.json' },
-  eval: { name: 'eval_results_all', file: 'agg_eval_all.json' },
-} as const;
-const METADATA = 'changelog-metadata';
-const STATS = 'run-stats';
-export const SWEEP_ARTIFACTS = [ROW_ARTIFACTS.benchmark.name, ROW_ARTIFACTS.eval.name, METADATA, STATS];
 
 export function rowsOf(jobs: JobResult[], kind: Job['kind']): ValueMap[] {
   const measurements = jobs.filter(({ job }) => job.kind === kind).flatMap((result) => result.measurements);
@@ -79,7 +72,7 @@ export function changelogArtifact(plan: Plan, server?: string): ArtifactContent 
     link && linkTarget(entry['pr-link'], home) === 'placeholder' ? { ...entry, 'pr-link': link } : entry,
   );
   const metadata = { base_ref: plan.base, head_ref: plan.head, entries };
-  return { name: METADATA, files: { 'changelog_metadata.json': toJson(metadata) } };
+  return { name: ARTIFACTS.changelog.name, files: { [ARTIFACTS.changelog.file]: toJson(metadata) } };
 }
 
 /** The figures measure a cluster's reliability, so jobs that never ran, or were stopped, don't count. */
@@ -92,13 +85,13 @@ function statsArtifact(jobs: JobResult[]): ArtifactContent | undefined {
     cluster,
     { n_success: group.filter(({ verdict }) => verdict === 'passed').length, total: group.length },
   ]);
-  return { name: STATS, files: { 'run_stats.json': toJson(Object.fromEntries(stats)) } };
+  return { name: ARTIFACTS.stats.name, files: { [ARTIFACTS.stats.file]: toJson(Object.fromEntries(stats)) } };
 }
 
 /** None is empty: the viewer would take an empty `results_bmk` for all that there is. */
 export function sweepArtifacts(plan: Plan, jobs: JobResult[], server?: string): ArtifactContent[] {
   const rowArtifacts = (['benchmark', 'eval'] as const).flatMap((kind) => {
-    const [rows, { name, file }] = [rowsOf(jobs, kind), ROW_ARTIFACTS[kind]];
+    const [rows, { name, file }] = [rowsOf(jobs, kind), ARTIFACTS[kind]];
     return rows.length === 0 ? [] : { name, files: { [file]: toJson(rows) } };
   });
   return [...rowArtifacts, changelogArtifact(plan, server), statsArtifact(jobs)].filter((artifact) => !!artifact);

@@ -1,6 +1,7 @@
 import { groupBy } from '../core/collections.ts';
 import type { Bilingual } from '../core/diagnostic.ts';
 import { canonical } from '../core/digest.ts';
+import { OUTCOME_ARTIFACT_PREFIX } from '../core/names.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import { unusedFloorNotes } from './judging/floors.ts';
 import { judgeJob } from './judging/job.ts';
@@ -55,7 +56,7 @@ const withUnusableOutcome = (job: Job, plan: Plan, faults: Bilingual[]): JobResu
 /** `outcome_<id>_<attempt>` is how workflows name a job's artifact, and so its folder. */
 function attemptOfFolder(path: string, id: string): number | undefined {
   const steps = path.split('/');
-  const artifact = steps.find((step) => step.startsWith(`outcome_${id}_`));
+  const artifact = steps.find((step) => step.startsWith(`${OUTCOME_ARTIFACT_PREFIX}${id}_`));
   if (artifact !== undefined) return Number(artifact.slice(artifact.lastIndexOf('_') + 1)) || Infinity;
   return steps.includes(id) ? Infinity : undefined;
 }

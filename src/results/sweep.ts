@@ -84,3 +84,21 @@ export function sweepFrom(plan: Plan, collection: Collection, circumstances: Swe
     baselineFault,
   };
 }
+
+const VIEWER_PAGES = [
+  ['performance', 'benchmark', 'inference'],
+  ['accuracy', 'eval', 'evaluation'],
+] as const;
+
+/** The viewer's pages that have something to show for this run. */
+export function viewerLinks({
+  plan,
+  runId,
+  points,
+}: SweepResult): [page: 'performance' | 'accuracy', address: string][] {
+  const viewer = plan.settings.viewer?.replace(/\/+$/, '');
+  if (viewer === undefined || runId === undefined) return [];
+  return VIEWER_PAGES.filter(([, kind]) => points.some(({ row, result }) => row && result.job.kind === kind)).map(
+    ([page, , path]) => [page, `${viewer}/${path}?unofficialRun=${encodeURIComponent(runId)}`],
+  );
+}

@@ -1,5 +1,6 @@
-import { isError, type Diagnostic, type Language, type Bilingual } from '../../core/diagnostic.ts';
+import { isError, type Bilingual, type Diagnostic, type Language } from '../../core/diagnostic.ts';
 import { bilingualMarkdown, code, markdownMessage, paragraphs } from '../../core/markdown.ts';
+import { STATUS_NAMES } from '../../core/names.ts';
 import { pluralize } from '../../core/wording.ts';
 import { costBasis, costSummary, costTables } from '../../plan/cost-text.ts';
 import type { ConfigDiff, Diff } from '../../plan/diff/diff.ts';
@@ -103,7 +104,7 @@ const LARGEST_SUMMARY = 1_000_000;
 
 export function checkSummary(checked: Checked, most = 2048): string {
   const { tables, ...text } = checkMarkdown(checked, most);
-  const summary = `${paragraphs('## check-changelog', bilingualMarkdown(text), tables)}\n`;
+  const summary = `${paragraphs(`## ${STATUS_NAMES.check}`, bilingualMarkdown(text), tables)}\n`;
   return Buffer.byteLength(summary) <= LARGEST_SUMMARY || most === 0
     ? summary
     : checkSummary(checked, Math.floor(most / 2));

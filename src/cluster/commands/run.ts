@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { asFailure, InputError, UsageError } from '../../core/failures.ts';
+import { RESULTS_FOLDER } from '../../core/names.ts';
 import { suggestionTail } from '../../core/suggest.ts';
 import { pluralize } from '../../core/wording.ts';
 import { canaryOf } from '../../plan/jobs.ts';
@@ -17,7 +18,7 @@ import { assign, checkLaunch } from '../run/assign.ts';
 import { LaunchRecord, newLaunchDir } from '../run/launch-record.ts';
 import { JobRecord } from '../run/outcomes.ts';
 import { runJobs, type JobTask } from '../run/run-jobs.ts';
-import { OWN_FOLDER, type RunSession } from '../run/session.ts';
+import type { RunSession } from '../run/session.ts';
 import { clean } from './clean.ts';
 import { stageImages } from './stage.ts';
 
@@ -131,7 +132,7 @@ function parallelOf(plan: Plan, tasks: JobTask[], { parallel, runner }: RunOptio
 /** Runs a plan's jobs, or one of them, and gives their outcomes in the plan's order. */
 export async function run(session: RunSession, plan: Plan, options: RunOptions): Promise<Outcome[]> {
   const { context } = session;
-  const results = path.resolve(context.cwd, options.results ?? path.join(OWN_FOLDER, 'results'));
+  const results = path.resolve(context.cwd, options.results ?? RESULTS_FOLDER);
   const jobs = chosenJobs(session, plan, options);
   await clean(session);
 

@@ -2,11 +2,10 @@ import { without } from '../../core/collections.ts';
 import { InputError } from '../../core/failures.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
-import { isReservedVariable } from '../../project/configs/entries.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { OWN_VARIABLES, type Variables } from '../../project/variables.ts';
-import { contractOf, additionalSettingsOf } from './contract.ts';
+import { isReservedVariable, isTooLong, type Variables } from '../../project/variables.ts';
+import { additionalSettingsOf, contractOf } from './contract.ts';
 import type { LaunchTarget } from './target.ts';
 
 export type HostEnvironment = Readonly<Record<string, string | undefined>>;
@@ -20,15 +19,8 @@ const ORDINARY = new Set(
 );
 const ORDINARY_FAMILIES = /^(LC_[A-Z]+|ENROOT_[A-Z]+_PATH)$/;
 
-const OURS = new RegExp(`^(${OWN_VARIABLES})$`);
-
 /** Empty outside a workflow. */
 const WORKFLOW_RUN_VARIABLES = ['GITHUB_ACTIONS', 'GITHUB_RUN_ID', 'GITHUB_RUN_ATTEMPT'];
-/** A random prompt is from this share of the planned length to all of it. */
-const RANDOM_RANGE_RATIO = '0.8';
-
-/** Linux refuses to start a program with a longer NAME=value. */
-const LONGEST_VARIABLE = 131_071;
 /** Hiding a shorter value would garble the log and guard nothing. */
 const SHORTEST_SECRET = 4;
 export const HIDDEN = '***';
@@ -66,12 +58,15 @@ export interface JobHost {
 
 export function jobEnvironment(plan: Plan, job: Job, target: LaunchTarget, around: JobHost): Variables {
   const settings = additionalSettingsOf(job.row);
-  const reserved = Object.keys(settings).find((name) => isReservedVariable(name) || OURS.test(name));
+  const reserved = Object.keys(settings).find(isReservedVariable);
   if (reserved !== undefined)
     throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
   const kind = isMultiNode(job.row) ? 'multi-node' : 'single-node';
   const configured = variablesFor(plan.settings, kind, inherited(around.host));
-  const ofSite = targetEnvironment(around.host, plan.settings, target, { RANDOM_RANGE_RATIO, ...configured });
+  const ofSite = targetEnvironment(around.host, plan.settings, target, {
+    RANDOM_RANGE_RATIO: String(plan.settings.launch['random-range-ratio']),
+    ...configured,
+  });
   const contract = contractOf(job, plan.policy, around.runnerName);
   const variables = {
     ...ofSite,
@@ -84,7 +79,7 @@ export function jobEnvironment(plan: Plan, job: Job, target: LaunchTarget, aroun
   for (const [name, value] of Object.entries(variables)) {
     if (!/^[A-Za-z_]\w*$/.test(name))
       throw new InputError(`\`${name}\` in the \`env\` of cluster ${target.cluster} is not a variable's name`);
-    if (Buffer.byteLength(`${name}=${value}`) > LONGEST_VARIABLE)
+    if (isTooLong(name, value))
       throw new InputError(`${name} of ${job.config} is longer than the 128 KiB that Linux allows; pass a file`);
   }
   return variables;

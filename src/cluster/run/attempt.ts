@@ -2,6 +2,7 @@ import path from 'node:path';
 import { ARTIFACTS_FOLDER, LOG_FILE, type Cause, type Outcome } from '#schemas/results/outcome.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { asFailure } from '../../core/failures.ts';
+import { OWN_FOLDER } from '../../core/names.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { judgeJob, type JobVerdict } from '../../results/judging/job.ts';
 import { joinTexts } from '../../results/judging/measurement.ts';
@@ -17,7 +18,7 @@ import { Execution, FILE_SYNC_POLLS, type ProgressSink } from './execution.ts';
 import { findOutputs, keepOthers, KEPT_FOLDER, noOutputs, type JobOutputs } from './job-outputs.ts';
 import { LaunchRecord } from './launch-record.ts';
 import { ResultScript } from './result-script.ts';
-import { OWN_FOLDER, type RunSession } from './session.ts';
+import type { RunSession } from './session.ts';
 import { keepSideArtifacts } from './side-artifacts.ts';
 
 export type JobEnd = Pick<Outcome, 'verdict' | 'reason' | 'cause' | 'slurmJobId' | 'files' | 'artifacts' | 'warnings'>;

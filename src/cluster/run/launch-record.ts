@@ -7,12 +7,13 @@ import {
 } from '#schemas/cluster/run/launch-record.schema.ts';
 import { asFailure, InputError } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
+import { OWN_FOLDER } from '../../core/names.ts';
 import { awaitResult } from '../../core/result.ts';
 import { redactor } from '../launch/environment.ts';
 import type { LaunchDir } from '../launch/launch.ts';
 import { hasEnded, type SlurmJob } from '../slurm/states.ts';
 import { readLog } from './logs.ts';
-import { OWN_FOLDER, type RunSession } from './session.ts';
+import type { RunSession } from './session.ts';
 
 const CONFIRM_GAP_MS = 500;
 /** Slurm gives a job 30 s to end by default, and then runs the epilog. */

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import type { Bilingual } from '../../core/diagnostic.ts';
+import { OWN_FOLDER } from '../../core/names.ts';
 import type { Context } from '../../ports/context.ts';
 import { STOPS, type LaunchExit } from '../launch/exits.ts';
 import type { LaunchPorts } from '../ports.ts';
 import { Queue } from '../slurm/queue.ts';
-
-export const OWN_FOLDER = '.sweepgate';
 
 /** What all that one command starts have in common. */
 export class RunSession {

@@ -1,8 +1,8 @@
 import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
-import { PRESETS } from '#schemas/project/settings/presets.schema.ts';
 import { FindingsError, InputError } from '../../core/failures.ts';
 import { sanitizeForTerminal } from '../../core/terminal.ts';
+import { PRESET_NAMES } from '../../project/presets/table.ts';
 import { explain } from '../failure.ts';
 import { VERSION } from '../version.ts';
 import { wantsColour } from './terminal.ts';
@@ -18,7 +18,7 @@ async function program(groups: Group[]): Promise<Command> {
     .description('Checks, plans and runs GPU benchmark sweeps.')
     .version(VERSION)
     .option('-C, --directory <dir>', 'run as if started there')
-    .option('--preset <name>', `one of ${PRESETS.join(', ')}; overrules the settings file`)
+    .option('--preset <name>', `one of ${PRESET_NAMES.join(', ')}; overrules the settings file`)
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('after', '\nExample:\n  sweepgate check --base main')
     .exitOverride();

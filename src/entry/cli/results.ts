@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { RESULTS_FOLDER } from '../../core/names.ts';
 import { openPlan } from '../../plan/read.ts';
 import type { Context } from '../../ports/context.ts';
 import { requireResults, writeSweepArtifacts, type CollectOptions } from '../../results/commands/collect.ts';
@@ -26,7 +27,7 @@ const REFERENCES = 'a file or folder, run:ID, runs, api:YYYY-MM-DD or api';
 function withResults(command: Command): Command {
   return command
     .requiredOption('--plan <file>', 'the plan that was run')
-    .option('--results <dir>', "the jobs' outcomes, at any depth", '.sweepgate/results');
+    .option('--results <dir>', "the jobs' outcomes, at any depth", RESULTS_FOLDER);
 }
 
 function withBaseline(command: Command, fallback: string): Command {

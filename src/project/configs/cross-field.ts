@@ -1,7 +1,8 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { formatNumber } from '../../core/wording.ts';
 import type { Path } from '../../yaml/nodes.ts';
-import { entriesOf, entrySettings, isReservedVariable, isSingleNode, writtenRoles, type LocatedEntry } from './entries.ts';
+import { isReservedVariable, isTooLong } from '../variables.ts';
+import { entriesOf, entrySettings, isSingleNode, writtenRoles, type LocatedEntry } from './entries.ts';
 import type { Config, MultiNodeEntry } from './master.schema.ts';
 
 /** A broken rule that spans fields, which a schema can't state with a useful message. */
@@ -55,12 +56,11 @@ function* workerRules(site: LocatedEntry): Generator<Violation> {
       `\`dcp-size\`（${worker['dcp-size']}）必须整除 \`tp\`（${worker.tp}），二者共用同一组 GPU`,
     );
   }
-  for (const { name, path: at } of entrySettings(site).filter((setting) => isReservedVariable(setting.name))) {
-    yield violation(
-      at,
-      `a setting may not replace \`${name}\`, which the runner relies on`,
-      `设置不能覆盖运行器所依赖的 \`${name}\``,
-    );
+  for (const { name, value, path: at } of entrySettings(site)) {
+    if (isReservedVariable(name))
+      yield violation(at, `a setting may not replace \`${name}\`, which the runner relies on`, `设置不能覆盖运行器所依赖的 \`${name}\``);
+    else if (isTooLong(name, value))
+      yield violation(at, 'this is longer than the 128 KiB that Linux allows; pass a file', '长度超过 Linux 允许的 128 KiB；请改用文件传递');
   }
 }
 

@@ -72,7 +72,3 @@ export function entrySettings({ entry, path }: LocatedEntry): RoleSetting[] {
   }
   return settings;
 }
-
-/** Variables through which a setting could change what the runner executes, or pose as GitHub. */
-export const isReservedVariable = (name: string): boolean =>
-  /^(PATH|BASH_ENV|NODE_OPTIONS|LD_.*|GITHUB_.*)$/.test(name);

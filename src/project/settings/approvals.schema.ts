@@ -1,7 +1,6 @@
 import Type from 'typebox';
 import { section } from '../../core/schema/define.ts';
 import { Name } from '../../core/schema/scalars.schema.ts';
-import type { PresetValues } from './presets.schema.ts';
 
 export const approvalFields = {
   'reuse-paths': Type.Array(Name, {
@@ -32,7 +31,3 @@ export const approvalFields = {
     "The code owners' sign-off",
   ),
 };
-
-const inferencex = { 'reuse-paths': ['/benchmarks/benchmark_lib.sh'] };
-
-export const approvalPresets: PresetValues = { 'inferencex-2026-09': inferencex, 'inferencex-2026-08': inferencex };

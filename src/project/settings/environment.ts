@@ -1,4 +1,4 @@
-import { presets, type Settings } from '#schemas/project/settings/settings.schema.ts';
+import { PRESET_SETTINGS, type Settings } from '#schemas/project/settings/settings.schema.ts';
 import { without } from '../../core/collections.ts';
 import { isMap, mergeOver, valueAt, type Value } from '../../core/values.ts';
 import type { Variables } from '../variables.ts';
@@ -14,7 +14,7 @@ const variablesIn = ({ env }: Settings['launch'], scope: Scope): Variables => ({
 
 /** The variables of `launch.env` for one kind of job. A value that only the preset chose gives way to the runner's own. */
 export function variablesFor({ launch, preset }: Settings, scope: Scope, ofRunner: Variables): Variables {
-  const [variables, shipped] = [variablesIn(launch, scope), variablesIn(presets[preset].settings.launch, scope)];
+  const [variables, shipped] = [variablesIn(launch, scope), variablesIn(PRESET_SETTINGS[preset].launch, scope)];
   return without(
     variables,
     ...Object.keys(shipped).filter((name) => ofRunner[name] && variables[name] === shipped[name]),

@@ -1,8 +1,6 @@
 import Type, { type TEnum, type TNumber } from 'typebox';
 import { fields, section } from '../../core/schema/define.ts';
 import { flag, InsidePath, Name, Words } from '../../core/schema/scalars.schema.ts';
-import type { ValueMap } from '../../core/values.ts';
-import type { PresetValues } from './presets.schema.ts';
 
 const Score = Type.Number({ minimum: 0, maximum: 1 });
 const share = (description: string, value: number): TNumber => Type.With(Score, { default: value, description });
@@ -97,64 +95,5 @@ export const jobResultFields = {
       }),
     },
     'What a job must achieve to pass, and what is made of its files',
-  ),
-};
-
-const BENCHMARKS = ['fixed', 'agentic'];
-const SERVER_LOGS = ['server.log', 'results/*.log', 'results/*_config.json'];
-const GPU_METRICS = ['gpu_metrics{,_energy_start,_energy_end}.csv', 'gpu_metrics_identity.json'];
-
-const inferencex = (floors: ValueMap, more: ValueMap = {}): ValueMap => ({
-  results: {
-    'score-floors': {
-      gpqa_diamond_cot_n_shot: 0.3,
-      swebench_lite: 0.5,
-      'dsr1/gsm8k': 0.91,
-      'dsv4/gsm8k': 0.91,
-      'glm5/gsm8k': 0.94,
-      'glm5.1/gsm8k': 0.93,
-      'gptoss/gsm8k': 0.91,
-      'minimaxm2.5/gsm8k': 0.92,
-      'qwen3.5/gsm8k': 0.94,
-      ...floors,
-    },
-    evals: { 'exact-match-floor': 0.85, 'every-filter': true, 'row-style': 'inferencex' },
-    artifacts: {
-      server_logs: { jobs: BENCHMARKS, files: SERVER_LOGS },
-      eval_server_logs: { jobs: ['eval'], files: SERVER_LOGS },
-      multinode_server_logs: { files: ['multinode_server_logs.tar.gz'] },
-      agentic: {
-        jobs: ['agentic'],
-        from: ['results', 'LOGS/agentic'],
-        files: ['**', '!**/aiperf_artifacts/{inputs.json,profile_export_raw.jsonl}'],
-      },
-      gpu_metrics: { jobs: BENCHMARKS, files: GPU_METRICS },
-      eval_gpu_metrics: { jobs: ['eval'], files: GPU_METRICS },
-      power_audit: {
-        jobs: ['fixed'],
-        files: ['{,agg_,power_validation_}{job}*.json', ...GPU_METRICS, 'LOGS/power/**', 'LOGS/*/results_*.json'],
-      },
-      eval: {
-        jobs: ['eval'],
-        files: ['sample*.jsonl', 'agent_preds.json', 'predictions.jsonl', 'swebench_report_*.json', '*.traj*'],
-      },
-    },
-    ...more,
-  },
-});
-
-export const jobResultPresets: PresetValues = {
-  default: { results: { 'score-floors': { gsm8k: 0.9 } } },
-  'inferencex-2026-09': inferencex({ 'bfcl_*': 0, 'kimi_tool_call_schema*': 0, 'minimax_m3_*': 0 }),
-  'inferencex-2026-08': inferencex(
-    { 'kimik2.5/gsm8k': 0.9 },
-    {
-      process: ['python3', 'utils/process_result.py'],
-      processing: {
-        jobs: ['fixed'],
-        'if-present': true,
-        'variable-files': { POWER_PRODUCER_SHA: 'power-producer-sha.txt' },
-      },
-    },
   ),
 };

@@ -1,9 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { fields, section } from '../../core/schema/define.ts';
 import { Name, Size, Words } from '../../core/schema/scalars.schema.ts';
-import { mergeOver, type ValueMap } from '../../core/values.ts';
 import { OWN_VARIABLES, type Variables } from '../variables.ts';
-import type { PresetValues } from './presets.schema.ts';
 
 const variables = {
   type: 'object',
@@ -13,7 +11,7 @@ const variables = {
       pattern: '^[^\\x00]*$',
       description: 'Text, for a variable other than those by which sweepgate finds, watches and cleans up a job',
     }),
-    [`^(${OWN_VARIABLES}|GITHUB_.*)$`]: { not: {} },
+    [`^(${OWN_VARIABLES})$`]: { not: {} },
   },
 };
 const JobVariables = Type.Unsafe<{ 'single-node'?: Variables; 'multi-node'?: Variables }>({
@@ -82,6 +80,12 @@ export const launchFields = {
     {
       ...launcherFields,
       env: JobVariables,
+      'random-range-ratio': Type.Number({
+        minimum: 0,
+        maximum: 1,
+        default: 0.8,
+        description: '`RANDOM_RANGE_RATIO`: a random prompt has from this share of the planned length to all of it',
+      }),
       secrets: Type.Array(Passed, {
         default: ['HF_TOKEN'],
         description:
@@ -144,37 +148,4 @@ export const launchFields = {
     },
     'The capacity gate',
   ),
-};
-
-const inferencexVariables = {
-  PYTHONDONTWRITEBYTECODE: '1',
-  PYTHONPYCACHEPREFIX: '/tmp/inferencex-pycache',
-  REQUIRE_POWER: '0',
-  SWEBENCH_GEN_MODE: '',
-  SWEBENCH_USE_MODAL: 'true',
-  DURATION: '3600',
-  'single-node': {
-    HF_HUB_CACHE: '/mnt/hf_hub_cache/',
-    RESULT_DIR: '/workspace/results',
-    AIPERF_FAILED_REQUEST_THRESHOLD: '0.10',
-    TOTAL_CPU_DRAM_GB: '0',
-  },
-  'multi-node': { POWER_PRODUCER_SHA: '', TOTAL_CPU_DRAM_GB: '600' },
-};
-
-const inferencex = (command: string[], own: ValueMap = {}): ValueMap => ({
-  launch: {
-    command,
-    'cancel-by-runner-name': true,
-    env: mergeOver(inferencexVariables, own),
-    secrets: ['HF_TOKEN', 'MODAL_TOKEN_ID', 'MODAL_TOKEN_SECRET'],
-  },
-  capacity: { 'telemetry-ids': { 'h200-dgxc': 'h200' } },
-});
-
-export const launchPresets: PresetValues = {
-  'inferencex-2026-09': inferencex(['python', '-m', 'infx.launch', 'run']),
-  'inferencex-2026-08': inferencex(['bash', 'runners/launch_{runner}.sh'], {
-    'single-node': { SALLOC_EXCLUDE: 'b300-005,b300-006' },
-  }),
 };

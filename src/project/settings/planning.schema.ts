@@ -2,7 +2,6 @@ import Type, { type TString } from 'typebox';
 import { RULES } from '../../core/rules.ts';
 import { fields, section } from '../../core/schema/define.ts';
 import { flag, InsidePath, Name, Size } from '../../core/schema/scalars.schema.ts';
-import type { PresetValues } from './presets.schema.ts';
 
 const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
 const Severity = Type.Optional(Type.Enum(['error', 'warning', 'notice']));
@@ -55,8 +54,13 @@ export const planningFields = {
     {
       'node-count': flag('Multi-node rows carry `node-count`', true),
       'eval-suite': flag('Rows picked for evals carry `eval-framework` and `eval-suite`', true),
+      'agentic-seconds': Type.With(Size, { default: 3600, description: "An agentic row's `duration`" }),
+      'max-dram-mib': Type.With(Size, {
+        default: 2_861_022,
+        description: 'The most host memory that a node counts for in `total-cpu-dram-gb`, so that clusters compare',
+      }),
     },
-    'Optional row fields',
+    'What rows carry',
   ),
   evals: section(
     {
@@ -90,6 +94,10 @@ export const planningFields = {
         default: [],
         description: "Labels that jobs ask for beside the row's runner",
       }),
+      'background-prefix': Type.String({
+        default: 'klaud | ',
+        description: 'Starts the job names of a run that is marked as background work',
+      }),
     },
     'What every job gets',
   ),
@@ -116,41 +124,4 @@ export const planningFields = {
     },
     'The rules of `check`',
   ),
-};
-
-const inferencexRecipes = { root: 'benchmarks/multi_node/srt-slurm-recipes/', 'foreign-frameworks': ['llmd-vllm'] };
-
-export const planningPresets: PresetValues = {
-  default: {
-    labels: {
-      primary: {
-        'sweep-enabled': { trim: true },
-        'full-sweep-enabled': { canary: true },
-        'non-canary-full-sweep-enabled': {},
-        'full-sweep-fail-fast': { canary: true, 'fail-fast': true },
-        'full-sweep-fail-fast-no-canary': { 'fail-fast': true },
-      },
-      modifiers: {
-        'all-evals': { 'all-evals': true },
-        'evals-only': { 'evals-only': true },
-        'agentx-fast': { 'agentic-duration': 1200 },
-        'no-changelog': { 'waives-changelog': true },
-        'budget-approved': { 'approves-budget': true },
-      },
-    },
-  },
-  'inferencex-2026-09': {
-    paths: { roots: ['inferencex-e2e', '.'] },
-    recipes: inferencexRecipes,
-    evals: {
-      'vendor-suites': {
-        kimik3: { framework: 'kimi-vendor', suite: 'kimi_tool_call_schema' },
-        minimaxm3: { framework: 'minimax-vendor', suite: 'minimax_m3_smoke' },
-      },
-    },
-  },
-  'inferencex-2026-08': {
-    recipes: { ...inferencexRecipes, 'may-be-external': true },
-    rows: { 'node-count': false, 'eval-suite': false },
-  },
 };

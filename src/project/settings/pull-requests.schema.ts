@@ -1,6 +1,5 @@
 import Type from 'typebox';
 import { section } from '../../core/schema/define.ts';
-import type { PresetValues } from './presets.schema.ts';
 
 export const pullRequestFields = {
   'pull-requests': section(
@@ -13,8 +12,4 @@ export const pullRequestFields = {
     },
     'How pull requests start sweeps',
   ),
-};
-
-export const pullRequestPresets: PresetValues = {
-  'inferencex-2026-08': { 'pull-requests': { 'drafts-sweep': false } },
 };

@@ -1,20 +1,20 @@
 import path from 'node:path';
-import { PRESETS, type PresetName } from '#schemas/project/settings/presets.schema.ts';
-import { presets, settingsValidator, type Settings } from '#schemas/project/settings/settings.schema.ts';
+import { PRESET_SETTINGS, settingsValidator, type Settings } from '#schemas/project/settings/settings.schema.ts';
 import type { Result } from '../../core/result.ts';
 import { isMap, mergeOver, valueAt } from '../../core/values.ts';
 import { Document } from '../../yaml/document.ts';
 import { readAs } from '../../yaml/typed.ts';
+import { PRESET_NAMES, presetValues, type PresetName } from '../presets/table.ts';
 import type { Tree } from '../tree.ts';
 import { withoutOverriddenVariables } from './environment.ts';
 
 export const SETTINGS_FILE = 'configs/sweepgate.yaml';
 
-export const presetSettings = (preset: PresetName): Settings => structuredClone(presets[preset].settings);
+export const presetSettings = (preset: PresetName): Settings => structuredClone(PRESET_SETTINGS[preset]);
 
 /** At the repository root, or in a folder where some preset keeps the project. */
 export function findSettingsFile(tree: Tree): string | undefined {
-  const roots = Object.values(presets).flatMap(({ settings }) => settings.paths.roots);
+  const roots = Object.values(PRESET_SETTINGS).flatMap(({ paths }) => paths.roots);
   return ['.', ...roots]
     .map((root) => path.posix.join(root, SETTINGS_FILE))
     .find((file) => tree.stamp(file) !== undefined);
@@ -29,9 +29,9 @@ export function readSettings(tree: Tree, preset?: PresetName): Result<Settings> 
   if (!document) return { error: faults };
 
   const read = readAs(document, [], settingsValidator, 'config/schema', (written) => {
-    const chosen = preset ?? PRESETS.find((name) => name === valueAt(written, 'preset')) ?? 'default';
+    const chosen = preset ?? PRESET_NAMES.find((name) => name === valueAt(written, 'preset')) ?? 'default';
     return mergeOver(
-      withoutOverriddenVariables(structuredClone(presets[chosen].values), written),
+      withoutOverriddenVariables(presetValues(chosen), written),
       preset && isMap(written) ? { ...written, preset } : written,
     );
   });

@@ -1,7 +1,6 @@
 import Type, { type TNumber } from 'typebox';
 import { section } from '../../core/schema/define.ts';
 import { Name, Size } from '../../core/schema/scalars.schema.ts';
-import type { PresetValues } from './presets.schema.ts';
 
 const days = (description: string): TNumber => Type.Number({ minimum: 0, default: 7, description });
 
@@ -32,5 +31,3 @@ export const refreshFields = {
     'The image refresh workflow',
   ),
 };
-
-export const refreshPresets: PresetValues = {};

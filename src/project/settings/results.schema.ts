@@ -1,7 +1,6 @@
 import Type, { type TNumber, type TObject, type TOptional, type TString } from 'typebox';
 import { fields, section } from '../../core/schema/define.ts';
 import { Name } from '../../core/schema/scalars.schema.ts';
-import type { PresetValues } from './presets.schema.ts';
 
 const address = (description: string): TOptional<TString> =>
   Type.Optional(Type.String({ pattern: '^https?://[^\\s<>()]+$', description }));
@@ -64,38 +63,4 @@ export const resultFields = {
     },
     'How failed jobs get a cause',
   ),
-};
-
-const inferencex = {
-  viewer: 'https://inferencex.semianalysis.com',
-  baseline: {
-    source: 'api',
-    api: 'https://inferencex.semianalysis.com/api/v1',
-    'model-names': {
-      dsr1: 'DeepSeek-R1-0528',
-      dsv4: 'DeepSeek-V4-Pro',
-      dsv41flash: 'DeepSeek-V4.1-Flash',
-      glm5: 'GLM-5',
-      'glm5.1': 'GLM-5',
-      'glm5.2': 'GLM-5.2',
-      'glm5.3': 'GLM-5.2',
-      'kimik2.5': 'Kimi-K2.5',
-      'kimik2.6': 'Kimi-K2.5',
-      kimik3: 'Kimi-K3',
-      'minimaxm2.5': 'MiniMax-M2.5',
-      minimaxm3: 'MiniMax-M3',
-      'qwen3.5': 'Qwen-3.5-397B-A17B',
-    },
-    'framework-names': {
-      'atom-disagg': 'mooncake-atom',
-      'dynamo-trtllm': 'dynamo-trt',
-      'sglang-disagg': 'mori-sglang',
-      trtllm: 'trt',
-    },
-  },
-};
-
-export const resultPresets: PresetValues = {
-  'inferencex-2026-09': inferencex,
-  'inferencex-2026-08': inferencex,
 };

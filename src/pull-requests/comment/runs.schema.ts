@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { defineValidator } from '../../core/schema/define.ts';
 import { Trigger } from '../../plan/workflow.schema.ts';
+import { ViewerLinks } from '../../results/report/summary.schema.ts';
 
 export const RUNS_VERSION = 1;
 
@@ -15,9 +16,7 @@ const RunRecord = Type.Object({
   head: Type.Optional(Type.String({ pattern: '^[0-9a-f]{40,64}$', description: 'The measured commit' })),
   name: Type.Optional(Type.String({ description: "The primary label, or a targeted run's title" })),
   jobs: Type.Optional(Type.String({ description: 'A digest of the planned jobs' })),
-  links: Type.Optional(
-    Type.Object({ performance: Type.Optional(Type.String()), accuracy: Type.Optional(Type.String()) }),
-  ),
+  links: Type.Optional(ViewerLinks),
 });
 export type RunRecord = Static<typeof RunRecord>;
 

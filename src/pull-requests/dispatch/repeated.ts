@@ -7,6 +7,7 @@ import {
 } from '#schemas/results/outcome.schema.ts';
 import { InputError } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
+import { OUTCOME_ARTIFACT_PREFIX } from '../../core/names.ts';
 import type { Artifact, GitHub } from '../../ports/github.ts';
 
 export interface RepeatedCause {
@@ -29,7 +30,9 @@ export class FailureWatch {
    * whose largest concurrencies run out of memory still has points to measure.
    */
   async repeatedCause(count: number): Promise<RepeatedCause | undefined> {
-    const found = (await this.github.artifacts.list(this.runId)).filter(({ name }) => name.startsWith('outcome_'));
+    const found = (await this.github.artifacts.list(this.runId)).filter(({ name }) =>
+      name.startsWith(OUTCOME_ARTIFACT_PREFIX),
+    );
     const attemptOf = ({ name }: Artifact): number => Number(/\d+$/.exec(name)?.[0] ?? 0);
     const attempt = Math.max(...found.map(attemptOf));
     let series: RepeatedCause | undefined;

@@ -1,11 +1,11 @@
 import { InputError, ServiceError, UsageError } from '../../core/failures.ts';
+import { WORKFLOW_FILES, WORKFLOW_FOLDER } from '../../core/names.ts';
 import { orThrow } from '../../core/result.ts';
 import { isMap, valueAt } from '../../core/values.ts';
 import { formatNumber } from '../../core/wording.ts';
 import type { Log } from '../../ports/context.ts';
 import { UnconfirmedRequest, type GitHub, type WorkflowRun } from '../../ports/github.ts';
 import { readYaml } from '../../yaml/document.ts';
-import { TARGETED_WORKFLOW } from '../workflows.ts';
 const LONGEST_INPUTS = 65_535;
 const SEARCH_SECONDS = 60;
 /** GitHub dates the run by its own clock. */
@@ -30,7 +30,7 @@ export interface Dispatch {
 }
 
 async function declaredInputs(github: GitHub, branch: string): Promise<string[]> {
-  const file = `.github/workflows/${TARGETED_WORKFLOW}`;
+  const file = `${WORKFLOW_FOLDER}/${WORKFLOW_FILES.targeted}`;
   const bytes = await github.commits.file(branch, file);
   if (!bytes)
     throw new InputError(
@@ -49,10 +49,10 @@ export async function prepareDispatch(github: GitHub, start: Start, log: Log): P
   const needed = undeclared.filter((name) => !DISPENSABLE.includes(name)).map((name) => `\`${name}\``);
   if (needed.length > 0) {
     throw new InputError(
-      `${TARGETED_WORKFLOW} on ${branch} has no input ${needed.join(' or ')}, so the run would not do what you ask; update it with \`sweepgate init\``,
+      `${WORKFLOW_FILES.targeted} on ${branch} has no input ${needed.join(' or ')}, so the run would not do what you ask; update it with \`sweepgate init\``,
     );
   }
-  for (const name of undeclared) log.notice(`${TARGETED_WORKFLOW} has no input \`${name}\`, so it is not sent`);
+  for (const name of undeclared) log.notice(`${WORKFLOW_FILES.targeted} has no input \`${name}\`, so it is not sent`);
   const inputs = Object.fromEntries(
     given.flatMap(([name, value]) => (declared.includes(name) ? [[name, String(value)]] : [])),
   );
@@ -61,7 +61,7 @@ export async function prepareDispatch(github: GitHub, start: Start, log: Log): P
     throw new UsageError(
       `the inputs take ${formatNumber(length)} characters, and GitHub allows ${formatNumber(LONGEST_INPUTS)}`,
     );
-  return { workflow: TARGETED_WORKFLOW, branch, inputs };
+  return { workflow: WORKFLOW_FILES.targeted, branch, inputs };
 }
 
 export async function findRun(
@@ -69,7 +69,7 @@ export async function findRun(
   dispatchId: string,
   createdSince?: number,
 ): Promise<WorkflowRun | undefined> {
-  const runs = await github.runs.list({ workflow: TARGETED_WORKFLOW, event: 'workflow_dispatch', createdSince });
+  const runs = await github.runs.list({ workflow: WORKFLOW_FILES.targeted, event: 'workflow_dispatch', createdSince });
   return runs.find(({ title }) => title.trim().endsWith(` ${dispatchId}`));
 }
 

@@ -8,6 +8,7 @@ import {
 import { InputError } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
 import { shortened } from '../../core/wording.ts';
+import { hasLabel } from '../../plan/policy.ts';
 import { runLink, type PullRequest } from '../../ports/github.ts';
 import { Project } from '../../project/project.ts';
 import { readSections, writeSection } from '../comment/store.ts';
@@ -36,7 +37,7 @@ class CandidateRunner {
   async run(): Promise<Pause> {
     const { steps } = this.report;
     const { settings } = this.context.base.project;
-    const isTheirs = this.pull.labels.includes(settings.refresh['hand-off-label']);
+    const isTheirs = hasLabel(this.pull.labels, settings.refresh['hand-off-label']);
     let candidate;
     try {
       candidate = readCandidate(this.pull.body, this.pull.head.ref);

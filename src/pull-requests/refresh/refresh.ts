@@ -6,6 +6,7 @@ import { configKeys, imageStatus } from '../../images/outdated.ts';
 import { checkChoice, chosenImage } from '../../images/targets.ts';
 import { resolveKeys } from '../../matrix/keys.ts';
 import { openProject } from '../../plan/open.ts';
+import { hasLabel } from '../../plan/policy.ts';
 import type { Context } from '../../ports/context.ts';
 import { ACTIONS_BOT } from '../../ports/github.ts';
 import { advanceCandidate } from './advance.ts';
@@ -55,7 +56,7 @@ async function openRefreshContext(
   const project = openProject(context, { head: commit });
   const { refresh: rules, labels } = project.settings;
   const [label, primary] = [rules['sweep-label'], Object.keys(labels.primary)];
-  if (!primary.includes(label))
+  if (!hasLabel(primary, label))
     throw new InputError(
       `the setting \`refresh.sweep-label\` is \`${label}\`, which is no primary label${suggestionTail(label, primary)}`,
     );

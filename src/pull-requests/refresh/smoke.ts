@@ -1,8 +1,7 @@
 import { quote } from 'shell-quote';
-import { REPORT_ARTIFACT, SUMMARY_FILE } from '#schemas/results/report/summary.schema.ts';
-import { GATE_ARTIFACT_PREFIX } from '../../cluster/matrices.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { parseJson } from '../../core/json.ts';
+import { ARTIFACTS, GATE_ARTIFACT_PREFIX } from '../../core/names.ts';
 import { valueAt, type Value } from '../../core/values.ts';
 import type { Artifact, GitHub, PullRequest, WorkflowRun } from '../../ports/github.ts';
 import { readSummary } from '../../results/report/summary.ts';
@@ -78,9 +77,12 @@ const unexplained = (id: string, summary: Bilingual): Omit<SmokeResult, 'at'> =>
 export async function resultOf(github: GitHub, id: number): Promise<Omit<SmokeResult, 'at'>> {
   const run = await github.runs.get(id);
   const artifacts = (await github.artifacts.list(id)).filter(({ expired }) => !expired);
-  const report = artifacts.find(({ name }) => name === REPORT_ARTIFACT);
+  const report = artifacts.find(({ name }) => name === ARTIFACTS.report.name);
   const bytes =
-    report && (await github.artifacts.download(report, { wanted: (file) => file === SUMMARY_FILE })).get(SUMMARY_FILE);
+    report &&
+    (await github.artifacts.download(report, { wanted: (file) => file === ARTIFACTS.report.file })).get(
+      ARTIFACTS.report.file,
+    );
   const summary = bytes && readSummary(`the report of run ${id}`, bytes);
   if (run?.conclusion === 'success' && summary?.verdict === 'passed') return { kind: 'passed' };
 

@@ -6,6 +6,7 @@ import { isError } from '../../core/diagnostic.ts';
 import { Failure, InputError, ServiceError } from '../../core/failures.ts';
 import { orThrow } from '../../core/result.ts';
 import { planBump, type Bump } from '../../images/bump/plan.ts';
+import { hasLabel } from '../../plan/policy.ts';
 import { UnconfirmedRequest, type PullRequest } from '../../ports/github.ts';
 import type { Project } from '../../project/project.ts';
 import { findBaseline } from '../../results/baseline/find.ts';
@@ -25,7 +26,7 @@ function whyExcluded({ github, base }: RefreshContext, earlier: PullRequest[], b
   if (open) return `#${open.number} has it`;
   const [last] = earlier;
   if (!last || byHand) return undefined;
-  if (last.labels.includes(handOff)) return `#${last.number} was handed off`;
+  if (hasLabel(last.labels, handOff)) return `#${last.number} was handed off`;
   const until = (last.closedAt ?? 0) + days * DAY_MS;
   return github.clock.now() < until
     ? `#${last.number} was closed; it cools down until ${new Date(until).toISOString().slice(0, 16)}Z`

@@ -1,5 +1,6 @@
+import { hasLabel } from '../../plan/policy.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import type { Closing, Progress, SmokeResult, Smoke } from './progress.schema.ts';
+import type { Closing, Progress, Smoke, SmokeResult } from './progress.schema.ts';
 
 export const DAY_MS = 86_400_000;
 /** How long GitHub gets to list a dispatched run, or to end a cancelled one. */
@@ -99,11 +100,11 @@ function advance(state: CandidateState, head: string, settings: Settings['refres
 /** The one step that is due. Taking it changes the state, so a run that dies at any point is continued by the next. */
 export function dueStep(state: CandidateState, { refresh, labels }: Pick<Settings, 'refresh' | 'labels'>): RefreshStep {
   const { open, head, progress } = state;
-  if (state.labels.includes(refresh['hand-off-label'])) return rest('handed-off');
+  if (hasLabel(state.labels, refresh['hand-off-label'])) return rest('handed-off');
   if (progress.finished) return rest('finished');
   if (progress.ending) return closingStep(state, progress.ending);
   if (!open || head === undefined) return rest('finished');
-  if (state.labels.some((label) => Object.hasOwn(labels.primary, label))) {
+  if (Object.keys(labels.primary).some((name) => hasLabel(state.labels, name))) {
     // Whoever starts the sweep before we do has taken over, and a second primary label would be a conflict.
     return progress.link ? { take: 'finish' } : rest('handed-off');
   }

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { SUMMARY_FILE } from '#schemas/results/report/summary.schema.ts';
 import { Failure } from '../../core/failures.ts';
+import { ARTIFACTS } from '../../core/names.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import { changelogArtifact } from '../../results/artifacts.ts';
@@ -59,7 +59,7 @@ export async function reportRun(
     runId,
     ...(await baselineOf(context, sources, options, collection.jobs)),
   });
-  const report = path.join(writeReport(files, output, sweep), SUMMARY_FILE);
+  const report = path.join(writeReport(files, output, sweep), ARTIFACTS.report.file);
   if (plan.pullRequest === undefined || !sweep.baseline || !freeze(files, output, sweep.baseline.reference))
     return { sweep, report };
   return { sweep, report, baselineArtifact: frozenArtifact(plan.pullRequest) };

@@ -1,18 +1,14 @@
-import { REPORT_ARTIFACT, SUMMARY_FILE } from '#schemas/results/report/summary.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { InputError } from '../../core/failures.ts';
+import { ARTIFACTS, ROW_ARTIFACTS, WORKFLOW_FILES, WORKFLOW_FOLDER } from '../../core/names.ts';
 import type { Result } from '../../core/result.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { readPlan } from '../../plan/read.ts';
 import { GitHubRefusal, type Artifact, type GitHub, type PullRequest, type WorkflowRun } from '../../ports/github.ts';
 import { readSummary } from '../../results/report/summary.ts';
-import { sweptPull, TARGETED_WORKFLOW } from '../workflows.ts';
+import { sweptPull } from '../workflows.ts';
 import { whyNotReusable, type JobPoints } from './coverage.ts';
 import { SOURCE_FAULTS } from './messages.ts';
-
-const SWEEP_WORKFLOW = 'run-sweep.yml';
-const PLAN_ARTIFACT = 'sweepgate-plan';
-const RESULT_ARTIFACTS = ['results_bmk', 'eval_results_all'];
 /** Every label and push makes a run, most of which sweep nothing. */
 const RUNS_SEARCHED = 100;
 
@@ -34,7 +30,7 @@ async function fileOf(github: GitHub, artifact: Artifact, file: string): Promise
 
 /** Whether the viewer would find rows in a run. */
 export async function hasResults(github: GitHub, runId: number): Promise<boolean> {
-  for (const name of RESULT_ARTIFACTS) if ((await newest(github, runId, name))?.expired === false) return true;
+  for (const { name } of ROW_ARTIFACTS) if ((await newest(github, runId, name))?.expired === false) return true;
   return false;
 }
 
@@ -45,22 +41,24 @@ async function readSource(
 ): Promise<Result<ReuseSource, Bilingual>> {
   const { id } = run;
   // A fork's own run executes the fork's workflows, which can upload anything under any name.
-  const isOurs = [SWEEP_WORKFLOW, TARGETED_WORKFLOW].some((file) => run.path === `.github/workflows/${file}`);
+  const isOurs = [WORKFLOW_FILES.sweep, WORKFLOW_FILES.targeted].some(
+    (file) => run.path === `${WORKFLOW_FOLDER}/${file}`,
+  );
   if (!isOurs || run.head.repo?.toLowerCase() !== github.repo.toLowerCase())
     return { error: SOURCE_FAULTS.foreign(id) };
   if (run.status !== 'completed') return { error: SOURCE_FAULTS.running(id) };
-  const planned = await newest(github, id, PLAN_ARTIFACT);
+  const planned = await newest(github, id, ARTIFACTS.plan.name);
   if (!planned) return { error: SOURCE_FAULTS.empty(id) };
   if (planned.expired) return { error: SOURCE_FAULTS.expired(id) };
-  const plan = readPlan(`the plan of run ${id}`, await fileOf(github, planned, 'plan.json'));
+  const plan = readPlan(`the plan of run ${id}`, await fileOf(github, planned, ARTIFACTS.plan.file));
   if (plan.pullRequest !== pull.number) return { error: SOURCE_FAULTS.otherPull(id) };
   const bar = whyNotReusable(plan.policy);
   if (bar) return { error: SOURCE_FAULTS.barred(id, bar) };
-  const report = await newest(github, id, REPORT_ARTIFACT);
+  const report = await newest(github, id, ARTIFACTS.report.name);
   if (report?.expired) return { error: SOURCE_FAULTS.expired(id) };
   if (!report || plan.reusedRun !== undefined || !(await hasResults(github, id)))
     return { error: SOURCE_FAULTS.empty(id) };
-  const summary = readSummary(`the report of run ${id}`, await fileOf(github, report, SUMMARY_FILE));
+  const summary = readSummary(`the report of run ${id}`, await fileOf(github, report, ARTIFACTS.report.file));
   const results = new Map(summary.jobs.map((job) => [job.id, job.points]));
   return { value: { runId: id, plan, measured: plan.jobs.map((job) => ({ job, points: results.get(job.id) ?? [] })) } };
 }
@@ -95,7 +93,7 @@ export async function newestPassed(
   const labelled = await github.runs.list({ ...passed, event: 'pull_request', branch: pull.head.ref });
   const dispatched = await github.runs.list({ ...passed, event: 'workflow_dispatch' });
   const runs = [
-    ...labelled.filter(({ path }) => path.endsWith(`/${SWEEP_WORKFLOW}`)),
+    ...labelled.filter(({ path }) => path.endsWith(`/${WORKFLOW_FILES.sweep}`)),
     ...dispatched.filter(({ title }) => sweptPull(title) === pull.number),
   ];
   for (const run of runs.sort((a, b) => b.id - a.id).slice(0, RUNS_SEARCHED)) {

@@ -1,4 +1,5 @@
 import { canonical } from '../../core/digest.ts';
+import { STATUS_NAMES } from '../../core/names.ts';
 import type { GitHub, PullRequest, Status } from '../../ports/github.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { writeSection } from '../comment/store.ts';
@@ -10,8 +11,6 @@ import { newestPassed } from '../reuse/sources.ts';
 import { ownedPathsOf, readOwners, type OwnedPaths } from './codeowners.ts';
 import { isComplete, signOffText, statusLine, type SignOff } from './section.ts';
 import { readSigned, signaturesIn, type Signed } from './signatures.ts';
-
-export const SIGN_OFF_STATUS = 'codeowner-signoff-verify';
 const MOST_ROUNDS = 3;
 
 const handle = (name: string): string => name.replace(/^@/, '').toLowerCase();
@@ -54,7 +53,7 @@ async function judge(
 }
 
 export async function signOffStatus(github: GitHub, sha: string): Promise<Status | undefined> {
-  return (await github.commits.statuses(sha)).find(({ context }) => context === SIGN_OFF_STATUS);
+  return (await github.commits.statuses(sha)).find(({ context }) => context === STATUS_NAMES.signOff);
 }
 
 /** Brings the sign-off's status and section up to date. Undefined, with nothing written, without a CODEOWNERS file. */
@@ -69,7 +68,7 @@ export async function verifySignOff(context: GitHubContext, pull: PullRequest): 
   for (let round = 1; ; round++) {
     const signOff = { ...(await judge(context, head, owned, signed)), sweep };
     const state = isComplete(signOff) ? 'success' : 'pending';
-    const status: Status = { context: SIGN_OFF_STATUS, state, description: statusLine(signOff), url: pull.url };
+    const status: Status = { context: STATUS_NAMES.signOff, state, description: statusLine(signOff), url: pull.url };
     // A commit holds 1,000 statuses of a name, and every label and comment leads here.
     const present = await signOffStatus(github, head.head);
     if (present?.state !== state || present.description.slice(0, 100) !== status.description.slice(0, 100))

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { GATE_ARTIFACT_PREFIX } from '../../cluster/matrices.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { parseJson } from '../../core/json.ts';
+import { GATE_ARTIFACT_PREFIX } from '../../core/names.ts';
 import { isMap, valueAt, type Value } from '../../core/values.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Files } from '../../ports/files.ts';
@@ -9,7 +9,7 @@ import type { Summary } from '../../results/report/summary.schema.ts';
 import { recordOf, runLinker } from '../comment/announce.ts';
 import { RUN_MESSAGES, together, type ClosedGate } from '../comment/messages.ts';
 import type { Update } from '../comment/run-sections.ts';
-import type { RunRecord, RunState } from '../comment/runs.schema.ts';
+import type { RunState } from '../comment/runs.schema.ts';
 import type { GitHubContext } from '../context.ts';
 
 const LARGEST_GATE_FILE = 2 ** 20;
@@ -39,15 +39,6 @@ function closedGates(files: Files, folder: string): ClosedGate[] {
   });
 }
 
-/** A row in the list of runs outlives its report, so it keeps the report's links to the viewer. */
-function viewerLinks({ settings }: Plan, runId: number, { comment }: Summary): RunRecord['links'] {
-  const linkTo = (page: string): string | undefined => {
-    const link = `${settings.viewer?.replace(/\/+$/, '')}/${page}?unofficialRun=${runId}`;
-    return comment.en.includes(`(${link})`) ? link : undefined;
-  };
-  return { performance: linkTo('inference'), accuracy: linkTo('evaluation') };
-}
-
 /** What became of a run. The first stage that did not succeed decides. */
 export function conclusionOf(context: GitHubContext, plan: Plan, { stages, results, summary }: RunEnd): Update {
   const { github, run } = context;
@@ -73,7 +64,7 @@ export function conclusionOf(context: GitHubContext, plan: Plan, { stages, resul
   const { tables, ...text } = summary.comment;
   const record = recordOf(plan, run, isLost && summary.verdict === 'passed' ? 'failed' : summary.verdict);
   return {
-    record: { ...record, links: viewerLinks(plan, run.runId, summary) },
+    record: { ...record, links: summary.links },
     text: together(isLost && RUN_MESSAGES.brokenDown('save'), text),
     tables: tables === '' ? [] : [tables],
   };

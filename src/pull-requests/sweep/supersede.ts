@@ -1,3 +1,4 @@
+import { WORKFLOW_FILES } from '../../core/names.ts';
 import { pluralize } from '../../core/wording.ts';
 import type { PullRequest, WorkflowRun } from '../../ports/github.ts';
 import { runLinker, withoutFailing } from '../comment/announce.ts';
@@ -7,8 +8,6 @@ import type { RunRecord } from '../comment/runs.schema.ts';
 import { readSections, writeSection } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { endRun } from '../end-run.ts';
-
-const SWEEP_WORKFLOW = 'run-sweep.yml';
 const RUNS_LISTED = 100;
 
 const isLive = (run: WorkflowRun | undefined): run is WorkflowRun => run !== undefined && run.status !== 'completed';
@@ -17,7 +16,7 @@ const isLive = (run: WorkflowRun | undefined): run is WorkflowRun => run !== und
 async function olderRuns({ github, run }: GitHubContext, pull: PullRequest, records: RunRecord[]): Promise<number[]> {
   const own = await github.runs.get(run.runId);
   // The file may have been renamed, which only a run of it can know.
-  const workflow = own?.event === 'pull_request' ? own.path.replace(/.*\//, '') : SWEEP_WORKFLOW;
+  const workflow = own?.event === 'pull_request' ? own.path.replace(/.*\//, '') : WORKFLOW_FILES.sweep;
   const listed = await github.runs.list({ event: 'pull_request', branch: pull.head.ref, limit: RUNS_LISTED });
   const ofPull = listed.filter(
     ({ path, head, pullRequests }) =>

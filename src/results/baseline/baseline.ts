@@ -5,7 +5,7 @@ import { isMap, type Value, type ValueMap } from '../../core/values.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { UnusableFile, valueIn, type ResultFile } from '../rows/read.ts';
 import { figuresOf, type Figures } from './figures.ts';
-import { agrees, pointKeyOf, wordOf, type PointKey } from './point-key.ts';
+import { agrees, pointKeyOf, PREFERRED_FIELDS, wordOf, type PointKey } from './point-key.ts';
 
 /** Where a baseline's row came from, as far as that is known. */
 export interface Origin {
@@ -70,9 +70,6 @@ export function readPoints(file: ResultFile, origin: Origin, settings: Settings)
   if (points.length === 0) throw fault;
   return { points, notes: [fault.text] };
 }
-
-/** Of several rows for a point, those that share these with it come first. */
-const LIKENESS = ['router', 'kv_p2p_transfer'];
 const TIE_BREAKERS = ['recipe_fingerprint', 'hw'];
 
 function preferring(fields: string[], identity: ValueMap, points: BaselinePoint[]): BaselinePoint[] {
@@ -92,7 +89,7 @@ export function matcherOf(points: BaselinePoint[], settings: Settings): (identit
     const agreeing = wanted ? (byKey.get(wanted.key) ?? []).filter(({ pointKey }) => agrees(wanted, pointKey)) : [];
     const rank = agreeing.reduce((lowest, point) => Math.min(lowest, point.rank), Infinity);
     const alike = preferring(
-      LIKENESS,
+      PREFERRED_FIELDS,
       identity,
       agreeing.filter((point) => point.rank === rank),
     );

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
+import { ROW_ARTIFACTS } from '../../core/names.ts';
 import { ownValue } from '../../core/values.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
 import type { GitHub } from '../../ports/github.ts';
-import { ROW_ARTIFACTS } from '../artifacts.ts';
 import { collectionOf, type JobResult } from '../collection.ts';
 import type { BenchmarkApi } from './api.ts';
 import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from './baseline.ts';
@@ -31,7 +31,7 @@ export interface BaselineOptions {
 
 function fromFiles(files: Files, given: string, { settings }: Plan): Baseline {
   const listed = files.list(given);
-  const names: string[] = Object.values(ROW_ARTIFACTS).map(({ file }) => file);
+  const names = ROW_ARTIFACTS.map(({ file }) => file);
   const inside = listed.filter((file) => names.includes(path.basename(file))).map((file) => path.join(given, file));
   if (listed.length > 0 && inside.length === 0)
     throw new InputError(`the folder ${given} has no ${names.join(' or ')}`);

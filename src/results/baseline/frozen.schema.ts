@@ -2,8 +2,6 @@ import Type from 'typebox';
 import { defineValidator } from '../../core/schema/define.ts';
 
 export const FROZEN_VERSION = 1;
-export const FROZEN_FOLDER = 'sweep-baseline';
-export const FROZEN_FILE = 'baseline.json';
 
 /** What one run leaves for later ones. It can name runs or days, and never a file. */
 export const frozenValidator = defineValidator(

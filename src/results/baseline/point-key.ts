@@ -1,20 +1,22 @@
-import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
+import { canonical } from '../../core/digest.ts';
+import { isMap, ownValue, type Value, type ValueMap } from '../../core/values.ts';
+import { FIELDS, ROLE_FIELDS, SHARED_FIELDS } from '../../matrix/fields.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
+import { definedFields } from '../rows/identity.ts';
 import { numberOf } from '../rows/read.ts';
 
 /** What a row measured, in one form for an artifact's rows and the API's. The image is no part of it. */
 export interface PointKey {
   key: string;
   /** Must agree where both rows state them; the API and older artifacts leave them out. */
-  details: Record<string, string | undefined>;
+  details: (string | undefined)[];
 }
 
 /** In lower case, and of `{ name, version }` the name. */
 export function wordOf(value: Value | undefined): string | undefined {
-  if (isMap(value)) return wordOf(value.name);
-  return value === undefined || value === null || value === '' || Array.isArray(value)
-    ? undefined
-    : String(value).trim().toLowerCase();
+  if (value === undefined || value === null || value === '') return undefined;
+  if (typeof value !== 'object') return String(value).trim().toLowerCase();
+  return isMap(value) && 'name' in value ? wordOf(value.name) : canonical(value);
 }
 
 const isTrue = (value: Value | undefined): boolean => wordOf(value) === 'true';
@@ -37,44 +39,55 @@ function scenarioOf(row: ValueMap): string | undefined {
   return isl === 0 ? 'agentic' : `${isl}/${osl}`;
 }
 
-/** Undefined for a row that doesn't say enough. */
-export function pointKeyOf(row: ValueMap, settings: Settings): PointKey | undefined {
-  const [label, framework, task] = [row.hw ?? row.hardware, row.framework, row.task].map(wordOf);
-  const roles = rolesOf(row);
-  const scenario = scenarioOf(row);
+/** A row of the API or of an older artifact, with our names and spellings. */
+function normalised(row: ValueMap, { baseline }: Settings): ValueMap {
+  const [label, framework] = [row.hw ?? row.hardware, row.framework].map(wordOf);
   const offloading = wordOf(row.offload_mode ?? row.kv_offloading);
-  const offloads = offloading === undefined ? undefined : String(offloading !== 'off' && offloading !== 'none');
-  const needed = [
-    wordOf(row.infmax_model_prefix ?? row.model_prefix ?? row.model),
-    label && hardwareOf(label),
-    framework && (ownValue(settings.baseline['framework-names'], framework) ?? framework),
-    wordOf(row.precision),
-    numberOf(row.conc),
-    task === undefined ? scenario && [scenario, offloads ?? 'false'] : task,
-    ...roles.map((role) => numberOf(row[`${role}tp`])),
-  ];
-  if (needed.includes(undefined)) return undefined;
+  return definedFields({
+    ...(isMap(row.metrics) && row.metrics),
+    ...row,
+    ...Object.fromEntries(
+      ['', 'prefill_', 'decode_'].map((role) => [`${role}num_workers`, row[`${role}num_workers`] ?? 0]),
+    ),
+    infmax_model_prefix: row.infmax_model_prefix ?? row.model_prefix ?? row.model,
+    hw: label && hardwareOf(label),
+    framework: framework && (ownValue(baseline['framework-names'], framework) ?? framework),
+    spec_decoding: row.spec_decoding ?? row.spec_method,
+    kv_offloading: offloading && (['off', 'none'].includes(offloading) ? 'none' : 'dram'),
+  });
+}
 
-  const topology = roles.map((role) => [
-    numberOf(row[`${role}ep`]) ?? 1,
-    isTrue(row[`${role}dp_attention`]),
-    numberOf(row[`${role}num_workers`]) ?? 0,
-  ]);
-  const stated = (field: string): string | undefined => wordOf(row[field] ?? valueAt(row, 'metrics', field));
-  const degrees = roles.flatMap((role, index) =>
-    ['pp', 'dcp_size', 'pcp_size'].map((name): [string, string | undefined] => [
-      `${index}${name}`,
-      stated(role + name) ?? stated(name),
-    ]),
-  );
+/** Undefined for a row that doesn't say enough. */
+export function pointKeyOf(given: ValueMap, settings: Settings): PointKey | undefined {
+  const row = normalised(given, settings);
+  const [roles, scenario, task, conc] = [rolesOf(row), scenarioOf(row), wordOf(row.task), numberOf(row.conc)];
+  const names = [row.infmax_model_prefix, row.hw, row.framework, row.precision].map(wordOf);
+  const degrees = roles.map((role) => numberOf(row[`${role}tp`]));
+  if ([...names, ...degrees, conc, task ?? scenario].includes(undefined)) return undefined;
+
+  const values = [
+    ...SHARED_FIELDS.map((field) => ({ field, word: wordOf(row[field.result]) })),
+    ...roles.flatMap((role) =>
+      ROLE_FIELDS.map((field) => {
+        // Older rows state these once for both roles.
+        const shared = field.baseline === 'same-if-stated' ? wordOf(row[field.result]) : undefined;
+        return { field, word: wordOf(row[role + field.result]) ?? shared };
+      }),
+    ),
+  ];
+  const same = values.filter(({ field }) => field.baseline === 'same');
+  const workload = task ?? [scenario, row.kv_offloading ?? 'none'];
   return {
-    key: JSON.stringify([needed, topology, wordOf(row.spec_decoding ?? row.spec_method) ?? 'none']),
-    details: { ...Object.fromEntries(degrees), scenario, offloads, backend: stated('kv_offload_backend') },
+    key: JSON.stringify([conc, workload, same.map(({ field, word }) => word ?? wordOf(field.usual))]),
+    details: [scenario, ...values.filter(({ field }) => field.baseline === 'same-if-stated').map(({ word }) => word)],
   };
 }
 
+/** The result fields in which, of several rows that match, the better one agrees too. */
+export const PREFERRED_FIELDS = FIELDS.filter(({ baseline }) => baseline === 'preferred').flatMap((field) =>
+  ROLE_FIELDS.includes(field) ? [`prefill_${field.result}`, `decode_${field.result}`] : field.result,
+);
+
 export function agrees(first: PointKey, second: PointKey): boolean {
-  return Object.entries(first.details).every(
-    ([name, value]) => value === undefined || (second.details[name] ?? value) === value,
-  );
+  return first.details.every((value, index) => value === undefined || (second.details[index] ?? value) === value);
 }

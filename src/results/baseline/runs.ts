@@ -1,7 +1,7 @@
 import { InputError } from '../../core/failures.ts';
+import { ROW_ARTIFACTS } from '../../core/names.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { runLink, type Artifact, type GitHub } from '../../ports/github.ts';
-import { ROW_ARTIFACTS } from '../artifacts.ts';
 import type { JobResult } from '../collection.ts';
 import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from './baseline.ts';
 import { comparePoints, type ComparedPoint } from './compare.ts';
@@ -12,12 +12,10 @@ const MOST_RUNS_READ = 30;
 const MOST_LISTED = 500;
 const LONGEST_RUN_MS = 35 * 24 * 3600_000;
 
-const KINDS = Object.values(ROW_ARTIFACTS);
-
 /** Undefined when the run has no results, or none that have not expired. */
 async function rowsOfRun(github: GitHub, { settings }: Plan, id: number): Promise<BaselineRows | undefined> {
   const parts: BaselineRows[] = [];
-  for (const { name, file } of KINDS) {
+  for (const { name, file } of ROW_ARTIFACTS) {
     const artifact = (await github.artifacts.list(id, name)).find(({ expired }) => !expired);
     if (!artifact) continue;
     const files = await github.artifacts.download(artifact, { wanted: (found) => found === file });
@@ -40,7 +38,7 @@ export async function namedRuns(github: GitHub, plan: Plan, runs: string[]): Pro
 /** Targeted runs and forks' sweeps also run on the default branch, so only pushes to it count. Newest first. */
 async function mergedArtifacts(github: GitHub, exceptRun: string | undefined): Promise<Artifact[]> {
   const lists = [];
-  for (const name of [...KINDS.map((kind) => kind.name), REUSED_ARTIFACT])
+  for (const name of [...ROW_ARTIFACTS.map((kind) => kind.name), REUSED_ARTIFACT])
     lists.push(await github.artifacts.named(name, MOST_LISTED));
   const live = lists.flat().filter(({ expired, run }) => !expired && String(run?.id) !== exceptRun);
   if (live.length === 0) return [];

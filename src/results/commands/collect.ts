@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { ARTIFACTS_FOLDER, OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator } from '#schemas/results/outcome.schema.ts';
 import { InputError, UsageError } from '../../core/failures.ts';
+import { ARTIFACTS, ROW_ARTIFACTS } from '../../core/names.ts';
 import { suggestionTail } from '../../core/suggest.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
-import { jobArtifact, SWEEP_ARTIFACTS, sweepArtifacts, type ArtifactContent } from '../artifacts.ts';
+import { jobArtifact, sweepArtifacts, type ArtifactContent } from '../artifacts.ts';
 import { collectionOf, type Collection, type JobFolder } from '../collection.ts';
 import { objectIn, RESULT_LIMIT, UnusableFile, validatedResult } from '../rows/read.ts';
 import type { JobFile } from '../rows/stream.ts';
@@ -73,8 +74,10 @@ export function writeSweepArtifacts(
 ): string[] {
   const artifacts = sweepArtifacts(plan, jobs, server);
   const folders = artifacts.map((artifact) => writeArtifact(files, output, artifact));
-  const stale = SWEEP_ARTIFACTS.filter((name) => !artifacts.some((artifact) => artifact.name === name));
-  for (const name of stale) files.remove(path.join(output, name));
+  const stale = [...ROW_ARTIFACTS, ARTIFACTS.changelog, ARTIFACTS.stats].filter(
+    ({ name }) => !artifacts.some((artifact) => artifact.name === name),
+  );
+  for (const { name } of stale) files.remove(path.join(output, name));
   return folders;
 }
 

@@ -1,9 +1,10 @@
-import { REPORT_ARTIFACT, SUMMARY_FILE, type Summary } from '#schemas/results/report/summary.schema.ts';
 import { toJson } from '../../core/json.ts';
+import { ARTIFACTS } from '../../core/names.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
 import { reportPage } from '../report/html/page.ts';
 import { sectionMarkdown, sweepSection } from '../report/markdown.ts';
+import type { Summary } from '../report/summary.schema.ts';
 import { summaryOf } from '../report/summary.ts';
 import { sweepFrom, type SweepDetails, type SweepResult } from '../sweep.ts';
 import { collect, writeArtifact, type CollectOptions } from './collect.ts';
@@ -22,9 +23,9 @@ export const reportMarkdown = (sweep: SweepResult): string => sectionMarkdown(sw
 /** Writes the report in all its forms, and returns their folder. */
 export function writeReport(files: Files, output: string, sweep: SweepResult): string {
   const forms = {
-    [SUMMARY_FILE]: toJson(sweepSummary(sweep)),
+    [ARTIFACTS.report.file]: toJson(sweepSummary(sweep)),
     'report.md': `${reportMarkdown(sweep)}\n`,
     'report.html': reportPage(sweep),
   };
-  return writeArtifact(files, output, { name: REPORT_ARTIFACT, files: forms });
+  return writeArtifact(files, output, { name: ARTIFACTS.report.name, files: forms });
 }

@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/collections.ts';
 import { formatNumber } from '../../core/wording.ts';
+import { topologyName } from '../../matrix/fields.ts';
 import { scenarioName } from '../../matrix/row.ts';
-import { topologyName } from '../../plan/jobs.ts';
-import type { Level, ComparedPoint } from '../baseline/compare.ts';
+import type { ComparedPoint, Level } from '../baseline/compare.ts';
 import { BENCHMARK_METRICS, type Metric } from '../baseline/figures.ts';
 import type { ResultWords } from './messages.ts';
 

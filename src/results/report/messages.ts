@@ -66,7 +66,7 @@ const en = {
   regressed: (count: number): string => `${formatNumber(count)} worse than the failing threshold`,
   noneWorse: 'none worse than a threshold',
   unofficial: 'Unofficial run',
-  view: { benchmark: 'performance', eval: 'accuracy' },
+  view: { performance: 'performance', accuracy: 'accuracy' },
   nextStep: 'Next step',
   step: {
     review: 'Review the results.',
@@ -150,7 +150,7 @@ const zh: ResultWords = {
   regressed: (count) => `${formatNumber(count)} 个退化超过失败阈值`,
   noneWorse: '均无超过阈值的退化',
   unofficial: '非官方运行',
-  view: { benchmark: '性能', eval: '准确率' },
+  view: { performance: '性能', accuracy: '准确率' },
   nextStep: '下一步',
   step: {
     review: '请审阅结果。',

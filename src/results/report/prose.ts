@@ -1,7 +1,7 @@
 import type { Language } from '../../core/diagnostic.ts';
 import { shortened } from '../../core/wording.ts';
 import type { Origin } from '../baseline/baseline.ts';
-import { isUnchecked, type CauseGroup, type SweepResult } from '../sweep.ts';
+import { isUnchecked, viewerLinks, type CauseGroup, type SweepResult } from '../sweep.ts';
 import { RESULT_WORDS, type ResultWords } from './messages.ts';
 
 /** How one format writes text. Each takes anyone's text, except `strong`, `link` and `list`, which take markup. */
@@ -135,16 +135,9 @@ function notes(sweep: SweepResult, style: ProseStyle): string[] {
   return [markup.paragraph(markup.strong(words.notes)), markup.list(items.map((item) => ({ markup: item })))];
 }
 
-function viewerLinks({ plan, runId, points }: SweepResult, { language, markup }: ProseStyle): string[] {
-  const viewer = plan.settings.viewer?.replace(/\/+$/, '');
-  if (viewer === undefined || runId === undefined) return [];
+function viewerParagraph(sweep: SweepResult, { language, markup }: ProseStyle): string[] {
   const words = RESULT_WORDS[language];
-  const pages = { benchmark: 'inference', eval: 'evaluation' };
-  const links = (['benchmark', 'eval'] as const)
-    .filter((kind) => points.some(({ row, result }) => row && result.job.kind === kind))
-    .map((kind) =>
-      markup.link(words.view[kind], `${viewer}/${pages[kind]}?unofficialRun=${encodeURIComponent(runId)}`),
-    );
+  const links = viewerLinks(sweep).map(([page, address]) => markup.link(words.view[page], address));
   return links.length === 0 ? [] : [markup.paragraph(words.unofficial + words.colon + links.join(' · '))];
 }
 
@@ -171,7 +164,7 @@ export function sweepProse(sweep: SweepResult, style: ProseStyle): string[] {
     ...failures(sweep, style),
     ...comparison(sweep, style),
     ...notes(sweep, style),
-    ...viewerLinks(sweep, style),
+    ...viewerParagraph(sweep, style),
     ...(sweep.counts.jobs > 0 ? [markup.paragraph(step)] : []),
   ];
 }

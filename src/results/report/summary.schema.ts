@@ -5,11 +5,12 @@ import { Cause, Outcome, BilingualSchema } from '../outcome.schema.ts';
 
 export const SUMMARY_VERSION = 1;
 
-/** The artifact that holds a run's report, and the summary's name in it. */
-export const REPORT_ARTIFACT = 'sweep-report';
-export const SUMMARY_FILE = 'report.json';
-
 const count = (description: string): TInteger => Type.Integer({ minimum: 0, description });
+
+export const ViewerLinks = Type.Object({
+  performance: Type.Optional(Type.String()),
+  accuracy: Type.Optional(Type.String()),
+});
 
 const Summary = Type.Object(
   {
@@ -50,6 +51,7 @@ const Summary = Type.Object(
     }),
     notes: Type.Optional(Type.Array(BilingualSchema, { description: 'Warnings and oddities that fail nothing' })),
     baseline: Type.Optional(Type.String({ description: 'The reference of the baseline' })),
+    links: Type.Optional(Type.With(ViewerLinks, { description: 'The run in the results viewer' })),
     comment: Type.Object(
       { en: Type.String(), zh: Type.String(), tables: Type.String() },
       { description: 'Markdown that fits a pull request comment; the tables serve both languages' },

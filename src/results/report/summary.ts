@@ -1,6 +1,6 @@
 import { SUMMARY_VERSION, summaryValidator, type Summary } from '#schemas/results/report/summary.schema.ts';
 import { readVersioned } from '../../core/json.ts';
-import type { SweepResult } from '../sweep.ts';
+import { viewerLinks, type SweepResult } from '../sweep.ts';
 
 /** Reads a report.json. `origin` names it in errors. */
 export const readSummary = (origin: string, bytes: Uint8Array): Summary =>
@@ -20,6 +20,7 @@ export function summaryOf(sweep: SweepResult, comment: Summary['comment']): Summ
     causes: sweep.causes.map(({ cause, jobs }) => ({ ...cause, jobs: jobs.map(({ job }) => job.id) })),
     notes: sweep.notes,
     baseline: sweep.baseline?.reference,
+    links: Object.fromEntries(viewerLinks(sweep)),
     comment,
   };
 }

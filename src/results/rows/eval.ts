@@ -4,7 +4,7 @@ import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, scenarioName } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { definedFields, identityOf, workerFields } from './identity.ts';
+import { definedFields, identityOf, workerAsRole } from './identity.ts';
 import { numberOf, validatedResult } from './read.ts';
 
 // lm-eval names a figure `<metric>,<filter>`.
@@ -42,7 +42,7 @@ function inferencexIdentity(row: Row): ValueMap {
   const common = { hw: row.runner.toUpperCase(), ...(isAgentic(row) && { isl: 0, osl: 0 }) };
   if (!isMultiNode(row)) {
     const workers = { prefill_num_workers: 1, decode_num_workers: 1 };
-    return { ...common, ...workerFields(row, 'prefill_'), ...workerFields(row, 'decode_'), ...workers };
+    return { ...common, ...workerAsRole(row, 'prefill_'), ...workerAsRole(row, 'decode_'), ...workers };
   }
   const [prefill, decode] = [row.prefill['dp-attn'], row.decode['dp-attn']];
   const dp = prefill === decode ? String(prefill) : `prefill=${prefill},decode=${decode}`;

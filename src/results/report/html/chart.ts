@@ -1,5 +1,5 @@
 import { max, nice, ticks } from 'd3-array';
-import { topologyName } from '../../../plan/jobs.ts';
+import { topologyName } from '../../../matrix/fields.ts';
 import type { ComparedPoint } from '../../baseline/compare.ts';
 import type { Figures } from '../../baseline/figures.ts';
 import { paretoFront, type Position } from '../../baseline/pareto.ts';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.ts';
+import { topologyName } from '../../../matrix/fields.ts';
 import { scenarioName } from '../../../matrix/row.ts';
-import { topologyName } from '../../../plan/jobs.ts';
 import type { ComparedPoint } from '../../baseline/compare.ts';
 import type { Metric } from '../../baseline/figures.ts';
 import { originsOf, type SweepResult } from '../../sweep.ts';

@@ -1,0 +1,24 @@
+// The names that sweepgate shares with its workflows and actions. The viewer fixes those of the rows' artifacts.
+
+export const WORKFLOW_FOLDER = '.github/workflows';
+export const WORKFLOW_FILES = { sweep: 'run-sweep.yml', targeted: 'e2e-tests.yml', followUp: 'follow-up.yml' };
+export const STATUS_NAMES = { check: 'check-changelog', signOff: 'codeowner-signoff-verify' };
+
+/** Each artifact with its main file. */
+export const ARTIFACTS = {
+  plan: { name: 'sweepgate-plan', file: 'plan.json' },
+  report: { name: 'sweep-report', file: 'report.json' },
+  baseline: { name: 'sweep-baseline', file: 'baseline.json' },
+  benchmark: { name: 'results_bmk', file: 'agg_bmk.json' },
+  eval: { name: 'eval_results_all', file: 'agg_eval_all.json' },
+  changelog: { name: 'changelog-metadata', file: 'changelog_metadata.json' },
+  stats: { name: 'run-stats', file: 'run_stats.json' },
+};
+export const ROW_ARTIFACTS = [ARTIFACTS.benchmark, ARTIFACTS.eval];
+/** Followed by a number. */
+export const GATE_ARTIFACT_PREFIX = 'gate_';
+/** Followed by `<job id>_<attempt>`. */
+export const OUTCOME_ARTIFACT_PREFIX = 'outcome_';
+
+export const OWN_FOLDER = '.sweepgate';
+export const RESULTS_FOLDER = `${OWN_FOLDER}/results`;

@@ -1,0 +1,69 @@
+// The fields of a config that shape a measurement. A row here puts a field into the schema, the matrix rows, the job's
+// variables and name, the result rows and the baseline key.
+import Type, { type TSchema } from 'typebox';
+import { fields } from '../../core/schema/define.ts';
+import { Name } from '../../core/schema/scalars.schema.ts';
+
+/** Where a field may stand. A `worker` is a single-node entry or any role. */
+export type FieldLevel = 'config' | 'entry' | 'multi-node entry' | 'agentic entry' | 'worker' | 'role';
+
+export interface FieldRow {
+  on: readonly FieldLevel[];
+  schema: TSchema;
+  /** The job's variable, with a mapping as JSON. By default `max-seqs` is `MAX_SEQS`. */
+  variable?: string;
+  /** What follows `PREFILL_` and `DECODE_`, where that differs. */
+  roleVariable?: string;
+  /** Its name in result rows, after `prefill_` or `decode_` for a role. By default `max_seqs`. */
+  result?: string;
+  /** Result rows hold it as text. */
+  asText?: true;
+  /** What stands before its value in a job's name, unless that is the default value. By default `max-seqs=`. */
+  label?: string | false;
+  /**
+   * How a baseline's row must agree. By default it has the `same` value. `same-if-stated` is for a field that published
+   * rows may leave out. `preferred` only chooses among rows that match otherwise.
+   */
+  baseline?: 'same' | 'same-if-stated' | 'preferred' | 'ignored';
+}
+
+export const Degree = Type.Integer({ minimum: 1, maximum: 100_000 });
+export const DegreeOrOne = Type.With(Degree, { default: 1 });
+const Version = Type.String({ pattern: '^(?!image:)\\S', description: "The component's own version or commit, not an image" });
+const Switch = Type.Boolean({ default: false });
+const Label = Type.With(Name, { description: 'A label from runners.yaml' });
+const Router = Type.Optional(fields({ name: Name, version: Version }));
+const Speculation = Type.Enum(['mtp', 'draft_model', 'none'], { default: 'none' });
+const Backend = Type.Optional(fields({ name: Name, version: Type.Optional(Version) }));
+
+// prettier-ignore
+export const FIELD_TABLE = {
+  // A baseline is there to show what a new image changes.
+  image: { on: ['config'], schema: Name, label: false, baseline: 'ignored' },
+  model: { on: ['config'], schema: Name, label: false, baseline: 'preferred' },
+  'model-prefix': { on: ['config'], schema: Name, label: false, result: 'infmax_model_prefix' },
+  precision: { on: ['config'], schema: Name, label: false },
+  framework: { on: ['config'], schema: Name, label: false },
+  runner: { on: ['config'], schema: Label, label: false, variable: 'RUNNER_TYPE', result: 'hw' },
+  'num-worker': { on: ['role'], schema: Type.With(Degree, { minimum: 0 }), label: false, variable: 'NUM_WORKERS', result: 'num_workers' },
+  tp: { on: ['worker'], schema: Degree, label: 'tp' },
+  pp: { on: ['worker'], schema: DegreeOrOne, label: 'pp', variable: 'PP_SIZE', baseline: 'same-if-stated' },
+  'dcp-size': { on: ['worker'], schema: DegreeOrOne, label: 'dcp', baseline: 'same-if-stated' },
+  'pcp-size': { on: ['worker'], schema: DegreeOrOne, label: 'pcp', baseline: 'same-if-stated' },
+  ep: { on: ['worker'], schema: DegreeOrOne, label: 'ep', variable: 'EP_SIZE', roleVariable: 'EP' },
+  'dp-attn': { on: ['worker'], schema: Switch, label: 'dpa', variable: 'DP_ATTENTION', roleVariable: 'DP_ATTN', result: 'dp_attention', asText: true },
+  hardware: { on: ['role'], schema: Type.Optional(Name), label: false, result: 'hw', baseline: 'preferred' },
+  'spec-decoding': { on: ['entry'], schema: Speculation, label: '' },
+  router: { on: ['config', 'entry'], schema: Router, label: false, variable: 'ROUTER_METADATA', baseline: 'preferred' },
+  'kv-p2p-transfer': { on: ['config', 'multi-node entry'], schema: Type.Optional(Name), label: false, baseline: 'preferred' },
+  'kv-offloading': { on: ['agentic entry'], schema: Type.Enum(['none', 'dram']), label: false, baseline: 'same-if-stated' },
+  'kv-offload-backend': { on: ['agentic entry'], schema: Backend, label: 'kv:', variable: 'KV_OFFLOAD_BACKEND_METADATA', baseline: 'same-if-stated' },
+} as const satisfies Record<string, FieldRow>;
+
+type Table = typeof FIELD_TABLE;
+type SchemasOn<Level> = { -readonly [Key in keyof Table as Level extends Table[Key]['on'][number] ? Key : never]: Table[Key]['schema'] };
+
+export function schemasOn<Level extends FieldLevel>(level: Level) {
+  const rows = Object.entries<FieldRow>(FIELD_TABLE).filter(([, { on }]) => on.includes(level));
+  return Object.fromEntries(rows.map(([name, { schema }]) => [name, schema])) as SchemasOn<Level>;
+}
