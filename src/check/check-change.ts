@@ -1,18 +1,17 @@
-import { historyFaults } from '../changelog/change.ts';
 import { isError, type Diagnostic } from '../core/diagnostic.ts';
 import type { RuleId } from '../core/rules.ts';
+import { planEntries } from '../plan/build.ts';
 import { changelogChange, type Change } from '../plan/change.ts';
 import { diffChange, type Diff } from '../plan/diff/diff.ts';
 import { touchedKeys, touchedRecipes } from '../plan/diff/touched.ts';
+import { entryRows } from '../plan/entry-rows.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { labelConflicts, policyOf } from '../plan/policy.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import { checkConfigs } from './check-configs.ts';
-import { checkLinks, type LinkContext } from './rules/changelog-link.ts';
-import { checkChangelogText } from './rules/changelog-text.ts';
 import { checkUnusedRecipes, unreadableFiles } from './rules/files.ts';
-import { checkMissingEntries } from './rules/missing-entry.ts';
-import { checkSweep } from './rules/sweep.ts';
+import { applyRules, type LinkContext } from './rules/rule.ts';
+import { CHANGELOG_RULES } from './rules/table.ts';
 
 export interface RuleOptions extends LinkContext {
   labels?: string[];
@@ -21,7 +20,7 @@ export interface RuleOptions extends LinkContext {
 }
 
 export interface CheckResult {
-  /** As the rules give them; `settle` makes them fit to show. */
+  /** As the rules give them; `finalizeDiagnostics` makes them fit to show. */
   diagnostics: Diagnostic[];
   diff: Diff;
   /** Absent where the jobs can't be worked out. */
@@ -49,25 +48,27 @@ function checkChangelog(
     return { diagnostics: baseAtFault ? notices : unreadableFiles(faults, change, options.all ?? false) };
   }
   const policy = policyOf(options.labels ?? [], head.settings);
-  const sweep = checkSweep(changelog, change, policy);
+  // Whether a change only appends can't be told while one of its entries is invalid.
+  const { value: plan, error: blockers = [] } =
+    changelog.faults.length > 0
+      ? { error: entryRows(changelog.entries, head, policy).error }
+      : planEntries(changelog.entries, change, policy);
   // A mistyped label has no hardware facts, and a recipe that can't be read makes every point look new.
   const mistyped = failing(configFindings, ['runner/unknown']);
-  const blind = failing(configFindings, [
+  const unreadable = failing(configFindings, [
     'runner/unknown',
     'recipe/missing',
     'yaml/syntax',
     'yaml/conflict-marker',
     'yaml/too-large',
   ]);
-  const comparable = diff.configs.filter(({ config, added }) => added > 0 || !blind.has(config));
+  const diffs = diff.configs.filter(({ config, added }) => added > 0 || !unreadable.has(config));
   const diagnostics = [
-    ...historyFaults(changelog, options),
-    ...checkLinks(changelog, options),
-    ...checkChangelogText(changelog),
-    ...sweep.diagnostics.filter(({ rule, config }) => rule !== 'runner/hardware' || !mistyped.has(config)),
-    ...checkMissingEntries(comparable, changelog, change, policy.waivesChangelog),
+    ...changelog.faults,
+    ...blockers.filter(({ rule, config }) => rule !== 'runner/hardware' || !mistyped.has(config)),
+    ...applyRules(CHANGELOG_RULES, { change, changelog, diffs, policy, links: options, plan }),
   ];
-  return { diagnostics, plan: sweep.plan };
+  return { diagnostics, plan };
 }
 
 /** Runs every rule that needs no network on a change. */

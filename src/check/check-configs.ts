@@ -1,11 +1,13 @@
-import { downgraded, type Diagnostic } from '../core/diagnostic.ts';
+import { downgraded, finding, type Diagnostic } from '../core/diagnostic.ts';
 import type { Change } from '../plan/change.ts';
+import { entriesOf, type LocatedEntry } from '../project/configs/entries.ts';
+import type { NamedConfig } from '../project/configs/masters.ts';
 import type { Project } from '../project/project.ts';
-import { referencesIn } from '../project/recipes/recipes.ts';
+import type { EntryRecipe } from '../project/recipes/bindings/binding.ts';
 import { checkImage } from './rules/image.ts';
-import { checkRecipes } from './rules/recipe.ts';
-import { checkRepeatedPoints } from './rules/repeated-point.ts';
-import { checkLabel, checkRunner } from './rules/runner.ts';
+import { applyRules } from './rules/rule.ts';
+import { checkLabel } from './rules/runner-label.ts';
+import { CONFIG_RULES, RECIPE_RULES } from './rules/table.ts';
 
 /** An invalid config's image and label can still be judged, unless they are what is wrong with it. */
 function checkInvalid(key: string, faults: Diagnostic[], project: Project, base: Project): Diagnostic[] {
@@ -17,24 +19,38 @@ function checkInvalid(key: string, faults: Diagnostic[], project: Project, base:
     return node?.kind === 'scalar' && !faults.some(({ place }) => place.line === line) ? node.text : undefined;
   });
   return [
-    ...(image === undefined ? [] : checkImage({ key, document, config: { image } }, project.settings)),
-    ...(runner === undefined ? [] : checkLabel({ key, document }, runner, project, base)),
+    ...(image === undefined ? [] : checkImage({ key, document, config: { image }, project })),
+    ...(runner === undefined ? [] : checkLabel({ key, document, config: { runner }, project, base })),
   ];
 }
 
+function checkReference(
+  named: NamedConfig,
+  located: LocatedEntry,
+  used: EntryRecipe,
+  { recipes }: Project,
+): Diagnostic[] {
+  const { framework } = named.config;
+  const resolution = recipes.resolve(used.reference, framework);
+  if (resolution.state === 'found') return applyRules(RECIPE_RULES, { ...named, located, recipe: resolution.recipe });
+  if (resolution.state !== 'foreign') return recipes.faults(used, resolution, named.document);
+  const message = {
+    en: `the recipes of \`${framework}\` are not srt-slurm's, so they were not checked`,
+    zh: `\`${framework}\` 的配方不是 srt-slurm 格式，因此未作检查`,
+  };
+  return [finding('recipe/missing', named.document.place([named.key, 'framework']), message, { severity: 'notice' })];
+}
+
+function* checkValid(named: NamedConfig, project: Project, base: Project): Generator<Diagnostic> {
+  yield* applyRules(CONFIG_RULES, { ...named, project, base });
+  for (const located of entriesOf(named.key, named.config))
+    for (const used of project.recipes.ofEntry(located))
+      yield* checkReference(named, located, used, project).map((found) => ({ ...found, recipe: used.written }));
+}
+
 function checkConfig(key: string, project: Project, base: Project): Diagnostic[] {
-  const { value: named, error: faults } = project.masters.config(key);
-  if (!named)
-    return [
-      ...faults,
-      ...checkInvalid(key, faults, project, base).map((diagnostic) => ({ ...diagnostic, config: key })),
-    ];
-  const found = [
-    ...checkImage(named, project.settings),
-    ...checkRunner(named, project, base),
-    ...checkRepeatedPoints(named),
-    ...checkRecipes(named, project),
-  ];
+  const { value: named, error } = project.masters.config(key);
+  const found = named ? [...checkValid(named, project, base)] : [...error, ...checkInvalid(key, error, project, base)];
   return found.map((diagnostic) => ({ ...diagnostic, config: key }));
 }
 
@@ -44,12 +60,12 @@ export const asPreexisting = (diagnostic: Diagnostic): Diagnostic =>
 
 /** Runs every rule about a config on these keys of the head. Unless `all`, what the base already had is a warning. */
 export function checkConfigs(keys: string[], { base, head }: Change, all: boolean): Diagnostic[] {
-  head.recipes.prefetch(keys.flatMap((key) => referencesIn(head.masters.node(key))));
+  head.recipes.prefetch(keys.flatMap((key) => head.referencesOf(key)));
   const cause = ({ rule, recipe, severity }: Diagnostic): string => `${rule} ${severity} ${recipe}`;
   return keys.flatMap((key) => {
     const found = checkConfig(key, head, base);
     if (all || !base.masters.has(key) || found.every(({ severity }) => severity === 'notice')) return found;
-    base.recipes.prefetch(referencesIn(base.masters.node(key)));
+    base.recipes.prefetch(base.referencesOf(key));
     const had = new Set(checkConfig(key, base, base).map(cause));
     return found.map((diagnostic) =>
       diagnostic.severity !== 'notice' && had.has(cause(diagnostic)) ? asPreexisting(diagnostic) : diagnostic,

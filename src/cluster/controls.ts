@@ -1,6 +1,7 @@
 import { ownValue } from '../core/values.ts';
 import type { Job } from '../plan/plan.schema.ts';
 import { clusterLabel, Runners } from '../project/runners/runners.ts';
+import { driverOf } from './drivers/table.ts';
 import { targetOn, type PlanJobs } from './launch/target.ts';
 
 /** What must happen for one cluster before a plan's jobs start. */
@@ -22,7 +23,7 @@ export function controlsOf(sweep: PlanJobs): Control[] {
   const { settings } = sweep;
   return [...new Set(sweep.jobs.flatMap(({ clusters }) => clusters))].map((cluster) => {
     const own = ownValue(settings.clusters, cluster);
-    const submits = jobsOn(sweep, cluster).some((job) => targetOn(sweep, job, cluster).driver !== 'process');
+    const submits = jobsOn(sweep, cluster).some((job) => driverOf(targetOn(sweep, job, cluster)).usesSlurm);
     const squash = new Runners(sweep.runners).facts(clusterLabel(cluster)).slurm?.squash;
     return {
       cluster,

@@ -43,34 +43,38 @@ function agenticName(row: AgenticRow, conc: number): string {
 /** Everything that an entry's rows have in common. Fields of the config and the entry pass through unless named here. */
 function sharedFields(
   named: NamedConfig,
-  site: LocatedEntry,
+  located: LocatedEntry,
   runners: Runners,
   project: Project,
 ): Result<Unnamed<Row>> {
   const { config } = named;
-  const { entry } = site;
+  const { entry } = located;
   const shared: Record<string, unknown> = Object.assign(
     without(config, 'scenarios', 'multinode', 'disagg', 'requires'),
     without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes'),
     isSingleNode(entry) ? {} : rowRoles(entry),
   );
-  if (config.multinode || site.scenario === 'fixed-seq-len') shared.disagg = config.disagg;
-  if (site.scenario === 'fixed-seq-len') {
-    Object.assign(shared, { isl: site.isl, osl: site.osl, 'max-model-len': site.isl + site.osl + CONTEXT_MARGIN });
+  if (config.multinode || located.scenario === 'fixed-seq-len') shared.disagg = config.disagg;
+  if (located.scenario === 'fixed-seq-len') {
+    Object.assign(shared, {
+      isl: located.isl,
+      osl: located.osl,
+      'max-model-len': located.isl + located.osl + CONTEXT_MARGIN,
+    });
   } else {
     const offloads = shared['kv-offloading'] === 'dram';
     const dram = offloads
-      ? dramBudget(named, site, site.dramUtilization ?? 1, runners, project.settings)
+      ? dramBudget(named, located, located.dramUtilization ?? 1, runners, project.settings)
       : { value: 0 };
     if (dram.error) return dram;
     Object.assign(shared, {
       'total-cpu-dram-gb': dram.value,
       duration: project.settings.rows['agentic-seconds'],
-      'scenario-type': site.scenario,
+      'scenario-type': located.scenario,
     });
   }
   if (config.multinode && project.settings.rows['node-count']) {
-    const nodes = nodeCount(named, site, runners, project.recipes);
+    const nodes = nodeCount(named, located, runners, project.recipes);
     if (nodes.error) return nodes;
     shared['node-count'] = nodes.value;
   }
@@ -92,14 +96,14 @@ function rowsOf(shared: Unnamed<Row>, values: number[], names: string[]): Row[] 
 }
 
 /** The entry as the filter leaves it, or undefined where it drops it. */
-function narrowed(site: LocatedEntry, filter: RowFilter): LocatedEntry | undefined {
-  if (filter.scenarios && !filter.scenarios.includes(site.scenario)) return undefined;
-  if (site.scenario !== 'fixed-seq-len') return site;
-  if (filter.seqLens && !filter.seqLens.includes(sequenceName(site))) return undefined;
-  const { entry } = site;
-  if (!isSingleNode(entry)) return site;
+function narrowed(located: LocatedEntry, filter: RowFilter): LocatedEntry | undefined {
+  if (filter.scenarios && !filter.scenarios.includes(located.scenario)) return undefined;
+  if (located.scenario !== 'fixed-seq-len') return located;
+  if (filter.seqLens && !filter.seqLens.includes(sequenceName(located))) return undefined;
+  const { entry } = located;
+  if (!isSingleNode(entry)) return located;
   if (entry.tp > (filter.maxTp ?? Infinity)) return undefined;
-  return { ...site, entry: { ...entry, ep: Math.min(entry.ep, filter.maxEp ?? Infinity) } };
+  return { ...located, entry: { ...entry, ep: Math.min(entry.ep, filter.maxEp ?? Infinity) } };
 }
 
 /** A config's rows, of all four kinds, before any is picked for evals. */
@@ -108,14 +112,14 @@ export function expand(project: Project, named: NamedConfig, filter: RowFilter =
   if (runners.error) return runners;
   const rows: SourcedRow[] = [];
   const faults: Diagnostic[] = [];
-  for (const site of entriesOf(named.key, named.config).flatMap((written) => narrowed(written, filter) ?? [])) {
-    const values = concurrencies(site, filter);
+  for (const located of entriesOf(named.key, named.config).flatMap((written) => narrowed(written, filter) ?? [])) {
+    const values = concurrencies(located, filter);
     if (values.length === 0) continue;
-    const shared = sharedFields(named, site, runners.value, project);
+    const shared = sharedFields(named, located, runners.value, project);
     if (shared.error) faults.push(...shared.error);
     else
       for (const row of rowsOf(shared.value, values, filter.runnerNames ?? [named.config.runner]))
-        rows.push({ row, config: named, site });
+        rows.push({ row, config: named, located });
   }
   return faults.length > 0 ? { error: distinctFindings(faults) } : { value: rows };
 }

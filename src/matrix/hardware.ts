@@ -10,7 +10,7 @@ import {
   type LocatedEntry,
 } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
-import { recipeSetting, type Recipes } from '../project/recipes/recipes.ts';
+import type { Recipes } from '../project/recipes/recipes.ts';
 import { resourcesOf } from '../project/recipes/resources.ts';
 import type { Runners } from '../project/runners/runners.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
@@ -63,7 +63,7 @@ function fraction(value: number): [numerator: bigint, denominator: bigint] {
 /** `total-cpu-dram-gb`: a worker's share of the host memory that offloading may use. */
 export function dramBudget(
   named: NamedConfig,
-  site: LocatedEntry,
+  located: LocatedEntry,
   utilization: number,
   runners: Runners,
   { rows }: Settings,
@@ -74,15 +74,15 @@ export function dramBudget(
     const lacking = (['gpus-per-node', 'available-cpu-dram-mib'] as const).filter((fact) => facts[fact] === undefined);
     return { error: [factMissing(named, lacking, { en: 'the memory for offloading', zh: '卸载可用的内存' })] };
   }
-  const { entry } = site;
+  const { entry } = located;
   const gpus = workerGpus(isSingleNode(entry) ? entry : rowRoles(entry).prefill);
-  if (isSingleNode(entry) && gpus > perNode) return { error: [tooWide(named, site, gpus, perNode)] };
+  if (isSingleNode(entry) && gpus > perNode) return { error: [tooWide(named, located, gpus, perNode)] };
   if (!isSingleNode(entry) && perNode % gpus !== 0 && gpus % perNode !== 0) {
     const message = {
       en: `a worker of ${gpus} GPUs neither divides a node of ${perNode} evenly nor fills whole nodes, so its share of memory is undefined`,
       zh: `${gpus} 张 GPU 的 worker 既不能均分 ${perNode} 卡节点，也不能占满整数个节点，无法确定其内存份额`,
     };
-    return { error: [fault(named, [...site.path, entry.worker ? 'worker' : 'prefill', 'tp'], message)] };
+    return { error: [fault(named, [...located.path, entry.worker ? 'worker' : 'prefill', 'tp'], message)] };
   }
   const [numerator, denominator] = fraction(utilization);
   const bytes = BigInt(Math.min(available, rows['max-dram-mib'])) * 2n ** 20n;
@@ -105,13 +105,13 @@ function nodeSize(named: NamedConfig, runners: Runners): Result<number> {
   return { error: [fault(named, [named.key, 'runner'], message, hint)] };
 }
 
-function nodesFromRoles(named: NamedConfig, site: LocatedEntry, runners: Runners): Result<number> {
+function nodesFromRoles(named: NamedConfig, located: LocatedEntry, runners: Runners): Result<number> {
   let nodes = 0;
-  for (const [name, role] of writtenRoles(site.entry)) {
+  for (const [name, role] of writtenRoles(located.entry)) {
     const stated = roleSettings(role).findLast((setting) => setting.name === `${name.toUpperCase()}_NODES`);
     if (stated && !/^\d{1,6}$/.test(stated.value)) {
       const message = { en: `\`${stated.name}\` must be a whole number`, zh: `\`${stated.name}\` 必须是整数` };
-      const place = named.document.place([...site.path, name, ...stated.path]);
+      const place = named.document.place([...located.path, name, ...stated.path]);
       return { error: [finding('config/schema', place, message, { config: named.key })] };
     }
     if (stated) nodes += Number(stated.value);
@@ -127,21 +127,21 @@ function nodesFromRoles(named: NamedConfig, site: LocatedEntry, runners: Runners
 /** The nodes of an entry's job: as stated, else as its recipe asks, else as its roles need. */
 export function nodeCount(
   named: NamedConfig,
-  site: LocatedEntry,
+  located: LocatedEntry,
   runners: Runners,
   recipes: Recipes,
   forEval = false,
 ): Result<number> {
-  if (isSingleNode(site.entry)) return { value: 1 };
-  if (site.entry['num-nodes'] !== undefined) return { value: site.entry['num-nodes'] };
-  const setting = recipeSetting(site, forEval);
-  const resolution = setting && recipes.resolve(setting.value, named.config.framework);
-  if (setting && (resolution?.state === 'unreadable' || resolution?.state === 'no-variant')) {
-    const faults = recipes.faults(setting.value, resolution, named.document.place(setting.path));
+  if (isSingleNode(located.entry)) return { value: 1 };
+  if (located.entry['num-nodes'] !== undefined) return { value: located.entry['num-nodes'] };
+  const recipe = recipes.ofJob(located, forEval);
+  const resolution = recipe && recipes.resolve(recipe.reference, named.config.framework);
+  if (recipe && (resolution?.state === 'unreadable' || resolution?.state === 'no-variant')) {
+    const faults = recipes.faults(recipe, resolution, named.document);
     return {
       error: faults.map((found) => (found.rule === 'recipe/missing' ? { ...found, config: named.key } : found)),
     };
   }
   const nodes = resolution?.state === 'found' ? resourcesOf(resolution.recipe).nodes : undefined;
-  return nodes === undefined ? nodesFromRoles(named, site, runners) : { value: nodes };
+  return nodes === undefined ? nodesFromRoles(named, located, runners) : { value: nodes };
 }

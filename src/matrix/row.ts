@@ -8,7 +8,7 @@ import type { NamedConfig } from '../project/configs/masters.ts';
 export interface SourcedRow {
   row: Row;
   config: NamedConfig;
-  site: LocatedEntry;
+  located: LocatedEntry;
 }
 
 export const isMultiNode = (row: Row): row is MultiNodeRow => 'prefill' in row;

@@ -91,7 +91,7 @@ function notesOn(selection: Selection, expanded: SourcedRow[], chosen: SourcedRo
     ['--precision', selection.precision, (value, { row }) => row.precision === value],
     ['--framework', selection.framework, (value, { row }) => row.framework === value],
     ['--runner-type', selection.runnerType, (value, { config }) => config.config.runner === value],
-    ['--scenario-type', selection.scenarioType, (value, { site }) => site.scenario === value],
+    ['--scenario-type', selection.scenarioType, (value, { located }) => located.scenario === value],
     ['--seq-lens', selection.seqLens, (value, { row }) => scenarioName(row) === value],
     ['--conc', selection.conc, (value, { row }) => [row.conc].flat().includes(Number(value))],
   ];

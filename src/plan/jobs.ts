@@ -17,7 +17,6 @@ import {
 import { trim } from '../matrix/trim.ts';
 import { roleGpus, workerGpus } from '../project/configs/entries.ts';
 import type { Project } from '../project/project.ts';
-import { recipeSetting } from '../project/recipes/recipes.ts';
 import { resourcesOf, timeLimitOf } from '../project/recipes/resources.ts';
 import { prefetchRecipes, recipeOf } from './diff/points.ts';
 import type { SweepRows } from './entry-rows.ts';
@@ -48,15 +47,15 @@ export const measuredConcurrencies = (row: Row): number[] =>
   row['eval-conc'] === undefined ? concurrenciesOf(row) : [row['eval-conc']];
 
 function jobOf(sourced: SourcedRow, project: Project): Job {
-  const { row, config, site } = sourced;
+  const { row, config, located } = sourced;
   const runners = orThrow(project.runners);
   const isEval = row['eval-only'] === true;
   const recipe = recipeOf(sourced, project);
   const counted = isMultiNode(row) ? roleGpus(row.prefill) + roleGpus(row.decode) : workerGpus(row);
   const gpus = (recipe && resourcesOf(recipe).gpus) ?? counted;
-  const nodes = nodeCount(config, site, runners, project.recipes, isEval).value;
+  const nodes = nodeCount(config, located, runners, project.recipes, isEval).value;
   const timeLimit = recipe && timeLimitOf(recipe);
-  const { selector } = project.recipes.locate(recipeSetting(site, isEval)?.value ?? '');
+  const { selector } = project.recipes.locate(project.recipes.ofJob(located, isEval)?.reference ?? '');
 
   const conc = measuredConcurrencies(row);
   const key =

@@ -86,3 +86,8 @@ export const RECIPE_IMAGE_FIELDS = [
   ['model', 'container'],
   ['identity', 'container', 'image'],
 ];
+
+/** Neither an alias nor a file, so it is pulled from a registry. */
+export const isImageReference = (value: string): boolean => !isImageAlias(value) && !/^[/~.$]|\.sqsh$/.test(value);
+
+export const isImageVariable = (name: string): boolean => name.endsWith('_IMAGE');

@@ -76,6 +76,11 @@ export class Project {
     return this.documents.get(file);
   }
 
+  /** The recipes that a config names, found without validating it. */
+  referencesOf(key: string): string[] {
+    return this.recipes.inConfig(this.masters.node(key));
+  }
+
   /** A project without master files is nearly always the wrong folder or preset, and must not pass as an empty one. */
   missingConfigs(): Result<never>['error'] {
     if (this.masterFiles.length > 0) return undefined;

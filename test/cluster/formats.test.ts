@@ -5,7 +5,8 @@ import { countNodes } from '../../src/cluster/capacity/nodes.ts';
 import { readTelemetry, telemetryOf } from '../../src/cluster/capacity/telemetry.ts';
 import { srtctlSubmissions } from '../../src/cluster/drivers/srtctl.ts';
 import { shellLine } from '../../src/cluster/launch/launch.ts';
-import { enrootUri } from '../../src/cluster/runtimes/squash.ts';
+import { enroot } from '../../src/cluster/runtimes/enroot.ts';
+import { importAddress } from '../../src/cluster/runtimes/stage-script.ts';
 import { sbatchJobId } from '../../src/cluster/slurm/sbatch.ts';
 import { parseSacct, parseScontrol, parseSqueue } from '../../src/cluster/slurm/states.ts';
 
@@ -20,7 +21,7 @@ describe("other programs' formats", () => {
     ['docker.io/vllm/x:1', 'registry-1.docker.io#vllm/x:1'],
     ['localhost:5000/x', 'localhost:5000#x:latest'],
     [`nginx:1@${DIGEST}`, `registry-1.docker.io#library/nginx:${DIGEST}`],
-  ])('enroot gets %s as %s', (image, uri) => expect(enrootUri(image)).toBe(`docker://${uri}`));
+  ])('enroot gets %s as %s', (image, uri) => expect(importAddress(enroot, image)).toBe(`docker://${uri}`));
 
   test.each([
     ['idle+not_responding', 'downNodes'],

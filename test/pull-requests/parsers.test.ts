@@ -1,21 +1,27 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Marked } from 'marked';
-import { commandsIn, signOffIn } from '../../src/pull-requests/comment/parse.ts';
+import { COMMENT_COMMANDS } from '../../src/pull-requests/commands/respond.ts';
+import { signOffIn } from '../../src/pull-requests/comment/parse.ts';
 import { ownedPathsOf, parseOwners } from '../../src/pull-requests/sign-off/codeowners.ts';
 
 const SHA = 'ab'.repeat(20);
 const PHRASE = 'As a PR reviewer and CODEOWNER';
 
+const commandsIn = (body) => COMMENT_COMMANDS.flatMap((command) => command.linesIn(body));
+
 describe('commands', () => {
   test.each([
-    ['/reuse-sweep-run', [{ name: 'reuse', runId: undefined }]],
-    ['Fine.\r\n  /use  12 \r\n/reuse-sweep-run 13', [{ runId: 12 }, { runId: 13 }]],
-    [`/sweep ${SHA.toUpperCase()}`, [{ name: 'sweep', sha: SHA }]],
-    ['```\n/use 1\n```\n/use 2\n> quoted\n\n/use 3\n<!-- a -->\n/use 4', [{ runId: 2 }, { runId: 3 }, { runId: 4 }]],
+    ['/reuse-sweep-run', [{ word: '/reuse-sweep-run', argument: '' }]],
+    ['Fine.\r\n  /use  12 \r\n/reuse-sweep-run 13', [{ argument: '12' }, { argument: '13' }]],
+    [`/sweep ${SHA.toUpperCase()}`, [{ word: '/sweep', argument: SHA }]],
+    [
+      '```\n/use 1\n```\n/use 2\n> quoted\n\n/use 3\n<!-- a -->\n/use 4',
+      [{ argument: '2' }, { argument: '3' }, { argument: '4' }],
+    ],
     ...['/use', '/use 0', '/use 1 please', '/sweep', '/sweep abcdef1', '/use $(id)'].map((body) => [
       body,
-      [{ name: 'malformed' }],
+      [{ usage: expect.any(Function) }],
     ]),
     ...['Try /use 1', '`/use 1`', '> /use 1', '> quoted\n/use 1', '    /use 1', '\t/use 1', '/useful 1'].map((body) => [
       body,
@@ -52,7 +58,7 @@ describe('commands', () => {
     const unquoted = new Marked({ renderer: { blockquote: () => '' } });
     const expectShown = (body) => {
       const shown = unquoted.parse(body).replace(/<code.*?<\/code>|<!--.*?-->/gs, '');
-      if (commandsIn(body).some(({ name }) => name === 'reuse')) expect(shown).toContain('/use 7');
+      if (commandsIn(body).some(({ usage }) => !usage)) expect(shown).toContain('/use 7');
     };
     fc.assert(
       fc.property(bodies, (body) => expectShown(body)),

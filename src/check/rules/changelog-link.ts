@@ -1,12 +1,8 @@
-import { linkedRepository, linkOf, type ChangelogChange } from '../../changelog/change.ts';
-import { linkTarget, pullRequestLink, type LinkRepository } from '../../changelog/links.ts';
-import { finding, type Diagnostic, type Bilingual } from '../../core/diagnostic.ts';
+import { linkedRepository, linkOf } from '../../changelog/change.ts';
+import { linkTarget, pullRequestLink } from '../../changelog/links.ts';
+import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
 import { replaceScalar } from '../../yaml/edit.ts';
-
-export interface LinkContext extends LinkRepository {
-  /** The pull request under review, or those of a push or a merge group. */
-  pr?: number | number[];
-}
+import type { ChangelogSubject } from './rule.ts';
 
 function wrongLink(link: string, target: number | undefined, numbers: number[]): Bilingual {
   if (target === undefined) {
@@ -21,7 +17,8 @@ function wrongLink(link: string, target: number | undefined, numbers: number[]):
   };
 }
 
-export function* checkLinks({ base, head, added }: ChangelogChange, context: LinkContext): Generator<Diagnostic> {
+export function* checkLinks({ changelog, links: context }: ChangelogSubject): Generator<Diagnostic> {
+  const { base, head, added } = changelog;
   const numbers = [context.pr ?? []].flat();
   const [pr] = numbers.length === 1 ? numbers : [];
   const repo = context.repo ?? linkedRepository(base);

@@ -1,31 +1,9 @@
 import type { ChangelogChange } from '../../changelog/change.ts';
 import { layoutOf, lineBreakOf } from '../../changelog/layout.ts';
 import { differsInSpaceOnly, tidyFix } from '../../changelog/tidy.ts';
-import { finding, type Diagnostic, type Place, type Bilingual } from '../../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic, type Place } from '../../core/diagnostic.ts';
 import type { Document } from '../../yaml/document.ts';
-import { quotingFix } from '../../yaml/edit.ts';
-
-function* cutDescriptions({ head, added }: ChangelogChange): Generator<Diagnostic> {
-  for (const index of added) {
-    const description = head?.located([index, 'description']);
-    if (!head || description?.kind !== 'list') continue;
-    for (const [item, node] of description.items.entries()) {
-      if (node.kind !== 'scalar' || !node.plain || node.text === '') continue;
-      const rest = head.source.text.slice(node.end, head.source.lineEnd(node.end));
-      if (!/^\s+#/.test(rest)) continue;
-      const message = {
-        en: `\` #\` starts a comment, so this description loses \`${rest.trim()}\``,
-        zh: `\` #\` 之后的内容是注释，此描述会丢掉 \`${rest.trim()}\``,
-      };
-      const hint = { en: 'quote the description', zh: '请给描述加引号' };
-      const place = head.source.place(node.end + rest.indexOf('#'));
-      yield finding('changelog/comment-cut', place, message, {
-        hint,
-        fix: quotingFix(head, [index, 'description', item]),
-      });
-    }
-  }
-}
+import type { ChangelogSubject } from './rule.ts';
 
 /** The first old entry whose lines differ from the base's in whitespace alone. */
 function respacedEntry({ base, head, kept }: ChangelogChange): number | undefined {
@@ -72,7 +50,7 @@ function* disturbances(change: ChangelogChange, head: Document): Generator<[Plac
 }
 
 /** The warnings about how the changelog is written, as opposed to what it says. */
-export function checkChangelogText(change: ChangelogChange): Diagnostic[] {
+export function checkChangelogText({ changelog: change }: ChangelogSubject): Diagnostic[] {
   const { base, head, added, kept } = change;
   if (!head || head.source.text === base?.source.text) return [];
   const lastOld = [...kept.keys()].reduce((last, index) => Math.max(last, index), -1);
@@ -94,5 +72,5 @@ export function checkChangelogText(change: ChangelogChange): Diagnostic[] {
     }),
   );
   const fix = misplaced.length + untidy.length > 0 ? tidyFix(change) : undefined;
-  return [...[...misplaced, ...untidy].map((diagnostic) => ({ ...diagnostic, fix })), ...cutDescriptions(change)];
+  return [...misplaced, ...untidy].map((diagnostic) => ({ ...diagnostic, fix }));
 }

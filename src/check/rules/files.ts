@@ -2,7 +2,6 @@ import path from 'node:path';
 import { downgraded, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Change } from '../../plan/change.ts';
 import type { Project } from '../../project/project.ts';
-import { referencesIn } from '../../project/recipes/recipes.ts';
 import { Document } from '../../yaml/document.ts';
 import { asPreexisting } from '../check-configs.ts';
 import { checkResidue } from './residue.ts';
@@ -17,7 +16,7 @@ export function unreadableFiles(faults: Diagnostic[], change: Change, all: boole
 function isNamed(file: string, { masters, recipes }: Project): boolean {
   const references = masters
     .keysMentioning(path.posix.basename(file))
-    .flatMap((key) => referencesIn(masters.node(key)));
+    .flatMap((key) => recipes.inConfig(masters.node(key)));
   return references.some((reference) => recipes.locate(reference).file === file);
 }
 

@@ -6,10 +6,10 @@ import { pluralize } from '../../core/wording.ts';
 import { expandAll } from '../../matrix/expand.ts';
 import { resolveKeys } from '../../matrix/keys.ts';
 import type { Change } from '../../plan/change.ts';
-import type { ConfigDiff } from '../../plan/diff/diff.ts';
 import { scenariosOf } from '../../plan/entry-rows.ts';
 import type { Project } from '../../project/project.ts';
 import { scalarsIn } from '../../yaml/nodes.ts';
+import type { ChangelogSubject } from './rule.ts';
 
 /** Every `scenario key` that the added entries name or, where they are faulty, seem to mean: their fault is reported once. */
 function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Project): Set<string> {
@@ -30,12 +30,7 @@ function baseCannotExpand(key: string, { base, head }: Change): boolean {
   return (sameText || base.runners.error !== undefined) && expandAll(base, [key], () => ({})).error !== undefined;
 }
 
-export function* checkMissingEntries(
-  diffs: ConfigDiff[],
-  changelog: ChangelogChange,
-  change: Change,
-  waived: boolean,
-): Generator<Diagnostic> {
+export function* checkMissingEntries({ diffs, changelog, change, policy }: ChangelogSubject): Generator<Diagnostic> {
   const { head } = change;
   const named = namedPairs(changelog, head);
   const [waiver] =
@@ -69,6 +64,6 @@ export function* checkMissingEntries(
       zh: `请运行 ${command}${waiver ? `；若无需运行，可添加 \`${waiver}\` 标签` : ''}`,
     };
     const found = finding('changelog/missing-entry', document.place([config]), message, { config, hint });
-    yield waived ? downgraded(found, { en: 'waived by a label', zh: '已通过标签豁免' }) : found;
+    yield policy.waivesChangelog ? downgraded(found, { en: 'waived by a label', zh: '已通过标签豁免' }) : found;
   }
 }

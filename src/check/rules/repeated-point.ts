@@ -6,19 +6,19 @@ import { entriesOf, type LocatedEntry } from '../../project/configs/entries.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 import type { Path } from '../../yaml/nodes.ts';
 
-const apartFromConcurrency = (site: LocatedEntry): string =>
-  canonical({ ...without(site, 'path'), entry: without(site.entry, 'conc-list', 'conc-start', 'conc-end') });
+const apartFromConcurrency = (located: LocatedEntry): string =>
+  canonical({ ...without(located, 'path'), entry: without(located.entry, 'conc-list', 'conc-start', 'conc-end') });
 
 /** In one list, or in two entries that are otherwise the same. */
 export function* checkRepeatedPoints({ key, config, document }: NamedConfig): Generator<Diagnostic> {
   const seen = new Map<string, Path>();
-  const sites = entriesOf(key, config);
-  const all = sites.flatMap((site) => concurrencies(site));
+  const entries = entriesOf(key, config);
+  const all = entries.flatMap((located) => concurrencies(located));
   if (new Set(all).size === all.length) return;
-  for (const site of sites) {
-    const shared = apartFromConcurrency(site);
-    for (const [index, conc] of concurrencies(site).entries()) {
-      const path = site.entry['conc-list'] ? [...site.path, 'conc-list', index] : [...site.path, 'conc-start'];
+  for (const located of entries) {
+    const shared = apartFromConcurrency(located);
+    for (const [index, conc] of concurrencies(located).entries()) {
+      const path = located.entry['conc-list'] ? [...located.path, 'conc-list', index] : [...located.path, 'conc-start'];
       const first = seen.get(`${conc} ${shared}`);
       seen.set(`${conc} ${shared}`, first ?? path);
       if (!first) continue;

@@ -1,6 +1,8 @@
-import { finding, type Diagnostic, type Place, type Bilingual } from '../../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic, type Place } from '../../core/diagnostic.ts';
+import { entriesOf, entrySettings } from '../../project/configs/entries.ts';
 import type { Document } from '../../yaml/document.ts';
 import { scalarsIn, type Path } from '../../yaml/nodes.ts';
+import type { ConfigSubject } from './rule.ts';
 
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)';
 
@@ -44,3 +46,8 @@ export function checkResidue(document: Document, at: Path = [], text = document.
     residueAt(scalar.text, () => document.source.place(scalar.start, scalar.end)),
   );
 }
+
+export const checkSettingResidue = ({ key, config, document }: ConfigSubject): Diagnostic[] =>
+  entriesOf(key, config)
+    .flatMap(entrySettings)
+    .flatMap(({ path, value }) => checkResidue(document, path, value));

@@ -9,11 +9,11 @@ import { Runners } from '../../project/runners/runners.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
 import { triage } from '../../results/triage/triage.ts';
 import { passGate, type GateOptions } from '../capacity/gate.ts';
-import { launchOf } from '../drivers/drivers.ts';
-import { HIDDEN } from '../launch/environment.ts';
+import { driverOf } from '../drivers/table.ts';
+import { HIDDEN, launchOf } from '../launch/environment.ts';
 import { notStarted } from '../launch/exits.ts';
 import type { Launch } from '../launch/launch.ts';
-import { checkClusterIds, type Driver, type HostHint } from '../launch/target.ts';
+import { checkClusterIds, type DriverName, type HostHint } from '../launch/target.ts';
 import { assign, checkLaunch } from '../run/assign.ts';
 import { LaunchRecord, newLaunchDir } from '../run/launch-record.ts';
 import { JobRecord } from '../run/outcomes.ts';
@@ -122,7 +122,7 @@ function checkAlone(session: RunSession, records: JobRecord[]): void {
 }
 
 function parallelOf(plan: Plan, tasks: JobTask[], { parallel, runner }: RunOptions): number {
-  const onSlurm = tasks.every(({ assignment }) => assignment.target.driver !== 'process');
+  const onSlurm = tasks.every(({ assignment }) => driverOf(assignment.target).usesSlurm);
   const sharesName = !onSlurm && runner !== undefined && plan.settings.launch['cancel-by-runner-name'];
   if (sharesName && tasks.length > 1 && parallel !== undefined && parallel > 1)
     throw new UsageError(`jobs that all run as ${runner} would cancel each other's Slurm jobs; drop --parallel`);
@@ -173,7 +173,7 @@ export async function run(session: RunSession, plan: Plan, options: RunOptions):
   return records.flatMap(({ job, earlier }) => byId.get(job.id) ?? earlier ?? []);
 }
 
-export type PlannedLaunch = Launch & { id: string; driver: Driver };
+export type PlannedLaunch = Launch & { id: string; driver: DriverName };
 
 /** What `run` would start for each job, with secrets hidden. It changes nothing. */
 export function dryRun(session: RunSession, plan: Plan, options: RunOptions): PlannedLaunch[] {

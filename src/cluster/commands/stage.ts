@@ -14,8 +14,17 @@ import { assign } from '../run/assign.ts';
 import { Execution } from '../run/execution.ts';
 import { LaunchRecord } from '../run/launch-record.ts';
 import type { RunSession } from '../run/session.ts';
-import { enrootUri, isPerNode, squashFile } from '../runtimes/squash.ts';
-import { STAGE_SCRIPT, STAGE_SCRIPT_FILE, stageMinutes, stageWords, TRY_LATER } from '../runtimes/stage-script.ts';
+import {
+  importAddress,
+  isPerNode,
+  NOT_STAGED,
+  STAGE_SCRIPT_FILE,
+  stageMinutes,
+  stageScript,
+  stageWords,
+  TRY_LATER,
+} from '../runtimes/stage-script.ts';
+import { runtimeOf } from '../runtimes/table.ts';
 import { batchLaunch, partitionOf } from '../slurm/sbatch.ts';
 import { clean } from './clean.ts';
 
@@ -45,7 +54,10 @@ function needsOf({ context }: RunSession, assignments: Assignment[]): Need[] {
         `\`submit-host\` can't fill the node-local ${squash.dir} of ${target.cluster}; use \`all-nodes\``,
       );
     return imagesOf(job, target, recipe).map((image): Need => {
-      const [uri, file] = [enrootUri(image), squashFile(image, squash, homeOf(host))];
+      const [uri, file] = [
+        importAddress(runtimeOf(target), image),
+        runtimeOf(target).stagedFile(image, squash, homeOf(host)),
+      ];
       return { cluster: target.cluster ?? null, image, uri, file, import: squash.import, squash, assignment };
     });
   });
@@ -66,10 +78,13 @@ async function runScript(
   const record = LaunchRecord.open(session);
   try {
     const script = path.join(record.folder, STAGE_SCRIPT_FILE);
-    const [argv, minutes] = [stageWords(script, need.image, squash, homeOf(host)), stageMinutes(squash)];
+    const [argv, minutes] = [
+      stageWords(runtimeOf(target), script, need.image, squash, homeOf(host)),
+      stageMinutes(squash),
+    ];
     const here: Launch = {
       setup: [],
-      files: { [script]: STAGE_SCRIPT },
+      files: { [script]: stageScript(runtimeOf(target)) },
       argv,
       cwd: record.folder,
       env: targetEnvironment(host, plan.settings, target),
@@ -106,8 +121,8 @@ async function stageOne(session: RunSession, need: Need): Promise<string | undef
   }
   const [exit, log] = await runScript(session, need, squash, onNode);
   if (exit.verdict === 'passed') return undefined;
-  if (log.includes('container image path does not exist'))
-    return `${file} is missing or damaged; import it with\n  ${shellLine(['enroot', 'import', '-o', file, uri])}`;
+  if (exit.exitCode === NOT_STAGED)
+    return `${file} is missing or damaged; import it with\n  ${shellLine([...runtimeOf(need.assignment.target).importCommand, file, uri])}`;
   const message = `can't stage ${image} as ${file}: ${exit.reason.en}\n${log}`.trim();
   throw exit.exitCode === TRY_LATER ? new ServiceError(message) : new InputError(message);
 }
@@ -127,7 +142,7 @@ export async function stageImages(
   }
   if (missing.length > 0)
     throw new InputError(
-      `no job was started, for want of ${pluralize(missing.length, 'pre-staged image')}:\n${missing.join('\n')}`,
+      `no job was started, since the cluster lacks ${pluralize(missing.length, 'pre-staged image')}:\n${missing.join('\n')}`,
     );
   return needs.map(({ squash: _squash, assignment: _assignment, ...staged }) => staged);
 }

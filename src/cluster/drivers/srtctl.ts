@@ -6,21 +6,28 @@ import type { Job } from '../../plan/plan.schema.ts';
 import { normalImage } from '../../project/image.ts';
 import type { Variables } from '../../project/variables.ts';
 import { isResultFile } from '../../results/rows/result-files.ts';
+import { notStarted, type LaunchExit } from '../launch/exits.ts';
 import { containersOf } from '../launch/images.ts';
 import {
+  CONTAINER_WORKSPACE,
   homeOf,
+  hostPath,
   slurmName,
   treeOf,
   workspaceOf,
   type Assignment,
-  type LaunchDir,
   type Launch,
+  type LaunchDir,
 } from '../launch/launch.ts';
-import { enrootName, hostPath, isPerNode, squashFile } from '../runtimes/squash.ts';
-import { CONTAINER_WORKSPACE, partitionOf } from '../slurm/sbatch.ts';
+import type { Execution } from '../run/execution.ts';
+import { enroot } from '../runtimes/enroot.ts';
+import { isPerNode } from '../runtimes/stage-script.ts';
+import { partitionOf } from '../slurm/sbatch.ts';
+import type { Driver } from './driver.ts';
 
+const SETUP_MINUTES = 30;
 /** Added where `srtctl apply --help` offers them. */
-export const JSON_FLAGS = ['--json', '--yes'];
+const JSON_FLAGS = ['--json', '--yes'];
 
 const defaultInstall = (arch: string): string[][] => [
   ['uv', 'venv', '.venv'],
@@ -36,7 +43,8 @@ function containerPaths({ job, target, recipe, host }: Assignment): Variables {
   const squash = target.facts.slurm?.squash;
   const pairs = [...containersOf(job, target, recipe)].flatMap(([name, image]) => {
     // srtctl writes the batch script, so nothing of ours runs on the job's nodes to import there.
-    const target = squash && !isPerNode(squash) ? squashFile(image, squash, homeOf(host)) : enrootName(image);
+    const target =
+      squash && !isPerNode(squash) ? enroot.stagedFile(image, squash, homeOf(host)) : enroot.pulledName(image);
     const slashed = image.replace('#', '/');
     const hashed = slashed.replace(/^([^/]*[.:][^/]*)\//, '$1#');
     return [name, slashed, hashed].map((spelling): [string, string] => [spelling, target]);
@@ -72,8 +80,7 @@ function clusterFile(assignment: Assignment, dir: LaunchDir, clone: string): obj
   };
 }
 
-/** The `srtctl` driver: a fresh srt-slurm at the pinned revision submits the row's recipe. */
-export function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch {
+function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch {
   const { job, target, recipe } = assignment;
   if (!target.srtctl)
     throw new InputError('the `srtctl` driver needs the setting `srtctl`, with a `repository` and a `revision`');
@@ -146,3 +153,35 @@ export function contractName(job: Job, file: string): string | undefined {
   const isInPlace = point !== null || job.kind !== 'eval' || file.startsWith('eval_results/');
   return isInPlace && isResultFile(job, name) ? name : undefined;
 }
+
+async function execute(execution: Execution, launch: Launch, { job: planned }: Assignment): Promise<LaunchExit> {
+  execution.progress.say('installing srt-slurm');
+  // First, since `make setup` asks questions where it finds no srtslurm.yaml.
+  execution.write(launch);
+  for (const argv of launch.setup) {
+    const exit = await execution.command(
+      { ...launch, argv },
+      path.join(execution.record.folder, 'setup.log'),
+      SETUP_MINUTES,
+    );
+    if (exit.verdict !== 'passed') return exit;
+  }
+  const offered = await execution.outputOf({ ...launch, argv: [...launch.argv.slice(0, 2), '--help'] });
+  const argv = [...launch.argv, ...JSON_FLAGS.filter((flag) => offered.includes(flag))];
+  const { exit, output } = await execution.submit({ ...launch, argv });
+  const [job, ...others] = srtctlSubmissions(output, launch.cwd);
+  if (exit.verdict !== 'passed') return exit;
+  if (!job) return notStarted('srtctl printed no job id');
+  if (others.length > 0) return notStarted('the recipe is several Slurm jobs; choose one variant in CONFIG_FILE');
+  execution.outputFolder = { path: job.logs, resultName: (file) => contractName(planned, file) };
+  return execution.watch(job.id, path.join(job.logs, `sweep_${job.id}.log`), planned.timeLimitMinutes);
+}
+
+/** A fresh srt-slurm at the pinned revision submits the row's recipe. */
+export const srtctlDriver: Driver = {
+  usesSlurm: true,
+  runs: 'recipe',
+  variables: ({ slurm }) => slurm?.['srt-slurm']?.env,
+  launch: srtctlLaunch,
+  execute,
+};

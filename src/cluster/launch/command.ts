@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
-import type { Job, Plan } from '../../plan/plan.schema.ts';
+import type { Job } from '../../plan/plan.schema.ts';
 import { clusterLabel, Runners } from '../../project/runners/runners.ts';
-import { targetOf, type LaunchTarget, type PlanJobs } from './target.ts';
+import type { Assignment, LaunchDir } from './launch.ts';
+import type { LaunchTarget, PlanJobs } from './target.ts';
 
 /** The runner's name up to its first `_`. Without a runner, the first that could have taken the job stands in. */
 export function runnerFamily(sweep: PlanJobs, job: Job, target: LaunchTarget, runner: string | undefined): string {
@@ -30,15 +31,6 @@ export function scriptOf([program = '', argument = '']: string[]): string | unde
   return isFile ? path.posix.normalize(script) : undefined;
 }
 
-/** The scripts, from the repository root, that some runner would start for a plan's jobs. */
-export function scriptsOf(plan: Plan): string[] {
-  const runners = new Runners(plan.runners);
-  const kinds = new Map(plan.jobs.map((job) => [`${job.row.runner} ${job.row.framework}`, job]));
-  const scripts = [...kinds.values()].flatMap((job) =>
-    (runners.names(job.row.runner) ?? [job.row.runner]).flatMap((runner) => {
-      const target = targetOf(plan, job, { runner });
-      return target.driver === 'srtctl' ? [] : (scriptOf(commandOf(plan, job, target, runner)) ?? []);
-    }),
-  );
-  return [...new Set(scripts)].map((script) => path.posix.join(plan.root, script));
-}
+/** Outside a runner the name is made up: borrowing a real one would get that runner's Slurm jobs cancelled. */
+export const runnerNameOf = ({ plan, job, target, runner }: Assignment, { tag }: LaunchDir): string =>
+  runner ?? `${runnerFamily(plan, job, target, undefined)}_${tag}`;

@@ -1,11 +1,13 @@
 import { without } from '../../core/collections.ts';
 import { InputError } from '../../core/failures.ts';
 import { isMultiNode } from '../../matrix/row.ts';
-import type { Job, Plan } from '../../plan/plan.schema.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { isReservedVariable, isTooLong, type Variables } from '../../project/variables.ts';
+import { driverOf } from '../drivers/table.ts';
+import { runnerNameOf } from './command.ts';
 import { additionalSettingsOf, contractOf } from './contract.ts';
+import { workspaceOf, type Assignment, type Launch, type LaunchDir } from './launch.ts';
 import type { LaunchTarget } from './target.ts';
 
 export type HostEnvironment = Readonly<Record<string, string | undefined>>;
@@ -37,44 +39,38 @@ export function inherited(host: HostEnvironment, named: readonly string[] = []):
 export function targetEnvironment(
   host: HostEnvironment,
   { launch }: Settings,
-  { facts, driver }: LaunchTarget,
+  target: LaunchTarget,
   defaults: Variables = {},
 ): Variables {
   const named = [...launch['pass-env'], ...launch.secrets];
   return {
     ...inherited(host, named),
     ...without(defaults, ...named.filter((name) => host[name])),
-    ...facts.env,
-    ...(driver === 'srtctl' ? facts.slurm?.['srt-slurm']?.env : {}),
+    ...target.facts.env,
+    ...driverOf(target).variables?.(target.facts),
   };
 }
 
-export interface JobHost {
-  host: HostEnvironment;
-  runnerName: string;
-  /** The project's folder in the job's own copy of the repository. */
-  workspace: string;
-}
-
-export function jobEnvironment(plan: Plan, job: Job, target: LaunchTarget, around: JobHost): Variables {
+function jobEnvironment(assignment: Assignment, dir: LaunchDir): Variables {
+  const { plan, job, target, host } = assignment;
   const settings = additionalSettingsOf(job.row);
   const reserved = Object.keys(settings).find(isReservedVariable);
   if (reserved !== undefined)
     throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
   const kind = isMultiNode(job.row) ? 'multi-node' : 'single-node';
-  const configured = variablesFor(plan.settings, kind, inherited(around.host));
-  const ofSite = targetEnvironment(around.host, plan.settings, target, {
+  const configured = variablesFor(plan.settings, kind, inherited(host));
+  const ofTarget = targetEnvironment(host, plan.settings, target, {
     RANDOM_RANGE_RATIO: String(plan.settings.launch['random-range-ratio']),
     ...configured,
   });
-  const contract = contractOf(job, plan.policy, around.runnerName);
+  const contract = contractOf(job, plan.policy, runnerNameOf(assignment, dir));
   const variables = {
-    ...ofSite,
+    ...ofTarget,
     ...without(contract, ...Object.keys(configured).filter((name) => contract[name] === '')),
     ...plan.policy.env,
     ...settings,
-    ...Object.fromEntries(WORKFLOW_RUN_VARIABLES.map((name) => [name, around.host[name] ?? ''])),
-    GITHUB_WORKSPACE: around.workspace,
+    ...Object.fromEntries(WORKFLOW_RUN_VARIABLES.map((name) => [name, host[name] ?? ''])),
+    GITHUB_WORKSPACE: workspaceOf(dir, plan),
   };
   for (const [name, value] of Object.entries(variables)) {
     if (!/^[A-Za-z_]\w*$/.test(name))
@@ -84,6 +80,10 @@ export function jobEnvironment(plan: Plan, job: Job, target: LaunchTarget, aroun
   }
   return variables;
 }
+
+/** Throws for a job that can't start as it is configured. */
+export const launchOf = (assignment: Assignment, dir: LaunchDir): Launch =>
+  driverOf(assignment.target).launch(assignment, dir, jobEnvironment(assignment, dir));
 
 /** Hides the values of the named variables, line by line, since logs are read so. */
 export function redactor(host: HostEnvironment, secrets: readonly string[]): (text: string) => string {

@@ -1,6 +1,6 @@
 import { isMap, ownValue, type Value } from '../../core/values.ts';
 import type { Job } from '../../plan/plan.schema.ts';
-import { isImageAlias } from '../../project/image.ts';
+import { isImageAlias, isImageReference, isImageVariable } from '../../project/image.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
 import { additionalSettingsOf } from './contract.ts';
 import type { LaunchTarget } from './target.ts';
@@ -20,7 +20,7 @@ function imageNamed(
   { facts }: LaunchTarget,
   recipe: Recipe | undefined,
 ): string | undefined {
-  if (!isImageAlias(name)) return /^[/~.$]|\.sqsh$/.test(name) ? undefined : name;
+  if (!isImageAlias(name)) return isImageReference(name) ? name : undefined;
   const { containers, ...lists } = facts.slurm?.['srt-slurm'] ?? {};
   const stated = ownValue(containers, name);
   if (stated !== undefined) return stated;
@@ -32,7 +32,7 @@ function imageNamed(
 /** Every name by which a job asks for a container, with the image behind it. Files and unknown aliases have none. */
 export function containersOf(job: Job, target: LaunchTarget, recipe: Recipe | undefined): Map<string, string> {
   const ofSettings = Object.entries(additionalSettingsOf(job.row)).flatMap(([name, value]) =>
-    name.endsWith('_IMAGE') ? value : [],
+    isImageVariable(name) ? value : [],
   );
   const named = [...ofSettings, ...containersIn(recipe?.content)].flatMap((name): [string, string][] => {
     const image = imageNamed(name, job, target, recipe);

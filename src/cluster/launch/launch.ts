@@ -47,3 +47,8 @@ const quoted = (word: string): string =>
 
 /** Words as a POSIX shell reads them back. shell-quote is no use here: it leaves a backslash before each `!`. */
 export const shellLine = (words: readonly string[]): string => words.map(quoted).join(' ');
+
+export const CONTAINER_WORKSPACE = '/workspace';
+
+export const hostPath = (written: string, home: string): string =>
+  written.startsWith('~/') ? path.join(home, written.slice(2)) : written;

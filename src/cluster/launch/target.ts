@@ -8,14 +8,15 @@ import { clusterLabel, Runners } from '../../project/runners/runners.ts';
 import type { Launcher } from '../../project/settings/launch.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 
-export type Driver = NonNullable<Launcher['driver']>;
+export type DriverName = NonNullable<Launcher['driver']>;
 
 /** How one job starts on one cluster. */
 export interface LaunchTarget extends Launcher {
   /** Undefined for a runner that belongs to no cluster, or to one of several that are set up alike. */
   cluster: string | undefined;
   facts: Cluster;
-  driver: Driver;
+  driver: DriverName;
+  runtime: NonNullable<Launcher['runtime']>;
 }
 
 /** What is known of the machine that a job is started from. */
@@ -29,9 +30,9 @@ export type PlanJobs = Pick<Plan, 'jobs' | 'runners' | 'settings'>;
 export function targetOn({ runners, settings }: PlanJobs, job: Job, cluster: string | undefined): LaunchTarget {
   const own = ownValue(settings.clusters, cluster ?? '');
   const chosen = { ...settings.launch, ...own, ...ownValue(own?.frameworks, job.row.framework) };
-  const { driver = 'process', command, container, srtctl } = chosen;
+  const { driver = 'process', runtime = 'enroot', command, container, srtctl } = chosen;
   const facts = new Runners(runners).facts(cluster === undefined ? job.row.runner : clusterLabel(cluster));
-  return { cluster, facts, driver, command, container, srtctl };
+  return { cluster, facts, driver, runtime, command, container, srtctl };
 }
 
 /** Where a job runs. A label may reach several clusters, and then the runner's name or the user says which. */

@@ -4,8 +4,9 @@ import { orThrow } from '../../core/result.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import { RecipeFile, type Recipe } from '../../project/recipes/recipe.ts';
-import { launchOf } from '../drivers/drivers.ts';
+import { driverOf } from '../drivers/table.ts';
 import { commandOf, scriptOf } from '../launch/command.ts';
+import { launchOf } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
 import { targetOf, type HostHint, type LaunchTarget } from '../launch/target.ts';
 import { newLaunchDir } from './launch-record.ts';
@@ -14,7 +15,7 @@ import type { RunSession } from './session.ts';
 
 /** From the checkout, where it must be what was planned. Only srtctl and staging need it. */
 function recipeOf({ git }: Context, { recipe: planned }: Job, target: LaunchTarget): Recipe | undefined {
-  if (!planned || (target.driver !== 'srtctl' && !target.facts.slurm?.squash)) return undefined;
+  if (!planned || (driverOf(target).runs !== 'recipe' && !target.facts.slurm?.squash)) return undefined;
   const bytes = git.workingTree().read(planned.file);
   const recipe = bytes && orThrow(RecipeFile.read(planned.file, bytes)).select(planned.selector);
   if (recipe?.digest === planned.digest) return recipe;
@@ -36,12 +37,13 @@ export function checkLaunch(session: RunSession, assignment: Assignment): void {
   launchOf(assignment, newLaunchDir(session));
   findResultScript(session, assignment);
   const project = path.join(git.root, plan.root);
-  const command = target.driver === 'srtctl' ? [] : commandOf(plan, job, target, runner);
+  const driver = driverOf(target);
+  const command = driver.runs === 'recipe' ? [] : commandOf(plan, job, target, runner);
   const script = scriptOf(command);
   if (script !== undefined && !files.exists(path.join(project, script)))
     throw new InputError(`the launcher ${script} of ${job.config} is not in ${project}; see \`launch.command\``);
   // On Slurm, the command's program need only be on the nodes.
-  for (const program of target.driver === 'process' ? command.slice(0, 1) : ['sbatch', 'squeue', 'scancel']) {
+  for (const program of driver.usesSlurm ? ['sbatch', 'squeue', 'scancel'] : command.slice(0, 1)) {
     if (session.ports.processes.finds(program, project)) continue;
     const fault = program.includes('/') ? 'is not an executable file' : 'is not on PATH';
     throw new InputError(`the \`${target.driver}\` driver would run \`${program}\` for ${job.config}, but it ${fault}`);

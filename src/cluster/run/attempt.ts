@@ -9,8 +9,8 @@ import { joinTexts } from '../../results/judging/measurement.ts';
 import { isResultFile } from '../../results/rows/result-files.ts';
 import { causeOf } from '../../results/triage/causes.ts';
 import { triage } from '../../results/triage/triage.ts';
-import { launchOf, runnerNameOf } from '../drivers/drivers.ts';
-import { redactor } from '../launch/environment.ts';
+import { driverOf } from '../drivers/table.ts';
+import { launchOf, redactor } from '../launch/environment.ts';
 import { notStarted, type LaunchExit } from '../launch/exits.ts';
 import { treeOf, workspaceOf, type Assignment } from '../launch/launch.ts';
 import { resultScriptMustPass } from '../launch/result-script.ts';
@@ -43,7 +43,7 @@ export class LaunchAttempt {
     private readonly session: RunSession,
     private readonly assignment: Assignment,
     private readonly folder: string,
-    private readonly progress: ProgressSink,
+    progress: ProgressSink,
   ) {
     const { launch } = assignment.plan.settings;
     const redact = redactor(assignment.host, launch.secrets);
@@ -76,13 +76,7 @@ export class LaunchAttempt {
     await session.ports.workspaces.copy(root, treeOf(record), leavesOut);
     this.before = session.ports.workspaces.list(workspaceOf(record, plan));
 
-    const launch = launchOf(assignment, record);
-    if (target.driver === 'srtctl') return execution.srtctl(launch, job.timeLimitMinutes);
-    if (target.driver === 'slurm') return execution.sbatch(launch, job.timeLimitMinutes);
-    const { 'cancel-by-runner-name': submits, 'queue-minutes': queueMinutes } = plan.settings.launch;
-    this.progress.say('started');
-    if (submits) record.save({ runnerName: runnerNameOf(assignment, record) });
-    return execution.process(launch, job.timeLimitMinutes + (submits ? queueMinutes : 0));
+    return driverOf(target).execute(execution, launchOf(assignment, record), assignment);
   }
 
   private outputs(): JobOutputs {
@@ -100,7 +94,7 @@ export class LaunchAttempt {
   /** A shared file system may show a node's last writes only a moment later. */
   private async awaitResults(exit: LaunchExit): Promise<{ outputs: JobOutputs; verdict?: JobVerdict }> {
     const { session, assignment } = this;
-    const patience = exit.verdict === 'passed' && assignment.target.driver !== 'process' ? FILE_SYNC_POLLS : 0;
+    const patience = exit.verdict === 'passed' && driverOf(assignment.target).usesSlurm ? FILE_SYNC_POLLS : 0;
     for (let polls = 0; ; polls++) {
       const outputs = this.outputs();
       if (exit.verdict === 'cancelled') return { outputs };

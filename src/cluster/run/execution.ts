@@ -1,16 +1,15 @@
 import path from 'node:path';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { JSON_FLAGS, srtctlSubmissions } from '../drivers/srtctl.ts';
 import { exited, notStarted, timedOut, workspaceUnseen, type LaunchExit } from '../launch/exits.ts';
 import { logOf, type Launch } from '../launch/launch.ts';
 import { sbatchJobId } from '../slurm/sbatch.ts';
+import type { OutputFolder } from './job-outputs.ts';
 import type { LaunchRecord } from './launch-record.ts';
 import { readLog, Tail } from './logs.ts';
 import type { RunSession } from './session.ts';
 import { watch } from './watch-slurm.ts';
 
 const TICK_MS = 200;
-const SETUP_MINUTES = 30;
 const SUBMIT_MINUTES = 10;
 /** How many polls a shared file system gets to show what a node has written. */
 export const FILE_SYNC_POLLS = 6;
@@ -22,17 +21,16 @@ export interface ProgressSink {
   show?: (line: string) => void;
 }
 
-/** Carries out one launch under a record. Whatever it returns, the record's owner halts what may still run. */
+/** The steps from which a driver builds one launch. The record's owner stops whatever still runs afterwards. */
 export class Execution {
-  /** srt-slurm's log folder, which holds its results. */
-  outputFolder?: string;
+  outputFolder?: OutputFolder;
   private readonly tails: Tail[] = [];
 
   constructor(
     private readonly session: RunSession,
-    private readonly record: LaunchRecord,
+    readonly record: LaunchRecord,
     private readonly settings: Settings['launch'],
-    private readonly progress: ProgressSink,
+    readonly progress: ProgressSink,
   ) {}
 
   async process(launch: Launch, minutes: number): Promise<LaunchExit> {
@@ -48,26 +46,11 @@ export class Execution {
     return this.watch(id, logOf(this.record), minutes);
   }
 
-  async srtctl(launch: Launch, minutes: number): Promise<LaunchExit> {
-    this.progress.say('installing srt-slurm');
-    // First, since `make setup` asks questions where it finds no srtslurm.yaml.
-    this.write(launch);
-    for (const argv of launch.setup) {
-      const exit = await this.command({ ...launch, argv }, path.join(this.record.folder, 'setup.log'), SETUP_MINUTES);
-      if (exit.verdict !== 'passed') return exit;
-    }
-    const help = path.join(this.record.folder, 'help.txt');
-    await this.command({ ...launch, argv: [...launch.argv.slice(0, 2), '--help'] }, help, SUBMIT_MINUTES, false);
-    const offered = readLog(this.session.ports.workspaces, help);
-    const argv = [...launch.argv, ...JSON_FLAGS.filter((flag) => offered.includes(flag))];
-
-    const { exit: submission, output } = await this.submit({ ...launch, argv });
-    const [job, ...others] = srtctlSubmissions(output, launch.cwd);
-    if (submission.verdict !== 'passed') return submission;
-    if (!job) return notStarted('srtctl printed no job id');
-    if (others.length > 0) return notStarted('the recipe is several Slurm jobs; choose one variant in CONFIG_FILE');
-    this.outputFolder = job.logs;
-    return this.watch(job.id, path.join(job.logs, `sweep_${job.id}.log`), minutes);
+  /** What a short command prints, which is left out of the job's log. */
+  async outputOf(launch: Launch): Promise<string> {
+    const log = path.join(this.record.folder, 'output.txt');
+    await this.command(launch, log, SUBMIT_MINUTES, false);
+    return readLog(this.session.ports.workspaces, log);
   }
 
   /** Runs a command here once the launch has been halted, and ends whatever that leaves running. */
@@ -87,7 +70,7 @@ export class Execution {
     for (const tail of this.tails) tail.showNewLines(toEnd);
   }
 
-  private write({ files }: Launch): void {
+  write({ files }: Launch): void {
     for (const [file, text] of Object.entries(files)) this.session.context.files.write(file, text);
   }
 
@@ -98,7 +81,7 @@ export class Execution {
     if (this.progress.show) this.tails.push(new Tail(this.session.ports.workspaces, log, this.progress.show));
   }
 
-  private async command({ argv, cwd, env }: Launch, log: string, minutes: number, isKept = true): Promise<LaunchExit> {
+  async command({ argv, cwd, env }: Launch, log: string, minutes: number, isKept = true): Promise<LaunchExit> {
     const { processes, clock } = this.session.ports;
     const early = this.session.stopped();
     if (early) return early;
@@ -126,14 +109,14 @@ export class Execution {
   }
 
   /** Even a submission that fails may have left a job, which the record then finds by its tag. */
-  private async submit(launch: Launch): Promise<{ exit: LaunchExit; output: string }> {
+  async submit(launch: Launch): Promise<{ exit: LaunchExit; output: string }> {
     const log = path.join(this.record.folder, 'answer.log');
     this.record.save({ group: undefined, submitting: true, inSlurm: true });
     const exit = await this.command(launch, log, SUBMIT_MINUTES);
     return { exit, output: readLog(this.session.ports.workspaces, log) };
   }
 
-  private async watch(id: string, log: string, minutes: number): Promise<LaunchExit> {
+  async watch(id: string, log: string, minutes: number): Promise<LaunchExit> {
     const { session, record, settings: launch } = this;
     record.save({ slurmJobId: id });
     this.follow(log);

@@ -5,7 +5,6 @@ import type { Files } from '../../ports/files.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { evalContentOf } from '../../results/judging/eval.ts';
 import { isEvalResult, isResultFile } from '../../results/rows/result-files.ts';
-import { contractName } from '../drivers/srtctl.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
 import { LOG_LIMIT, readLog } from './logs.ts';
@@ -19,6 +18,13 @@ const LARGEST_KEPT = 256 * 2 ** 20;
 const LONGEST_FOLDER = 150;
 /** Where InferenceX's launchers put srt-slurm's log folder, and so where patterns look for it. */
 const OUTPUTS_FOLDER = 'LOGS';
+
+/** A folder outside the workspace in which a driver's job leaves its files. */
+export interface OutputFolder {
+  path: string;
+  /** The job contract's name for a file there, if it is a result. */
+  resultName(file: string): string | undefined;
+}
 
 /** Where the files are that a job wrote. */
 export interface JobOutputs {
@@ -52,15 +58,11 @@ function addNestedEvalResults(files: Files, { results, others, written }: JobOut
   }
 }
 
-/** `before` lists the workspace as it was copied. `outputFolder` is srt-slurm's log folder. */
+/** `before` lists the workspace as it was copied.  */
 export function findOutputs(
   { context, ports: { workspaces } }: RunSession,
   { plan, job }: Assignment,
-  {
-    workspace,
-    before,
-    outputFolder,
-  }: { workspace: string; before: Map<string, string>; outputFolder: string | undefined },
+  { workspace, before, outputFolder }: { workspace: string; before: Map<string, string>; outputFolder?: OutputFolder },
 ): JobOutputs {
   const isKept = picomatch(plan.settings.launch.keep);
   const outputs = noOutputs();
@@ -76,8 +78,8 @@ export function findOutputs(
     if (before.get(file) !== stamp) add(workspace, file, isResultFile(job, file) ? file : undefined);
   }
   if (outputFolder !== undefined) {
-    for (const file of workspaces.list(outputFolder).keys())
-      add(outputFolder, file, contractName(job, file), OUTPUTS_FOLDER);
+    for (const file of workspaces.list(outputFolder.path).keys())
+      add(outputFolder.path, file, outputFolder.resultName(file), OUTPUTS_FOLDER);
   }
   if (job.kind === 'eval') addNestedEvalResults(context.files, outputs);
   return outputs;

@@ -1,24 +1,27 @@
 import type { Squash } from '../../project/runners/cluster.schema.ts';
-import { enrootUri, squashFile } from './squash.ts';
+import { IMAGE_MISSING } from '../../results/triage/signatures.ts';
+import { shellLine } from '../launch/launch.ts';
+import type { ContainerRuntime } from './runtime.ts';
 
 export const STAGE_SCRIPT_FILE = 'stage.sh';
 /** The script's exit code when the registry stayed unavailable, or another import kept the lock. */
 export const TRY_LATER = 75;
 
+/** Its exit code when an image that it may not import is missing or damaged. */
+export const NOT_STAGED = 66;
 const DEFAULT_LOCK_SECONDS = 1800;
 const IMPORT_MINUTES = 180;
 
 /** Compute nodes may have no Node, so the import is a shell script, and the same one runs in every mode. */
-export const STAGE_SCRIPT = `#!/bin/sh
+export const stageScript = ({ importCommand, verifyCommand }: ContainerRuntime): string => `#!/bin/sh
 mode=$1 file=$2 uri=$3 patience=$4
 fail() { echo "sweepgate: $2" >&2; exit "$1"; }
 need() { command -v "$1" >/dev/null || fail 1 "$1 is needed on $(uname -n), but is not on PATH"; }
-# Listing reads the tables at the file's end, so it refuses a truncated file, which -s accepts.
-whole() { [ -f "$1" ] && unsquashfs -l "$1" >/dev/null 2>&1; }
+whole() { [ -f "$1" ] && ${shellLine(verifyCommand)} "$1" >/dev/null 2>&1; }
 
-need unsquashfs
+need ${verifyCommand[0]}
 if [ "$mode" = check ]; then
-  whole "$file" || fail 1 "container image path does not exist or is damaged: $file"
+  whole "$file" || fail ${NOT_STAGED} "${IMAGE_MISSING} or is damaged: $file"
   exit 0
 fi
 
@@ -30,7 +33,7 @@ if [ -w "$file.lock" ]; then exec 9>>"$file.lock"; else exec 9<"$file.lock"; fi
 flock -w "$patience" 9 || fail ${TRY_LATER} "another import has held $file.lock for $patience s"
 whole "$file" && exit 0
 
-need enroot
+need ${importCommand[0]}
 # With the lock held, any such folder is what a killed import left.
 rm -rf "$file".sweepgate-*
 work=$(mktemp -d "$file.sweepgate-XXXXXX") || exit 1
@@ -40,7 +43,7 @@ transient='(error|status|code|http[^ ]*):? (429|5[0-9][0-9])|too ?many ?requests
 transient="$transient|could not resolve|temporar|unexpected eof|transfer closed|checksum mismatch"
 for pause in 2 10 none; do
   echo "sweepgate: importing $uri"
-  if enroot import -o "$work/partial" "$uri" >"$work/log" 2>&1 </dev/null; then
+  if ${shellLine(importCommand)} "$work/partial" "$uri" >"$work/log" 2>&1 </dev/null; then
     if whole "$work/partial"; then
       chmod a+r "$work/partial" && mv -f "$work/partial" "$file"
       exit
@@ -48,7 +51,7 @@ for pause in 2 10 none; do
     echo "sweepgate: the imported file is damaged"
   else
     tail -n 20 "$work/log"
-    tail -n 20 "$work/log" | grep -Eiq "$transient" || fail 1 "enroot could not import $uri"
+    tail -n 20 "$work/log" | grep -Eiq "$transient" || fail 1 "${importCommand[0]} could not import $uri"
   fi
   rm -f "$work/partial"
   [ "$pause" = none ] || sleep "$pause"
@@ -60,8 +63,28 @@ const lockSeconds = (squash: Squash): number => squash['lock-timeout-s'] ?? DEFA
 
 export const stageMinutes = (squash: Squash): number => Math.ceil(lockSeconds(squash) / 60) + IMPORT_MINUTES;
 
+export const importAddress = (runtime: ContainerRuntime, image: string): string =>
+  `docker://${runtime.pulledName(image)}`;
+
 /** The command that makes sure of one image on the machine where it runs. */
-export function stageWords(script: string, image: string, squash: Squash, home: string): string[] {
+export function stageWords(
+  runtime: ContainerRuntime,
+  script: string,
+  image: string,
+  squash: Squash,
+  home: string,
+): string[] {
   const mode = squash.import === 'pre-staged' ? 'check' : 'import';
-  return ['sh', script, mode, squashFile(image, squash, home), enrootUri(image), String(lockSeconds(squash))];
+  return [
+    'sh',
+    script,
+    mode,
+    runtime.stagedFile(image, squash, home),
+    importAddress(runtime, image),
+    String(lockSeconds(squash)),
+  ];
 }
+
+/** Whether each node needs a copy of its own, which only a job on that node can provide. */
+export const isPerNode = (squash: Squash): boolean =>
+  squash.import !== 'unchecked' && (squash.import === 'all-nodes' || squash.visibility === 'node-local');

@@ -1,7 +1,8 @@
 import * as core from '@actions/core';
 import { UsageError } from '../../core/failures.ts';
 import { valueAt } from '../../core/values.ts';
-import { respond, type CommentEvent } from '../../pull-requests/commands/respond.ts';
+import type { CommentEvent } from '../../pull-requests/commands/command.ts';
+import { respond } from '../../pull-requests/commands/respond.ts';
 import { runAction } from '../action.ts';
 import { eventPayload } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';

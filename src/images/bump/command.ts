@@ -5,7 +5,6 @@ import { openProject } from '../../plan/open.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Registry } from '../../ports/registry.ts';
 import type { Project } from '../../project/project.ts';
-import { referencesIn } from '../../project/recipes/recipes.ts';
 import { configKeys } from '../outdated.ts';
 import { checkChoice, chosenImage, type ImageChoice } from '../targets.ts';
 import type { BumpTarget } from './edits.ts';
@@ -27,7 +26,7 @@ function identicalRecipes(
   const stamps = new Set([...files.keys()].map((file) => tree.stamp(file)));
   const others = masters.keys.filter((key) => !configs.some(({ config }) => config === key));
   return others.flatMap((key) =>
-    referencesIn(masters.node(key)).flatMap((reference) => {
+    recipes.inConfig(masters.node(key)).flatMap((reference) => {
       const { file } = recipes.locate(reference);
       const stamp = file === undefined || files.has(file) ? undefined : tree.stamp(file);
       return file !== undefined && stamp !== undefined && stamps.has(stamp) ? [{ key, file, stamp }] : [];

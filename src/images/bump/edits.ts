@@ -1,12 +1,11 @@
 import { isError, type Edit } from '../../core/diagnostic.ts';
 import { FindingsError, InputError } from '../../core/failures.ts';
 import { ownValue } from '../../core/values.ts';
-import { entriesOf, entrySettings } from '../../project/configs/entries.ts';
+import { entriesOf } from '../../project/configs/entries.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 import { isImageAlias, normalImage, parseImage, RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
 import type { Project } from '../../project/project.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
-import { RECIPE_VARIABLES } from '../../project/recipes/recipes.ts';
 import type { Document } from '../../yaml/document.ts';
 import { replaceScalar } from '../../yaml/edit.ts';
 import type { Path } from '../../yaml/nodes.ts';
@@ -57,16 +56,15 @@ function replacement(document: Document, path: Path, field: string, from: string
 }
 
 function recipesOf({ key, config, document }: BumpTarget, { recipes }: Project, notes: string[]): Recipe[] {
-  const settings = entriesOf(key, config).flatMap(entrySettings);
-  const references = settings.filter(({ name }) => RECIPE_VARIABLES.includes(name));
-  recipes.prefetch(references.map(({ value }) => value));
-  return references.flatMap(({ value, path }) => {
-    const resolution = recipes.resolve(value, config.framework);
+  const named = entriesOf(key, config).flatMap((located) => recipes.ofEntry(located));
+  recipes.prefetch(named.map(({ reference }) => reference));
+  return named.flatMap((recipe) => {
+    const resolution = recipes.resolve(recipe.reference, config.framework);
     if (resolution.state === 'found') return [resolution.recipe];
-    const faults = recipes.faults(value, resolution, document.place(path));
+    const faults = recipes.faults(recipe, resolution, document);
     if (faults.some(isError)) throw new FindingsError(faults);
     const why = resolution.state === 'foreign' ? "is not srt-slurm's" : 'is not in this repository';
-    notes.push(`the recipe ${value} ${why}; change its image yourself`);
+    notes.push(`the recipe ${recipe.written} ${why}; change its image yourself`);
     return [];
   });
 }

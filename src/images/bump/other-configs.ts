@@ -1,6 +1,5 @@
 import { InputError } from '../../core/failures.ts';
 import type { Project } from '../../project/project.ts';
-import { referencesIn } from '../../project/recipes/recipes.ts';
 
 function recipeDigest({ recipes }: Project, reference: string): string | undefined {
   const resolution = recipes.resolve(reference, '');
@@ -10,11 +9,13 @@ function recipeDigest({ recipes }: Project, reference: string): string | undefin
 /** How edits to `files` reach a config, if they do. */
 function reach(key: string, before: Project, after: Project, files: ReadonlySet<string>): string | undefined {
   if (!before.masters.isSameIn(after.masters, key)) return 'takes its image from the same YAML anchor';
-  const shared = referencesIn(before.masters.node(key)).find(
-    (reference) =>
-      files.has(before.recipes.locate(reference).file ?? '') &&
-      recipeDigest(before, reference) !== recipeDigest(after, reference),
-  );
+  const shared = before
+    .referencesOf(key)
+    .find(
+      (reference) =>
+        files.has(before.recipes.locate(reference).file ?? '') &&
+        recipeDigest(before, reference) !== recipeDigest(after, reference),
+    );
   return shared === undefined ? undefined : `shares the recipe ${before.recipes.locate(shared).file}`;
 }
 

@@ -1,6 +1,5 @@
 import { FindingsError } from '../../core/failures.ts';
 import type { Context } from '../../ports/context.ts';
-import { referencesIn } from '../../project/recipes/recipes.ts';
 import { childOf } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 import { openChange, type ChangeOptions } from '../open.ts';
@@ -13,9 +12,9 @@ export function fullDiff(change: Change): ConfigDiff[] {
   const unreadableRecipes = configs.flatMap(({ config }) => {
     const node = head.masters.node(config);
     const framework = childOf(node, 'framework');
-    const resolutions = referencesIn(node).map((reference) =>
-      head.recipes.resolve(reference, framework?.kind === 'scalar' ? framework.text : ''),
-    );
+    const resolutions = head
+      .referencesOf(config)
+      .map((reference) => head.recipes.resolve(reference, framework?.kind === 'scalar' ? framework.text : ''));
     return resolutions.flatMap((resolution) => (resolution.state === 'unreadable' ? resolution.faults : []));
   });
   const all = [...(head.missingConfigs() ?? []), ...faults, ...unreadableRecipes];

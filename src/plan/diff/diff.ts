@@ -10,7 +10,6 @@ import { isMultiNode } from '../../matrix/row.ts';
 import { roleSettings } from '../../project/configs/entries.ts';
 import { RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
 import type { Project } from '../../project/project.ts';
-import { referencesIn } from '../../project/recipes/recipes.ts';
 import { childOf, sameNodes } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 import { pointsOf, type Point } from './points.ts';
@@ -64,7 +63,7 @@ function differences(before: Map<string, string>, after: Map<string, string>): s
 
 /** Takes a new point for an old one changed where they share scenario and concurrency, the most alike first. */
 function pair(gone: Point[], fresh: Point[]): string[][] {
-  const slot = ({ conc, sourced }: Point): string => `${conc} ${sourced.site.scenario}`;
+  const slot = ({ conc, sourced }: Point): string => `${conc} ${sourced.located.scenario}`;
   const olds = groupBy(gone, slot);
   return [...groupBy(fresh, slot)].flatMap(([key, news]) => {
     const before = (olds.get(key) ?? []).map(fieldsOf);
@@ -105,7 +104,7 @@ class Points {
   private expand(key: string): Result<Point[]> {
     const { project } = this;
     if (!project.masters.has(key)) return { value: [] };
-    project.recipes.prefetch(referencesIn(project.masters.node(key)));
+    project.recipes.prefetch(project.referencesOf(key));
     const rows = expandAll(project, [key], () => ({}));
     return rows.error ? rows : { value: pointsOf(rows.value, project) };
   }
@@ -120,8 +119,7 @@ function lacking(points: Point[], others: Point[]): Point[] {
 export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
   const { base, head } = change;
   const [basePoints, headPoints] = [new Points(base), new Points(head)];
-  for (const project of [base, head])
-    project.recipes.prefetch(keys.flatMap((key) => referencesIn(project.masters.node(key))));
+  for (const project of [base, head]) project.recipes.prefetch(keys.flatMap((key) => project.referencesOf(key)));
   const faults: Diagnostic[] = [...head.masters.faults];
   const configs = keys.flatMap((key): ConfigDiff[] => {
     const { value: after, error: unreadable = [] } = headPoints.of(key);
@@ -146,7 +144,7 @@ export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
         unchanged: after.length - came.length,
         moved: left.length - gone.length + came.length - fresh.length,
         fields: [...new Set(pairs.flat())].sort(),
-        scenarios: SCENARIOS.filter((scenario) => fresh.some(({ sourced }) => sourced.site.scenario === scenario)),
+        scenarios: SCENARIOS.filter((scenario) => fresh.some(({ sourced }) => sourced.located.scenario === scenario)),
       },
     ];
   });

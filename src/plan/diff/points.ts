@@ -1,7 +1,6 @@
 import { concurrenciesOf, topologyOf, type SourcedRow } from '../../matrix/row.ts';
 import type { Project } from '../../project/project.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
-import { recipeSetting } from '../../project/recipes/recipes.ts';
 
 /** One measurement: a row at one concurrency, with the content of its recipe. */
 export interface Point {
@@ -13,14 +12,14 @@ export interface Point {
 }
 
 /** The recipe that a row's job runs, where it can be read. */
-export function recipeOf({ site, row }: SourcedRow, { recipes }: Project): Recipe | undefined {
-  const setting = recipeSetting(site, row['eval-only']);
-  const resolution = setting && recipes.resolve(setting.value, row.framework);
+export function recipeOf({ located, row }: SourcedRow, { recipes }: Project): Recipe | undefined {
+  const named = recipes.ofJob(located, row['eval-only']);
+  const resolution = named && recipes.resolve(named.reference, row.framework);
   return resolution?.state === 'found' ? resolution.recipe : undefined;
 }
 
 export function prefetchRecipes(rows: SourcedRow[], { recipes }: Project): void {
-  recipes.prefetch(rows.flatMap(({ site, row }) => recipeSetting(site, row['eval-only'])?.value ?? []));
+  recipes.prefetch(rows.flatMap(({ located, row }) => recipes.ofJob(located, row['eval-only'])?.reference ?? []));
 }
 
 export function pointsOf(rows: SourcedRow[], project: Project): Point[] {

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { canonical } from '../../core/digest.ts';
 import type { Project } from '../../project/project.ts';
-import { referencesIn } from '../../project/recipes/recipes.ts';
 import { clusterLabel } from '../../project/runners/runners.ts';
 import { childOf } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
@@ -44,9 +43,7 @@ export function touchedKeys(change: Change, recipes = touchedRecipes(change)): s
     if (runner?.kind === 'scalar' && runnerFacts(base, runner.text) !== runnerFacts(head, runner.text)) return true;
     return (
       suspects.has(key) &&
-      referencesIn(head.masters.node(key)).some(
-        (reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference),
-      )
+      head.referencesOf(key).some((reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference))
     );
   });
   return [...touched, ...base.masters.keys.filter((key) => !head.masters.has(key))];

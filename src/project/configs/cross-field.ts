@@ -43,8 +43,8 @@ function* concurrencyRules({ entry, path }: LocatedEntry): Generator<Violation> 
   }
 }
 
-function* workerRules(site: LocatedEntry): Generator<Violation> {
-  const { entry, path } = site;
+function* workerRules(located: LocatedEntry): Generator<Violation> {
+  const { entry, path } = located;
   const workers = isSingleNode(entry)
     ? [{ at: path, worker: entry }]
     : writtenRoles(entry).map(([name, worker]) => ({ at: [...path, name], worker }));
@@ -56,7 +56,7 @@ function* workerRules(site: LocatedEntry): Generator<Violation> {
       `\`dcp-size\`（${worker['dcp-size']}）必须整除 \`tp\`（${worker.tp}），二者共用同一组 GPU`,
     );
   }
-  for (const { name, value, path: at } of entrySettings(site)) {
+  for (const { name, value, path: at } of entrySettings(located)) {
     if (isReservedVariable(name))
       yield violation(at, `a setting may not replace \`${name}\`, which the runner relies on`, `设置不能覆盖运行器所依赖的 \`${name}\``);
     else if (isTooLong(name, value))
@@ -93,9 +93,9 @@ function* roleRules(config: Config, entry: MultiNodeEntry, path: Path): Generato
   }
 }
 
-function* offloadRules(site: LocatedEntry): Generator<Violation> {
-  const { entry, path } = site;
-  if (site.scenario !== 'agentic-coding' || !('kv-offloading' in entry)) return;
+function* offloadRules(located: LocatedEntry): Generator<Violation> {
+  const { entry, path } = located;
+  if (located.scenario !== 'agentic-coding' || !('kv-offloading' in entry)) return;
   const offloads = entry['kv-offloading'] === 'dram';
   if (offloads && !entry['kv-offload-backend']) {
     yield violation(
@@ -110,7 +110,7 @@ function* offloadRules(site: LocatedEntry): Generator<Violation> {
       '`kv-offloading` 不是 `dram` 时，`kv-offload-backend` 不会生效',
     );
   }
-  if (offloads && site.dramUtilization === undefined) {
+  if (offloads && located.dramUtilization === undefined) {
     yield violation(
       path.slice(0, -1),
       'an entry here offloads to `dram`, so this item needs `dram-utilization`',
@@ -119,9 +119,9 @@ function* offloadRules(site: LocatedEntry): Generator<Violation> {
   }
 }
 
-function* sharedFieldRules(key: string, config: Config, sites: LocatedEntry[]): Generator<Violation> {
+function* sharedFieldRules(key: string, config: Config, entries: LocatedEntry[]): Generator<Violation> {
   for (const field of ['router', 'kv-p2p-transfer'] as const) {
-    const twice = config[field] === undefined ? undefined : sites.find(({ entry }) => field in entry);
+    const twice = config[field] === undefined ? undefined : entries.find(({ entry }) => field in entry);
     if (!twice) continue;
     yield violation(
       [...twice.path, field],
@@ -134,10 +134,10 @@ function* sharedFieldRules(key: string, config: Config, sites: LocatedEntry[]): 
       yield violation([key, field], `\`${field}\` needs \`multinode: true\``, `\`${field}\` 需要 \`multinode: true\``);
     }
   } else if (config.disagg && config['kv-p2p-transfer'] === undefined) {
-    const lacking = sites.filter(({ entry }) => !('kv-p2p-transfer' in entry));
+    const lacking = entries.filter(({ entry }) => !('kv-p2p-transfer' in entry));
     if (!lacking[0]) return;
     yield violation(
-      lacking.length === sites.length ? [key, 'disagg'] : lacking[0].path,
+      lacking.length === entries.length ? [key, 'disagg'] : lacking[0].path,
       'a disaggregated config needs `kv-p2p-transfer`, on the config or on every entry',
       '分离式配置需要 `kv-p2p-transfer`：在配置上设置，或在每个条目上设置',
     );
@@ -145,7 +145,7 @@ function* sharedFieldRules(key: string, config: Config, sites: LocatedEntry[]): 
 }
 
 export function* crossFieldViolations(key: string, config: Config): Generator<Violation> {
-  const sites = entriesOf(key, config);
+  const entries = entriesOf(key, config);
   if (key.includes('*')) {
     yield violation(
       [key],
@@ -153,21 +153,21 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
       '配置键不能包含 `*`，变更日志用它作通配符',
     );
   }
-  if (sites.length === 0) {
+  if (entries.length === 0) {
     yield violation(
       [key, 'scenarios'],
       'this config has no scenario, so it would run nothing',
       '此配置没有任何场景，不会运行任何任务',
     );
   }
-  if (sites.some(({ scenario }) => scenario === 'agentic-coding') && !config.runner.startsWith('cluster:')) {
+  if (entries.some(({ scenario }) => scenario === 'agentic-coding') && !config.runner.startsWith('cluster:')) {
     yield violation(
       [key, 'runner'],
       `an agentic config must name one cluster, such as \`cluster:${config.runner}\`; on \`${config.runner}\` its points could land on different hardware`,
       `智能体配置必须指定一个集群，如 \`cluster:${config.runner}\`；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
     );
   }
-  const points = sites.reduce((sum, site) => sum + pointCount(site), 0);
+  const points = entries.reduce((sum, located) => sum + pointCount(located), 0);
   if (points > MOST_POINTS) {
     yield violation(
       [key, 'scenarios'],
@@ -176,11 +176,11 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
     );
     return;
   }
-  yield* sharedFieldRules(key, config, sites);
-  for (const site of sites) {
-    yield* concurrencyRules(site);
-    yield* workerRules(site);
-    if (!isSingleNode(site.entry)) yield* roleRules(config, site.entry, site.path);
-    yield* offloadRules(site);
+  yield* sharedFieldRules(key, config, entries);
+  for (const located of entries) {
+    yield* concurrencyRules(located);
+    yield* workerRules(located);
+    if (!isSingleNode(located.entry)) yield* roleRules(config, located.entry, located.path);
+    yield* offloadRules(located);
   }
 }

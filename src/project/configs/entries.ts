@@ -10,20 +10,20 @@ export type LocatedEntry = { entry: Entry; path: Path } & (
 
 /** A config's entries in the order in which they expand. */
 export function entriesOf(key: string, { scenarios }: Config): LocatedEntry[] {
-  const sites: LocatedEntry[] = [];
+  const all: LocatedEntry[] = [];
   for (const [item, { isl, osl, 'search-space': entries }] of (scenarios['fixed-seq-len'] ?? []).entries()) {
     for (const [index, entry] of entries.entries()) {
       const path = [key, 'scenarios', 'fixed-seq-len', item, 'search-space', index];
-      sites.push({ scenario: 'fixed-seq-len', isl, osl, entry, path });
+      all.push({ scenario: 'fixed-seq-len', isl, osl, entry, path });
     }
   }
   for (const [item, agentic] of (scenarios['agentic-coding'] ?? []).entries()) {
     for (const [index, entry] of agentic['search-space'].entries()) {
       const path = [key, 'scenarios', 'agentic-coding', item, 'search-space', index];
-      sites.push({ scenario: 'agentic-coding', dramUtilization: agentic['dram-utilization'], entry, path });
+      all.push({ scenario: 'agentic-coding', dramUtilization: agentic['dram-utilization'], entry, path });
     }
   }
-  return sites;
+  return all;
 }
 
 export const isSingleNode = (entry: Entry): entry is SingleNodeEntry => 'tp' in entry;

@@ -1,17 +1,19 @@
 import path from 'node:path';
 import { groupBy } from '../../core/collections.ts';
-import { finding, type Bilingual, type Diagnostic, type Place } from '../../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Result } from '../../core/result.ts';
 import { suggestion } from '../../core/suggest.ts';
-import { scalarsIn, type YamlNode } from '../../yaml/nodes.ts';
-import { entrySettings, type LocatedEntry, type RoleSetting } from '../configs/entries.ts';
+import type { Document } from '../../yaml/document.ts';
+import type { YamlNode } from '../../yaml/nodes.ts';
+import type { LocatedEntry } from '../configs/entries.ts';
 import type { Settings } from '../settings/settings.schema.ts';
 import type { Tree } from '../tree.ts';
+import type { EntryRecipe, RecipeBinding } from './bindings/binding.ts';
+import { configFileBinding } from './bindings/config-file.ts';
 import { RecipeFile, type Recipe } from './recipe.ts';
 import { RESOURCE_KEYS } from './resources.ts';
 
-export const RECIPE_VARIABLES = ['CONFIG_FILE', 'EVAL_CONFIG_FILE'];
-const RECIPE_SETTING = new RegExp(`^(${RECIPE_VARIABLES.join('|')})=`);
+const BINDINGS: RecipeBinding[] = [configFileBinding];
 
 export interface RecipeReference {
   /** From the repository root. Undefined when the path would leave the project. */
@@ -27,24 +29,11 @@ export type Resolution =
   /** The framework's recipes are not srt-slurm's. */
   | { state: 'foreign' };
 
-/** The setting that names the recipe of an entry's benchmark jobs, or of its eval jobs. */
-export function recipeSetting(site: LocatedEntry, forEval = false): RoleSetting | undefined {
-  const settings = entrySettings(site);
-  const named = (variable: string): RoleSetting | undefined => settings.findLast(({ name }) => name === variable);
-  return (forEval ? named('EVAL_CONFIG_FILE') : undefined) ?? named('CONFIG_FILE');
-}
-
-/** The recipes that a config names, found without validating it. */
-export function referencesIn(config: YamlNode | undefined): string[] {
-  const settings = config ? scalarsIn(config).filter(({ text }) => RECIPE_SETTING.test(text)) : [];
-  return settings.map(({ text }) => text.replace(RECIPE_SETTING, ''));
-}
-
 /** The one place where a config's reference to a recipe becomes a file and a variant. */
 export class Recipes {
   /** From the repository root, with a final `/`. */
   readonly folder: string;
-  private readonly root: string;
+
   private readonly files = new Map<string, Result<RecipeFile> | undefined>();
   private byPart?: Map<string, [folderOrName: string, file: string][]>;
   private readonly located = new Map<string, RecipeReference>();
@@ -57,8 +46,22 @@ export class Recipes {
     /** Parse only what a recipe says about its nodes and GPUs. */
     private readonly resourcesOnly = false,
   ) {
-    this.root = path.posix.join(settings.root, '/');
-    this.folder = path.posix.join(projectRoot, this.root).replace(/^\.\/$/, '');
+    this.folder = path.posix.join(projectRoot, settings.root, '/').replace(/^\.\/$/, '');
+  }
+
+  ofEntry(located: LocatedEntry): EntryRecipe[] {
+    return BINDINGS.flatMap((binding) => binding.ofEntry(located, this.settings));
+  }
+
+  /** The recipe of an entry's benchmark jobs, or of its eval jobs. */
+  ofJob(located: LocatedEntry, isEval = false): EntryRecipe | undefined {
+    const named = this.ofEntry(located);
+    return named.findLast(({ forEvals }) => forEvals && isEval) ?? named.findLast(({ forEvals }) => !forEvals);
+  }
+
+  /** The references of a config, found without validating it. */
+  inConfig(config: YamlNode | undefined): string[] {
+    return config ? BINDINGS.flatMap((binding) => binding.inConfig(config, this.settings)) : [];
   }
 
   locate(reference: string): RecipeReference {
@@ -70,9 +73,7 @@ export class Recipes {
   private parse(reference: string): RecipeReference {
     const colon = reference.indexOf(':');
     const written = colon < 0 ? reference : reference.slice(0, colon);
-    const joined = path.posix.normalize(
-      written.startsWith(this.root) ? written : this.root + written.replace(/^recipes\//, ''),
-    );
+    const joined = path.posix.normalize(written);
     const leaves = written.startsWith('/') || /^\.\.(\/|$)/.test(joined);
     return {
       file: leaves ? undefined : path.posix.join(this.projectRoot, joined),
@@ -98,8 +99,13 @@ export class Recipes {
     return resolution;
   }
 
-  /** Why a reference, written at `place`, gives no recipe. */
-  faults(reference: string, resolution: Resolution, place: Place): Diagnostic[] {
+  /** Why a reference in `document` gives no recipe. */
+  faults(
+    { reference, written: recipe, path: at }: EntryRecipe,
+    resolution: Resolution,
+    document: Document,
+  ): Diagnostic[] {
+    const place = document.place(at);
     const { file, selector = '' } = this.locate(reference);
     if (resolution.state === 'unreadable') return resolution.faults;
     if (resolution.state === 'no-variant') {
@@ -112,12 +118,12 @@ export class Recipes {
         (resolution.file.selectors.length > 0
           ? undefined
           : { en: 'the file is not a bundle; drop the selector', zh: '该文件不含变体；请去掉选择器' });
-      return [finding('recipe/missing', place, message, { hint, recipe: reference })];
+      return [finding('recipe/missing', place, message, { hint, recipe })];
     }
     if (resolution.state !== 'no-file') return [];
     if (file === undefined) {
       const message = { en: 'this recipe path leads out of the project', zh: '此配方路径指向项目之外' };
-      return [finding('recipe/missing', place, message, { recipe: reference })];
+      return [finding('recipe/missing', place, message, { recipe })];
     }
     const hint = this.nearestFile(file);
     const elsewhere = this.settings['may-be-external'];
@@ -130,7 +136,7 @@ export class Recipes {
     return [
       finding('recipe/missing', place, message, {
         hint,
-        recipe: reference,
+        recipe,
         severity: elsewhere ? 'warning' : undefined,
       }),
     ];

@@ -54,7 +54,12 @@ const launcherFields = {
   container: Type.Optional(
     Type.Enum(['never', 'single-node', 'always'], {
       description:
-        'Which jobs the `slurm` driver starts with pyxis: `single-node` where there is `squash`, else `never`',
+        'Which jobs the `slurm` driver starts in a container: `single-node` where there is `squash`, else `never`',
+    }),
+  ),
+  runtime: Type.Optional(
+    Type.Enum(['enroot'], {
+      description: 'What starts and stages containers; `enroot`, through pyxis, if none is set',
     }),
   ),
   srtctl: Type.Optional(Srtctl),

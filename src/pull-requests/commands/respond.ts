@@ -1,113 +1,79 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { canonical } from '../../core/digest.ts';
-import { code, markdownMessage } from '../../core/markdown.ts';
-import type { Comment, GitHub, PullRequest } from '../../ports/github.ts';
+import { code } from '../../core/markdown.ts';
+import type { Comment, GitHub } from '../../ports/github.ts';
 import { hasMarker } from '../comment/body.ts';
-import { commandsIn, signOffIn } from '../comment/parse.ts';
+import { asMarkdown } from '../comment/messages.ts';
+import type { CommandLine } from '../comment/parse.ts';
 import { REFUSALS, refused } from '../comment/refusals.ts';
-import { writeSection } from '../comment/store.ts';
-import type { GitHubContext, RunAttempt } from '../context.ts';
-import { reuseOnPullRequest } from '../reuse/status.ts';
-import { isRecorded, sign } from '../sign-off/signatures.ts';
-import { verifySignOff } from '../sign-off/verify.ts';
-import { approve } from './sweep.ts';
+import { writeSection, type Revise } from '../comment/store.ts';
+import type { GitHubContext } from '../context.ts';
+import type { CommandCall, CommentCommand, CommentEvent } from './command.ts';
+import { reuseCommand } from './reuse.ts';
+import { signOffCommand } from './sign-off.ts';
+import { sweepCommand } from './sweep.ts';
 
-export interface CommentEvent {
-  action: string;
-  pullRequest: number;
-  comment: number;
-  /** As it was at the event. */
-  body: string;
-  updatedAt: number;
-  /** Before an edit. */
-  formerBody: string;
-  /** Who wrote, edited or deleted it. */
-  sender: string;
-}
+export const COMMENT_COMMANDS: CommentCommand[] = [sweepCommand, reuseCommand, signOffCommand];
 
-export type CommandAnswer = 'accepted' | 'refused' | 'ignored';
-
-/** What an event leaves to be said: a reason, or that the reuse section has it. */
-type Objection = Bilingual | 'see-reuse' | undefined;
-
-const asksReuse = (body: string): boolean => commandsIn(body).some(({ name }) => name === 'reuse');
-const isForUs = (body: string): boolean =>
-  !hasMarker(body) && (commandsIn(body).length > 0 || signOffIn(body) !== undefined);
-
-async function carryOut(
-  context: GitHubContext,
-  pull: PullRequest,
-  comment: Comment,
-  event: CommentEvent,
-): Promise<Objection> {
-  const commands = commandsIn(comment.body);
-  const malformed = commands.find((command) => command.name === 'malformed');
-  const sweep = commands.findLast((command) => command.name === 'sweep');
-  // The re-run of a merge reads the command, which is how a reuse that broke there is mended.
-  if (pull.state === 'closed')
-    return pull.mergedAt !== undefined && asksReuse(comment.body) ? undefined : REFUSALS.closed;
-  const objections: Objection[] = [malformed && REFUSALS.usage(malformed.word, pull.head.sha)];
-  if (sweep && event.action === 'created') objections.push(await approve(context, pull, comment, sweep.sha));
-  else if (sweep && !commandsIn(event.formerBody).some((former) => canonical(former) === canonical(sweep)))
-    objections.push(REFUSALS.edited);
-  if (signOffIn(comment.body)) objections.push(await sign(context.github, pull, comment, event.sender));
-  return objections.find(Boolean);
-}
-
-async function answer(
-  github: GitHub,
-  event: CommentEvent,
-  comment: Comment,
-  objection: Objection,
-  writer?: RunAttempt,
-): Promise<void> {
-  await github.comments.react(comment.id, objection ? 'confused' : '+1');
-  const reason = typeof objection === 'object' && {
-    en: markdownMessage(objection.en),
-    zh: markdownMessage(objection.zh),
-  };
-  await writeSection(github, {
-    pullRequest: event.pullRequest,
-    section: 'command',
-    writer,
-    content: (previous) =>
-      reason ? refused(code(comment.author), comment.url, reason) : previous?.en ? { en: '', zh: '' } : undefined,
-  });
-}
+const linesIn = (body: string): CommandLine[] =>
+  hasMarker(body) ? [] : COMMENT_COMMANDS.flatMap((command) => command.linesIn(body));
+const lastUse = (command: CommentCommand, body: string): CommandLine | undefined =>
+  hasMarker(body) ? undefined : command.linesIn(body).findLast(({ usage }) => !usage);
 
 /** The comment as it was at the event, if it still asks for the same. Otherwise a later event deals with it. */
-async function commentAt(github: GitHub, event: CommentEvent): Promise<Comment | undefined> {
-  const { body, updatedAt } = event;
-  const present = event.action !== 'deleted' && isForUs(body) ? await github.comments.get(event.comment) : undefined;
-  const asked = (text: string): string => canonical([commandsIn(text), signOffIn(text) ?? null]);
+async function commentAt(
+  github: GitHub,
+  { action, comment, body, updatedAt }: CommentEvent,
+): Promise<Comment | undefined> {
+  const present = action !== 'deleted' && linesIn(body).length > 0 ? await github.comments.get(comment) : undefined;
+  const asked = (text: string): string => JSON.stringify(linesIn(text));
   return present && asked(present.body) === asked(body) ? { ...present, body, updatedAt } : undefined;
 }
 
-/** Carries out the commands and the sign-off in a comment that was written, or takes note that one was changed or deleted. */
-export async function respond(context: GitHubContext, event: CommentEvent): Promise<CommandAnswer> {
+/** Runs the comment's commands, and gives the first refusal. */
+async function runCommands(context: GitHubContext, call: Omit<CommandCall, 'line'>): Promise<Bilingual | undefined> {
+  const { pull, comment } = call;
+  if (pull.state === 'closed') {
+    const works = COMMENT_COMMANDS.some((command) => command.worksAfterMerge && lastUse(command, comment.body));
+    return pull.mergedAt !== undefined && works ? undefined : REFUSALS.closed;
+  }
+  const refusals = linesIn(comment.body).map(({ usage }) => usage?.(pull.head.sha));
+  for (const command of COMMENT_COMMANDS) {
+    const line = lastUse(command, comment.body);
+    if (line) refusals.push(await command.run?.(context, { ...call, line }));
+  }
+  return refusals.find(Boolean);
+}
+
+/** Carries out the commands in a comment that was written, or takes note that one was changed or deleted. */
+export async function respond(
+  context: GitHubContext,
+  event: CommentEvent,
+): Promise<'accepted' | 'refused' | 'ignored'> {
   const { github, log } = context;
-  const bodies = [event.body, event.formerBody].filter(isForUs);
-  if (bodies.length === 0) return 'ignored';
+  if (linesIn(event.body).length + linesIn(event.formerBody).length === 0) return 'ignored';
   const pull = await github.pulls.get(event.pullRequest);
   const comment = await commentAt(github, event);
-
   const permitted = !comment || (await github.people.mayWrite(comment.author));
-  let objection = permitted ? comment && (await carryOut(context, pull, comment, event)) : REFUSALS.noPermission;
-  if (permitted && pull.state === 'open') {
-    if (bodies.some(asksReuse)) {
-      const reuse = await reuseOnPullRequest(context, pull);
-      if (reuse.status === 'broken') log.notice(`the reuse does not hold: ${reuse.reason.en}`);
-      if (reuse.status === 'broken' && asksReuse(event.body)) objection ??= 'see-reuse';
-    }
-    if (bodies.some(signOffIn)) await verifySignOff(context, pull);
+  const refusal = permitted ? comment && (await runCommands(context, { pull, comment, event })) : REFUSALS.noPermission;
+  const commands = permitted && pull.state === 'open' ? COMMENT_COMMANDS : [];
+
+  let isAccepted = !refusal;
+  for (const command of commands) {
+    const line = lastUse(command, event.body);
+    const hadEffect = (line ?? lastUse(command, event.formerBody)) && (await command.update?.(context, pull));
+    if (line && hadEffect === false) isAccepted = false;
   }
   if (!comment) return 'ignored';
-  if (typeof objection === 'object') log.notice(`refused: ${objection.en}`);
-  await answer(github, event, comment, objection, context.run);
-  // A slow writer can overwrite a section after it was read back, and no later run would know of this sign-off.
-  if (!objection && pull.state === 'open' && signOffIn(comment.body) && !(await isRecorded(github, pull, comment))) {
-    await sign(github, pull, comment, event.sender);
-    await verifySignOff(context, pull);
+
+  if (refusal) log.notice(`refused: ${refusal.en}`);
+  await github.comments.react(comment.id, isAccepted ? '+1' : 'confused');
+  const shown = refusal && refused(code(comment.author), comment.url, asMarkdown(refusal));
+  const content: Revise = (previous) => shown ?? (previous?.en ? { en: '', zh: '' } : undefined);
+  await writeSection(github, { pullRequest: pull.number, section: 'command', writer: context.run, content });
+
+  for (const command of isAccepted ? commands : []) {
+    const line = lastUse(command, comment.body);
+    if (line) await command.confirm?.(context, { pull, comment, event, line });
   }
-  return objection ? 'refused' : 'accepted';
+  return isAccepted ? 'accepted' : 'refused';
 }

@@ -4,17 +4,19 @@ import { openSettings } from '../../plan/open.ts';
 import { policyOf } from '../../plan/policy.ts';
 import type { Comment, PullRequest } from '../../ports/github.ts';
 import { announceDispatch } from '../comment/announce.ts';
+import { commandLinesIn, type CommandSyntax } from '../comment/parse.ts';
 import { REFUSALS } from '../comment/refusals.ts';
 import type { GitHubContext } from '../context.ts';
 import { findRun, startRun } from '../dispatch/start.ts';
 import { baseTip } from '../pull-head.ts';
 import { sweepName } from '../workflows.ts';
+import type { CommentCommand } from './command.ts';
 
 /**
  * Dispatches the sweep of an approved commit, or gives the reason why not. Nothing of the commit is read here: the run
  * checks it, with the default branch's workflows and the base branch's settings.
  */
-export async function approve(
+async function approve(
   context: GitHubContext,
   pull: PullRequest,
   comment: Comment,
@@ -42,3 +44,23 @@ export async function approve(
   await announceDispatch(github, { pullRequest: pull.number, runId, trigger: 'approval', head: sha, name: label });
   return undefined;
 }
+
+const SYNTAX: CommandSyntax = {
+  '/sweep': {
+    // A contributor could make another commit with the same short id.
+    argument: /^[\da-f]{40}$/i,
+    usage: (head) => ({
+      en: `\`/sweep\` takes the full id of the commit that you reviewed. The head is \`${head}\``,
+      zh: `\`/sweep\` 之后须写出所审阅提交的完整 ID。当前最新提交为 \`${head}\``,
+    }),
+  },
+};
+
+export const sweepCommand: CommentCommand = {
+  linesIn: (body) => commandLinesIn(body, SYNTAX),
+  async run(context, { pull, comment, event, line }) {
+    if (event.action === 'created') return approve(context, pull, comment, line.argument);
+    const wasThere = commandLinesIn(event.formerBody, SYNTAX).some(({ argument }) => argument === line.argument);
+    return wasThere ? undefined : REFUSALS.edited;
+  },
+};

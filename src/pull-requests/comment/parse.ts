@@ -1,12 +1,8 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { ownValue } from '../../core/values.ts';
 
 export const SIGN_OFF_PHRASE = 'As a PR reviewer and CODEOWNER';
-
-export type CommentCommand =
-  | { name: 'reuse'; runId: number | undefined }
-  | { name: 'sweep'; sha: string }
-  | { name: 'malformed'; word: CommandWord };
-export type CommandWord = '/reuse-sweep-run' | '/use' | '/sweep';
 
 /** Stands for what is left out of a line, so that the rest does not seem to fill it. */
 const OMITTED = '\ufffc';
@@ -43,30 +39,34 @@ function unquotedContent(body: string): { lines: string[]; boxes: boolean[] } {
   }
 }
 
-function commandOf(word: CommandWord, argument: string): CommentCommand {
-  if (word === '/sweep') {
-    // A contributor could make another commit with the same short id.
-    if (/^[\da-f]{40}$/i.test(argument)) return { name: 'sweep', sha: argument.toLowerCase() };
-  } else if (/^[1-9]\d{0,14}$/.test(argument)) return { name: 'reuse', runId: Number(argument) };
-  else if (word === '/reuse-sweep-run' && argument === '') return { name: 'reuse', runId: undefined };
-  return { name: 'malformed', word };
+/** By command word: the arguments that it takes, and what to say about any other. */
+export type CommandSyntax = Record<string, { argument: RegExp; usage: (head: string) => Bilingual }>;
+
+export interface CommandLine {
+  word: string;
+  argument: string;
+  /** Set when the argument is not valid. */
+  usage?: (head: string) => Bilingual;
 }
 
-export const mayHaveCommands = (body: string): boolean => /^ {0,3}\/(reuse-sweep-run|use|sweep)\b/m.test(body);
+const typedLines = (body: string): string[] =>
+  body.split(/\r\n?|\n/).flatMap((line) => (/^ {0,3}\//.test(line) ? line.trim() : []));
 
-/** The commands of a comment, in order. Each fills a line, both as it was typed and as it is shown. */
-export function commandsIn(body: string): CommentCommand[] {
-  if (!mayHaveCommands(body)) return [];
-  const typed = new Set(
-    body
-      .split(/\r\n?|\n/)
-      .filter((line) => /^ {0,3}\//.test(line))
-      .map((line) => line.trim()),
-  );
+/** A quick look, which parses no Markdown. */
+export const mayHaveCommands = (body: string, syntax: CommandSyntax): boolean =>
+  typedLines(body).some((line) => Object.keys(syntax).some((word) => line.startsWith(word)));
+
+/** A comment's commands with these words, in order. Each fills a line, both as it was typed and as it is shown. */
+export function commandLinesIn(body: string, syntax: CommandSyntax): CommandLine[] {
+  if (!mayHaveCommands(body, syntax)) return [];
+  const typed = new Set(typedLines(body));
   return unquotedContent(body).lines.flatMap((line) => {
-    const [, word, argument = ''] = /^(\/reuse-sweep-run|\/use|\/sweep)(?:\s(.*))?$/s.exec(line.trim()) ?? [];
-    if (word === undefined || !(typed.has(line.trim()) || argument.includes(OMITTED))) return [];
-    return commandOf(word as CommandWord, argument.trim());
+    const [, word = '', rest = ''] = /^(\S+)(.*)$/s.exec(line.trim()) ?? [];
+    const [known, argument] = [ownValue(syntax, word), rest.trim()];
+    if (!known || !(typed.has(line.trim()) || argument.includes(OMITTED))) return [];
+    return known.argument.test(argument)
+      ? { word, argument: argument.toLowerCase() }
+      : { word, argument: '', usage: known.usage };
   });
 }
 

@@ -1,5 +1,4 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import type { CommandWord } from './parse.ts';
 
 /** Why a comment's command was not carried out. Backticks mark code, as in findings. */
 export const REFUSALS = {
@@ -9,18 +8,6 @@ export const REFUSALS = {
   },
   closed: { en: 'this pull request is closed', zh: '此拉取请求已关闭' },
   edited: { en: 'an edit approves no commit; write a new comment', zh: '编辑评论不能批准提交；请发表一条新评论' },
-  usage: (word: CommandWord, head: string): Bilingual =>
-    ({
-      '/sweep': {
-        en: `\`/sweep\` takes the full id of the commit that you reviewed. The head is \`${head}\``,
-        zh: `\`/sweep\` 之后须写出所审阅提交的完整 ID。当前最新提交为 \`${head}\``,
-      },
-      '/use': { en: "`/use` takes a run's id and nothing else", zh: '`/use` 之后须且只能写一个运行 ID' },
-      '/reuse-sweep-run': {
-        en: "`/reuse-sweep-run` takes a run's id or nothing",
-        zh: '`/reuse-sweep-run` 之后只能写一个运行 ID，或者留空',
-      },
-    })[word],
   notHead: (sha: string, head: string): Bilingual => ({
     en: `\`${sha.slice(0, 12)}\` is not the head. Review \`${head}\`, and approve that`,
     zh: `\`${sha.slice(0, 12)}\` 不是最新提交。请先审阅 \`${head}\`，再批准该提交`,

@@ -37,7 +37,9 @@ function whyExcluded({ github, base }: RefreshContext, earlier: PullRequest[], b
 async function preflight({ registry }: RefreshContext, after: Project, key: string): Promise<void> {
   const named = orThrow(after.masters.config(key));
   const online = await checkImagesOnline(registry, [named], orThrow(after.runners));
-  const fault = finalizeDiagnostics([...checkImage(named, after.settings), ...online], after.settings).find(isError);
+  const fault = finalizeDiagnostics([...checkImage({ ...named, project: after }), ...online], after.settings).find(
+    isError,
+  );
   if (fault) throw new InputError(fault.message.en);
 }
 

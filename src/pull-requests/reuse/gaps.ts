@@ -1,6 +1,6 @@
 import path from 'node:path';
 import ignore from 'ignore';
-import { scriptsOf } from '../../cluster/launch/command.ts';
+import { scriptsOf } from '../../cluster/drivers/table.ts';
 import { resultScriptFile } from '../../cluster/launch/result-script.ts';
 import { digestOf } from '../../core/digest.ts';
 import { InputError } from '../../core/failures.ts';

@@ -3,7 +3,7 @@ import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { runLink, unlessRefused, type GitHub, type PullRequest } from '../../ports/github.ts';
 import { dataOf, hasMarker } from '../comment/body.ts';
-import { commandsIn, mayHaveCommands } from '../comment/parse.ts';
+import { commandLinesIn, mayHaveCommands } from '../comment/parse.ts';
 import { sectionsAmong, writeSection } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { canRead } from '../links-only.ts';
@@ -13,6 +13,7 @@ import { gapsOf, predictedMerge, type Merged } from './gaps.ts';
 import { SOURCE_FAULTS } from './messages.ts';
 import { gapsText, reuseSection, type ReuseVerdict } from './section.ts';
 import { namedSource, newestPassed } from './sources.ts';
+import { REUSE_SYNTAX } from './syntax.ts';
 
 export type Reuse = { status: 'none' } | ReuseVerdict;
 
@@ -30,11 +31,17 @@ async function requestOn(github: GitHub, pull: PullRequest): Promise<ReuseReques
   const comments = await github.comments.list(pull.number);
   const { reuse: section } = await sectionsAmong(github, comments);
   for (const { id, author, body } of comments.toReversed()) {
-    if (hasMarker(body) || !mayHaveCommands(body) || !(await github.people.mayWrite(author))) continue;
-    const command = commandsIn(body).findLast((found) => found.name === 'reuse');
+    if (hasMarker(body) || !mayHaveCommands(body, REUSE_SYNTAX) || !(await github.people.mayWrite(author))) continue;
+    const command = commandLinesIn(body, REUSE_SYNTAX).findLast(({ usage }) => !usage);
     if (!command) continue;
     const newestComment = Math.max(...comments.map((comment) => comment.id));
-    return { pull, comment: id, runId: command.runId, listed: dataOf(section, listingValidator), newestComment };
+    return {
+      pull,
+      comment: id,
+      runId: Number(command.argument) || undefined,
+      listed: dataOf(section, listingValidator),
+      newestComment,
+    };
   }
   if (section?.en) await show(github, pull, { en: '', zh: '' });
   return undefined;

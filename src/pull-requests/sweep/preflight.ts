@@ -1,12 +1,12 @@
 import { checkConfigs } from '../../check/check-configs.ts';
 import { check, type CheckOptions, type CheckReport } from '../../check/command.ts';
 import { finalizeDiagnostics } from '../../check/finalize.ts';
-import { checkBudget } from '../../check/rules/sweep.ts';
-import { scriptsOf } from '../../cluster/launch/command.ts';
+import { checkBudget } from '../../check/rules/budget.ts';
+import { scriptsOf } from '../../cluster/drivers/table.ts';
 import { resultScriptFile, resultScriptMayBeAbsent } from '../../cluster/launch/result-script.ts';
 import { checkClusterIds } from '../../cluster/launch/target.ts';
 import { matricesOf } from '../../cluster/matrices.ts';
-import { isError, type Diagnostic, type Bilingual } from '../../core/diagnostic.ts';
+import { isError, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
 import { FindingsError, InputError, type Failure } from '../../core/failures.ts';
 import { evalRows, withoutEvals } from '../../matrix/evals.ts';
 import { checkSelection } from '../../matrix/select.ts';

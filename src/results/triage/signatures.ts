@@ -8,9 +8,12 @@ export interface LogSignature {
 
 const signature = (id: CauseId, ...patterns: RegExp[]): LogSignature => ({ id, patterns });
 
+/** What launchers, and our staging script, print for an image that is not there. */
+export const IMAGE_MISSING = 'container image path does not exist';
+
 /** Errors that explain a failure. Of two that match one line, the earlier counts. */
 export const ROOT_SIGNATURES = [
-  signature('image-missing', /container image path does not exist/i),
+  signature('image-missing', new RegExp(IMAGE_MISSING, 'i')),
   signature('image-missing', /no such file or directory/i, /\.sqsh\b(?!\.lock)/),
   signature('disk-full', /no space left on device|disk quota exceeded|\bENOSPC\b/i),
   signature('huge-pages', /huge[ _-]?(pages?|tlb)/i, /\b(mmap|map|allocat)/i, /fail|cannot|can't|unable|could not/i),

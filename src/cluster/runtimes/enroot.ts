@@ -2,22 +2,21 @@ import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
 import { DOCKER_HUB, parseImage } from '../../project/image.ts';
 import type { Squash } from '../../project/runners/cluster.schema.ts';
+import { CONTAINER_WORKSPACE, hostPath } from '../launch/launch.ts';
+import type { ContainerRuntime } from './runtime.ts';
 
 /** `docker.io` itself is a website. */
 const HUB_REGISTRY = 'registry-1.docker.io';
 
-export const hostPath = (written: string, home: string): string =>
-  written.startsWith('~/') ? path.join(home, written.slice(2)) : written;
-
 /** Named as existing launchers name it, so that they and we share one file and one lock. */
-export function squashFile(image: string, squash: Squash, home: string): string {
+function squashFile(image: string, squash: Squash, home: string): string {
   const style = squash['key-style'] ?? 'underscore';
   const name = style === 'plus-strip-nvcr' ? image.replace(/^nvcr\.io[/#]/, '') : image;
   return path.join(hostPath(squash.dir, home), `${name.replace(/[/:@#]/g, style === 'underscore' ? '_' : '+')}.sqsh`);
 }
 
 /** The spelling that pyxis and both enroot 3 and 4 read: `#` after a registry, and a digest in the tag's place. */
-export function enrootName(reference: string): string {
+function enrootName(reference: string): string {
   const { value: image, error: problem } = parseImage(reference);
   if (!image) throw new InputError(`\`${reference}\` is not an image: ${problem.en}`);
   const { registry, explicitRegistry, repository, tag, digest } = image;
@@ -25,8 +24,20 @@ export function enrootName(reference: string): string {
   return `${registry === DOCKER_HUB ? HUB_REGISTRY : registry}#${repository}:${digest ?? tag ?? 'latest'}`;
 }
 
-export const enrootUri = (reference: string): string => `docker://${enrootName(reference)}`;
-
-/** Whether each node needs a copy of its own, which only a job on that node can provide. */
-export const isPerNode = (squash: Squash): boolean =>
-  squash.import !== 'unchecked' && (squash.import === 'all-nodes' || squash.visibility === 'node-local');
+/** enroot, started by Slurm's pyxis plugin. */
+export const enroot: ContainerRuntime = {
+  start: ({ image, mounts }, srunArgs) => [
+    `--container-image=${image}`,
+    `--container-mounts=${mounts.join(',')}`,
+    `--container-workdir=${CONTAINER_WORKSPACE}`,
+    '--no-container-mount-home',
+    '--no-container-entrypoint',
+    '--container-remap-root',
+    ...srunArgs,
+  ],
+  pulledName: enrootName,
+  stagedFile: squashFile,
+  importCommand: ['enroot', 'import', '-o'],
+  // Listing reads the tables at the file's end, so it refuses a truncated file, which -s accepts.
+  verifyCommand: ['unsquashfs', '-l'],
+};

@@ -1,0 +1,27 @@
+import { finding, wholeFile, type Diagnostic, type Place } from '../../core/diagnostic.ts';
+import { formatNumber } from '../../core/wording.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import type { ChangelogSubject } from './rule.ts';
+
+/** For a plan of a change or of a targeted run. */
+export function checkBudget(
+  { cost, policy, settings }: Plan,
+  place: Place = wholeFile(settings.paths.changelog),
+): Diagnostic[] {
+  const budget = settings.cost['budget-gpu-hours'];
+  const { floor } = cost.total.gpuHours;
+  if (budget === undefined || floor <= budget || policy.approvesBudget) return [];
+  const [approval] = Object.entries(settings.labels.modifiers).find(([, effect]) => effect['approves-budget']) ?? [];
+  const message = {
+    en: `this sweep needs at least ${formatNumber(floor)} GPU-hours, above the budget of ${formatNumber(budget)}`,
+    zh: `此次扫描至少需要 ${formatNumber(floor)} GPU 小时，超出了 ${formatNumber(budget)} 的预算`,
+  };
+  const hint = {
+    en: `name fewer configs or trim the sweep${approval ? `, or have a maintainer add the label \`${approval}\`` : ''}`,
+    zh: `请减少配置或改用精简扫描${approval ? `，或请维护者添加 \`${approval}\` 标签` : ''}`,
+  };
+  return [finding('plan/budget', place, message, { hint })];
+}
+
+export const checkSweepBudget = ({ plan, changelog }: ChangelogSubject): Diagnostic[] =>
+  plan ? checkBudget(plan, changelog.head?.place([changelog.added[0] ?? 0, 'config-keys'])) : [];

@@ -1,0 +1,43 @@
+import type { AddedEntry } from '../../changelog/change.ts';
+import { finding, type Diagnostic } from '../../core/diagnostic.ts';
+import { entryRows, keysOf } from '../../plan/entry-rows.ts';
+import { policyOf } from '../../plan/policy.ts';
+import type { Project } from '../../project/project.ts';
+import type { ChangelogSubject } from './rule.ts';
+
+function checkJobs(added: AddedEntry, project: Project): Diagnostic[] {
+  const { value: rows } = entryRows([added], project, policyOf([], project.settings));
+  if (!rows || rows.throughput.length + rows.evals.length > 0) return [];
+  const { document, index, entry } = added;
+  const message = {
+    en: 'this entry selects no job, so nothing would be measured for it',
+    zh: '此条目没有选中任何任务，因此不会为它运行任何测试',
+  };
+  const seqLen = project.settings.evals['seq-len'];
+  const field = (['evals-only', 'all-evals', 'scenario-type'] as const).find((name) => entry[name]) ?? 'config-keys';
+  const hint = field.includes('evals')
+    ? {
+        en: `it asks for evals alone, which run on ${seqLen} and agentic rows only`,
+        zh: `它只要求运行评估，而评估仅针对 ${seqLen} 和智能体行`,
+      }
+    : {
+        en: 'its configs have no such scenario; correct or remove `scenario-type`',
+        zh: '这些配置没有该场景；请更正或删除 `scenario-type`',
+      };
+  return [finding('changelog/no-jobs', document.place([index, field]), message, { hint })];
+}
+
+/** An entry that breaks its schema may name a wrong key as well. */
+export function checkKeysOfInvalidEntries({ changelog, change: { head: project } }: ChangelogSubject): Diagnostic[] {
+  const { head: document, added, entries } = changelog;
+  return added.flatMap((index) => {
+    const list = document?.located([index, 'config-keys']);
+    if (!document || list?.kind !== 'list' || entries.some((valid) => valid.index === index)) return [];
+    const keys = list.items.flatMap((item) => (item.kind === 'scalar' && item.text !== '' ? item.text : []));
+    const isReadable = keys.length === list.items.length;
+    return (isReadable && keysOf({ document, index, entry: { 'config-keys': keys } }, project).error) || [];
+  });
+}
+
+export const checkEntriesHaveJobs = ({ changelog, change }: ChangelogSubject): Diagnostic[] =>
+  changelog.entries.flatMap((added) => checkJobs(added, change.head));

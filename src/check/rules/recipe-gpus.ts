@@ -1,0 +1,33 @@
+import { finding, type Diagnostic } from '../../core/diagnostic.ts';
+import { roleGpus, writtenRoles } from '../../project/configs/entries.ts';
+import { resourcesOf } from '../../project/recipes/resources.ts';
+import type { RecipeSubject } from './rule.ts';
+
+export function* checkRecipeGpus({ document, located, recipe }: RecipeSubject): Generator<Diagnostic> {
+  const roles = writtenRoles(located.entry);
+  const counted = roles.reduce((sum, [, role]) => sum + roleGpus(role), 0);
+  const { gpus: used, gpusField } = resourcesOf(recipe);
+  if (used === counted) return;
+  const [place = document.place(located.path), ...others] = roles
+    .filter(([, role]) => role['num-worker'] > 0)
+    .map(([name]) => document.place([...located.path, name, 'tp']));
+  const related = [recipe.place(...gpusField), ...others];
+  if (used === undefined) {
+    const message = {
+      en: 'the GPU count was not checked, since the recipe does not state its workers',
+      zh: '配方未写明 worker 的数量与规格，因此未检查 GPU 数',
+    };
+    yield finding('recipe/gpus', place, message, { severity: 'notice', related });
+    return;
+  }
+  const factor = Number((Math.max(used, counted) / Math.min(used, counted)).toFixed(2));
+  const message = {
+    en: `this entry counts ${counted} GPUs, but its recipe uses ${used}; per-GPU figures would be ${factor}× too ${used > counted ? 'high' : 'low'}`,
+    zh: `此条目按 ${counted} 张 GPU 计算，而其配方使用 ${used} 张；每 GPU 指标会${used > counted ? `虚高为实际的 ${factor} 倍` : `只有实际的 1/${factor}`}`,
+  };
+  const hint = {
+    en: 'an entry counts `num-worker` × `tp` × `pp` × `pcp-size` for each role, and `tp` includes data parallelism',
+    zh: '条目中每个角色按 `num-worker` × `tp` × `pp` × `pcp-size` 计数，`tp` 包含数据并行',
+  };
+  yield finding('recipe/gpus', place, message, { hint, related });
+}

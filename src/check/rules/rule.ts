@@ -1,0 +1,47 @@
+import type { ChangelogChange } from '../../changelog/change.ts';
+import type { LinkRepository } from '../../changelog/links.ts';
+import type { Diagnostic } from '../../core/diagnostic.ts';
+import type { Change } from '../../plan/change.ts';
+import type { ConfigDiff } from '../../plan/diff/diff.ts';
+import type { Plan, Policy } from '../../plan/plan.schema.ts';
+import type { LocatedEntry } from '../../project/configs/entries.ts';
+import type { Config } from '../../project/configs/master.schema.ts';
+import type { NamedConfig } from '../../project/configs/masters.ts';
+import type { Project } from '../../project/project.ts';
+import type { Recipe } from '../../project/recipes/recipe.ts';
+
+/** Gives the findings about one subject. */
+export type Rule<Subject> = (subject: Subject) => Iterable<Diagnostic>;
+
+export const applyRules = <Subject>(rules: Rule<Subject>[], subject: Subject): Diagnostic[] =>
+  rules.flatMap((rule) => [...rule(subject)]);
+
+/** A valid config. `Known` narrows it to the fields that a rule needs, so that an invalid config can be checked too. */
+export interface ConfigSubject<Known extends keyof Config = never> extends Omit<NamedConfig, 'config'> {
+  config: [Known] extends [never] ? Config : Pick<Config, Known>;
+  project: Project;
+  base: Project;
+}
+
+/** An entry of a config, and a recipe that it names. */
+export interface RecipeSubject extends NamedConfig {
+  located: LocatedEntry;
+  recipe: Recipe;
+}
+
+/** A change whose changelog can be read. */
+export interface ChangelogSubject {
+  change: Change;
+  changelog: ChangelogChange;
+  /** The configs whose points differ. */
+  diffs: ConfigDiff[];
+  policy: Policy;
+  links: LinkContext;
+  /** Absent where the jobs can't be worked out. */
+  plan: Plan | undefined;
+}
+
+export interface LinkContext extends LinkRepository {
+  /** The pull request under review, or those of a push or a merge group. */
+  pr?: number | number[];
+}

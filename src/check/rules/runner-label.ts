@@ -1,0 +1,34 @@
+import { finding, type Diagnostic } from '../../core/diagnostic.ts';
+import { suggestion } from '../../core/suggest.ts';
+import type { Project } from '../../project/project.ts';
+import { clusterLabel } from '../../project/runners/runners.ts';
+import { childOf } from '../../yaml/nodes.ts';
+import type { ConfigSubject } from './rule.ts';
+
+/** Runners can carry labels that runners.yaml does not list, so one that has worked before is taken on trust. */
+function usedBy({ masters }: Project, label: string): boolean {
+  return masters.keysMentioning(label).some((key) => {
+    const runner = childOf(masters.node(key), 'runner');
+    return runner?.kind === 'scalar' && runner.text === label;
+  });
+}
+
+export function checkLabel({
+  key,
+  document,
+  config: { runner },
+  project,
+  base,
+}: ConfigSubject<'runner'>): Diagnostic[] {
+  const { value: runners } = project.runners;
+  if (!runners || runners.names(runner) || usedBy(base, runner)) return [];
+  const message = {
+    en: `no runner has the label \`${runner}\`, so these jobs would wait in the queue until GitHub drops them`,
+    zh: `没有运行器带有 \`${runner}\` 标签，这些任务会一直排队，直到被 GitHub 丢弃`,
+  };
+  const hint = suggestion(runners.names(clusterLabel(runner)) ? clusterLabel(runner) : runner, runners.labels) ?? {
+    en: `declare it under \`labels\` in ${project.runnersFile}`,
+    zh: `请在 ${project.runnersFile} 的 \`labels\` 下声明它`,
+  };
+  return [finding('runner/unknown', document.place([key, 'runner']), message, { hint })];
+}

@@ -1,0 +1,15 @@
+import { commandLinesIn } from '../comment/parse.ts';
+import { reuseOnPullRequest } from '../reuse/status.ts';
+import { REUSE_SYNTAX } from '../reuse/syntax.ts';
+import type { CommentCommand } from './command.ts';
+
+export const reuseCommand: CommentCommand = {
+  linesIn: (body) => commandLinesIn(body, REUSE_SYNTAX),
+  // The re-run of a merge reads the command, which is how a reuse that broke there is repaired.
+  worksAfterMerge: true,
+  async update(context, pull) {
+    const reuse = await reuseOnPullRequest(context, pull);
+    if (reuse.status === 'broken') context.log.notice(`the reuse does not hold: ${reuse.reason.en}`);
+    return reuse.status !== 'broken';
+  },
+};
