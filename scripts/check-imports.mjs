@@ -45,7 +45,7 @@ function* faultsIn(file, text) {
 }
 
 const root = process.argv[2] ?? 'src';
-for (const file of readdirSync(root, { recursive: true }).filter((name) => name.endsWith('.ts'))) {
+for (const file of readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'))) {
   for (const fault of faultsIn(file, readFileSync(path.join(root, file), 'utf8'))) {
     console.error(`${root}/${file}: ${fault}`);
     process.exitCode = 1;

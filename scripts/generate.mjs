@@ -16,7 +16,7 @@ function write(file, text) {
   writeFileSync(file, text);
 }
 
-const files = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.schema.ts'));
+const files = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.schema.ts'));
 const contents = [
   ...files.map((file) => `export * as '${file}' from './src/${file}';`),
   `export { AJV_OPTIONS } from './src/core/schema/define.ts';`,

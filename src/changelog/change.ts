@@ -1,6 +1,6 @@
 import { entryValidator, type ChangelogEntry } from '#schemas/changelog/entry.schema.ts';
 import { finding, wholeFile, type Diagnostic } from '../core/diagnostic.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import { pluralize } from '../core/wording.ts';
 import type { Document } from '../yaml/document.ts';
 import { firstDifference } from '../yaml/nodes.ts';

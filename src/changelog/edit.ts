@@ -6,7 +6,7 @@ import { InputError } from '../core/failures.ts';
 import { blocksOfNode } from '../yaml/blocks.ts';
 import { compose } from '../yaml/compose.ts';
 import type { Document } from '../yaml/document.ts';
-import { applyEdits, replaceScalar } from '../yaml/edit.ts';
+import { editedBytes, replaceScalar } from '../yaml/edit.ts';
 import { linkOf, type ChangelogChange } from './change.ts';
 import { holdsExactly, itemsOf } from './compare.ts';
 import type { ChangelogEntry } from './entry.schema.ts';
@@ -69,5 +69,5 @@ export function replacePlaceholders(
       `${head.file}:${head.place([index, 'pr-link']).line}: this link can't be replaced safely; edit it by hand`,
     );
   });
-  return { bytes: encode(applyEdits(head.source.text, edits), head.encoding), count: edits.length };
+  return { bytes: editedBytes(head, edits), count: edits.length };
 }

@@ -1,6 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineValidator, fields } from '../core/schema/define.ts';
-import { Name, Size } from '../core/schema/scalars.schema.ts';
+import { defineValidator, fields, Name, Size } from '../core/schema/define.ts';
 import { SCENARIOS } from '../project/configs/master.schema.ts';
 
 export const ChangelogEntry = fields({

@@ -1,8 +1,6 @@
 import type { Diagnostic } from '../core/diagnostic.ts';
-import { FindingsError } from '../core/failures.ts';
-import type { Diff } from '../plan/diff/diff.ts';
+import { FindingsError, toResult } from '../core/failures.ts';
 import { openChange, type ChangeOptions } from '../plan/open.ts';
-import type { Plan } from '../plan/plan.schema.ts';
 import type { Context } from '../ports/context.ts';
 import type { Registry } from '../ports/registry.ts';
 import type { Project } from '../project/project.ts';
@@ -13,32 +11,17 @@ import { checkImagesOnline } from './rules/image-online.ts';
 
 export type CheckOptions = ChangeOptions & RuleOptions;
 
-export interface CheckReport {
-  diagnostics: Diagnostic[];
-  /** Absent where the jobs can't be worked out. */
-  plan?: Plan;
-  diff: Diff;
-}
-
-type CheckedHead = CheckResult & { head?: Project };
+export type CheckReport = Omit<CheckResult, 'configs'>;
 
 /** Settings that can't be read leave nothing to check, but are findings too. */
-function tryToCheck(context: Context, options: CheckOptions): CheckedHead {
-  try {
-    const change = openChange(context, options);
-    return { ...checkChange(change, options), head: change.head };
-  } catch (error) {
-    if (!(error instanceof FindingsError)) throw error;
-    return { diagnostics: error.diagnostics, diff: { configs: [], faults: [] }, configs: [] };
-  }
+function tryToCheck(context: Context, options: CheckOptions): CheckResult & { head?: Project } {
+  const { value: change, error } = toResult(FindingsError, () => openChange(context, options));
+  if (error) return { diagnostics: error.diagnostics, diff: { configs: [], faults: [] }, configs: [] };
+  return { ...checkChange(change, options), head: change.head };
 }
 
-function resultOf({ diagnostics, plan, diff, head }: CheckedHead, more: Diagnostic[] = []): CheckReport {
-  return {
-    diagnostics: head ? finalizeDiagnostics([...diagnostics, ...more], head.settings) : diagnostics,
-    plan,
-    diff,
-  };
+function resultOf({ head, ...found }: ReturnType<typeof tryToCheck>, more: Diagnostic[] = []): CheckReport {
+  return head ? { ...found, diagnostics: finalizeDiagnostics([...found.diagnostics, ...more], head.settings) } : found;
 }
 
 export const check = (context: Context, options: CheckOptions): CheckReport => resultOf(tryToCheck(context, options));

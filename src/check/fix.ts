@@ -27,18 +27,8 @@ export function applyFixes(context: Context, options: CheckOptions, dryRun: bool
       const fixes = dryRun ? all : independent(all);
       const absolute = path.join(context.git.root, file);
       const bytes = context.files.read(absolute);
-      if (bytes && !dryRun) {
-        context.files.write(
-          absolute,
-          encode(
-            applyEdits(
-              decode(bytes),
-              fixes.flatMap(({ edits }) => edits),
-            ),
-            encodingOf(bytes),
-          ),
-        );
-      }
+      const edits = fixes.flatMap((fix) => fix.edits);
+      if (bytes && !dryRun) context.files.write(absolute, encode(applyEdits(decode(bytes), edits), encodingOf(bytes)));
       for (const { description } of fixes)
         context.log.info(`${dryRun ? 'would fix' : 'fixed'} ${file}: ${description}`);
     }

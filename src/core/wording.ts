@@ -1,3 +1,5 @@
+import type { Bilingual, Language } from './diagnostic.ts';
+
 /** 9472 as `9,472`, to at most one decimal. Intl would do, but loading its locale data takes longer than a check. */
 export function formatNumber(value: number): string {
   return String(Math.round(value * 10) / 10).replace(/\B(?=(\d{3})+(?!\d))/g, ',');
@@ -11,3 +13,12 @@ export function pluralize(count: number, noun: string, plural = `${noun}s`): str
 export function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
+
+export const inBothLanguages = (write: (language: Language) => string): Bilingual => ({
+  en: write('en'),
+  zh: write('zh'),
+});
+
+/** Joins the texts that are there, with each language's separator. */
+export const joinTexts = (texts: (Bilingual | false | undefined)[], en = '; ', zh = '；'): Bilingual =>
+  inBothLanguages((language) => texts.flatMap((text) => (text ? text[language] : [])).join({ en, zh }[language]));

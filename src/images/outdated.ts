@@ -1,5 +1,5 @@
-import { FindingsError, InputError } from '../core/failures.ts';
-import { keyHint, resolveKeys } from '../matrix/keys.ts';
+import { FindingsError } from '../core/failures.ts';
+import { requireKeys } from '../matrix/keys.ts';
 import type { Registry } from '../ports/registry.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import { parseImage } from '../project/image.ts';
@@ -12,11 +12,7 @@ export function configKeys(project: Project, patterns: readonly string[]): strin
   const { masters } = project;
   const faults = project.missingConfigs() ?? masters.faults;
   if (faults.length > 0) throw new FindingsError(faults);
-  const { keys, unmatched } = resolveKeys(masters, patterns);
-  const [unknown] = unmatched;
-  if (unknown === undefined) return keys;
-  const hint = keyHint(masters, unknown);
-  throw new InputError(`no config matches \`${unknown}\`${hint ? `; ${hint.en}` : ''}`);
+  return requireKeys(masters, patterns);
 }
 
 /** The registry is asked only about a tag that can be ordered. */

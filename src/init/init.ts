@@ -1,7 +1,6 @@
 import path from 'node:path';
-import { InputError } from '../core/failures.ts';
+import { InputError, orThrow } from '../core/failures.ts';
 import { STATUS_NAMES } from '../core/names.ts';
-import { orThrow } from '../core/result.ts';
 import type { Context } from '../ports/context.ts';
 import type { Files } from '../ports/files.ts';
 import { recognisePreset, type PresetName } from '../project/presets/table.ts';

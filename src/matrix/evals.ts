@@ -1,9 +1,8 @@
+import { EVAL_FIELDS, type Row } from '#schemas/matrix/row.schema.ts';
 import { groupBy, without } from '../core/collections.ts';
 import { ownValue } from '../core/values.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
-import type { Row } from './row.schema.ts';
 import {
-  withRowFields,
   atConcurrencies,
   best,
   concurrenciesOf,
@@ -12,6 +11,7 @@ import {
   isMultiNode,
   scenarioName,
   topologyOf,
+  withRowFields,
   type SourcedRow,
 } from './row.ts';
 
@@ -100,14 +100,6 @@ export function evalRows(rows: SourcedRow[], settings: Settings, all: boolean): 
 
 /** A row as `--no-evals` would have given it. */
 export function withoutEvals(sourced: SourcedRow): SourcedRow {
-  const row = without(
-    sourced.row,
-    'run-eval',
-    'eval-only',
-    'eval-conc',
-    'eval-all-concs',
-    'eval-framework',
-    'eval-suite',
-  ) as Row;
+  const row = without(sourced.row, ...EVAL_FIELDS) as Row;
   return { ...sourced, row: isAgentic(row) ? row : { ...row, 'run-eval': false } };
 }

@@ -1,7 +1,6 @@
 import { without } from '../core/collections.ts';
 import { distinctFindings, type Diagnostic } from '../core/diagnostic.ts';
-import { InputError } from '../core/failures.ts';
-import type { Result } from '../core/result.ts';
+import { InputError, type Result } from '../core/failures.ts';
 import { formatNumber } from '../core/wording.ts';
 import { entriesOf, isSingleNode, rowRoles, type LocatedEntry } from '../project/configs/entries.ts';
 import type { Role, Scenario } from '../project/configs/master.schema.ts';

@@ -1,5 +1,5 @@
 import { finding, type Bilingual, type Diagnostic } from '../core/diagnostic.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import {
   isSingleNode,
   roleGpus,

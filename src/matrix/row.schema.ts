@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Name, Size } from '../core/schema/scalars.schema.ts';
+import { Name, Size } from '../core/schema/define.ts';
 import { schemasOn } from '../project/configs/fields.schema.ts';
 import { Concurrency, Role } from '../project/configs/master.schema.ts';
 

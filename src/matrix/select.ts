@@ -1,5 +1,4 @@
-import { FindingsError, InputError, UsageError } from '../core/failures.ts';
-import { orThrow } from '../core/result.ts';
+import { FindingsError, InputError, orThrow, UsageError } from '../core/failures.ts';
 import { suggestionTail } from '../core/suggest.ts';
 import type { Scenario } from '../project/configs/master.schema.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
@@ -9,7 +8,7 @@ import type { Settings } from '../project/settings/settings.schema.ts';
 import type { ConcurrencyFilter } from './concurrency.ts';
 import { evalOnly, evalRows, pickEvals } from './evals.ts';
 import { expandAll, type RowFilter } from './expand.ts';
-import { keyHint, resolveKeys } from './keys.ts';
+import { requireKeys } from './keys.ts';
 import { isAgentic, scenarioName, type SourcedRow } from './row.ts';
 import { trim } from './trim.ts';
 
@@ -46,12 +45,8 @@ export function checkSelection({ minConc = 1, maxConc = Infinity, stepSize = 2, 
 }
 
 function selectedKeys({ masters }: Project, { configKeys, modelPrefix }: Selection): string[] {
-  const { keys, unmatched, complete } = configKeys
-    ? resolveKeys(masters, configKeys)
-    : { keys: masters.keys, unmatched: [], complete: masters.faults.length === 0 };
-  if (!complete) throw new FindingsError(masters.faults);
-  const unknown = unmatched.map((pattern) => [`no config matches \`${pattern}\``, keyHint(masters, pattern)?.en]);
-  if (unknown.length > 0) throw new InputError(unknown.map((parts) => parts.filter(Boolean).join('; ')).join('\n'));
+  if (!configKeys && masters.faults.length > 0) throw new FindingsError(masters.faults);
+  const keys = configKeys ? requireKeys(masters, configKeys) : masters.keys;
   return keys.filter((key) => modelPrefix?.some((prefix) => key.startsWith(prefix)) ?? true);
 }
 

@@ -3,7 +3,7 @@ import { evalFieldsOf, type AddedEntry } from '../changelog/change.ts';
 import { groupBy, without } from '../core/collections.ts';
 import { finding, type Bilingual, type Diagnostic } from '../core/diagnostic.ts';
 import { canonical } from '../core/digest.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import { mergeOver } from '../core/values.ts';
 import { expandAll } from '../matrix/expand.ts';
 import type { Row } from '../matrix/row.schema.ts';

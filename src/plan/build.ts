@@ -1,7 +1,7 @@
 import { historyFaults, type AddedEntry } from '../changelog/change.ts';
 import type { LinkRepository } from '../changelog/links.ts';
-import { FindingsError, InputError } from '../core/failures.ts';
-import { orThrow, type Result } from '../core/result.ts';
+import { cached } from '../core/collections.ts';
+import { FindingsError, InputError, orThrow, type Result } from '../core/failures.ts';
 import { formatNumber } from '../core/wording.ts';
 import { evalOnly, withoutEvals } from '../matrix/evals.ts';
 import type { SourcedRow } from '../matrix/row.ts';
@@ -28,11 +28,8 @@ function assemble(rows: SweepRows, project: Project, policy: Policy, subject: Pl
     );
   }
   const known = new Map<boolean, Job[]>();
-  const jobsUnder = (trim: boolean): Job[] => {
-    const found = known.get(trim) ?? jobsOf(finalRows(rows, { ...policy, trim }), project);
-    known.set(trim, found);
-    return found;
-  };
+  const jobsUnder = (trim: boolean): Job[] =>
+    cached(known, trim, () => jobsOf(finalRows(rows, { ...policy, trim }), project));
   const jobs = jobsUnder(policy.trim);
   const { settings } = project;
   const plan: Omit<Plan, 'shards'> = {

@@ -1,5 +1,5 @@
 import { readChange, type ChangelogChange } from '../changelog/change.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import type { Project } from '../project/project.ts';
 
 /** Two revisions of a project, read with the same settings. */

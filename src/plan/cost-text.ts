@@ -1,7 +1,7 @@
-import type { Language, Bilingual } from '../core/diagnostic.ts';
+import type { Bilingual, Language } from '../core/diagnostic.ts';
 import { code, paragraphs, table } from '../core/markdown.ts';
 import { columns } from '../core/terminal.ts';
-import { pluralize, formatNumber } from '../core/wording.ts';
+import { formatNumber, joinTexts, pluralize } from '../core/wording.ts';
 import type { Amount, Cost, Plan } from './plan.schema.ts';
 
 export function costSummary({ total }: Cost): Bilingual {
@@ -34,7 +34,7 @@ export function costBasis({ cost: { assumed }, settings }: Plan, language: Langu
       zh: `${assumed.nodes} 个任务的节点规格未知：假定每节点 8 张 GPU。`,
     },
   ];
-  return sentences.flatMap((sentence) => (sentence ? sentence[language] : [])).join(language === 'en' ? ' ' : '');
+  return joinTexts(sentences, ' ', '')[language];
 }
 
 function cells({ benchmarkJobs, evalJobs, nodes, gpus, gpuHours }: Amount): string[] {

@@ -2,7 +2,7 @@ import { SCENARIOS, type Scenario } from '#schemas/project/configs/master.schema
 import type { AddedEntry } from '../changelog/change.ts';
 import { groupBy } from '../core/collections.ts';
 import { distinctFindings, finding, type Diagnostic } from '../core/diagnostic.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import { evalRows } from '../matrix/evals.ts';
 import { expandAll } from '../matrix/expand.ts';
 import { keyHint, resolveKeys } from '../matrix/keys.ts';

@@ -4,16 +4,6 @@ import { isAgentic, isMultiNode, scenarioName } from '../matrix/row.ts';
 import type { Role } from '../project/configs/master.schema.ts';
 import type { Job, Plan } from './plan.schema.ts';
 
-export interface ChangelogMetadata {
-  base_ref: string;
-  head_ref: string;
-  entries: Plan['entries'];
-}
-
-export function changelogMetadata({ base, head, entries }: Plan): ChangelogMetadata {
-  return { base_ref: base ?? '', head_ref: head ?? '', entries };
-}
-
 function spelledOut(row: Row): Row {
   const withSettings = (role: Role): Role => ({ 'additional-settings': [], ...role });
   const spelled = isMultiNode(row)
@@ -37,6 +27,6 @@ export function inferencexPlan(plan: Plan): object {
     agentic_evals: evals.filter(isAgentic),
     multinode_evals: multiNodeEvals.filter((row) => !isAgentic(row)),
     multinode_agentic_evals: multiNodeEvals.filter(isAgentic),
-    changelog_metadata: changelogMetadata(plan),
+    changelog_metadata: { base_ref: plan.base ?? '', head_ref: plan.head ?? '', entries: plan.entries },
   };
 }

@@ -1,5 +1,6 @@
 import { digestOf } from '../core/digest.ts';
-import { orThrow } from '../core/result.ts';
+import { orThrow, UsageError } from '../core/failures.ts';
+import { suggestionTail } from '../core/suggest.ts';
 import { shortened } from '../core/wording.ts';
 import { topologyName } from '../matrix/fields.ts';
 import { nodeCount } from '../matrix/hardware.ts';
@@ -20,7 +21,7 @@ import type { Project } from '../project/project.ts';
 import { resourcesOf, timeLimitOf } from '../project/recipes/resources.ts';
 import { prefetchRecipes, recipeOf } from './diff/points.ts';
 import type { SweepRows } from './entry-rows.ts';
-import type { Job, Policy } from './plan.schema.ts';
+import type { Job, Plan, Policy } from './plan.schema.ts';
 
 const ASSUMED_GPUS_PER_NODE = 8;
 const LONGEST_KEY_IN_ID = 60;
@@ -101,4 +102,11 @@ export function jobsOf(rows: SourcedRow[], project: Project): Job[] {
 export function canaryOf(jobs: Job[]): Job | undefined {
   const order = (a: Job, b: Job): number => a.nodes - b.nodes || lowestConcurrency(a.row) - lowestConcurrency(b.row);
   return jobs.filter(({ kind }) => kind === 'benchmark').sort(order)[0];
+}
+
+export function jobWithId({ jobs }: Plan, id: string): Job {
+  const job = jobs.find((planned) => planned.id === id);
+  if (job) return job;
+  const ids = jobs.map((planned) => planned.id);
+  throw new UsageError(`the plan has no job \`${id}\`${suggestionTail(id, ids)}`);
 }

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { InputError } from '../core/failures.ts';
-import { orThrow } from '../core/result.ts';
+import { InputError, orThrow } from '../core/failures.ts';
 import type { Context } from '../ports/context.ts';
 import { Project, projectRoot, type ProjectOptions } from '../project/project.ts';
 import { readSettings } from '../project/settings/read.ts';

@@ -1,7 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { ChangelogEntry } from '../changelog/entry.schema.ts';
-import { defineValidator, tolerant } from '../core/schema/define.ts';
-import { Name, Size } from '../core/schema/scalars.schema.ts';
+import { Count, defineValidator, Name, Size, tolerant } from '../core/schema/define.ts';
 import { Row } from '../matrix/row.schema.ts';
 import { RunnersFile } from '../project/runners/runners.schema.ts';
 import { Settings } from '../project/settings/settings.schema.ts';
@@ -12,7 +11,6 @@ export const JobId = Type.String({
   pattern: '^[A-Za-z0-9][\\w.-]{0,99}$',
   description: 'Letters, digits, `_`, `.` and `-`',
 });
-const Count = Type.Integer({ minimum: 0 });
 const Commit = Type.Union([Type.String({ pattern: '^[0-9a-f]{40,64}$' }), Type.Null()]);
 
 const Job = Type.Object({

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Name } from '../core/schema/scalars.schema.ts';
+import { Name } from '../core/schema/define.ts';
 
 export const Trigger = Type.Enum(['label', 'approval', 'push', 'targeted'], {
   description: 'What started the run; `approval` is a pull request sweep that was dispatched, as by /sweep',

@@ -1,5 +1,5 @@
 import type { Bilingual } from '../core/diagnostic.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import type { ImageReference } from '../project/image.ts';
 
 /** The value is undefined only after the registry's own 404. Any other trouble is an error, since it proves nothing. */

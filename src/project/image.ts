@@ -1,5 +1,5 @@
 import type { Bilingual } from '../core/diagnostic.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 
 export const DOCKER_HUB = 'docker.io';
 const HUB_SPELLINGS = [DOCKER_HUB, 'index.docker.io', 'registry-1.docker.io'];

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { runnersValidator } from '#schemas/project/runners/runners.schema.ts';
+import { cached } from '../core/collections.ts';
 import { finding, wholeFile } from '../core/diagnostic.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import { matchesPattern } from '../core/wildcards.ts';
 import { Document } from '../yaml/document.ts';
 import { readAs } from '../yaml/typed.ts';
@@ -37,7 +38,7 @@ export class Project {
   readonly runnersFile: string;
   readonly changelogFile: string;
   readonly recipes: Recipes;
-  private readonly documents = new Map<string, Result<Document> | undefined>();
+  private readonly documents = new Map<string, Result<Document>>();
   private knownMasters?: Masters;
   private knownRunners?: Result<Runners>;
 
@@ -68,12 +69,12 @@ export class Project {
 
   /** Undefined when there is no such file. */
   document(file: string): Result<Document> | undefined {
-    if (!this.documents.has(file)) {
-      const bytes = this.tree.read(file);
-      const { other, eager } = this.options;
-      this.documents.set(file, bytes && Document.read(file, bytes, eager ? new Uint8Array() : other?.read(file)));
-    }
-    return this.documents.get(file);
+    const bytes = this.tree.read(file);
+    const { other, eager } = this.options;
+    return (
+      bytes &&
+      cached(this.documents, file, () => Document.read(file, bytes, eager ? new Uint8Array() : other?.read(file)))
+    );
   }
 
   /** The recipes that a config names, found without validating it. */

@@ -1,18 +1,12 @@
 import { compareEntries, itemsOf } from '../changelog/compare.ts';
-import { InputError } from '../core/failures.ts';
+import { InputError, toResult } from '../core/failures.ts';
 import { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { GitHubContext } from './context.ts';
 
 /** False for a commit that GitHub no longer has, as may happen after a forced push. */
-export function canRead({ git }: GitHubContext, commit: string): boolean {
-  try {
-    return git.commitOf(commit) === commit;
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
-}
+export const canRead = ({ git }: GitHubContext, commit: string): boolean =>
+  toResult(InputError, () => git.commitOf(commit)).value === commit;
 
 /** Whether two commits differ at most in the `pr-link`s of changelog entries. */
 export function onlyLinksDiffer(context: GitHubContext, settings: Settings, first: string, second: string): boolean {

@@ -1,4 +1,4 @@
-import { FindingsError } from '../core/failures.ts';
+import { FindingsError, toResult, type Result } from '../core/failures.ts';
 import { planAddedEntries } from '../plan/command.ts';
 import { openSettings } from '../plan/open.ts';
 import type { Plan } from '../plan/plan.schema.ts';
@@ -24,16 +24,14 @@ export async function baseTip({ github, git }: GitHubContext, { base }: PullRequ
 export async function openPullHead(context: GitHubContext, pull: PullRequest): Promise<PullHead> {
   const [tip, head] = [await baseTip(context, pull), context.git.commitOf(pull.head.sha)];
   const settings = openSettings(context, tip);
-  const mergePlan = (): Plan | undefined => {
-    const policy = { allEvals: policyOf(pull.labels, settings).allEvals };
-    try {
-      return planAddedEntries(context, { base: tip, head, settingsFrom: tip, policy });
-    } catch (error) {
-      if (error instanceof FindingsError) return undefined;
-      throw error;
-    }
+  const options = {
+    base: tip,
+    head,
+    settingsFrom: tip,
+    policy: { allEvals: policyOf(pull.labels, settings).allEvals },
   };
-  let planned: { plan: Plan | undefined } | undefined;
-  const mergeBase = context.git.mergeBase(tip, head);
-  return { head, tip, mergeBase, settings, mergePlan: () => (planned ??= { plan: mergePlan() }).plan };
+  let planned: Result<Plan, FindingsError> | undefined;
+  const mergePlan = (): Plan | undefined =>
+    (planned ??= toResult(FindingsError, () => planAddedEntries(context, options))).value;
+  return { head, tip, mergeBase: context.git.mergeBase(tip, head), settings, mergePlan };
 }

@@ -1,8 +1,8 @@
 import { linkTarget, pullRequestLink } from '../changelog/links.ts';
 import { groupBy } from '../core/collections.ts';
+import { toResult } from '../core/failures.ts';
 import { toJson } from '../core/json.ts';
 import { ARTIFACTS } from '../core/names.ts';
-import { toResult } from '../core/result.ts';
 import type { ValueMap } from '../core/values.ts';
 import { isAgentic, isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';

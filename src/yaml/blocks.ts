@@ -1,4 +1,4 @@
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import { compose, ComposeError } from './compose.ts';
 import { childOf, sameNodes, type ScalarNode, type YamlNode } from './nodes.ts';
 

@@ -1,6 +1,6 @@
 import { finding, wholeFile, type Diagnostic, type Place } from '../core/diagnostic.ts';
 import { decode, encode, encodingOf, type Encoding } from '../core/encoding.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import type { Value } from '../core/values.ts';
 import { blocksOf, blocksOfNode, readByBlocks, type Blocks, type BlockText } from './blocks.ts';
 import { compose, ComposeError, type Composed } from './compose.ts';

@@ -1,4 +1,5 @@
 import type { Edit, Fix } from '../core/diagnostic.ts';
+import { encode } from '../core/encoding.ts';
 import type { Document } from './document.ts';
 import { scalarsIn, type Path } from './nodes.ts';
 import { valueOf } from './scalars.ts';
@@ -38,3 +39,7 @@ export function quotingFix(document: Document, path: Path): Fix | undefined {
   if (/^[[{'"]/.test(line) || scalarsIn(node).some((scalar) => scalar.end > end)) return undefined;
   return { description: 'Quote the text', edits: [{ start: node.start, end, text: JSON.stringify(line) }] };
 }
+
+/** A file's bytes with these edits, in the encoding that it had. */
+export const editedBytes = ({ source, encoding }: Document, edits: readonly Edit[]): Uint8Array =>
+  encode(applyEdits(source.text, edits), encoding);

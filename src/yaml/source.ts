@@ -1,3 +1,4 @@
+import { bisectRight } from 'd3-array';
 import type { Place } from '../core/diagnostic.ts';
 
 /** A file's text, which turns offsets into places. */
@@ -15,12 +16,7 @@ export class SourceText {
       0,
       ...Array.from(this.text.matchAll(/\r\n?|\n/g), (at) => at.index + at[0].length),
     ]);
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((starts[middle] ?? 0) <= start) low = middle;
-      else high = middle - 1;
-    }
+    const low = bisectRight(starts, start, 1) - 1;
     const lineStart = starts[low] ?? 0;
     const source = this.text.slice(lineStart, starts[low + 1]).replace(/[\r\n]+$/, '');
     const column = start - lineStart + 1;

@@ -1,5 +1,5 @@
 import { finding, type Diagnostic } from '../core/diagnostic.ts';
-import type { Result } from '../core/result.ts';
+import type { Result } from '../core/failures.ts';
 import type { RuleId } from '../core/rules.ts';
 import { describeErrors } from '../core/schema/faults.ts';
 import { childSchema, type JsonSchema, type Validator } from '../core/schema/validator.ts';

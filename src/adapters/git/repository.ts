@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { cached } from '../../core/collections.ts';
 import { InputError, UsageError } from '../../core/failures.ts';
 import type { Git, Merges, Remote } from '../../ports/git.ts';
 import type { Tree } from '../../project/tree.ts';
@@ -41,9 +42,7 @@ export class LocalGit implements Git {
   }
 
   treeAt(commit: string): Tree {
-    const tree = this.trees.get(commit) ?? new CommitTree(this.root, commit, this.contents);
-    this.trees.set(commit, tree);
-    return tree;
+    return cached(this.trees, commit, () => new CommitTree(this.root, commit, this.contents));
   }
 
   commitOf(revision: string): string {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { cached } from '../../core/collections.ts';
 import type { Tree } from '../../project/tree.ts';
 import { YAML_LIMITS } from '../../yaml/limits.ts';
 import { attempt, localFiles, statOf } from '../files.ts';
@@ -71,10 +72,8 @@ export function workingTree(root: string): Tree {
   const files = localFiles(root);
   // Each file is read once, so that its stamp and its content agree even while an editor saves it.
   const known = new Map<string, Uint8Array | undefined>();
-  const read = (file: string): Uint8Array | undefined => {
-    if (!known.has(file)) known.set(file, readFromDisk(path.resolve(root, file)));
-    return known.get(file);
-  };
+  const read = (file: string): Uint8Array | undefined =>
+    cached(known, file, () => readFromDisk(path.resolve(root, file)));
   return {
     list(folder) {
       const prefix = prefixOf(folder);

@@ -1,17 +1,11 @@
 import { isError, type Bilingual, type Diagnostic, type Language } from '../../core/diagnostic.ts';
 import { bilingualMarkdown, code, markdownMessage, paragraphs } from '../../core/markdown.ts';
 import { STATUS_NAMES } from '../../core/names.ts';
-import { pluralize } from '../../core/wording.ts';
+import { joinTexts, pluralize } from '../../core/wording.ts';
 import { costBasis, costSummary, costTables } from '../../plan/cost-text.ts';
-import type { ConfigDiff, Diff } from '../../plan/diff/diff.ts';
+import type { ConfigDiff } from '../../plan/diff/diff.ts';
 import { diffPhrase } from '../../plan/diff/text.ts';
-import type { Plan } from '../../plan/plan.schema.ts';
-
-export interface Checked {
-  diagnostics: Diagnostic[];
-  diff: Diff;
-  plan?: Plan;
-}
+import type { CheckReport } from '../command.ts';
 
 const SEVERITY = {
   error: { en: 'Error', zh: '错误' },
@@ -38,21 +32,13 @@ const WORDS = {
 } satisfies Record<Language, object>;
 
 export function checkVerdict(diagnostics: Diagnostic[]): Bilingual {
-  const [errors = 0, warnings = 0, notices = 0] = Object.keys(SEVERITY).map(
-    (name) => diagnostics.filter(({ severity }) => severity === name).length,
-  );
-  const en = [
-    errors && pluralize(errors, 'error'),
-    warnings && pluralize(warnings, 'warning'),
-    notices && pluralize(notices, 'notice'),
-  ].filter(Boolean);
-  const zh = [errors && `${errors} 个错误`, warnings && `${warnings} 个警告`, notices && `${notices} 条提醒`].filter(
-    Boolean,
-  );
-  return {
-    en: `The check ${errors > 0 ? 'failed' : 'passed'}${en.length > 0 ? `: ${en.join(', ')}` : ''}.`,
-    zh: `检查${errors > 0 ? '未通过' : '已通过'}${zh.length > 0 ? `：${zh.join('，')}` : ''}。`,
-  };
+  const counts = Object.entries({ error: '个错误', warning: '个警告', notice: '条提醒' }).map(([name, zh]) => {
+    const { length } = diagnostics.filter(({ severity }) => severity === name);
+    return length > 0 && { en: pluralize(length, name), zh: `${length} ${zh}` };
+  });
+  const { en, zh } = joinTexts(counts, ', ', '，');
+  const [verdict, verdictZh] = diagnostics.some(isError) ? ['failed', '未通过'] : ['passed', '已通过'];
+  return { en: `The check ${verdict}${en && `: ${en}`}.`, zh: `检查${verdictZh}${zh && `：${zh}`}。` };
 }
 
 function list(items: string[], most: number, language: Language): string {
@@ -76,7 +62,10 @@ const diffItem = (diff: ConfigDiff, language: Language): string =>
   code(diff.config) + WORDS[language].colon + markdownMessage(diffPhrase(diff)[language]);
 
 /** The verdict, findings, diff and cost as Markdown in each language, with the cost tables apart. Lists stop after `most` items. */
-export function checkMarkdown({ diagnostics, diff, plan }: Checked, most = Infinity): Bilingual & { tables: string } {
+export function checkMarkdown(
+  { diagnostics, diff, plan }: CheckReport,
+  most = Infinity,
+): Bilingual & { tables: string } {
   const costed = plan && plan.jobs.length > 0 ? plan : undefined;
   const inLanguage = (language: Language): string => {
     const words = WORDS[language];
@@ -102,7 +91,7 @@ export function checkMarkdown({ diagnostics, diff, plan }: Checked, most = Infin
 /** GitHub refuses a step summary above 1 MiB. */
 const LARGEST_SUMMARY = 1_000_000;
 
-export function checkSummary(checked: Checked, most = 2048): string {
+export function checkSummary(checked: CheckReport, most = 2048): string {
   const { tables, ...text } = checkMarkdown(checked, most);
   const summary = `${paragraphs(`## ${STATUS_NAMES.check}`, bilingualMarkdown(text), tables)}\n`;
   return Buffer.byteLength(summary) <= LARGEST_SUMMARY || most === 0

@@ -1,6 +1,5 @@
 import { groupBy } from '../../core/collections.ts';
-import { asFailure, InputError, ServiceError, type Failure } from '../../core/failures.ts';
-import { awaitResult, type Result } from '../../core/result.ts';
+import { asFailure, awaitResult, InputError, ServiceError, type Failure, type Result } from '../../core/failures.ts';
 import { ownValue } from '../../core/values.ts';
 import type { Context } from '../../ports/context.ts';
 import { controlsOf, jobsOn } from '../controls.ts';

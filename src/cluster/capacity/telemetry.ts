@@ -3,9 +3,8 @@ import {
   TELEMETRY_KIND,
   telemetryValidator,
 } from '#schemas/cluster/capacity/telemetry.schema.ts';
-import { InputError } from '../../core/failures.ts';
+import { InputError, toResult } from '../../core/failures.ts';
 import { parseJson } from '../../core/json.ts';
-import { toResult } from '../../core/result.ts';
 import { pathOf, type Validator } from '../../core/schema/validator.ts';
 import type { NodeCounts } from './nodes.ts';
 import type { NodeReading } from './verdict.ts';

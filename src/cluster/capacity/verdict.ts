@@ -1,5 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import type { Result } from '../../core/result.ts';
+import type { Result } from '../../core/failures.ts';
 import { formatNumber, pluralize } from '../../core/wording.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { NodeCounts } from './nodes.ts';

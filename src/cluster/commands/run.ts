@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { asFailure, InputError, UsageError } from '../../core/failures.ts';
 import { RESULTS_FOLDER } from '../../core/names.ts';
-import { suggestionTail } from '../../core/suggest.ts';
 import { pluralize } from '../../core/wording.ts';
-import { canaryOf } from '../../plan/jobs.ts';
+import { canaryOf, jobWithId } from '../../plan/jobs.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import { Runners } from '../../project/runners/runners.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
@@ -71,11 +70,7 @@ function jobsOfCluster(session: RunSession, plan: Plan, jobs: Job[], cluster: st
 }
 
 function chosenJobs(session: RunSession, plan: Plan, { job: id, cluster, runner }: RunOptions): Job[] {
-  const named = id === undefined ? plan.jobs : plan.jobs.filter((job) => job.id === id);
-  if (id !== undefined && named.length === 0) {
-    const ids = plan.jobs.map((job) => job.id);
-    throw new UsageError(`the plan has no job \`${id}\`${suggestionTail(id, ids)}`);
-  }
+  const named = id === undefined ? plan.jobs : [jobWithId(plan, id)];
   const jobs = cluster === undefined ? named : jobsOfCluster(session, plan, named, cluster);
   // One job is what a workflow runs, and there GitHub has matched the runner's labels itself.
   return runner === undefined || id !== undefined ? jobs : jobsOfRunner(session, plan, jobs, runner);

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { InputError } from '../../core/failures.ts';
-import { orThrow } from '../../core/result.ts';
+import { InputError, orThrow } from '../../core/failures.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import { RecipeFile, type Recipe } from '../../project/recipes/recipe.ts';

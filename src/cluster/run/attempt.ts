@@ -3,9 +3,9 @@ import { ARTIFACTS_FOLDER, LOG_FILE, type Cause, type Outcome } from '#schemas/r
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { asFailure } from '../../core/failures.ts';
 import { OWN_FOLDER } from '../../core/names.ts';
+import { joinTexts } from '../../core/wording.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { judgeJob, type JobVerdict } from '../../results/judging/job.ts';
-import { joinTexts } from '../../results/judging/measurement.ts';
 import { isResultFile } from '../../results/rows/result-files.ts';
 import { causeOf } from '../../results/triage/causes.ts';
 import { triage } from '../../results/triage/triage.ts';

@@ -5,10 +5,9 @@ import {
   storedLaunchValidator,
   type StoredLaunch,
 } from '#schemas/cluster/run/launch-record.schema.ts';
-import { asFailure, InputError } from '../../core/failures.ts';
+import { asFailure, awaitResult, Failure, InputError, toResult } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
 import { OWN_FOLDER } from '../../core/names.ts';
-import { awaitResult } from '../../core/result.ts';
 import { redactor } from '../launch/environment.ts';
 import type { LaunchDir } from '../launch/launch.ts';
 import { hasEnded, type SlurmJob } from '../slurm/states.ts';
@@ -119,11 +118,8 @@ export class LaunchRecord implements LaunchDir {
       files.write(keep.log, `${earlier && `${earlier}\n[sweepgate starts the job again]\n`}${this.logText()}`);
     }
     if (!confirmed) return this.save({ keep: undefined });
-    try {
-      files.remove(this.folder);
-    } catch (error) {
-      log.warning(asFailure(error).message);
-    }
+    const { error } = toResult(Failure, () => files.remove(this.folder));
+    if (error) log.warning(error.message);
     files.remove(this.file);
   }
 

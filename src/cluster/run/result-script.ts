@@ -1,8 +1,7 @@
 import path from 'node:path';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { decode } from '../../core/encoding.ts';
-import { asFailure, InputError } from '../../core/failures.ts';
-import { toResult } from '../../core/result.ts';
+import { asFailure, InputError, toResult } from '../../core/failures.ts';
 import type { Variables } from '../../project/variables.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { factsInName, processedName } from '../../results/rows/file-names.ts';

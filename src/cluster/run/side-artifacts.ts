@@ -2,7 +2,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { ARTIFACTS_FOLDER } from '#schemas/results/outcome.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { asFailure } from '../../core/failures.ts';
+import { Failure, toResult } from '../../core/failures.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
 import { kindOf } from '../launch/result-script.ts';
@@ -59,12 +59,10 @@ export function keepSideArtifacts(
     const problems: string[] = [];
     for (const [file, source] of contents) {
       const target = path.join(folder, ARTIFACTS_FOLDER, name, file);
-      try {
-        if (IS_LOG.test(file)) files.write(target, redacted(files.chunks(source), redact));
-        else files.copy(source, target);
-      } catch (error) {
-        problems.push(asFailure(error).message);
-      }
+      const keep = (): void =>
+        IS_LOG.test(file) ? files.write(target, redacted(files.chunks(source), redact)) : files.copy(source, target);
+      const { error } = toResult(Failure, keep);
+      if (error) problems.push(error.message);
     }
     if (problems.length === 0) continue;
     warnings.push({

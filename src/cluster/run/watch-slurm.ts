@@ -1,4 +1,4 @@
-import { awaitResult } from '../../core/result.ts';
+import { awaitResult } from '../../core/failures.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import {
   endedInSlurm,

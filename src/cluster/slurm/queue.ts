@@ -1,5 +1,4 @@
-import type { Failure } from '../../core/failures.ts';
-import { awaitResult, type Result } from '../../core/result.ts';
+import { awaitResult, type Failure, type Result } from '../../core/failures.ts';
 import type { CapacityPorts } from '../ports.ts';
 import type { SlurmJob } from './states.ts';
 

@@ -1,6 +1,13 @@
 // For *.schema.ts modules only. The build runs those and bundles their results, so nothing here ships.
 import { Ajv, type Options, type ValidateFunction } from 'ajv';
-import Type, { type Static, type TObject, type TObjectOptions, type TProperties, type TSchema } from 'typebox';
+import Type, {
+  type Static,
+  type TBoolean,
+  type TObject,
+  type TObjectOptions,
+  type TProperties,
+  type TSchema,
+} from 'typebox';
 import { without } from '../collections.ts';
 import type { JsonSchema, Validator } from './validator.ts';
 
@@ -33,3 +40,20 @@ export function tolerant<S extends TSchema>(schema: S): S {
     value?.additionalProperties === false && !value.patternProperties ? without(value, 'additionalProperties') : value;
   return JSON.parse(JSON.stringify(schema, open)) as S;
 }
+
+export const Name = Type.String({
+  pattern: '^\\S([^\\x00-\\x1f]*\\S)?$',
+  description: 'Text on one line, without spaces at its ends',
+});
+export const Size = Type.Integer({ minimum: 1, maximum: 1_000_000_000 });
+export const Count = Type.Integer({ minimum: 0 });
+export const Rate = Type.Number({ minimum: 0 });
+export const Quantities = Type.Record(Type.String(), Type.Number({ minimum: 0 }));
+export const InsidePath = Type.String({
+  pattern: '^(?!/)(?!(.*/)?\\.\\.(/|$))\\S',
+  description: 'A relative path that stays inside the project',
+});
+/** A command, which no shell reads. */
+export const Words = Type.Array(Type.String({ pattern: '^[^\\x00]*$' }), { minItems: 1 });
+
+export const flag = (description: string, value = false): TBoolean => Type.Boolean({ description, default: value });

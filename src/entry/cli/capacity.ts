@@ -16,7 +16,7 @@ import { capacityPorts } from '../cluster-ports.ts';
 import { parseWait } from '../wait.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
-import { contextOf, printJson, printText } from './terminal.ts';
+import { contextOf, printAs, printJson } from './terminal.ts';
 
 interface Flags extends PlanFlags {
   cluster?: string[];
@@ -74,11 +74,11 @@ export function addCapacityCommand(program: Command): void {
         return printJson(await snapshot(capacityPorts(), id, flags.partition));
       }
       const verdicts = await verdictsFor(flags, command);
-      if (flags.format === 'json') printJson(capacityDocument(verdicts));
-      else
-        printText(
-          columns(verdicts.map(({ id, verdict, reason }) => [id, verdict, reason.en])) || 'The plan has no jobs there.',
-        );
+      printAs(
+        flags.format,
+        capacityDocument(verdicts),
+        columns(verdicts.map(({ id, verdict, reason }) => [id, verdict, reason.en])) || 'The plan has no jobs there.',
+      );
       process.exitCode = closedGate(verdicts)?.exitCode ?? 0;
     });
 }

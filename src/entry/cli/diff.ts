@@ -4,7 +4,7 @@ import { beyondAllowed, diff } from '../../plan/diff/command.ts';
 import { diffText } from '../../plan/diff/text.ts';
 import type { ChangeOptions } from '../../plan/open.ts';
 import { formatOption, subcommand, withRevisions } from './options.ts';
-import { contextOf, printJson, printText } from './terminal.ts';
+import { contextOf, printAs } from './terminal.ts';
 
 interface Flags extends ChangeOptions {
   only?: string[];
@@ -22,8 +22,7 @@ export function addDiffCommand(program: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(({ only, format, base, head }: Flags, command: Command) => {
       const configs = diff(contextOf(command), { base, head });
-      if (format === 'json') printJson({ configs });
-      else printText(diffText(configs));
+      printAs(format, { configs }, diffText(configs));
       const others = only ? beyondAllowed(configs, only) : [];
       if (others.length > 0) throw new InputError(`more changed than ${only?.join(', ')}:\n${others.join('\n')}`);
     });

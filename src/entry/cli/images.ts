@@ -5,7 +5,7 @@ import { outdated } from '../../images/outdated.ts';
 import { bumpText, outdatedText } from '../../images/text.ts';
 import { openProject } from '../../plan/open.ts';
 import { formatOption, subcommand } from './options.ts';
-import { contextOf, printJson, printText } from './terminal.ts';
+import { contextOf, printAs, printJson, printText } from './terminal.ts';
 
 interface Format {
   format: 'text' | 'json';
@@ -26,8 +26,7 @@ function addOutdatedCommand(program: Command): void {
         openRegistry(process.env),
         keys.length > 0 ? keys : ['*'],
       );
-      if (format === 'json') printJson({ configs });
-      else printText(outdatedText(configs));
+      printAs(format, { configs }, outdatedText(configs));
       if (configs.some(({ status }) => status === 'unchecked')) process.exitCode = 3;
     });
 }

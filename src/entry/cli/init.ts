@@ -6,7 +6,7 @@ import { pluralize } from '../../core/wording.ts';
 import { init, type InitOptions, type Installation } from '../../init/init.ts';
 import type { ActionSource } from '../../init/installation.ts';
 import { formatOption, subcommand } from './options.ts';
-import { contextOf, printJson, printText } from './terminal.ts';
+import { contextOf, printAs } from './terminal.ts';
 
 function actionSource(text: string): ActionSource {
   const [, repo, ref] = /^(\w[\w.-]*\/[\w.-]+)@(\w[\w./+-]*)$/.exec(text) ?? [];
@@ -49,7 +49,6 @@ export function addInitCommand(program: Command): void {
       const branch = flags.branch ?? context.git.defaultBranchName();
       // This runs from dist/chunks/.
       const installation = init(context, localFiles(path.join(import.meta.dirname, '../..')), { ...flags, branch });
-      if (flags.format === 'json') printJson(installation);
-      else printText(installationText(installation, flags.dryRun ?? false));
+      printAs(flags.format, installation, installationText(installation, flags.dryRun ?? false));
     });
 }

@@ -3,7 +3,7 @@ import { refresh, type RefreshOptions } from '../../pull-requests/refresh/refres
 import { candidateLine } from '../../pull-requests/refresh/text.ts';
 import { refreshServices } from '../refresh-services.ts';
 import { formatOption, repositoryName, subcommand } from './options.ts';
-import { contextOf, printJson, printText } from './terminal.ts';
+import { contextOf, printAs } from './terminal.ts';
 
 export function addRefreshCommand(program: Command): void {
   const description = 'Take the steps that are due on image refresh pull requests, and open new ones.';
@@ -24,8 +24,7 @@ export function addRefreshCommand(program: Command): void {
           ...flags,
           config,
         });
-        if (format === 'json') printJson({ candidates });
-        else printText(candidates.map(candidateLine).join('\n') || 'Nothing is due.');
+        printAs(format, { candidates }, candidates.map(candidateLine).join('\n') || 'Nothing is due.');
         process.exitCode = exitCode;
       },
     );

@@ -10,7 +10,7 @@ import { collectionText, comparisonText } from '../../results/report/text.ts';
 import type { SweepResult } from '../../results/sweep.ts';
 import { baselineSources } from '../baseline-sources.ts';
 import { formatOption, positiveInteger, repositoryName, subcommand } from './options.ts';
-import { contextOf, printJson, printText } from './terminal.ts';
+import { contextOf, printAs, printJson, printText } from './terminal.ts';
 
 interface Flags {
   plan: string;
@@ -55,8 +55,7 @@ function runCollect(flags: Flags & { output: string }, command: Command): void {
   const folders = writeSweepArtifacts(context.files, flags.output, sweep.plan, sweep);
   for (const folder of folders) context.log.info(`wrote ${folder}`);
   const { counts, jobs, causes } = sweepSummary(sweep);
-  if (flags.format === 'json') printJson({ counts, jobs, causes });
-  else printText(collectionText(sweep));
+  printAs(flags.format, { counts, jobs, causes }, collectionText(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
@@ -64,8 +63,7 @@ async function runCompare(flags: Flags, command: Command): Promise<void> {
   const context = contextOf(command);
   const sweep = await compared(context, flags);
   for (const note of [...sweep.jobs.flatMap(({ faults }) => faults), ...sweep.notes]) context.log.warning(note.en);
-  if (flags.format === 'json') printJson(comparisonJson(sweep));
-  else printText(comparisonText(sweep));
+  printAs(flags.format, comparisonJson(sweep), comparisonText(sweep));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 

@@ -8,7 +8,7 @@ import { openSession } from '../cluster-ports.ts';
 import { parseWait } from '../wait.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
-import { contextOf, printJson, printText } from './terminal.ts';
+import { contextOf, printAs } from './terminal.ts';
 
 interface Flags extends PlanFlags, Omit<RunOptions, 'gate' | 'stage' | 'attempt'> {
   gate: boolean;
@@ -56,11 +56,10 @@ export function addRunCommand(program: Command): void {
       };
       if (flags.dryRun) {
         const jobs = dryRun(session, plan, options);
-        return flags.format === 'json' ? printJson({ jobs }) : printText(dryRunText(jobs));
+        return printAs(flags.format, { jobs }, dryRunText(jobs));
       }
       const jobs = await run(session, plan, options);
-      if (flags.format === 'json') printJson({ jobs });
-      else printText(runSummary(jobs));
+      printAs(flags.format, { jobs }, runSummary(jobs));
       if (jobs.some(({ verdict }) => verdict !== 'passed')) process.exitCode = 1;
     });
 }

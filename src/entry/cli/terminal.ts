@@ -25,6 +25,10 @@ export function printJson(value: unknown): void {
   process.stdout.write(toJson(value));
 }
 
+/** A command's result, by its `--format`. */
+export const printAs = (format: string, json: unknown, text: string): void =>
+  format === 'json' ? printJson(json) : printText(text);
+
 /** One line unless a person reads it, since workflows put a matrix in $GITHUB_OUTPUT as `name=value`. */
 export function printMatrix(value: unknown): void {
   process.stdout.write(process.stdout.isTTY ? toJson(value) : `${JSON.stringify(value)}\n`);

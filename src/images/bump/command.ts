@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { InputError } from '../../core/failures.ts';
-import { orThrow } from '../../core/result.ts';
+import { InputError, orThrow } from '../../core/failures.ts';
 import { openProject } from '../../plan/open.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Registry } from '../../ports/registry.ts';

@@ -1,14 +1,13 @@
 import { appendEntry } from '../../changelog/edit.ts';
 import { groupBy } from '../../core/collections.ts';
-import { encode } from '../../core/encoding.ts';
-import { FindingsError, InputError } from '../../core/failures.ts';
-import { orThrow } from '../../core/result.ts';
+import type { Edit } from '../../core/diagnostic.ts';
+import { FindingsError, InputError, orThrow } from '../../core/failures.ts';
 import { expandAll } from '../../matrix/expand.ts';
 import { concurrenciesOf } from '../../matrix/row.ts';
 import { changesBeyond, diffChange } from '../../plan/diff/diff.ts';
 import { Project } from '../../project/project.ts';
 import type { Tree } from '../../project/tree.ts';
-import { applyEdits } from '../../yaml/edit.ts';
+import { editedBytes } from '../../yaml/edit.ts';
 import { replacementsFor, type BumpTarget, type Replacement } from './edits.ts';
 import { assertNoOtherConfigChanges } from './other-configs.ts';
 
@@ -34,22 +33,9 @@ function withFiles(tree: Tree, files: ReadonlyMap<string, Uint8Array>): Tree {
 }
 
 function editedFiles(replacements: Replacement[]): [file: string, bytes: Uint8Array][] {
-  return Array.from(
-    groupBy(replacements, ({ document }) => document.file),
-    ([file, group]) => {
-      const { source, encoding } = group[0].document;
-      return [
-        file,
-        encode(
-          applyEdits(
-            source.text,
-            group.map(({ edit }) => edit),
-          ),
-          encoding,
-        ),
-      ];
-    },
-  );
+  const byFile = [...groupBy(replacements, ({ document }) => document.file)];
+  const editOf = ({ edit }: Replacement): Edit => edit;
+  return byFile.map(([file, group]) => [file, editedBytes(group[0].document, group.map(editOf))]);
 }
 
 function changelogWith(project: Project, targets: BumpTarget[]): Uint8Array {

@@ -3,9 +3,8 @@ import { SCENARIOS } from '#schemas/project/configs/master.schema.ts';
 import { linkedRepository } from '../../changelog/change.ts';
 import { appendEntry, entryText, replacePlaceholders, type NewEntry } from '../../changelog/edit.ts';
 import { pullRequestLink, type LinkRepository } from '../../changelog/links.ts';
-import { FindingsError, InputError, UsageError } from '../../core/failures.ts';
-import { orThrow } from '../../core/result.ts';
-import { keyHint, resolveKeys } from '../../matrix/keys.ts';
+import { InputError, orThrow, UsageError } from '../../core/failures.ts';
+import { requireKeys } from '../../matrix/keys.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Document } from '../../yaml/document.ts';
 import { changelogChange, type Change } from '../change.ts';
@@ -58,13 +57,7 @@ export function addEntry(
   const { masters, changelogFile } = change.head;
   const { head: document } = orThrow(changelogChange(change));
   const keys = fields['config-keys'];
-  const { unmatched, complete } = resolveKeys(masters, keys ?? []);
-  if (!complete) throw new FindingsError(masters.faults);
-  if (unmatched[0] !== undefined) {
-    throw new InputError(
-      [`no config matches \`${unmatched[0]}\``, keyHint(masters, unmatched[0])?.en].filter(Boolean).join('; '),
-    );
-  }
+  requireKeys(masters, keys ?? []);
   const subject = keys ? { 'config-keys': keys } : unmeasured(change);
   const entry: NewEntry = {
     ...fields,

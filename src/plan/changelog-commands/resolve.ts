@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { mergeChangelogs } from '../../changelog/merge.ts';
-import { InputError } from '../../core/failures.ts';
-import { orThrow } from '../../core/result.ts';
+import { InputError, orThrow } from '../../core/failures.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Stages } from '../../ports/git.ts';
 import { Document } from '../../yaml/document.ts';

@@ -1,9 +1,9 @@
 import { EVAL_FIELDS } from '#schemas/matrix/row.schema.ts';
 import { SCENARIOS, type Role, type Scenario } from '#schemas/project/configs/master.schema.ts';
-import { groupBy, without } from '../../core/collections.ts';
+import { cached, groupBy, without } from '../../core/collections.ts';
 import { distinctFindings, type Diagnostic } from '../../core/diagnostic.ts';
 import { canonical } from '../../core/digest.ts';
-import type { Result } from '../../core/result.ts';
+import type { Result } from '../../core/failures.ts';
 import { isMap } from '../../core/values.ts';
 import { expandAll } from '../../matrix/expand.ts';
 import { isMultiNode } from '../../matrix/row.ts';
@@ -84,9 +84,7 @@ class Points {
   constructor(private readonly project: Project) {}
 
   of(key: string): Result<Point[]> {
-    const points = this.known.get(key) ?? this.expand(key);
-    this.known.set(key, points);
-    return points;
+    return cached(this.known, key, () => this.expand(key));
   }
 
   /** The points of every config that could have one in common with the config `key` of another revision. */

@@ -1,5 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { pluralize } from '../../core/wording.ts';
+import { joinTexts, pluralize } from '../../core/wording.ts';
 import { isImageField, type ConfigDiff } from './diff.ts';
 
 const MOST_FIELDS_NAMED = 8;
@@ -30,8 +30,8 @@ export function diffPhrase({ added, removed, changed, unchanged, moved, fields }
     removed > 0 && { en: `${pluralize(removed, 'point')} removed`, zh: `删除 ${removed} 个测点` },
     moved > 0 && { en: `${pluralize(moved, 'point')} moved between configs`, zh: `${moved} 个测点在配置间移动` },
     unchanged > 0 && { en: `${unchanged} unchanged`, zh: `${unchanged} 个不变` },
-  ].filter((part) => part !== false);
-  return { en: parts.map(({ en }) => en).join(', '), zh: parts.map(({ zh }) => zh).join('，') };
+  ];
+  return joinTexts(parts, ', ', '，');
 }
 
 export function diffText(configs: ConfigDiff[]): string {

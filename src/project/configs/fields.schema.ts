@@ -1,8 +1,7 @@
 // The fields of a config that shape a measurement. A row here puts a field into the schema, the matrix rows, the job's
 // variables and name, the result rows and the baseline key.
 import Type, { type TSchema } from 'typebox';
-import { fields } from '../../core/schema/define.ts';
-import { Name } from '../../core/schema/scalars.schema.ts';
+import { fields, Name } from '../../core/schema/define.ts';
 
 /** Where a field may stand. A `worker` is a single-node entry or any role. */
 export type FieldLevel = 'config' | 'entry' | 'multi-node entry' | 'agentic entry' | 'worker' | 'role';

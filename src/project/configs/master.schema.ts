@@ -1,6 +1,5 @@
 import Type, { type Static, type TSchema } from 'typebox';
-import { defineValidator, fields } from '../../core/schema/define.ts';
-import { Quantities, Size } from '../../core/schema/scalars.schema.ts';
+import { defineValidator, fields, Quantities, Size } from '../../core/schema/define.ts';
 import { Degree, DegreeOrOne, FIELD_TABLE, schemasOn } from './fields.schema.ts';
 
 export const SCENARIOS = ['fixed-seq-len', 'agentic-coding'] as const;

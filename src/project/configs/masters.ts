@@ -1,6 +1,7 @@
 import { multiNodeValidator, singleNodeValidator, type Config } from '#schemas/project/configs/master.schema.ts';
+import { cached } from '../../core/collections.ts';
 import { distinctFindings, finding, type Diagnostic } from '../../core/diagnostic.ts';
-import type { Result } from '../../core/result.ts';
+import type { Result } from '../../core/failures.ts';
 import type { Block } from '../../yaml/blocks.ts';
 import type { Document } from '../../yaml/document.ts';
 import { childOf, nodeAt, type YamlNode } from '../../yaml/nodes.ts';
@@ -114,9 +115,7 @@ export class Masters {
 
   /** For a key from `keys`. */
   config(key: string): Result<NamedConfig> {
-    const known = this.read.get(key) ?? this.validate(key);
-    this.read.set(key, known);
-    return known;
+    return cached(this.read, key, () => this.validate(key));
   }
 
   private validate(key: string): Result<NamedConfig> {

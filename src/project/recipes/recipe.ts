@@ -1,6 +1,6 @@
 import { finding, type Place } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
-import type { Result } from '../../core/result.ts';
+import type { Result } from '../../core/failures.ts';
 import { isMap, mergeOver, setKey, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { Document } from '../../yaml/document.ts';
 import { childOf, type Path } from '../../yaml/nodes.ts';

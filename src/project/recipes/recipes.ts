@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { groupBy } from '../../core/collections.ts';
+import { cached, groupBy } from '../../core/collections.ts';
 import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
-import type { Result } from '../../core/result.ts';
+import type { Result } from '../../core/failures.ts';
 import { suggestion } from '../../core/suggest.ts';
 import type { Document } from '../../yaml/document.ts';
 import type { YamlNode } from '../../yaml/nodes.ts';
@@ -34,7 +34,7 @@ export class Recipes {
   /** From the repository root, with a final `/`. */
   readonly folder: string;
 
-  private readonly files = new Map<string, Result<RecipeFile> | undefined>();
+  private readonly files = new Map<string, Result<RecipeFile>>();
   private byPart?: Map<string, [folderOrName: string, file: string][]>;
   private readonly located = new Map<string, RecipeReference>();
   private readonly resolved = new Map<string, Resolution>();
@@ -65,9 +65,7 @@ export class Recipes {
   }
 
   locate(reference: string): RecipeReference {
-    const known = this.located.get(reference) ?? this.parse(reference);
-    this.located.set(reference, known);
-    return known;
+    return cached(this.located, reference, () => this.parse(reference));
   }
 
   private parse(reference: string): RecipeReference {
@@ -94,9 +92,7 @@ export class Recipes {
 
   resolve(reference: string, framework: string): Resolution {
     if (this.settings['foreign-frameworks'].includes(framework)) return { state: 'foreign' };
-    const resolution = this.resolved.get(reference) ?? this.select(this.locate(reference));
-    this.resolved.set(reference, resolution);
-    return resolution;
+    return cached(this.resolved, reference, () => this.select(this.locate(reference)));
   }
 
   /** Why a reference in `document` gives no recipe. */
@@ -145,13 +141,8 @@ export class Recipes {
   /** A slip is in the name or in the folder, and comparing with every recipe would take longer than the check. */
   private nearestFile(file: string): Bilingual | undefined {
     const { dir, base } = path.posix.parse(file.toLowerCase());
-    const keysOf = (known: string): [string, string][] => {
-      const parts = path.posix.parse(known.toLowerCase());
-      return [
-        [parts.dir, known],
-        [parts.base, known],
-      ];
-    };
+    const keysOf = (known: string): [string, string][] =>
+      [path.posix.dirname(known), path.posix.basename(known)].map((part) => [part.toLowerCase(), known]);
     const byPart = (this.byPart ??= groupBy(this.tree.list(this.folder).flatMap(keysOf), ([part]) => part));
     const near = [dir, base]
       .flatMap((part) => byPart.get(part) ?? [])
@@ -161,12 +152,11 @@ export class Recipes {
 
   private select({ file, selector }: RecipeReference): Resolution {
     if (file === undefined) return { state: 'no-file' };
-    if (!this.files.has(file)) {
-      const bytes = this.tree.read(file);
-      this.files.set(file, bytes && RecipeFile.read(file, bytes, this.resourcesOnly ? RESOURCE_KEYS : undefined));
-    }
-    const { value: found, error } = this.files.get(file) ?? {};
-    if (!found) return error ? { state: 'unreadable', faults: error } : { state: 'no-file' };
+    const bytes = this.tree.read(file);
+    if (!bytes) return { state: 'no-file' };
+    const only = this.resourcesOnly ? RESOURCE_KEYS : undefined;
+    const { value: found, error } = cached(this.files, file, () => RecipeFile.read(file, bytes, only));
+    if (error) return { state: 'unreadable', faults: error };
     const recipe = found.select(selector);
     return recipe ? { state: 'found', recipe } : { state: 'no-variant', file: found };
   }

@@ -1,6 +1,5 @@
 import Type, { type Static, type TArray, type TOptional, type TRecord, type TString } from 'typebox';
-import { fields } from '../../core/schema/define.ts';
-import { Name, Quantities, Size } from '../../core/schema/scalars.schema.ts';
+import { fields, Name, Quantities, Size } from '../../core/schema/define.ts';
 
 export const hardwareFields = {
   'gpus-per-node': Type.Optional(Size),

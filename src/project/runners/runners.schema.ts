@@ -1,6 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineValidator, fields } from '../../core/schema/define.ts';
-import { Name } from '../../core/schema/scalars.schema.ts';
+import { defineValidator, fields, Name } from '../../core/schema/define.ts';
 import { Cluster, hardwareFields } from './cluster.schema.ts';
 
 export const RunnersFile = fields(

@@ -1,3 +1,4 @@
+import { cached } from '../../core/collections.ts';
 import { ownValue } from '../../core/values.ts';
 import type { Cluster } from './cluster.schema.ts';
 import type { RunnersFile } from './runners.schema.ts';
@@ -34,11 +35,9 @@ export class Runners {
     const own = clusterId(label);
     if (own !== undefined) return [own];
     const names = this.names(label) ?? [label];
-    const ids =
-      this.reached.get(label) ??
-      this.clusterIds.filter((id) => this.names(clusterLabel(id))?.some((name) => names.includes(name)));
-    this.reached.set(label, ids);
-    return ids;
+    return cached(this.reached, label, () =>
+      this.clusterIds.filter((id) => this.names(clusterLabel(id))?.some((name) => names.includes(name))),
+    );
   }
 
   /** What is stated for this very label. */

@@ -1,6 +1,5 @@
 import Type, { type TEnum, type TNumber } from 'typebox';
-import { fields, section } from '../../core/schema/define.ts';
-import { flag, InsidePath, Name, Words } from '../../core/schema/scalars.schema.ts';
+import { fields, flag, InsidePath, Name, section, Words } from '../../core/schema/define.ts';
 
 const Score = Type.Number({ minimum: 0, maximum: 1 });
 const share = (description: string, value: number): TNumber => Type.With(Score, { default: value, description });

@@ -1,6 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { fields, section } from '../../core/schema/define.ts';
-import { Name, Size, Words } from '../../core/schema/scalars.schema.ts';
+import { fields, Name, section, Size, Words } from '../../core/schema/define.ts';
 import { OWN_VARIABLES, type Variables } from '../variables.ts';
 
 const variables = {

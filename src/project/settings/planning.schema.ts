@@ -1,7 +1,6 @@
 import Type, { type TString } from 'typebox';
 import { RULES } from '../../core/rules.ts';
-import { fields, section } from '../../core/schema/define.ts';
-import { flag, InsidePath, Name, Size } from '../../core/schema/scalars.schema.ts';
+import { fields, flag, InsidePath, Name, section, Size } from '../../core/schema/define.ts';
 
 const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
 const Severity = Type.Optional(Type.Enum(['error', 'warning', 'notice']));

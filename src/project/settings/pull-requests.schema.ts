@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { section } from '../../core/schema/define.ts';
+import { Name, section } from '../../core/schema/define.ts';
 
 export const pullRequestFields = {
   'pull-requests': section(
@@ -11,5 +11,32 @@ export const pullRequestFields = {
       }),
     },
     'How pull requests start sweeps',
+  ),
+  'reuse-paths': Type.Array(Name, {
+    default: [],
+    description:
+      "Files beside the jobs' launch scripts that shape results, as .gitignore patterns from the project root. A change to one after a sweep needs a new reuse command",
+  }),
+  ingest: section(
+    {
+      repository: Type.Optional(
+        Type.String({ pattern: '^[\\w.-]+/[\\w.-]+$', description: 'OWNER/NAME of the repository that is told' }),
+      ),
+      payload: Type.Record(Type.String(), Type.String(), {
+        default: {},
+        maxProperties: 8,
+        description: 'More fields for `client_payload`, which GitHub limits to ten',
+      }),
+    },
+    "The repository_dispatch that hands on the default branch's results",
+  ),
+  'sign-off': section(
+    {
+      teams: Type.Record(Type.String(), Type.Array(Name), {
+        default: {},
+        description: 'The logins behind a team or an e-mail address in CODEOWNERS, such as `acme/gpu: [login]`',
+      }),
+    },
+    "The code owners' sign-off",
   ),
 };

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { PRESET_SETTINGS, settingsValidator, type Settings } from '#schemas/project/settings/settings.schema.ts';
-import type { Result } from '../../core/result.ts';
+import type { Result } from '../../core/failures.ts';
 import { isMap, mergeOver, valueAt } from '../../core/values.ts';
 import { Document } from '../../yaml/document.ts';
 import { readAs } from '../../yaml/typed.ts';

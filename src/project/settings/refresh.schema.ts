@@ -1,6 +1,5 @@
 import Type, { type TNumber } from 'typebox';
-import { section } from '../../core/schema/define.ts';
-import { Name, Size } from '../../core/schema/scalars.schema.ts';
+import { Name, section, Size } from '../../core/schema/define.ts';
 
 const days = (description: string): TNumber => Type.Number({ minimum: 0, default: 7, description });
 

@@ -1,6 +1,5 @@
 import Type, { type TNumber, type TObject, type TOptional, type TString } from 'typebox';
-import { fields, section } from '../../core/schema/define.ts';
-import { Name } from '../../core/schema/scalars.schema.ts';
+import { fields, Name, section } from '../../core/schema/define.ts';
 
 const address = (description: string): TOptional<TString> =>
   Type.Optional(Type.String({ pattern: '^https?://[^\\s<>()]+$', description }));

@@ -2,7 +2,6 @@ import Type, { type Static } from 'typebox';
 import { validated } from '../../core/json.ts';
 import { defineValidator, fields } from '../../core/schema/define.ts';
 import { PRESET_NAMES, presetValues, type PresetName } from '../presets/table.ts';
-import { approvalFields } from './approvals.schema.ts';
 import { jobResultFields } from './job-results.schema.ts';
 import { launchFields } from './launch.schema.ts';
 import { planningFields } from './planning.schema.ts';
@@ -22,7 +21,7 @@ export const Settings = fields(
     ...resultFields,
     ...workflowFields,
     ...pullRequestFields,
-    ...approvalFields,
+
     ...refreshFields,
   },
   { title: 'sweepgate settings' },

@@ -1,5 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { Failure } from '../../core/failures.ts';
+import { awaitResult } from '../../core/failures.ts';
 import { openSettings } from '../../plan/open.ts';
 import { policyOf } from '../../plan/policy.ts';
 import type { Comment, PullRequest } from '../../ports/github.ts';
@@ -33,13 +33,8 @@ async function approve(
   const dispatchId = `comment-${comment.id}`;
   if (await findRun(github, dispatchId, comment.createdAt)) return undefined;
   const inputs = { 'test-name': sweepName(pull.number), ref: sha, pr: pull.number, 'sweep-label': label };
-  let runId;
-  try {
-    runId = await startRun(github, { inputs, dispatchId }, log);
-  } catch (error) {
-    if (error instanceof Failure) return REFUSALS.notStarted(error.message);
-    throw error;
-  }
+  const { value: runId, error } = await awaitResult(startRun(github, { inputs, dispatchId }, log));
+  if (error) return REFUSALS.notStarted(error.message);
   log.info(`Dispatched run ${runId} for ${sha}.`);
   await announceDispatch(github, { pullRequest: pull.number, runId, trigger: 'approval', head: sha, name: label });
   return undefined;

@@ -1,6 +1,6 @@
 import { controlsOf } from '../../cluster/controls.ts';
 import { digestOf } from '../../core/digest.ts';
-import { Failure } from '../../core/failures.ts';
+import { awaitResult } from '../../core/failures.ts';
 import { shortened } from '../../core/wording.ts';
 import { costSummary } from '../../plan/cost-text.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
@@ -44,12 +44,8 @@ export async function publish(github: GitHub, pullRequest: number | undefined, n
 
 /** A comment that can't be written is no reason to stop a sweep. Dependabot's token, for one, may not write. */
 export async function withoutFailing({ log }: Context, writing: Promise<unknown>): Promise<void> {
-  try {
-    await writing;
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    log.warning(`the pull request's comment was not updated: ${error.message}`);
-  }
+  const { error } = await awaitResult(writing);
+  if (error) log.warning(`the pull request's comment was not updated: ${error.message}`);
 }
 
 /** Says that the plan's jobs wait at the capacity gate or, with no gate or once `admitted`, that they run. */

@@ -1,5 +1,6 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { code, markdownMessage, paragraphs } from '../../core/markdown.ts';
+import { code, markdownMessage } from '../../core/markdown.ts';
+import { joinTexts } from '../../core/wording.ts';
 import type { RunState } from './runs.schema.ts';
 
 export const STATES: Record<RunState, Bilingual & { sign: string }> = {
@@ -21,10 +22,7 @@ export const nextStep = ({ en, zh }: Bilingual): Bilingual => ({
 export const asMarkdown = ({ en, zh }: Bilingual): Bilingual => ({ en: markdownMessage(en), zh: markdownMessage(zh) });
 
 /** Paragraphs in both languages. */
-export function together(...parts: (Bilingual | false | undefined)[]): Bilingual {
-  const present = parts.flatMap((part) => part || []);
-  return { en: paragraphs(...present.map(({ en }) => en)), zh: paragraphs(...present.map(({ zh }) => zh)) };
-}
+export const together = (...parts: (Bilingual | false | undefined)[]): Bilingual => joinTexts(parts, '\n\n', '\n\n');
 
 export const listed = (names: string[]): Bilingual => ({
   en: names.map(code).join(', '),

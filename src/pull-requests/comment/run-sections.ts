@@ -1,6 +1,7 @@
 import { RUNS_VERSION, runsValidator, type RunRecord } from '#schemas/pull-requests/comment/runs.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { code, table } from '../../core/markdown.ts';
+import { joinTexts } from '../../core/wording.ts';
 import { STATES, together } from './messages.ts';
 import type { Content, Section } from './sections.schema.ts';
 
@@ -43,11 +44,11 @@ function opening(
     name !== undefined && { en: code(name), zh: code(name) },
     trigger === 'push' && { en: 'after the merge', zh: '合并之后' },
   ];
-  const line = (language: keyof Bilingual): string => facts.flatMap((fact) => (fact ? fact[language] : [])).join(' · ');
-  return together(
-    { en: `### ${words.sign} ${title.en}: ${words.en}`, zh: `### ${words.sign} ${title.zh}：${words.zh}` },
-    { en: line('en'), zh: line('zh') },
-  );
+  const heading = {
+    en: `### ${words.sign} ${title.en}: ${words.en}`,
+    zh: `### ${words.sign} ${title.zh}：${words.zh}`,
+  };
+  return together(heading, joinTexts(facts, ' · ', ' · '));
 }
 
 function runTable(heading: string, runs: RunRecord[], link: RunLinker): string[] {

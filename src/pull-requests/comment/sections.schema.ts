@@ -1,13 +1,11 @@
 import Type, { type Static } from 'typebox';
-import { defineValidator } from '../../core/schema/define.ts';
+import { Count, defineValidator } from '../../core/schema/define.ts';
 
 export const COMMENT_VERSION = 1;
 
 /** In the order in which they are shown. */
 export const SECTIONS = ['command', 'check', 'sweep', 'targeted', 'reuse', 'sign-off', 'refresh'] as const;
 export type SectionName = (typeof SECTIONS)[number];
-
-const Count = Type.Integer({ minimum: 0 });
 
 const writerFields = { runId: Count, attempt: Count };
 

@@ -1,6 +1,5 @@
-import { InputError, ServiceError, UsageError } from '../../core/failures.ts';
+import { InputError, orThrow, ServiceError, UsageError } from '../../core/failures.ts';
 import { WORKFLOW_FILES, WORKFLOW_FOLDER } from '../../core/names.ts';
-import { orThrow } from '../../core/result.ts';
 import { isMap, valueAt } from '../../core/values.ts';
 import { formatNumber } from '../../core/wording.ts';
 import type { Log } from '../../ports/context.ts';

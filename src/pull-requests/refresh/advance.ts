@@ -5,7 +5,7 @@ import {
   type Progress,
   type Smoke,
 } from '#schemas/pull-requests/refresh/progress.schema.ts';
-import { InputError } from '../../core/failures.ts';
+import { Failure, InputError, toResult } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
 import { shortened } from '../../core/wording.ts';
 import { hasLabel } from '../../plan/policy.ts';
@@ -38,13 +38,9 @@ class CandidateRunner {
     const { steps } = this.report;
     const { settings } = this.context.base.project;
     const isTheirs = hasLabel(this.pull.labels, settings.refresh['hand-off-label']);
-    let candidate;
-    try {
-      candidate = readCandidate(this.pull.body, this.pull.head.ref);
-    } catch (error) {
-      if (isTheirs || this.pull.state === 'closed') return { state: 'handed-off' };
-      throw error;
-    }
+    const { value: candidate, error } = toResult(Failure, () => readCandidate(this.pull.body, this.pull.head.ref));
+    if (error && (isTheirs || this.pull.state === 'closed')) return { state: 'handed-off' };
+    if (error) throw error;
     Object.assign(this.report, { config: candidate.config, image: candidate.image });
     await this.loadProgress();
     while (steps.length < MOST_STEPS) {
@@ -111,11 +107,10 @@ class CandidateRunner {
     const { github, base, git } = this.context;
     const smokes = [...this.progress.smokes.slice(0, again ? -1 : undefined), { commit, sentAt: github.clock.now() }];
     const tree = git.treeAt(git.commitOf(commit));
-    let plan;
-    try {
-      plan = configPlan(new Project(tree, base.project.settings), candidate.config, true);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+    const { value: plan, error } = toResult(InputError, () =>
+      configPlan(new Project(tree, base.project.settings), candidate.config, true),
+    );
+    if (error) {
       const why = shortened(error.message, 500);
       const summary = { en: `this commit can't be planned: ${why}`, zh: `无法为此提交生成计划：${why}` };
       this.progress = { ...this.progress, smokes, link: undefined };

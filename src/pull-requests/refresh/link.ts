@@ -2,7 +2,7 @@ import { readChange } from '../../changelog/change.ts';
 import { replacePlaceholders } from '../../changelog/edit.ts';
 import { pullRequestLink } from '../../changelog/links.ts';
 import { mergeChangelogs } from '../../changelog/merge.ts';
-import { orThrow } from '../../core/result.ts';
+import { orThrow } from '../../core/failures.ts';
 import { Document } from '../../yaml/document.ts';
 import type { RefreshContext } from './context.ts';
 import type { Progress } from './progress.schema.ts';

@@ -1,11 +1,10 @@
 import Type, { type Static } from 'typebox';
-import { defineValidator } from '../../core/schema/define.ts';
-import { Name } from '../../core/schema/scalars.schema.ts';
+import { defineValidator, Name } from '../../core/schema/define.ts';
+import { BilingualSchema } from '../../results/outcome.schema.ts';
 
 export const REFRESH_VERSION = 1;
 
 const version = Type.Literal(REFRESH_VERSION);
-const BilingualSchema = Type.Object({ en: Type.String(), zh: Type.String() });
 const Commit = Type.String({ pattern: '^[0-9a-f]{40,64}$' });
 const Time = Type.Number({ description: 'Milliseconds since 1970' });
 

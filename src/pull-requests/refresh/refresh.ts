@@ -1,6 +1,5 @@
 import { REFRESH_VERSION } from '#schemas/pull-requests/refresh/progress.schema.ts';
-import { Failure, InputError, UsageError } from '../../core/failures.ts';
-import { orThrow } from '../../core/result.ts';
+import { awaitResult, InputError, orThrow, UsageError } from '../../core/failures.ts';
 import { suggestionTail } from '../../core/suggest.ts';
 import { configKeys, imageStatus } from '../../images/outdated.ts';
 import { checkChoice, chosenImage } from '../../images/targets.ts';
@@ -120,13 +119,9 @@ export async function refresh(
   ): Promise<void> => {
     const report: CandidateReport = { ...about, steps: [], state: 'error' };
     result.candidates.push(report);
-    try {
-      await work(report);
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      report.reason = error.message;
-      result.exitCode ||= error.exitCode;
-    }
+    const { error } = await awaitResult(work(report));
+    if (error) report.reason = error.message;
+    result.exitCode ||= error?.exitCode ?? 0;
   };
 
   const taken = new Set<string | undefined>();

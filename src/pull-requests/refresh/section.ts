@@ -2,13 +2,13 @@ import type { Language } from '../../core/diagnostic.ts';
 import {
   bilingualMarkdown,
   code,
+  escapeMarkdown,
   markdownMessage,
   oneLine,
   paragraphs,
-  escapeMarkdown,
   table,
 } from '../../core/markdown.ts';
-import { shortened } from '../../core/wording.ts';
+import { inBothLanguages, shortened } from '../../core/wording.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { SweepSection } from '../../results/report/markdown.ts';
 import type { Content } from '../comment/sections.schema.ts';
@@ -90,7 +90,7 @@ export function refreshSection(progress: Progress, rules: Rules, addressOf: (run
   };
   const both = (pick: (words: RefreshWords) => string): string =>
     `${pick(REFRESH_WORDS.en)} / ${pick(REFRESH_WORDS.zh)}`;
-  const heading = ([0, 1, 2] as const).map((column) => both((words) => words.columns[column]));
+  const heading = [0, 1, 2].map((column) => both((words) => words.columns[column] ?? ''));
   const rows = progress.smokes
     .slice(-MOST_SMOKES_SHOWN)
     .map(({ commit, run, result }) => [
@@ -99,10 +99,5 @@ export function refreshSection(progress: Progress, rules: Rules, addressOf: (run
       both((words) => (result ? words.results[result.kind] : words.noResult)) +
         (result?.cause ? ` (${escapeMarkdown(result.cause.id)})` : ''),
     ]);
-  return {
-    en: write('en'),
-    zh: write('zh'),
-    tables: rows.length > 1 ? [table([heading, ...rows])] : [],
-    data: progress,
-  };
+  return { ...inBothLanguages(write), tables: rows.length > 1 ? [table([heading, ...rows])] : [], data: progress };
 }

@@ -3,8 +3,7 @@ import { finalizeDiagnostics } from '../../check/finalize.ts';
 import { checkImagesOnline } from '../../check/rules/image-online.ts';
 import { checkImage } from '../../check/rules/image.ts';
 import { isError } from '../../core/diagnostic.ts';
-import { Failure, InputError, ServiceError } from '../../core/failures.ts';
-import { orThrow } from '../../core/result.ts';
+import { awaitResult, InputError, orThrow, ServiceError } from '../../core/failures.ts';
 import { planBump, type Bump } from '../../images/bump/plan.ts';
 import { hasLabel } from '../../plan/policy.ts';
 import { UnconfirmedRequest, type PullRequest } from '../../ports/github.ts';
@@ -46,16 +45,14 @@ async function preflight({ registry }: RefreshContext, after: Project, key: stri
 async function description(context: RefreshContext, candidate: Candidate, { after, notes }: Bump): Promise<string> {
   const rules = context.base.project.settings.refresh;
   const plan = configPlan(after, candidate.config, false);
-  try {
-    const baseline = await findBaseline(context, context.baselines, { plan });
-    const frozen = { ...candidate, baseline: baseline?.reference };
-    const kept = candidateValidator.errorsOf(frozen).length === 0 ? frozen : candidate;
-    return candidateDescription(kept, baselineSection(plan, baseline, BASELINE_BUDGET), notes, rules);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
+  const { value: baseline, error } = await awaitResult(findBaseline(context, context.baselines, { plan }));
+  if (error) {
     context.log.warning(`the baseline could not be read: ${error.message}`);
     return candidateDescription(candidate, error.message, notes, rules);
   }
+  const frozen = { ...candidate, baseline: baseline?.reference };
+  const kept = candidateValidator.errorsOf(frozen).length === 0 ? frozen : candidate;
+  return candidateDescription(kept, baselineSection(plan, baseline, BASELINE_BUDGET), notes, rules);
 }
 
 /** Pushes the bump, unless a run that died has already. False when another run got there first. */

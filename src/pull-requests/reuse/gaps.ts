@@ -3,7 +3,7 @@ import ignore from 'ignore';
 import { scriptsOf } from '../../cluster/drivers/table.ts';
 import { resultScriptFile } from '../../cluster/launch/result-script.ts';
 import { digestOf } from '../../core/digest.ts';
-import { InputError } from '../../core/failures.ts';
+import { InputError, toResult } from '../../core/failures.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Tree } from '../../project/tree.ts';
 import type { GitHubContext } from '../context.ts';
@@ -24,23 +24,14 @@ export function predictedMerge({ git }: GitHubContext, pull: PullHead): Merged {
   };
 }
 
-function launchScripts(plan: Plan): string[] {
-  try {
-    return scriptsOf(plan);
-  } catch (error) {
-    // Without a launch command there is no script to compare.
-    if (error instanceof InputError) return [];
-    throw error;
-  }
-}
-
 /** What a source lacks for a plan. The digest is equal only for the same gaps, down to the content of the files. */
 export function gapsOf(source: ReuseSource, measured: Tree, plan: Plan, merged: Merged): Gaps & { digest: string } {
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(plan.settings['reuse-paths']);
   const watched = [measured, merged]
     .flatMap((tree) => tree.list(plan.root))
     .filter((file) => patterns.ignores(path.posix.relative(plan.root, file)));
-  const scripts = launchScripts(plan).concat(resultScriptFile(plan) ?? []);
+  // Without a launch command there is no script to compare.
+  const scripts = (toResult(InputError, () => scriptsOf(plan)).value ?? []).concat(resultScriptFile(plan) ?? []);
   const changed = [...new Set([...scripts, ...watched])]
     .filter((file) => measured.stamp(file) !== merged.stamp(file))
     .sort();

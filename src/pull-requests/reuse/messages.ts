@@ -1,5 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { pluralize, formatNumber } from '../../core/wording.ts';
+import { formatNumber, joinTexts, pluralize } from '../../core/wording.ts';
 
 /** Why a run's results can't be reused. These are plain text, since they also go to logs. */
 export const SOURCE_FAULTS = {
@@ -41,15 +41,13 @@ export const SOURCE_FAULTS = {
     zh: '本次推送中有多个拉取请求要求复用，但一次推送只能发布一次运行的结果',
   },
   gaps(id: number, points: number, files: number): Bilingual {
-    const en = [
-      points > 0 && `lacks ${pluralize(points, 'point')}`,
-      files > 0 && `predates changes to ${pluralize(files, 'file')}`,
-    ];
-    const zh = [
-      points > 0 && `缺少 ${formatNumber(points)} 个测点`,
-      files > 0 && `之后又有 ${formatNumber(files)} 个文件发生了改动`,
-    ];
-    return { en: `run ${id} ${en.filter(Boolean).join(' and ')}`, zh: `运行 ${id} ${zh.filter(Boolean).join('，')}` };
+    const lacks = { en: `lacks ${pluralize(points, 'point')}`, zh: `缺少 ${formatNumber(points)} 个测点` };
+    const predates = {
+      en: `predates changes to ${pluralize(files, 'file')}`,
+      zh: `之后又有 ${formatNumber(files)} 个文件发生了改动`,
+    };
+    const { en, zh } = joinTexts([points > 0 && lacks, files > 0 && predates], ' and ', '，');
+    return { en: `run ${id} ${en}`, zh: `运行 ${id} ${zh}` };
   },
 };
 

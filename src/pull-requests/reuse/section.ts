@@ -1,7 +1,9 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { code, paragraphs, escapeMarkdown, table } from '../../core/markdown.ts';
+import { code, escapeMarkdown, table } from '../../core/markdown.ts';
+import { inBothLanguages } from '../../core/wording.ts';
 import { costSummary } from '../../plan/cost-text.ts';
 import type { Cost } from '../../plan/plan.schema.ts';
+import { together } from '../comment/messages.ts';
 import type { Content } from '../comment/sections.schema.ts';
 import { pointCount, type JobPoints } from './coverage.ts';
 import { REUSE, SOURCE_FAULTS } from './messages.ts';
@@ -39,18 +41,12 @@ export function reuseSection(verdict: ReuseVerdict, about: { merged: boolean; co
           rerun,
         ]
       : [
-          (merged ? REUSE.failed : REUSE.willFail)({
-            en: escapeMarkdown(verdict.reason.en),
-            zh: escapeMarkdown(verdict.reason.zh),
-          }),
+          (merged ? REUSE.failed : REUSE.willFail)(
+            inBothLanguages((language) => escapeMarkdown(verdict.reason[language])),
+          ),
           rerun,
           gaps && runId ? REUSE.accept(runId) : REUSE.replace,
           merged && REUSE.runAgain,
         ];
-  const texts = parts.filter((part) => typeof part === 'object');
-  return {
-    en: paragraphs(...texts.map(({ en }) => en)),
-    zh: paragraphs(...texts.map(({ zh }) => zh)),
-    tables: gaps && gapTables(gaps),
-  };
+  return { ...together(...parts), tables: gaps && gapTables(gaps) };
 }

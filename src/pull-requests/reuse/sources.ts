@@ -1,7 +1,6 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { InputError } from '../../core/failures.ts';
+import { awaitResult, InputError, type Result } from '../../core/failures.ts';
 import { ARTIFACTS, ROW_ARTIFACTS, WORKFLOW_FILES, WORKFLOW_FOLDER } from '../../core/names.ts';
-import type { Result } from '../../core/result.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { readPlan } from '../../plan/read.ts';
 import { GitHubRefusal, type Artifact, type GitHub, type PullRequest, type WorkflowRun } from '../../ports/github.ts';
@@ -64,13 +63,10 @@ async function readSource(
 }
 
 async function sourceOf(github: GitHub, pull: PullRequest, run: WorkflowRun): Promise<Result<ReuseSource, Bilingual>> {
-  try {
-    return await readSource(github, pull, run);
-  } catch (error) {
-    // A missing permission says nothing about the run.
-    if (!(error instanceof InputError) || error instanceof GitHubRefusal) throw error;
-    return { error: SOURCE_FAULTS.unreadable(run.id, error.message) };
-  }
+  const { value, error } = await awaitResult(readSource(github, pull, run));
+  // A missing permission says nothing about the run.
+  if (error && (!(error instanceof InputError) || error instanceof GitHubRefusal)) throw error;
+  return error ? { error: SOURCE_FAULTS.unreadable(run.id, error.message) } : value;
 }
 
 /** The run as a source, or why it is none. It may have failed or been cancelled. */

@@ -1,26 +1,26 @@
-import { checkMarkdown, type Checked } from '../../check/output/summary.ts';
+import type { CheckReport } from '../../check/command.ts';
+import { checkMarkdown } from '../../check/output/summary.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { code } from '../../core/markdown.ts';
+import { joinTexts } from '../../core/wording.ts';
 import { queueWarnings } from '../../plan/limits.ts';
 import { asMarkdown, nextStep, together } from '../comment/messages.ts';
 import type { Content } from '../comment/sections.schema.ts';
 import type { SkipReason } from './decision.ts';
-import { SKIP_MESSAGES, NO_SWEEP_NEEDED } from './messages.ts';
+import { NO_SWEEP_NEEDED, SKIP_MESSAGES } from './messages.ts';
 
 /** The summary of the check-changelog job has the whole lists. */
 const MOST_ITEMS = 15;
 
-export interface CheckSectionFacts extends Checked {
+export interface CheckSectionFacts extends CheckReport {
   head: string;
   /** What keeps a sweep from starting, though no rule is broken. */
   blocker?: Bilingual;
   skipReason?: SkipReason;
 }
 
-const signed = (sign: string, text: Bilingual): Bilingual => {
-  const { en, zh } = asMarkdown(text);
-  return { en: `${sign} ${en}`, zh: `${sign} ${zh}` };
-};
+const signed = (sign: string, text: Bilingual): Bilingual =>
+  joinTexts([{ en: sign, zh: sign }, asMarkdown(text)], ' ', ' ');
 
 function nextStepOf({ skipReason, plan, head }: CheckSectionFacts): Bilingual | undefined {
   if (skipReason === undefined) return undefined;

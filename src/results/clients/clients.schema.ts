@@ -1,7 +1,6 @@
 // Other programs write these files, so only the fields that we need are demanded.
 import Type, { type TOptional, type TSchema } from 'typebox';
-import { defineValidator } from '../../core/schema/define.ts';
-import { Count, Rate } from '../../core/schema/scalars.schema.ts';
+import { Count, defineValidator, Rate } from '../../core/schema/define.ts';
 
 const required = {
   num_prompts: Type.With(Count, { description: 'Requests sent, without the warm-up' }),

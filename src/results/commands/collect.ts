@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { ARTIFACTS_FOLDER, OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator } from '#schemas/results/outcome.schema.ts';
-import { InputError, UsageError } from '../../core/failures.ts';
+import { InputError } from '../../core/failures.ts';
 import { ARTIFACTS, ROW_ARTIFACTS } from '../../core/names.ts';
-import { suggestionTail } from '../../core/suggest.ts';
+import { jobWithId } from '../../plan/jobs.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
@@ -90,9 +90,7 @@ export function collectJob(
 ): { name: string; folder: string } | undefined {
   const { files, log } = context;
   const { plan, results } = options;
-  const job = plan.jobs.find((planned) => planned.id === id);
-  const ids = plan.jobs.map((planned) => planned.id);
-  if (!job) throw new UsageError(`the plan has no job \`${id}\`${suggestionTail(id, ids)}`);
+  const job = jobWithId(plan, id);
   const [result] = collect(context, { ...options, plan: { ...plan, jobs: [job], canary: null } }).jobs;
   for (const fault of result?.faults ?? []) log.warning(fault.en);
   const artifact = result && jobArtifact(result, plan.settings);

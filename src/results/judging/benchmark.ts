@@ -1,6 +1,7 @@
 import { groupBy, without } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { toResult } from '../../core/result.ts';
+import { toResult } from '../../core/failures.ts';
+import { joinTexts } from '../../core/wording.ts';
 import { isAgentic } from '../../matrix/row.ts';
 import { measuredConcurrencies } from '../../plan/jobs.ts';
 import type { Job } from '../../plan/plan.schema.ts';
@@ -11,16 +12,7 @@ import { fixedReadings } from '../rows/fixed.ts';
 import { numberOf, objectIn, UnusableFile, type ResultFile } from '../rows/read.ts';
 import { factsOfRow, inputThroughputOf, withFields, type Facts, type RunReading } from '../rows/reading.ts';
 import type { JobFile } from '../rows/stream.ts';
-import {
-  joinTexts,
-  missing,
-  percent,
-  single,
-  unplanned,
-  unusable,
-  type Measured,
-  type Measurement,
-} from './measurement.ts';
+import { missing, percent, single, unplanned, unusable, type Measured, type Measurement } from './measurement.ts';
 import { implausibilities, type PlannedPoint } from './plausibility.ts';
 
 const otherConcurrency = (name: string, stated: number, planned: number): UnusableFile =>

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { toResult } from '../../core/result.ts';
+import { toResult } from '../../core/failures.ts';
 import { isMap, valueAt } from '../../core/values.ts';
 import { formatNumber } from '../../core/wording.ts';
 import { highestConcurrency } from '../../matrix/row.ts';

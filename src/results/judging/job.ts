@@ -1,4 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
+import { joinTexts } from '../../core/wording.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Cause } from '../outcome.schema.ts';
@@ -6,7 +7,7 @@ import type { JobFile } from '../rows/stream.ts';
 import { causeOf, type CauseId } from '../triage/causes.ts';
 import { measureBenchmark } from './benchmark.ts';
 import { measureEval } from './eval.ts';
-import { joinTexts, type Measured, type Problem } from './measurement.ts';
+import type { Measured, Problem } from './measurement.ts';
 
 export interface JobVerdict extends Measured {
   failure?: { reason: Bilingual; cause: Cause };

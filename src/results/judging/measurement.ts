@@ -31,11 +31,6 @@ export interface Measured {
 
 export const percent = (share: number): string => `${Number((share * 100).toFixed(2))}%`;
 
-export const joinTexts = (texts: Bilingual[]): Bilingual => ({
-  en: texts.map(({ en }) => en).join('; '),
-  zh: texts.map(({ zh }) => zh).join('；'),
-});
-
 export function missing(conc: number, name: string): Measurement {
   return { conc, problem: { kind: 'missing', text: { en: `\`${name}\` is missing`, zh: `缺少 \`${name}\`` } } };
 }

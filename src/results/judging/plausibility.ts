@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { ownValue } from '../../core/values.ts';
-import { formatNumber, shortened } from '../../core/wording.ts';
+import { formatNumber, joinTexts, shortened } from '../../core/wording.ts';
 import { isAgentic, isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { roleGpus } from '../../project/configs/entries.ts';
@@ -84,7 +84,7 @@ const identity: Check = (facts, { job, conc }) => {
     };
   });
   const named = differences.slice(0, MOST_NAMED);
-  return named.length > 0 && { en: named.map(({ en }) => en).join(', '), zh: named.map(({ zh }) => zh).join('；') };
+  return named.length > 0 && joinTexts(named, ', ');
 };
 
 const requests: Check = ({ requests: sent = Infinity, succeeded = 0 }, { conc }) => {

@@ -1,7 +1,6 @@
 // What jobs leave. Other programs write these files, so only the fields that we need are demanded.
 import Type from 'typebox';
-import { defineValidator } from '../../core/schema/define.ts';
-import { Count, Rate } from '../../core/schema/scalars.schema.ts';
+import { Count, defineValidator, Rate } from '../../core/schema/define.ts';
 
 const PerGpu = Type.With(Rate, { description: 'Tokens a second, divided by all GPUs' });
 

@@ -93,18 +93,8 @@ export function paretoChart(points: ComparedPoint[]): string {
   const before = points.flatMap((point) => dotOf(point, 'before', point.baseline?.figures));
   if (after.length === 0) return '';
   const dots = [...before, ...after];
-  const x = axis(
-    dots.map((dot) => dot.x),
-    PLOT.left,
-    PLOT.right,
-    8,
-  );
-  const y = axis(
-    dots.map((dot) => dot.y),
-    PLOT.bottom,
-    PLOT.top,
-    5,
-  );
+  const [xs, ys] = [dots.map((dot) => dot.x), dots.map((dot) => dot.y)];
+  const [x, y] = [axis(xs, PLOT.left, PLOT.right, 8), axis(ys, PLOT.bottom, PLOT.top, 5)];
   const through = (path: Dot[]): string => `M${path.map((dot) => `${x.at(dot.x)} ${y.at(dot.y)}`).join('L')}`;
 
   const topologies = [...new Set(dots.map(topologyOf))];

@@ -1,8 +1,0 @@
-import { WORKFLOW_FILES } from '../../core/names.ts';
-import { unlessRefused, type GitHub } from '../../ports/github.ts';
-
-/** For a run that GITHUB_TOKEN dispatched, whose end may start no `workflow_run`. The workflow need not be installed. */
-export async function askForFollowUp(github: GitHub, runId: number): Promise<void> {
-  const branch = await github.branches.defaultName();
-  await unlessRefused(github.runs.dispatch(WORKFLOW_FILES.followUp, branch, { 'run-id': String(runId) }), 404, 422);
-}
