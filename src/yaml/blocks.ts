@@ -10,6 +10,10 @@ export interface BlockText {
   key: string | undefined;
 }
 
+/** Appending a block adds an empty line to the one before. That changes a value only after `|+` or `>+`. */
+const withoutEmptyLastLine = (block: string): string =>
+  /[|>]\d?\+/.test(block) ? block : block.replace(/\n\r?\n$/, '\n');
+
 /** Undefined unless the text is plain keys or list items from its first line on. */
 export function blocksOf(text: string): BlockText[] | undefined {
   const starts = Array.from(text.matchAll(/\n[^\s#]/g), (match) => match.index + 1);
@@ -18,7 +22,7 @@ export function blocksOf(text: string): BlockText[] | undefined {
   if (text.includes('\r') && /\r(?!\n)/.test(text)) return undefined;
   const isList = text.startsWith('- ', starts[0]);
   const blocks = starts.map((start, index) => {
-    const block = text.slice(start, starts[index + 1]);
+    const block = withoutEmptyLastLine(text.slice(start, starts[index + 1]));
     return { start, text: block, key: isList ? undefined : /^(\w[\w.-]*):\s/.exec(block)?.[1] };
   });
   return blocks.every((block) => (isList ? block.text.startsWith('- ') : block.key !== undefined)) ? blocks : undefined;

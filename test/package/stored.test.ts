@@ -66,3 +66,30 @@ test.each([
 ])('a %s of a later version is refused as such', (file, text, args, words) => {
   expect(smallRepo().write(file, text).run(args)).toMatchObject({ status: 1, stderr: expect.stringContaining(words) });
 });
+
+test('a plan opens whole with a field added to any of its records, as a later release may write it', () => {
+  const plan = JSON.parse(bytes('plan.json'));
+  const { settings, runners, jobs } = plan;
+  const rows = jobs.flatMap(({ row }) => [row, row.prefill, row.router]);
+  const groups = [
+    settings.launch,
+    settings.results,
+    settings.results.plausibility,
+    settings.labels.primary['sweep-enabled'],
+  ];
+  const records = [
+    plan,
+    plan.policy,
+    ...plan.entries,
+    ...jobs,
+    ...rows,
+    settings,
+    ...groups,
+    runners,
+    ...Object.values(runners.clusters),
+  ];
+  for (const record of records.filter(Boolean)) record['added-later'] = { seconds: 5 };
+  const repo = new Repo().write('plan.json', JSON.stringify(plan));
+  const { stdout } = repo.run(['report', '--plan', 'plan.json', '--results', stored('results')]);
+  expect(stdout).toContain('7 jobs: 7 passed. Results for 7 of 7 points.');
+});

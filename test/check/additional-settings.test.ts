@@ -1,0 +1,32 @@
+import { expect, test } from '@jest/globals';
+import { checked, MASTER, RUNNERS, SETTINGS, SMALL_PROJECT, smallRepo } from '../support/projects.ts';
+
+const RECIPE_LINE = '- CONFIG_FILE=recipes/disagg.yaml';
+const withSetting = (setting) =>
+  smallRepo({
+    [SETTINGS]: "launch: { command: ['true'] }\n",
+    [RUNNERS]: `${SMALL_PROJECT[RUNNERS]}    slurm: { squash: { dir: /images, import: unchecked } }\n`,
+  })
+    .replace(MASTER, RECIPE_LINE, `${RECIPE_LINE}\n                - ${setting}`)
+    .addEntry('large-h100-disagg');
+
+test.each([
+  ...['SLURM_CLUSTERS', 'SLURM_CONF', 'RUNNER_NAME', 'RESULT_FILENAME', 'SWEEPGATE_X', 'GITHUB_SHA', 'LD_PRELOAD'].map(
+    (name) => [name, 'x', 'config/schema'],
+  ),
+  ['FLAGS', 'x'.repeat(2 ** 17), 'config/schema'],
+  ['ROUTER_IMAGE', 'acme/Router:v1', 'image/invalid'],
+])('check refuses the %s that a run would refuse', (name, value, rule) => {
+  const repo = withSetting(`${name}=${value}`);
+  expect(checked(repo).errors).toEqual([rule]);
+  expect(repo.run(['stage', '--dry-run']).status).toBe(1);
+});
+
+test.each(['SLURM_PARTITION=batch', 'ROUTER_IMAGE=acme/router:v1', 'ROUTER_IMAGE=/images/Router.sqsh'])(
+  'both accept %s',
+  (setting) => {
+    const repo = withSetting(setting);
+    expect(checked(repo).errors).toEqual([]);
+    for (const command of ['stage', 'run']) expect(repo.run([command, '--dry-run']).status).toBe(0);
+  },
+);
