@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Repo, ROOT } from '../support/repo.ts';
 
-const page = readFileSync(path.join(ROOT, 'docs/clusters.md'), 'utf8');
+const page = ['docs/clusters.md', 'docs/cluster-reference.md']
+  .map((file) => readFileSync(path.join(ROOT, file), 'utf8'))
+  .join('\n');
 
 test("the operator's page has a cluster entry that works, and names every variable of the contract", () => {
   const repo = Repo.example();

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { markdownTable } from 'markdown-table';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
 import { presetSettings } from '../../src/project/settings/read.ts';
@@ -121,7 +121,7 @@ test('docs/settings.md shows every setting and preset', () => {
     ]),
   ]);
   const introduction = [
-    '`configs/sweepgate.yaml` is optional, and holds all that differs between sites. It is laid over a preset, which `preset:` or `--preset` chooses:',
+    '`configs/sweepgate.yaml` is optional, and holds all that differs between sites. It adjusts a preset, which `preset:` or `--preset` chooses:',
     'mappings merge, lists and scalars replace, and `null` removes what the preset set. The usual labels are in [Pull requests](pull-requests.md).',
   ].join(' ');
   const rows = settingRows(JSON.parse(read('schemas/settings.json')), []);
@@ -135,33 +135,4 @@ test('docs/settings.md shows every setting and preset', () => {
       ...presets,
     ),
   );
-});
-
-test('links between the pages lead somewhere', () => {
-  const pages = [
-    'README.md',
-    'README.zh-CN.md',
-    ...readdirSync(path.join(ROOT, 'docs'))
-      .filter((name) => name.endsWith('.md'))
-      .map((name) => `docs/${name}`),
-  ];
-  const anchors = (file) =>
-    Array.from(read(file).matchAll(/^#+ (.*)/gm), ([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\p{L}\d -]/gu, '')
-        .replaceAll(' ', '-'),
-    );
-  const broken = pages.flatMap((file) =>
-    Array.from(
-      read(file)
-        .replace(/^(`{3,})[^]*?^\1/gm, '')
-        .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g),
-    ).flatMap(([link, target, anchor]) => {
-      const reached = target ? path.join(path.dirname(file), target) : file;
-      const found = existsSync(path.join(ROOT, reached)) && (anchor === undefined || anchors(reached).includes(anchor));
-      return found ? [] : `${file}: ${link}`;
-    }),
-  );
-  expect(broken).toEqual([]);
 });

@@ -12,9 +12,9 @@ const INTRODUCTION = `# Rules
 
 \`sweepgate check\` exits 1 if any finding is an error. Every example below is a change to a small project, followed by what the command prints for it.
 
-- **Only the change is judged.** A config is looked at when its text, its recipes or the facts of its runner changed. What the base already had there, by rule, config and recipe, is a warning, unless it keeps the sweep from being planned.
+- **Only the change is judged.** A config is checked when its text, its recipes or the hardware of its runner changed. If the base already had a finding with the same rule, config and recipe, it is only a warning, unless it prevents planning the sweep.
 - **\`--all\`** judges every config and the recipes that they name, and old findings keep their severity. A recipe that no config names is read only when it changes.
-- **One cause gives one finding.** A file that can't be read causes no others.
+- **One cause gives one finding.** A file that can't be read gives no further findings.
 - **A notice** says that something could not be checked. It is neither a pass nor a failure.
 - **\`--fix\`** corrects links, position, whitespace and quoting in the changelog.
 - The \`recipe/\` rules cover \`CONFIG_FILE\` and \`EVAL_CONFIG_FILE\`.
