@@ -1,6 +1,7 @@
-import { connectGitHub, type GitHubAdapter } from '../adapters/github/github.ts';
+import { connectGitHub } from '../adapters/github/github.ts';
 import { UsageError } from '../core/failures.ts';
 import type { Context } from '../ports/context.ts';
+import type { GitHub } from '../ports/github.ts';
 import type { RunAttempt } from '../pull-requests/context.ts';
 
 export interface GitHubOptions {
@@ -18,7 +19,7 @@ function address(name: string, fallback: string): string {
 }
 
 /** Loads Octokit, so the command line imports this file only when a command needs it. */
-export function openGitHub({ git, log }: Context, options: GitHubOptions = {}): GitHubAdapter {
+export function openGitHub({ git, log }: Context, options: GitHubOptions = {}): GitHub {
   const { env } = process;
   const repo = options.repo ?? (env.GITHUB_REPOSITORY || git.remoteRepository());
   if (repo === undefined) throw new UsageError('no remote names a GitHub repository; give --repo OWNER/NAME');

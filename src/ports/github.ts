@@ -8,7 +8,7 @@ export * from './github/failures.ts';
 export type * from './github/pulls.ts';
 export type * from './github/runs.ts';
 
-/** Who acts when a workflow uses its GITHUB_TOKEN. */
+/** The login of a workflow's GITHUB_TOKEN. */
 export const ACTIONS_BOT = 'github-actions[bot]';
 
 export interface People {
@@ -16,13 +16,13 @@ export interface People {
   viewer(): Promise<string>;
   /** Has write permission on the repository, or more. */
   mayWrite(login: string): Promise<boolean>;
-  /** Logins. Undefined when the token can't see the team, as GITHUB_TOKEN never can. */
+  /** Logins. Undefined when the token can't see the team, which is always so for GITHUB_TOKEN. */
   teamMembers(org: string, slug: string): Promise<string[] | undefined>;
 }
 
 /**
- * One repository on GitHub, through one token. Lists are complete, rate limits are waited out and passing faults are
- * retried. A no is a `Refusal`, and an outage a `ServiceError`.
+ * One repository on GitHub, through one token. Lists are complete, rate limits are waited for, and temporary errors are
+ * retried. A 4xx reply throws `GitHubRefusal`, and an outage `ServiceError`.
  */
 export interface GitHub {
   /** OWNER/NAME. */

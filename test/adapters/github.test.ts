@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { ServiceError } from '../../src/core/failures.ts';
-import { GitHubRefusal, UnconfirmedRequest } from '../../src/ports/github.ts';
+import { UnconfirmedRequest } from '../../src/ports/github.ts';
 import { connect } from '../support/github/connect.ts';
 import { ACTIONS_BOT, startGitHub, TOKENS } from '../support/github/server.ts';
 import { Repo } from '../support/repo.ts';
@@ -19,9 +19,7 @@ describe('operations', () => {
     const sha = repo.commit('Move it\n\n[skip-sweep]');
     const { fake, github } = await start({ git: repo.dir }, TOKENS.app);
 
-    expect(await github.branches.create('bump/a', sha)).toBe(true);
-    expect(await github.branches.create('bump/a', base)).toBe(false);
-    await expect(github.branches.create('bump/b', '1'.repeat(40))).rejects.toThrow(GitHubRefusal);
+    repo.git('branch', 'bump/a', sha);
     const main = await github.branches.defaultName();
     const pull = await github.pulls.create({ title: 'Bump', body: '', head: 'bump/a', base: main, draft: true });
     expect(pull).toMatchObject({ draft: true, fork: false, head: { sha }, base: { sha: base }, mergedAt: undefined });
@@ -31,10 +29,8 @@ describe('operations', () => {
     expect(await github.pulls.list({ state: 'open', head: 'bump/a' })).toMatchObject([{ draft: false, labels: ['a'] }]);
     expect(await github.pulls.get(2)).toMatchObject({ fork: true });
     expect(await github.pulls.ofCommit(sha)).toMatchObject([{ number: 1 }]);
-    expect(await github.commits.between(base, sha)).toEqual([
-      { sha, message: 'Move it\n\n[skip-sweep]', parents: [base] },
-    ]);
-    expect(await github.commits.get('bump/a')).toMatchObject({ sha });
+    expect(await github.commits.between(base, sha)).toEqual([{ sha }]);
+    expect(await github.commits.get('bump/a')).toEqual({ sha, message: 'Move it\n\n[skip-sweep]' });
     expect(await github.commits.get('absent')).toBeUndefined();
     expect(String(await github.commits.file(base, 'a b/old.txt'))).toBe('kept\n');
     expect(await github.commits.file(sha, 'a b/old.txt')).toBeUndefined();
@@ -46,7 +42,7 @@ describe('operations', () => {
     for (let twice = 0; twice < 2; twice++) await github.branches.remove('bump/a');
     expect(await github.branches.tip('bump/a')).toBeUndefined();
     const actions = fake.events.map(({ name, action }) => action ?? name);
-    expect(actions).toEqual(['push', 'opened', 'ready_for_review', 'labeled', 'closed']);
+    expect(actions).toEqual(['opened', 'ready_for_review', 'labeled', 'closed']);
   });
 
   test('what GITHUB_TOKEN does starts no run, except a dispatch', async () => {
@@ -64,13 +60,36 @@ describe('operations', () => {
     const { id } = fake.addRun({ jobs, createdAt: 1000 });
     for (const { name } of jobs) fake.addArtifact(id, name, {});
     for (const _ of jobs) fake.addRun({ workflow: 'e2e-tests.yml' });
-    expect(await github.runs.jobs(id)).toMatchObject(jobs);
+    expect(await github.runs.jobs(id)).toMatchObject(jobs.map(({ status }) => ({ status })));
     expect(await github.artifacts.list(id)).toHaveLength(250);
     expect(await github.artifacts.named('job 7')).toMatchObject([{ run: { id, fork: false } }]);
     expect(await github.runs.list({ createdSince: 5000 })).toHaveLength(250);
     expect(await github.runs.list({ workflow: 'e2e-tests.yml', limit: 120 })).toHaveLength(120);
     expect(fake.requestsTo('actions/list-workflow-runs')).toHaveLength(2);
     expect([await github.runs.cancel(id), await github.runs.cancel(id, { force: true })]).toEqual([true, false]);
+  });
+
+  test('a list without `total_count` is read, and every page gets the same checks', async () => {
+    const { fake, github } = await start();
+    const link = `<${fake.url}/repos/${fake.repo}/actions/runs/1/jobs?page=2>; rel="next"`;
+    const page = (headers) => () => ({ body: { jobs: [{ status: 'queued' }] }, headers });
+    const id = 'actions/list-jobs-for-workflow-run';
+    fake.intercept(id, page({ link }));
+    fake.intercept(id, () => ({ raw: '<html>' }));
+    fake.intercept(id, page());
+    expect(await github.runs.jobs(1)).toHaveLength(2);
+    fake.intercept(id, page({ link }));
+    fake.fail(id, { status: 403, message: 'Forbidden' });
+    await expect(github.runs.jobs(1)).rejects.toThrow('needs the permission `actions: read`');
+  });
+
+  test('new comments are not spaced out', async () => {
+    const { fake, github } = await start();
+    fake.addPull();
+    await github.comments.create(1, 'first');
+    const before = Date.now();
+    for (let count = 0; count < 5; count++) await github.comments.create(1, 'x');
+    expect(Date.now() - before).toBeLessThan(4000);
   });
 
   test('roles and teams', async () => {
@@ -127,6 +146,29 @@ describe('faults', () => {
     },
   );
 
+  test.concurrent('a rate limit in any words is waited for three times, and is then a service error', async () => {
+    const { fake, github } = await start();
+    fake.fail('*', { status: 429, message: 'Too Many Requests', headers: { 'retry-after': 1 }, times: Infinity });
+    const error = await github.runs.get(1).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(ServiceError);
+    expect(error.message).toContain('rate limit stops GET /repos/acme/bench/actions/runs/1; try again in 1 second');
+    expect([fake.requests.length, github.logged.length]).toEqual([4, 3]);
+  });
+
+  test.concurrent('a dispatch that meets an outage after a rate limit is not sent a third time', async () => {
+    const { fake, github } = await start();
+    fake.fail('*', { status: 403, headers: { 'retry-after': 1 } });
+    fake.fail('*', { times: Infinity });
+    await expect(github.runs.dispatch('e2e-tests.yml', 'main', {})).rejects.toThrow(UnconfirmedRequest);
+    expect(fake.requests).toHaveLength(2);
+  });
+
+  test('a 4xx is not retried', async () => {
+    const { fake, github } = await start();
+    fake.fail('*', { status: 409 });
+    expect([await github.runs.cancel(1), fake.requests.length]).toEqual([false, 1]);
+  });
+
   test('a long rate limit is reported at once', async () => {
     const { fake, github } = await start();
     fake.limitRate(3000, 'secondary');
@@ -159,10 +201,20 @@ describe('faults', () => {
     expect([fake.runs.length, fake.comments.length]).toEqual([1, 1]);
   });
 
+  test('a new pull request and a repository_dispatch are sent once', async () => {
+    const { fake, github } = await start();
+    fake.fail('*', { times: Infinity });
+    const fields = { title: 'x', body: '', head: 'a', base: 'main' };
+    await expect(github.pulls.create(fields)).rejects.toThrow(UnconfirmedRequest);
+    await expect(github.runs.sendEvent('ingest', {})).rejects.toThrow(UnconfirmedRequest);
+    expect(fake.requests).toHaveLength(2);
+  });
+
   test('a reply above the size limit is refused', async () => {
     const { fake, github } = await start();
     fake.intercept('pulls/get', () => ({ raw: Buffer.alloc(33 * 2 ** 20, ' ') }));
     await expect(github.pulls.get(1)).rejects.toThrow('larger than the limit of 32 MiB');
+    expect(fake.requests).toHaveLength(1);
   });
 });
 

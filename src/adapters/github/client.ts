@@ -1,18 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { retry } from '@octokit/plugin-retry';
+import { throttling } from '@octokit/plugin-throttling';
 import { Octokit } from '@octokit/rest';
-import pRetry from 'p-retry';
-import { ServiceError } from '../../core/failures.ts';
+import Bottleneck from 'bottleneck/light.js';
 import { pluralize } from '../../core/wording.ts';
 import type { Log } from '../../ports/context.ts';
-import { explained, isOutage, rateLimitWait } from './faults.ts';
-import { boundedFetch } from './transport.ts';
+import { httpRequest, type HttpError, type HttpRequest } from '../http.ts';
+import { classifyErrors, failureOf, TooLarge, type RequestOptions } from './faults.ts';
 
-/** The next version changes what a dispatch takes and returns. */
+/** The next version changes the parameters and the reply of a dispatch. */
 const API_VERSION = '2022-11-28';
-const LARGEST_REPLY = 32 * 2 ** 20;
+const MAX_REPLY_BYTES = 32 * 2 ** 20;
 const DEADLINE_MS = 30_000;
-const LONGEST_WAIT_MS = 15 * 60_000;
-const MOST_WAITS = 3;
+const MAX_WAIT_SECONDS = 15 * 60;
+const MAX_WAITS = 3;
+const CLIENT_ERRORS = Array.from({ length: 100 }, (_, index) => 400 + index);
 
 export interface Connection {
   /** OWNER/NAME. */
@@ -23,104 +24,100 @@ export interface Connection {
   deadlineMs?: number;
 }
 
-/** How one request is sent. */
-interface Sending {
-  /** Named when GitHub refuses. */
-  permission: string;
-  /** Sending it twice would do it twice, so an outage is not retried. */
-  once?: boolean;
-  /** For downloads, which may also take longer. */
-  largestReply?: number;
+type Endpoint<Params, Reply> = ((params?: Params) => Promise<{ data: Reply }>) & Pick<Octokit['request'], 'defaults'>;
+
+/** A `fetch` for Octokit, which by itself has no limits and takes a reply that was cut off for an empty one. */
+function limitedFetch({ maxDownloadBytes }: RequestOptions, deadlineMs: number) {
+  return async (url: string, { method, headers, body }: Partial<HttpRequest>): Promise<object> => {
+    const maxBytes = maxDownloadBytes ?? MAX_REPLY_BYTES;
+    const deadline = AbortSignal.timeout(maxDownloadBytes ? deadlineMs * 10 : deadlineMs);
+    const request = { method, headers, body, deadline, maxBytes };
+    const reply = await httpRequest(new URL(url), request).catch(({ kind, message }: HttpError) => {
+      // A plain error is retried, and a Failure is not.
+      throw kind === 'too-large' ? new TooLarge("GitHub's reply", maxBytes) : new Error(message);
+    });
+    // Octokit would return a proxy's HTML page, or truncated JSON, as text.
+    if (reply.status < 300 && reply.body.length > 0 && !maxDownloadBytes) JSON.parse(reply.body.toString());
+    const text = async (): Promise<string> => reply.body.toString();
+    return { ...reply, url: reply.url.href, text, arrayBuffer: async () => new Uint8Array(reply.body).buffer };
+  };
 }
 
-/** The parameters that every request about the repository starts with. */
-interface Scope {
-  owner: string;
-  repo: string;
-  request: { sending: Sending };
-}
-
-/** Octokit with our rules for deadlines, limits, retries and errors. Each file beside this one builds operations on it. */
+/** Octokit with our deadlines, limits and errors. The other files in this folder build the operations on it. */
 export class Client {
   readonly owner: string;
   readonly name: string;
   readonly api: Octokit;
 
-  constructor(private readonly connection: Connection) {
-    [this.owner = '', this.name = ''] = connection.repo.split('/');
+  constructor({ repo, token, apiUrl, log, deadlineMs = DEADLINE_MS }: Connection) {
+    [this.owner = '', this.name = ''] = repo.split('/');
+    // GitHub did not carry out a rate-limited request, so even one marked `once` may be sent again.
+    const onRateLimit = (seconds: number, { request }: { request: object }, _: unknown, waits: number): boolean => {
+      const willWait = seconds <= MAX_WAIT_SECONDS && waits < MAX_WAITS;
+      if (willWait) log.info(`GitHub's rate limit is reached; waiting ${pluralize(seconds, 'second')}`);
+      Object.assign(request, willWait ? { waits: waits + 1 } : { rateLimitedFor: seconds });
+      return willWait;
+    };
+    // By default the plugin spaces writes 1 s apart, and new comments 3 s. We write little, and a cancelled step has
+    // only a few seconds for its last writes.
+    const unspaced = new Bottleneck.Group({});
     const silent = (): void => {};
-    this.api = new Octokit({
-      auth: connection.token,
-      baseUrl: connection.apiUrl.replace(/\/+$/, ''),
+    this.api = new (Octokit.plugin(classifyErrors, retry, throttling))({
+      auth: token,
+      baseUrl: apiUrl,
       userAgent: 'sweepgate',
       log: { debug: silent, info: silent, warn: silent, error: silent },
+      // Three retries, after 0.25, 1 and 2.25 s.
+      retry: { doNotRetry: CLIENT_ERRORS, retryAfterBaseValue: 250 },
+      throttle: { onRateLimit, onSecondaryRateLimit: onRateLimit, write: unspaced, notifications: unspaced },
     });
-    this.api.hook.wrap('request', (send, options) => {
-      const { sending } = options.request as Scope['request'];
-      const binary = sending.largestReply !== undefined;
-      const milliseconds = (connection.deadlineMs ?? DEADLINE_MS) * (binary ? 10 : 1);
-      const fetch = boundedFetch({ bytes: sending.largestReply ?? LARGEST_REPLY, milliseconds, binary });
-      options.request = { ...options.request, fetch };
+    this.api.hook.wrap('request', async (send, options) => {
+      const ours = options.request as RequestOptions;
+      Object.assign(ours, { fetch: limitedFetch(ours, deadlineMs) }, ours.once && { retries: 0 });
       options.headers['x-github-api-version'] = API_VERSION;
-      const { pathname } = new URL(this.api.request.endpoint.parse(options).url);
-      return this.persist(async () => send(options), `${options.method} ${pathname}`, sending);
+      try {
+        return await send(options);
+      } catch (error) {
+        const { pathname } = new URL(this.api.request.endpoint.parse(options).url);
+        throw failureOf(error, `${options.method} ${pathname}`, ours);
+      }
     });
   }
 
   /** Spread into a request's parameters: `api.pulls.get({ ...client.needs('pull-requests: read'), pull_number })`. */
-  needs(permission: string, more: Omit<Sending, 'permission'> = {}): Scope {
-    return { owner: this.owner, repo: this.name, request: { sending: { permission, ...more } } };
+  needs(permission: string, more?: Partial<RequestOptions>): { owner: string; repo: string; request: RequestOptions } {
+    return { owner: this.owner, repo: this.name, request: { permission, ...more } };
   }
 
-  /** Follows the `Link` header from page to page, until `limit` items are there. */
-  async all<Reply, Item>(
-    first: Promise<{ data: Reply; headers: { link?: string } }>,
-    scope: Scope,
+  /** The items of all pages, up to `limit`. Octokit finds a reply's list by its `total_count`; else `itemsOf` does. */
+  async all<Params, Reply, Item>(
+    endpoint: Endpoint<Params, Reply>,
+    params: NoInfer<Params> & { request: RequestOptions },
     itemsOf: (reply: Reply) => Item[],
     limit = 20_000,
   ): Promise<Item[]> {
+    // Octokit's paging drops the `request` option, unless it is a default of the endpoint.
+    const route = endpoint.defaults({ request: params.request }) as Octokit['request'] & Endpoint<object, Reply>;
+    const pages = this.api.paginate.iterator(route, { ...(params as object), per_page: Math.min(limit, 100) });
     const items: Item[] = [];
-    for (let page = await first; ;) {
-      const found = itemsOf(page.data);
-      items.push(...found);
-      const next = /<([^<>]+)>;\s*rel="next"/.exec(page.headers.link ?? '')?.[1];
-      if (next === undefined || found.length === 0 || items.length >= limit) return items.slice(0, limit);
-      page = await this.api.request({ method: 'GET', url: next, request: scope.request });
+    for await (const { data } of pages) {
+      const page = Array.isArray(data) ? (data as Item[]) : itemsOf(data as Reply);
+      items.push(...page);
+      if (page.length === 0 || items.length >= limit) break;
     }
+    return items.slice(0, limit);
   }
 
-  /** Only for queries, and for mutations that may be sent twice. */
+  /** Only for queries and idempotent mutations, since it retries. */
   async graphql<T>(permission: string, query: string, variables: Record<string, string> = {}): Promise<T> {
     try {
-      return await this.api.graphql<T>(query, { ...variables, request: this.needs(permission).request });
+      return await this.api.graphql<T>(query, { ...variables, request: { permission } });
     } catch (error) {
       // GraphQL reports its errors in a reply with status 200.
       const [first] = (error as { errors?: { type?: string; message: string }[] }).errors ?? [];
       if (!first) throw error;
       const status = { FORBIDDEN: 403, NOT_FOUND: 404, RATE_LIMITED: 503 }[first.type ?? ''] ?? 422;
-      const fault = Object.assign(new Error(first.message), { status });
-      throw explained(fault, { request: 'a GraphQL request', permission, once: false });
-    }
-  }
-
-  private async persist<T>(send: () => Promise<T>, request: string, { permission, once = false }: Sending): Promise<T> {
-    for (let waits = 0; ; waits++) {
-      try {
-        return await pRetry(send, {
-          retries: once ? 0 : 3,
-          minTimeout: 500,
-          shouldRetry: ({ error }) => isOutage(error),
-        });
-      } catch (error) {
-        // A request that met a rate limit was not carried out, so any kind may be sent again.
-        const wait = rateLimitWait(error, waits);
-        if (wait === undefined) throw explained(error, { request, permission, once });
-        const time = pluralize(Math.ceil(wait / 1000), 'second');
-        if (wait > LONGEST_WAIT_MS || waits === MOST_WAITS)
-          throw new ServiceError(`GitHub's rate limit stops ${request}; try again in ${time}`);
-        this.connection.log.info(`GitHub's rate limit is reached; waiting ${time}`);
-        await sleep(wait);
-      }
+      throw failureOf(Object.assign(new Error(first.message), { status }), 'a GraphQL request', { permission });
     }
   }
 }

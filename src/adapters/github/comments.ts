@@ -19,10 +19,8 @@ export function comments(client: Client): Comments {
   const { issues, reactions } = client.api;
   const [read, write] = [client.needs('pull-requests: read'), client.needs(WRITE)];
   return {
-    async list(number) {
-      const first = issues.listComments({ ...read, issue_number: number, per_page: 100 });
-      return (await client.all(first, read, (page) => page)).map(commentOf);
-    },
+    list: async (number) =>
+      (await client.all(issues.listComments, { ...read, issue_number: number }, (page) => page)).map(commentOf),
     async get(id) {
       const reply = await unlessRefused(issues.getComment({ ...read, comment_id: id }), 404);
       return reply && commentOf(reply.data);

@@ -1,19 +1,7 @@
 import { shortened } from '../../core/wording.ts';
-import { unlessRefused, type Branches, type Commit, type Commits, type Status } from '../../ports/github.ts';
+import { unlessRefused, type Branches, type Commits, type Status } from '../../ports/github.ts';
 import type { Client } from './client.ts';
-import { TooLarge } from './transport.ts';
-
-interface Reply {
-  sha: string;
-  commit: { message: string };
-  parents: { sha: string }[];
-}
-
-const commitOf = ({ sha, commit, parents }: Reply): Commit => ({
-  sha,
-  message: commit.message,
-  parents: parents.map((parent) => parent.sha),
-});
+import { TooLarge } from './faults.ts';
 
 export function commits(client: Client): Commits {
   const { repos } = client.api;
@@ -21,11 +9,13 @@ export function commits(client: Client): Commits {
   return {
     async get(ref) {
       const reply = await unlessRefused(repos.getCommit({ ...read, ref, per_page: 1 }), 404, 422);
-      return reply && commitOf(reply.data);
+      return reply && { sha: reply.data.sha, message: reply.data.commit.message };
     },
     async between(base, head) {
-      const first = repos.compareCommitsWithBasehead({ ...read, basehead: `${base}...${head}`, per_page: 100 });
-      return (await client.all(first, read, (page) => page.commits)).map(commitOf);
+      const params = { ...read, basehead: `${base}...${head}` };
+      return (await client.all(repos.compareCommitsWithBasehead, params, (page) => page.commits)).map(({ sha }) => ({
+        sha,
+      }));
     },
     async file(ref, path) {
       const data = (await unlessRefused(repos.getContent({ ...read, ref, path }), 404))?.data;
@@ -34,9 +24,8 @@ export function commits(client: Client): Commits {
       return Buffer.from(data.content, 'base64');
     },
     async statuses(sha) {
-      const scope = client.needs('statuses: read');
-      const first = repos.listCommitStatusesForRef({ ...scope, ref: sha, per_page: 100 });
-      return (await client.all(first, scope, (page) => page)).map((status) => ({
+      const params = { ...client.needs('statuses: read'), ref: sha };
+      return (await client.all(repos.listCommitStatusesForRef, params, (page) => page)).map((status) => ({
         context: status.context,
         state: status.state as Status['state'],
         description: status.description ?? '',
@@ -59,16 +48,6 @@ export function branches(client: Client): Branches {
   return {
     defaultName: async () => (await repos.get({ ...client.needs('metadata: read') })).data.default_branch,
     tip,
-    async create(name, sha) {
-      try {
-        await git.createRef({ ...client.needs('contents: write', { once: true }), ref: `refs/heads/${name}`, sha });
-        return true;
-      } catch (error) {
-        // The status is the same for an unknown commit.
-        if (error instanceof Error && /already exists/i.test(error.message)) return false;
-        throw error;
-      }
-    },
     async remove(name) {
       try {
         await git.deleteRef({ ...client.needs('contents: write'), ref: `heads/${name}` });

@@ -8,13 +8,9 @@ import { people } from './people.ts';
 import { pulls } from './pulls.ts';
 import { runs } from './runs.ts';
 
-/** The port, with the client on which further operations can be built. */
-export type GitHubAdapter = GitHub & { client: Client };
-
-export function connectGitHub(connection: Connection & { server: string }): GitHubAdapter {
+export function connectGitHub(connection: Connection & { server: string }): GitHub {
   const client = new Client(connection);
   return {
-    client,
     repo: connection.repo,
     server: connection.server,
     pulls: pulls(client),

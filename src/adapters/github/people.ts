@@ -7,7 +7,7 @@ export function people(client: Client): People {
   let viewer: string | undefined;
   return {
     async viewer() {
-      // REST's /user refuses the tokens of apps, GITHUB_TOKEN among them.
+      // The REST endpoint /user refuses app tokens, and GITHUB_TOKEN is one.
       type Reply = { viewer: { login: string } };
       return (viewer ??= (await client.graphql<Reply>('metadata: read', 'query { viewer { login } }')).viewer.login);
     },
@@ -20,13 +20,9 @@ export function people(client: Client): People {
       return writers.get(username) === true;
     },
     async teamMembers(org, slug) {
-      const scope = client.needs('members: read');
-      const first = teams.listMembersInOrg({ request: scope.request, org, team_slug: slug, per_page: 100 });
-      const members = await unlessRefused(
-        client.all(first, scope, (page) => page),
-        403,
-        404,
-      );
+      const params = { request: { permission: 'members: read' }, org, team_slug: slug };
+      const listing = client.all(teams.listMembersInOrg, params, (page) => page);
+      const members = await unlessRefused(listing, 403, 404);
       return members?.map(({ login }) => login);
     },
   };

@@ -14,22 +14,19 @@ const MARK_READY = `mutation ($id: ID!) {
 const timeOf = (text: string | null): number | undefined => (text === null ? undefined : Date.parse(text));
 
 function pullOf(reply: Reply): PullRequest {
-  // Null once a fork is deleted, whatever the types say.
+  // This is null for a deleted fork, although Octokit's types do not allow that.
   const headRepo = (reply.head.repo as Reply['head']['repo'] | null)?.full_name;
   return {
     number: reply.number,
     nodeId: reply.node_id,
     url: reply.html_url,
-    title: reply.title,
     body: reply.body ?? '',
-    author: reply.user?.login ?? 'ghost',
     state: reply.state === 'open' ? 'open' : 'closed',
     draft: reply.draft ?? false,
     labels: reply.labels.map(({ name }) => name),
     fork: headRepo !== reply.base.repo.full_name,
     head: { ref: reply.head.ref, sha: reply.head.sha, repo: headRepo },
     base: { ref: reply.base.ref, sha: reply.base.sha },
-    mergeCommit: (reply.merged_at && reply.merge_commit_sha) ?? undefined,
     createdAt: Date.parse(reply.created_at),
     closedAt: timeOf(reply.closed_at),
     mergedAt: timeOf(reply.merged_at),
@@ -39,18 +36,16 @@ function pullOf(reply: Reply): PullRequest {
 export function pulls(client: Client): Pulls {
   const { api } = client;
   const [read, write] = [client.needs(READ), client.needs(WRITE)];
-  const paged = { ...read, per_page: 100 };
   return {
     get: async (number) => pullOf((await api.pulls.get({ ...read, pull_number: number })).data),
-    async list({ state, head, limit }) {
+    async list({ state, head }) {
       // Without an owner GitHub ignores the filter.
       const owned = head === undefined || head.includes(':') ? head : `${client.owner}:${head}`;
-      const first = api.pulls.list({ ...paged, state, head: owned });
-      return (await client.all(first, read, (page) => page, limit)).map(pullOf);
+      return (await client.all(api.pulls.list, { ...read, state, head: owned }, (page) => page)).map(pullOf);
     },
     async ofCommit(sha) {
-      const first = api.repos.listPullRequestsAssociatedWithCommit({ ...paged, commit_sha: sha });
-      return (await client.all(first, read, (page) => page)).map(pullOf);
+      const params = { ...read, commit_sha: sha };
+      return (await client.all(api.repos.listPullRequestsAssociatedWithCommit, params, (page) => page)).map(pullOf);
     },
     create: async (fields) =>
       pullOf((await api.pulls.create({ ...client.needs(WRITE, { once: true }), ...fields })).data),

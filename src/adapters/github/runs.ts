@@ -10,8 +10,6 @@ function runOf(reply: Reply): WorkflowRun {
   const headRepo = (reply.head_repository as Reply['head_repository'] | null)?.full_name;
   return {
     id: reply.id,
-    attempt: reply.run_attempt ?? 1,
-    url: reply.html_url,
     title: reply.display_title,
     path: reply.path.replace(/@.*/, ''),
     event: reply.event,
@@ -30,26 +28,25 @@ export function runs(client: Client): Runs {
     async list({ workflow, event, branch, headSha, status, createdSince, limit = 1000 }) {
       const created =
         createdSince === undefined ? undefined : `>=${new Date(createdSince).toISOString().slice(0, 19)}Z`;
-      const query = { ...read, event, branch, head_sha: headSha, status, created, per_page: Math.min(limit, 100) };
-      const first =
+      const query = { ...read, event, branch, head_sha: headSha, status, created };
+      const found =
         workflow === undefined
-          ? actions.listWorkflowRunsForRepo(query)
-          : actions.listWorkflowRuns({ ...query, workflow_id: workflow });
-      return (await client.all(first, read, (page) => page.workflow_runs, limit)).map(runOf);
+          ? client.all(actions.listWorkflowRunsForRepo, query, (page) => page.workflow_runs, limit)
+          : client.all(
+              actions.listWorkflowRuns,
+              { ...query, workflow_id: workflow },
+              (page) => page.workflow_runs,
+              limit,
+            );
+      return (await found).map(runOf);
     },
     async get(id) {
       const reply = await unlessRefused(actions.getWorkflowRun({ ...read, run_id: id }), 404);
       return reply && runOf(reply.data);
     },
     async jobs(id) {
-      const first = actions.listJobsForWorkflowRun({ ...read, run_id: id, per_page: 100 });
-      return (await client.all(first, read, (page) => page.jobs)).map((job) => ({
-        id: job.id,
-        url: job.html_url ?? undefined,
-        name: job.name,
-        status: job.status,
-        conclusion: job.conclusion ?? undefined,
-      }));
+      const jobs = await client.all(actions.listJobsForWorkflowRun, { ...read, run_id: id }, (page) => page.jobs);
+      return jobs.map(({ status, conclusion }) => ({ status, conclusion: conclusion ?? undefined }));
     },
     async cancel(id, { force = false } = {}) {
       const cancel = force ? actions.forceCancelWorkflowRun : actions.cancelWorkflowRun;

@@ -9,16 +9,16 @@ import type { ProcessId } from '../../cluster/run/launch-record.schema.ts';
 import { InputError, messageOf } from '../../core/failures.ts';
 import { systemClock } from './clock.ts';
 
-/** A runner kills a cancelled step after 10 s, and Slurm jobs are still to be cancelled by then. */
+/** A runner kills a cancelled step after 10 s, and Slurm jobs must also be cancelled within that time. */
 const GRACE_MS = 4000;
 
 /**
- * Waits for a line from us before it becomes the command. If we are killed first it gets none and ends, so nothing
- * ever runs whose id was not stored. The words are arguments, which the shell does not read.
+ * A shell script that waits for a line on stdin, then runs the command. If we are killed first it exits, so no command
+ * runs before its process id is stored. The command is passed as arguments, which the shell does not interpret.
  */
-const GATE = 'read -r SWEEPGATE_GO && exec "$@" </dev/null';
+const WAIT_THEN_EXEC = 'read -r SWEEPGATE_GO && exec "$@" </dev/null';
 
-function attempt<T>(act: () => T): T | undefined {
+function orUndefined<T>(act: () => T): T | undefined {
   try {
     return act();
   } catch {
@@ -26,29 +26,30 @@ function attempt<T>(act: () => T): T | undefined {
   }
 }
 
-/** Empty without /proc, as on macOS, where a process is known by its id alone. */
-const BOOT = attempt(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()) ?? '';
+/** Empty without /proc, as on macOS, where only its id identifies a process. */
+const BOOT_ID = orUndefined(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()) ?? '';
 
 function statusOf(pid: number | string): { runs: boolean; group: number; started: string } | undefined {
-  const stat = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  const stat = orUndefined(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
   const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return fields && { runs: fields[0] !== 'Z', group: Number(fields[2]), started: `${BOOT} ${fields[19]}` };
+  return fields && { runs: fields[0] !== 'Z', group: Number(fields[2]), started: `${BOOT_ID} ${fields[19]}` };
 }
 
 const idOf = (pid: number): ProcessId => ({ pid, started: statusOf(pid)?.started ?? '' });
-const send = (pid: number, signal: NodeJS.Signals | 0): boolean => attempt(() => process.kill(pid, signal)) ?? false;
+const send = (pid: number, signal: NodeJS.Signals | 0): boolean =>
+  orUndefined(() => process.kill(pid, signal)) ?? false;
 
 function isAlive({ pid, started }: ProcessId): boolean {
-  if (BOOT === '') return send(pid, 0);
+  if (BOOT_ID === '') return send(pid, 0);
   const status = statusOf(pid);
   return status?.runs === true && status.started === started;
 }
 
-function hasMembers({ pid, started }: ProcessId): boolean {
+function groupIsAlive({ pid, started }: ProcessId): boolean {
   if (!send(-pid, 0)) return false;
-  if (BOOT === '') return true;
-  // An id is not given out again while its group has members, so another start time means another group.
-  if (!started.startsWith(BOOT) || (statusOf(pid)?.started ?? started) !== started) return false;
+  if (BOOT_ID === '') return true;
+  // A process id is not reused while its group has members, so a different start time means a different group.
+  if (!started.startsWith(BOOT_ID) || (statusOf(pid)?.started ?? started) !== started) return false;
   return fs.readdirSync('/proc').some((entry) => {
     const status = /^\d+$/.test(entry) ? statusOf(entry) : undefined;
     return status?.runs === true && status.group === pid;
@@ -57,10 +58,10 @@ function hasMembers({ pid, started }: ProcessId): boolean {
 
 async function stopGroup(leader: ProcessId): Promise<void> {
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-    if (!hasMembers(leader)) return;
+    if (!groupIsAlive(leader)) return;
     send(-leader.pid, signal);
     const deadline = Date.now() + GRACE_MS;
-    while (hasMembers(leader) && Date.now() < deadline) await systemClock.sleep(50);
+    while (groupIsAlive(leader) && Date.now() < deadline) await systemClock.sleep(50);
   }
 }
 
@@ -69,13 +70,13 @@ const hold: Processes['hold'] = async (argv, { cwd, env, log }) => {
   try {
     fs.mkdirSync(cwd, { recursive: true });
     output = fs.openSync(log, 'a');
-    const args = ['-c', GATE, 'sweepgate', ...argv];
+    const args = ['-c', WAIT_THEN_EXEC, 'sweepgate', ...argv];
     const child = spawn('/bin/sh', args, { cwd, env, detached: true, stdio: ['pipe', output, output] });
     const exit: HeldProcess['exit'] = new Promise((resolve) => {
       child.on('exit', (code, signal) => resolve({ code, signal }));
     });
     await once(child, 'spawn');
-    // It may be stopped before it reads, and its exit says so.
+    // The child may be killed before it reads stdin. `exit` reports that, so ignore the write error.
     child.stdin?.on('error', () => {});
     return { id: idOf(Number(child.pid)), proceed: () => void child.stdin?.end('\n'), exit };
   } catch (error) {
@@ -86,13 +87,13 @@ const hold: Processes['hold'] = async (argv, { cwd, env, log }) => {
 };
 
 export function hostProcesses(host: HostEnvironment): Processes {
-  const namespace = attempt(() => fs.readlinkSync('/proc/self/ns/pid'));
+  const namespace = orUndefined(() => fs.readlinkSync('/proc/self/ns/pid'));
   return {
     self: idOf(process.pid),
     place: [hostname(), namespace, host.SLURM_CONF, host.SLURM_CONF_SERVER].filter(Boolean).join(' '),
     finds: (program, cwd) =>
       (program.includes('/') ? [''] : (host.PATH ?? '').split(path.delimiter)).some((folder) => {
-        const status = attempt(() => fs.statSync(path.resolve(cwd, folder, program)));
+        const status = orUndefined(() => fs.statSync(path.resolve(cwd, folder, program)));
         return status?.isFile() === true && (status.mode & 0o111) !== 0;
       }),
     hold,

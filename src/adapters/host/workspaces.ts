@@ -8,7 +8,7 @@ import { runGit } from '../git/run.ts';
 
 const LARGEST_IGNORED_COPY = 16 * 2 ** 20;
 
-/** A job's container may leave folders that we can't read. They hold nothing for us. */
+/** A job's container may leave folders that we can't read. They are treated as empty. */
 function entriesOf(folder: string): fs.Dirent[] {
   try {
     return fs.readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git');
@@ -74,7 +74,7 @@ const slice: Workspaces['slice'] = (file, offset, length) => {
 };
 
 export function hostWorkspaces(): Workspaces {
-  // In turn, so that the first job of a wide sweep starts at once.
+  // Two copies at a time, so that the first job of a large sweep does not wait for all the others.
   const limit = pLimit(2);
   return {
     copy: (from, to, leavesOut) =>

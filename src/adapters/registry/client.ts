@@ -2,15 +2,16 @@ import { createHash } from 'node:crypto';
 import { valueAt, type Value } from '../../core/values.ts';
 import type { Answer, Registry } from '../../ports/registry.ts';
 import type { ImageReference } from '../../project/image.ts';
+import type { HttpReply } from '../http.ts';
 import { nextPage } from './headers.ts';
-import { invalidReply, jsonOf, NoAnswer, nextAddress, type Reply } from './http.ts';
+import { invalidReply, jsonOf, RegistryError, nextAddress } from './http.ts';
 import { RegistrySession } from './session.ts';
 
 const DEADLINE_MS = 20_000;
-const MOST_PAGES = 500;
+const MAX_PAGES = 500;
 const DIGEST = /^sha\d{3}:[a-f\d]{64,128}$/;
 
-// With fewer, a registry may answer 404 for a tag that it has, or convert the manifest and so change its digest.
+// Without all four types, a registry may answer 404 for a tag that it has, or convert the manifest and so change its digest.
 const accept = [
   'oci.image.index.v1+json',
   'oci.image.manifest.v1+json',
@@ -23,23 +24,23 @@ const accept = [
 const manifestOf = ({ tag, digest }: ImageReference): string => `manifests/${digest ?? tag ?? 'latest'}`;
 
 async function digestOf(session: RegistrySession, image: ImageReference): Promise<string | undefined> {
-  const head = await session.ask(image.repository, manifestOf(image), { method: 'HEAD', accept });
+  const head = await session.request(image.repository, manifestOf(image), { method: 'HEAD', accept });
   if (!head) return undefined;
   const stated = head.headers.get('docker-content-digest') ?? '';
   if (DIGEST.test(stated)) return image.digest ?? stated;
-  const reply = await session.ask(image.repository, manifestOf(image), { accept });
+  const reply = await session.request(image.repository, manifestOf(image), { accept });
   if (!reply) return undefined;
   // A proxy's sign-in page also comes with a 200.
   if (jsonOf(reply).schemaVersion !== 2) throw invalidReply(reply);
   return image.digest ?? `sha256:${createHash('sha256').update(reply.body).digest('hex')}`;
 }
 
-function linuxArchitectures(platforms: (Value | undefined)[], reply: Reply): string[] {
+function linuxArchitectures(platforms: (Value | undefined)[], reply: HttpReply): string[] {
   const names = platforms.flatMap((platform) => {
     const architecture = valueAt(platform, 'architecture');
     if (typeof architecture !== 'string') {
       const { host } = reply.url;
-      throw new NoAnswer({ en: `${host} names no architecture for a build`, zh: `${host} 未给出某个构建的架构` });
+      throw new RegistryError({ en: `${host} names no architecture for a build`, zh: `${host} 未给出某个构建的架构` });
     }
     return valueAt(platform, 'os') === 'linux' ? [architecture] : [];
   });
@@ -47,29 +48,24 @@ function linuxArchitectures(platforms: (Value | undefined)[], reply: Reply): str
 }
 
 async function architecturesOf(session: RegistrySession, image: ImageReference): Promise<string[] | undefined> {
-  const reply = await session.ask(image.repository, manifestOf(image), { accept });
+  const reply = await session.request(image.repository, manifestOf(image), { accept });
   if (!reply) return undefined;
   const { manifests, config } = jsonOf(reply);
-  if (Array.isArray(manifests))
-    return linuxArchitectures(
-      manifests.map((build) => valueAt(build, 'platform')),
-      reply,
-    );
+  const builds = Array.isArray(manifests) && manifests.map((build) => valueAt(build, 'platform'));
+  if (builds) return linuxArchitectures(builds, reply);
   const digest = valueAt(config, 'digest');
   const blob =
-    typeof digest === 'string' && DIGEST.test(digest) && (await session.ask(image.repository, `blobs/${digest}`));
+    typeof digest === 'string' && DIGEST.test(digest) && (await session.request(image.repository, `blobs/${digest}`));
   if (!blob) throw invalidReply(reply);
   return linuxArchitectures([jsonOf(blob)], reply);
 }
 
-async function tagsOf(
-  session: RegistrySession,
-  { registry, repository }: ImageReference,
-): Promise<string[] | undefined> {
+async function tagsOf(session: RegistrySession, image: ImageReference): Promise<string[] | undefined> {
+  const { registry, repository } = image;
   const all = new Set<string>();
   let resource: string | URL = 'tags/list?n=1000';
-  for (let page = 0; page < MOST_PAGES; page++) {
-    const reply: Reply | undefined = await session.ask(repository, resource);
+  for (let page = 0; page < MAX_PAGES; page++) {
+    const reply: HttpReply | undefined = await session.request(repository, resource);
     if (!reply && page === 0) return undefined;
     if (!reply) break;
     const { tags } = jsonOf(reply);
@@ -81,40 +77,43 @@ async function tagsOf(
     if (all.size === known && tags?.length) break;
     resource = nextAddress(reply.url, next);
   }
-  // Part of a list could pass an old release off as the newest.
-  throw new NoAnswer({ en: `${registry} did not give the whole tag list`, zh: `${registry} 未返回完整的标签列表` });
+  // With a partial list, an old release could be taken for the newest.
+  throw new RegistryError({
+    en: `${registry} did not give the whole tag list`,
+    zh: `${registry} 未返回完整的标签列表`,
+  });
 }
 
-/** Each question is put once in the life of the result. `env` locates Docker's config file. */
+/** The result caches its answers, so each request is made once. `env` locates Docker's config file. */
 export function openRegistry(env: NodeJS.ProcessEnv, deadlineMs = DEADLINE_MS): Registry {
   const sessions = new Map<string, RegistrySession>();
 
-  function question<T>(
-    subject: (image: ImageReference) => string,
+  function cached<T>(
+    cacheKey: (image: ImageReference) => string,
     find: (session: RegistrySession, image: ImageReference) => Promise<T | undefined>,
   ): (image: ImageReference) => Promise<Answer<T>> {
     const answers = new Map<string, Promise<Answer<T>>>();
-    const put = async (image: ImageReference): Promise<Answer<T>> => {
+    const lookUp = async (image: ImageReference): Promise<Answer<T>> => {
       try {
         const session = sessions.get(image.registry) ?? new RegistrySession(image.registry, env, deadlineMs);
         sessions.set(image.registry, session);
         return { value: await find(session, image) };
       } catch (error) {
-        if (error instanceof NoAnswer) return { error: error.reason };
+        if (error instanceof RegistryError) return { error: error.reason };
         throw error;
       }
     };
     return (image) => {
-      const key = `${image.registry}/${image.repository}/${subject(image)}`;
-      const answer = answers.get(key) ?? put(image);
+      const key = `${image.registry}/${image.repository}/${cacheKey(image)}`;
+      const answer = answers.get(key) ?? lookUp(image);
       answers.set(key, answer);
       return answer;
     };
   }
 
   return {
-    digest: question(manifestOf, digestOf),
-    architectures: question(manifestOf, architecturesOf),
-    tags: question(() => '', tagsOf),
+    digest: cached(manifestOf, digestOf),
+    architectures: cached(manifestOf, architecturesOf),
+    tags: cached(() => '', tagsOf),
   };
 }

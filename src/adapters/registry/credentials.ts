@@ -4,11 +4,11 @@ import { parseJson } from '../../core/json.ts';
 import { isMap, valueAt, type Value } from '../../core/values.ts';
 import { DOCKER_HUB, parseImage } from '../../project/image.ts';
 import { localFiles } from '../files.ts';
-import { NoAnswer } from './http.ts';
+import { RegistryError } from './http.ts';
 
-const LARGEST_FILE = 2 ** 20;
+const MAX_FILE_BYTES = 2 ** 20;
 const HELPER_DEADLINE_MS = 15_000;
-/** The name under which `docker login` files Docker Hub. */
+/** The key that `docker login` uses for Docker Hub. */
 const HUB_SERVER = 'https://index.docker.io/v1/';
 
 /** Docker's keys are host names or whole URLs. */
@@ -29,20 +29,20 @@ function basic(user: Value | undefined, password: Value | undefined): string | u
 function readConfig(env: NodeJS.ProcessEnv): Value | undefined {
   const file = path.join(env.DOCKER_CONFIG || path.join(env.HOME ?? homedir(), '.docker'), 'config.json');
   try {
-    const bytes = localFiles('.').read(file, LARGEST_FILE);
+    const bytes = localFiles('.').read(file, MAX_FILE_BYTES);
     return bytes?.length ? (parseJson(file, bytes) as Value) : undefined;
   } catch {
     // The parser's message would quote the file, passwords included.
-    throw new NoAnswer({ en: `${file} can't be read as JSON`, zh: `无法将 ${file} 读取为 JSON` });
+    throw new RegistryError({ en: `${file} can't be read as JSON`, zh: `无法将 ${file} 读取为 JSON` });
   }
 }
 
-/** A helper that is missing, or that knows nothing of the host, leaves us anonymous. */
+/** Undefined when the helper is missing or has no login for the host. */
 async function askHelper(helper: string, registry: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   const { execa } = await import('execa');
   const input = registry === DOCKER_HUB ? HUB_SERVER : registry;
   try {
-    const options = { input, env, timeout: HELPER_DEADLINE_MS, maxBuffer: LARGEST_FILE };
+    const options = { input, env, timeout: HELPER_DEADLINE_MS, maxBuffer: MAX_FILE_BYTES };
     const login = JSON.parse((await execa(`docker-credential-${helper}`, ['get'], options)).stdout) as Value;
     return basic(valueAt(login, 'Username'), valueAt(login, 'Secret'));
   } catch {
@@ -50,7 +50,7 @@ async function askHelper(helper: string, registry: string, env: NodeJS.ProcessEn
   }
 }
 
-/** The Authorization header for what `docker login` stored for this very host. */
+/** The Authorization header for what `docker login` stored for exactly this host. */
 export async function loginFor(registry: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   const config = readConfig(env);
   const entry = entryFor(valueAt(config, 'auths'), registry);

@@ -1,15 +1,16 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { messageOf } from '../../core/failures.ts';
+import { InputError, ServiceError } from '../../core/failures.ts';
+import { parseJson } from '../../core/json.ts';
+import { toResult } from '../../core/result.ts';
 import { isMap, type ValueMap } from '../../core/values.ts';
 import { formatNumber } from '../../core/wording.ts';
-import { errorCode } from '../files.ts';
-import { bodyWithin, isLoopback } from '../http.ts';
+import { httpRequest, isLoopback, type HttpError, type HttpReply } from '../http.ts';
 
-const MOST_REDIRECTS = 5;
-const LARGEST_REPLY = 16 * 2 ** 20;
+const MAX_REDIRECTS = 5;
+const MAX_REPLY_BYTES = 16 * 2 ** 20;
 
-/** Why a registry gave no answer. `lasting` means that asking about another image would end the same way. */
-export class NoAnswer extends Error {
+/** The registry gave no usable answer. With `lasting`, a request for any other image would fail in the same way. */
+export class RegistryError extends ServiceError {
   constructor(
     readonly reason: Bilingual,
     readonly lasting = false,
@@ -26,95 +27,77 @@ export interface RegistryRequest {
   deadlineMs: number;
 }
 
-export interface Reply {
-  /** Where it came from, after redirects. */
-  url: URL;
-  status: number;
-  headers: Headers;
-  body: Buffer;
-}
-
-/** An address that `from` named in a reply. Only a registry on this machine may lead to this machine or to plain HTTP. */
+/** Resolves an address in a reply of `from`. Only a registry on loopback may point to loopback or to plain HTTP. */
 export function nextAddress(from: URL, address: string): URL {
   const url = URL.canParse(address, from.href) ? new URL(address, from) : undefined;
   const secure = url?.protocol === 'https:';
   if (url && (isLoopback(url) ? isLoopback(from) && (secure || url.protocol === 'http:') : secure)) return url;
-  throw new NoAnswer({
+  throw new RegistryError({
     en: `${from.host} pointed to an address that is not a remote HTTPS one`,
     zh: `${from.host} 指向的地址不是远程 HTTPS 地址`,
   });
 }
 
-async function bodyOf(response: Response, host: string): Promise<Buffer> {
-  const body = await bodyWithin(response, LARGEST_REPLY);
-  if (body) return body;
-  const limit = `${LARGEST_REPLY / 2 ** 20} MiB`;
-  throw new NoAnswer({ en: `${host} sent more than ${limit}`, zh: `${host} 的响应超过 ${limit}` });
+function explainHttpError({ kind, message }: HttpError, host: string, deadlineMs: number): RegistryError {
+  const limit = `${MAX_REPLY_BYTES / 2 ** 20} MiB`;
+  const seconds = formatNumber(deadlineMs / 1000);
+  if (kind === 'too-large')
+    return new RegistryError({ en: `${host} sent more than ${limit}`, zh: `${host} 的响应超过 ${limit}` });
+  if (kind === 'timeout')
+    return new RegistryError(
+      { en: `${host} did not answer in ${seconds} s`, zh: `${host} 在 ${seconds} 秒内未响应` },
+      true,
+    );
+  return new RegistryError({ en: `${host} can't be reached (${message})`, zh: `无法连接 ${host}（${message}）` });
 }
 
-async function follow(
-  { url: first, method, accept, authorization }: RegistryRequest,
-  signal: AbortSignal,
-): Promise<Reply> {
+/** One request with its redirects, under one deadline. Only the first origin gets the Authorization header. */
+export async function send({
+  url: first,
+  method,
+  accept,
+  authorization,
+  deadlineMs,
+}: RegistryRequest): Promise<HttpReply> {
+  const options = {
+    method,
+    redirect: 'manual',
+    deadline: AbortSignal.timeout(deadlineMs),
+    maxBytes: MAX_REPLY_BYTES,
+  } as const;
   let url = first;
-  for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
+  for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     const headers = {
       'user-agent': 'sweepgate',
       ...(accept && { accept }),
       ...(authorization && url.origin === first.origin && { authorization }),
     };
-    const response = await fetch(url, { method, headers, signal, redirect: 'manual' });
-    const body = await bodyOf(response, url.host);
-    const location = [301, 302, 303, 307, 308].includes(response.status) ? response.headers.get('location') : null;
-    if (location === null) return { url, status: response.status, headers: response.headers, body };
+    const reply = await httpRequest(url, { ...options, headers }).catch((error: HttpError) => {
+      throw explainHttpError(error, url.host, deadlineMs);
+    });
+    const location = [301, 302, 303, 307, 308].includes(reply.status) ? reply.headers.get('location') : null;
+    if (location === null) return reply;
     url = nextAddress(url, location);
   }
-  throw new NoAnswer({ en: `${first.host} redirects without end`, zh: `${first.host} 不断重定向` });
+  throw new RegistryError({ en: `${first.host} redirects too many times`, zh: `${first.host} 重定向次数过多` });
 }
 
-/** One request with its redirects, under one deadline. Authorization stays with the first host. */
-export async function send(request: RegistryRequest): Promise<Reply> {
-  const { host } = request.url;
-  const signal = AbortSignal.timeout(request.deadlineMs);
-  try {
-    return await follow(request, signal);
-  } catch (error) {
-    if (error instanceof NoAnswer) throw error;
-    if (signal.aborted) {
-      const seconds = formatNumber(request.deadlineMs / 1000);
-      throw new NoAnswer(
-        { en: `${host} did not answer in ${seconds} s`, zh: `${host} 在 ${seconds} 秒内未响应` },
-        true,
-      );
-    }
-    // Without a cause, the request itself was refused, and the message may quote its Authorization header.
-    const { cause } = error as Error;
-    const detail = cause === undefined ? 'invalid request' : (errorCode(cause) ?? messageOf(cause));
-    throw new NoAnswer({ en: `${host} can't be reached (${detail})`, zh: `无法连接 ${host}（${detail}）` });
-  }
-}
-
-/** Why a reply that is neither a success nor a 404 settles nothing. */
-export function refusal({ status, url: { host } }: Reply): NoAnswer {
-  if (status === 429) return new NoAnswer({ en: `${host} is rate-limiting us`, zh: `${host} 正在限流` }, true);
+/** The error for a status other than 200 and 404, which does not tell whether the image exists. */
+export function statusError({ status, url: { host } }: HttpReply): RegistryError {
+  if (status === 429) return new RegistryError({ en: `${host} is rate-limiting us`, zh: `${host} 正在限流` }, true);
   if (status !== 401 && status !== 403)
-    return new NoAnswer({ en: `${host} answered with HTTP ${status}`, zh: `${host} 返回了 HTTP ${status}` });
-  return new NoAnswer({
+    return new RegistryError({ en: `${host} answered with HTTP ${status}`, zh: `${host} 返回了 HTTP ${status}` });
+  return new RegistryError({
     en: `${host} denied access (HTTP ${status}); the repository is private or does not exist`,
     zh: `${host} 拒绝访问（HTTP ${status}）；该仓库可能是私有的，也可能不存在`,
   });
 }
 
-export const invalidReply = ({ url: { host } }: Reply): NoAnswer =>
-  new NoAnswer({ en: `${host} sent a reply that is not a registry's`, zh: `${host} 的响应不符合镜像仓库协议` });
+export const invalidReply = ({ url: { host } }: HttpReply): RegistryError =>
+  new RegistryError({ en: `${host} sent a reply that is not a registry's`, zh: `${host} 的响应不符合镜像仓库协议` });
 
-export function jsonOf(reply: Reply): ValueMap {
-  let value: unknown;
-  try {
-    value = JSON.parse(reply.body.toString());
-  } catch {
-    throw invalidReply(reply);
-  }
+export function jsonOf(reply: HttpReply): ValueMap {
+  const { value } = toResult(InputError, () => parseJson('the reply', reply.body));
   if (!isMap(value)) throw invalidReply(reply);
   return value;
 }

@@ -1,18 +1,9 @@
 import pLimit from 'p-limit';
 import { DOCKER_HUB } from '../../project/image.ts';
-import { isLoopback } from '../http.ts';
+import { isLoopback, type HttpReply } from '../http.ts';
 import { loginFor } from './credentials.ts';
 import { parseChallenges } from './headers.ts';
-import {
-  invalidReply,
-  jsonOf,
-  NoAnswer,
-  nextAddress,
-  refusal,
-  send,
-  type Reply,
-  type RegistryRequest,
-} from './http.ts';
+import { invalidReply, jsonOf, RegistryError, nextAddress, statusError, send, type RegistryRequest } from './http.ts';
 
 const REQUESTS_AT_ONCE = 6;
 const HUB_API = 'registry-1.docker.io';
@@ -22,20 +13,20 @@ const HUB_TOKENS = 'auth.docker.io';
 export function apiOf(registry: string): URL {
   const address = `https://${registry === DOCKER_HUB ? HUB_API : registry}/v2/`;
   if (URL.canParse(address)) return new URL(address);
-  throw new NoAnswer({ en: `${registry} is not a usable address`, zh: `${registry} 不是可用的地址` });
+  throw new RegistryError({ en: `${registry} is not a usable address`, zh: `${registry} 不是可用的地址` });
 }
 
-/** Whether a token service may see the registry's login. Any other is asked anonymously, so no reply can send a password away. */
+/** Whether a token service may see the registry's login. Any other is asked anonymously, so that a reply can't leak the password. */
 export function isOwnRealm(registry: string, realm: URL): boolean {
   return realm.host === apiOf(registry).host || (registry === DOCKER_HUB && realm.host === HUB_TOKENS);
 }
 
-/** The requests to one registry: its scheme, a token for each repository, and whether it is worth asking again. */
+/** Sends the requests to one registry. It remembers its scheme, a token for each repository, and any lasting error. */
 export class RegistrySession {
   private readonly limit = pLimit(REQUESTS_AT_ONCE);
   private readonly authorizations = new Map<string, string>();
   private api: URL;
-  private givenUp?: NoAnswer;
+  private lastingError?: RegistryError;
 
   constructor(
     private readonly registry: string,
@@ -46,44 +37,48 @@ export class RegistrySession {
   }
 
   /** `resource` is such as `tags/list`, or a page's address. Undefined for a 404. */
-  ask(
+  request(
     repository: string,
     resource: string | URL,
     options: Pick<RegistryRequest, 'method' | 'accept'> = {},
-  ): Promise<Reply | undefined> {
+  ): Promise<HttpReply | undefined> {
     return this.limit(async () => {
-      if (this.givenUp) throw this.givenUp;
+      if (this.lastingError) throw this.lastingError;
       try {
-        const attempt = (): Promise<Reply> => this.reach(repository, resource, options);
+        const attempt = (): Promise<HttpReply> => this.sendAuthorized(repository, resource, options);
         let reply = await attempt();
-        // This also renews a token that has run out.
+        // This also renews a token that has expired.
         if (reply.status === 401 && (await this.authorize(repository, reply))) reply = await attempt();
         if (reply.status >= 500) reply = await attempt();
         if (reply.status === 404) return undefined;
-        if (reply.status !== 200) throw refusal(reply);
+        if (reply.status !== 200) throw statusError(reply);
         return reply;
       } catch (error) {
-        if (error instanceof NoAnswer && error.lasting) this.givenUp = error;
+        if (error instanceof RegistryError && error.lasting) this.lastingError = error;
         throw error;
       }
     });
   }
 
-  private async reach(repository: string, resource: string | URL, options: Partial<RegistryRequest>): Promise<Reply> {
+  private async sendAuthorized(
+    repository: string,
+    resource: string | URL,
+    options: Partial<RegistryRequest>,
+  ): Promise<HttpReply> {
     const url = resource instanceof URL ? resource : new URL(`${this.api.href}${repository}/${resource}`);
     const authorization = url.origin === this.api.origin ? this.authorizations.get(repository) : undefined;
     try {
       return await send({ ...options, url, authorization, deadlineMs: this.deadlineMs });
     } catch (error) {
-      // As Docker does, take a registry on this machine that speaks no TLS for a plain one.
+      // As Docker does, fall back to plain HTTP for a registry on loopback.
       const mayBePlain = url.protocol === 'https:' && isLoopback(url) && typeof resource === 'string';
-      if (!mayBePlain || !(error instanceof NoAnswer) || error.lasting) throw error;
+      if (!mayBePlain || !(error instanceof RegistryError) || error.lasting) throw error;
       this.api = new URL(`http://${url.host}/v2/`);
-      return this.reach(repository, resource, options);
+      return this.sendAuthorized(repository, resource, options);
     }
   }
 
-  private async authorize(repository: string, denied: Reply): Promise<boolean> {
+  private async authorize(repository: string, denied: HttpReply): Promise<boolean> {
     if (denied.url.origin !== this.api.origin) return false;
     const challenges = parseChallenges(denied.headers.get('www-authenticate') ?? '');
     const bearer = challenges.find(({ scheme }) => scheme === 'bearer');
@@ -98,11 +93,11 @@ export class RegistrySession {
     const url = nextAddress(this.api, parameters.get('realm') ?? '');
     const service = parameters.get('service');
     if (service !== undefined) url.searchParams.set('service', service);
-    // Never the challenge's own scope, with which one registry could ask for push rights at another.
+    // Ignore the challenge's scope: with it, one registry could request push rights at another.
     url.searchParams.set('scope', `repository:${repository}:pull`);
     const authorization = isOwnRealm(this.registry, url) ? await loginFor(this.registry, this.env) : undefined;
     const reply = await send({ url, authorization, deadlineMs: this.deadlineMs });
-    if (reply.status !== 200) throw refusal(reply);
+    if (reply.status !== 200) throw statusError(reply);
     const { token, access_token: accessToken } = jsonOf(reply);
     const granted = token || accessToken;
     if (typeof granted !== 'string') throw invalidReply(reply);

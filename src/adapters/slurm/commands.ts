@@ -1,35 +1,42 @@
-import { execa } from 'execa';
+import { execa, type Result } from 'execa';
 import pLimit from 'p-limit';
 import { SINFO_FORMAT } from '../../cluster/capacity/nodes.ts';
 import { inherited, type HostEnvironment } from '../../cluster/launch/environment.ts';
 import type { Slurm } from '../../cluster/ports.ts';
 import { parseSacct, parseScontrol, parseSqueue, SQUEUE_FORMAT, type SlurmJob } from '../../cluster/slurm/states.ts';
-import { InputError, ServiceError } from '../../core/failures.ts';
+import { InputError, ServiceError, type Failure } from '../../core/failures.ts';
 import { shortened } from '../../core/wording.ts';
 
 const DEADLINE_MS = 60_000;
-const LARGEST_OUTPUT = 64 * 2 ** 20;
-const MOST_AT_ONCE = 8;
+const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+const MAX_CONCURRENT = 8;
 
-/** Slurm through its own commands. They get no SQUEUE_* or like variables, which would filter what they print. */
+type Outcome = Result<{ reject: false }>;
+
+/** Runs Slurm's commands. They get no variables such as SQUEUE_*, which would filter their output. */
 export function slurmCommands(host: HostEnvironment): Slurm {
-  const limit = pLimit(MOST_AT_ONCE);
-  // Detached, or a Ctrl-C at the terminal would also end the very calls that clean up.
+  const limit = pLimit(MAX_CONCURRENT);
+  // Detached, so that Ctrl-C at the terminal does not also kill the commands that clean up.
   const options = { env: inherited(host), extendEnv: false, detached: true, stdin: 'ignore', reject: false } as const;
 
-  async function call(program: string, ...args: string[]): Promise<string> {
-    const result = await limit(() =>
-      execa(program, args, { ...options, timeout: DEADLINE_MS, maxBuffer: LARGEST_OUTPUT }),
-    );
-    if (!result.failed) return result.stdout;
-    if (result.code === 'ENOENT') throw new InputError(`${program} is not on PATH; run this on a Slurm login node`);
-    const said = result.timedOut ? 'no answer in time' : result.stderr.trim().split('\n').at(-1);
-    const message = `${program} failed: ${shortened(said || `exit code ${result.exitCode}`, 300)}`;
-    throw /establish a configuration source/.test(message) ? new InputError(message) : new ServiceError(message);
+  const execute = (program: string, ...args: string[]): Promise<Outcome> =>
+    limit(() => execa(program, args, { ...options, timeout: DEADLINE_MS, maxBuffer: MAX_OUTPUT_BYTES }));
+
+  function failureOf(program: string, { code, timedOut, stderr, exitCode }: Outcome): Failure {
+    if (code === 'ENOENT') return new InputError(`${program} is not on PATH; run this on a Slurm login node`);
+    const detail = timedOut ? 'no answer in time' : stderr.trim().split('\n').at(-1);
+    const message = `${program} failed: ${shortened(detail || `exit code ${exitCode}`, 300)}`;
+    return /establish a configuration source/.test(stderr) ? new InputError(message) : new ServiceError(message);
   }
 
-  /** A site may have a database, only a completion log, or neither. */
-  async function accounted(id: string): Promise<SlurmJob | undefined> {
+  async function call(program: string, ...args: string[]): Promise<string> {
+    const result = await execute(program, ...args);
+    if (result.failed) throw failureOf(program, result);
+    return result.stdout;
+  }
+
+  /** A cluster may have an accounting database, only a completion log, or neither. */
+  async function fromAccounting(id: string): Promise<SlurmJob | undefined> {
     for (const source of ['--allocations', '--completion']) {
       const args = [source, '--noheader', '--parsable2', `--jobs=${id}`, '--format=JobID,State'];
       const job = parseSacct(id, await call('sacct', ...args).catch(() => ''));
@@ -46,25 +53,18 @@ export function slurmCommands(host: HostEnvironment): Slurm {
       );
     },
     async job(id) {
-      try {
-        return parseScontrol(id, await call('scontrol', 'show', 'job', id)) ?? (await accounted(id));
-      } catch (error) {
-        const job = await accounted(id);
-        if (job || /invalid job id/i.test(String(error))) return job;
-        throw error;
-      }
+      const result = await execute('scontrol', 'show', 'job', id);
+      const job = (result.failed ? undefined : parseScontrol(id, result.stdout)) ?? (await fromAccounting(id));
+      if (job || !result.failed || /invalid job id/i.test(result.stderr)) return job;
+      throw failureOf('scontrol', result);
     },
     async cancel(ids) {
       await call('scancel', '--quiet', ...ids);
     },
-    nodes: (partition) =>
-      call(
-        'sinfo',
-        '--noheader',
-        '--Node',
-        `--Format=${SINFO_FORMAT}`,
-        ...(partition ? [`--partition=${partition}`] : []),
-      ),
+    nodes(partition) {
+      const filter = partition ? [`--partition=${partition}`] : [];
+      return call('sinfo', '--noheader', '--Node', `--Format=${SINFO_FORMAT}`, ...filter);
+    },
     nodeNames: async (lists) => (await call('scontrol', 'show', 'hostnames', lists.join(','))).split('\n'),
   };
 }

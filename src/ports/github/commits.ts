@@ -1,9 +1,3 @@
-export interface Commit {
-  sha: string;
-  message: string;
-  parents: string[];
-}
-
 export interface Status {
   context: string;
   state: 'error' | 'failure' | 'pending' | 'success';
@@ -14,9 +8,9 @@ export interface Status {
 
 export interface Commits {
   /** Of a SHA, a branch or a tag. Undefined when GitHub has no such commit. */
-  get(ref: string): Promise<Commit | undefined>;
+  get(ref: string): Promise<{ sha: string; message: string } | undefined>;
   /** Those in `head` and not in `base`, oldest first. */
-  between(base: string, head: string): Promise<Commit[]>;
+  between(base: string, head: string): Promise<{ sha: string }[]>;
   /** A file of at most 1 MB. Undefined when there is none. */
   file(ref: string, path: string): Promise<Uint8Array | undefined>;
   /** Newest first. */
@@ -28,8 +22,6 @@ export interface Branches {
   defaultName(): Promise<string>;
   /** The commit at its tip. Undefined when there is no such branch. */
   tip(name: string): Promise<string | undefined>;
-  /** False when the name is taken. Sent once; may throw `Unconfirmed`. */
-  create(name: string, sha: string): Promise<boolean>;
-  /** A branch that is not there is no error. */
+  /** Succeeds if the branch does not exist. */
   remove(name: string): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { InputError, ServiceError } from '../../core/failures.ts';
 
-/** GitHub understood the request and said no. Nothing was changed. */
+/** GitHub refused the request with a 4xx status. Nothing was changed. */
 export class GitHubRefusal extends InputError {
   constructor(
     readonly status: number,
@@ -10,7 +10,7 @@ export class GitHubRefusal extends InputError {
   }
 }
 
-/** A request that must not be sent twice got no clear answer. It may have taken effect: look before trying again. */
+/** A request that must not be sent twice got no clear reply. It may have taken effect, so check before a retry. */
 export class UnconfirmedRequest extends ServiceError {}
 
 /** Undefined when GitHub refuses with one of these statuses. */

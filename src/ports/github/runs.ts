@@ -1,8 +1,6 @@
 export interface WorkflowRun {
   id: number;
-  attempt: number;
-  url: string;
-  /** What `run-name` gave. */
+  /** The value of the workflow's `run-name`. */
   title: string;
   /** Such as `.github/workflows/e2e-tests.yml`. */
   path: string;
@@ -10,7 +8,7 @@ export interface WorkflowRun {
   /** `completed` once it has ended; before that `queued`, `in_progress`, `waiting` and the like. */
   status: string;
   conclusion: string | undefined;
-  /** Of the workflow's own commit. For a dispatch, that is not the measured one. */
+  /** The commit of the workflow file. For a dispatch, that is not the commit being measured. */
   head: { ref: string | undefined; sha: string; repo: string | undefined };
   /** Empty for forks, dispatches and closed pull requests. */
   pullRequests: number[];
@@ -18,9 +16,6 @@ export interface WorkflowRun {
 }
 
 export interface RunJob {
-  id: number;
-  url: string | undefined;
-  name: string;
   status: string;
   conclusion: string | undefined;
 }
@@ -31,8 +26,7 @@ export interface RunFilter {
   event?: string;
   branch?: string;
   headSha?: string;
-  /** A status or a conclusion. */
-  status?: 'queued' | 'in_progress' | 'completed' | 'success';
+  status?: 'success';
   createdSince?: number;
   /** By default 1,000, where GitHub's filtered listings stop. */
   limit?: number;
@@ -44,11 +38,11 @@ export interface Runs {
   get(id: number): Promise<WorkflowRun | undefined>;
   /** Of the latest attempt. */
   jobs(id: number): Promise<RunJob[]>;
-  /** Asks, and does not wait. False when the run had already ended. `force` also stops `always()` jobs. */
+  /** Does not wait for the run to end. False when the run had already ended. `force` also stops `always()` jobs. */
   cancel(id: number, options?: { force?: boolean }): Promise<boolean>;
-  /** Sent once; may throw `Unconfirmed`. Gives the run's id where GitHub's reply has it. */
+  /** Sent once; may throw `UnconfirmedRequest`. Gives the run's id where GitHub's reply has it. */
   dispatch(workflow: string, branch: string, inputs: Record<string, string>): Promise<number | undefined>;
-  /** A `repository_dispatch`. Sent once; may throw `Unconfirmed`. */
+  /** A `repository_dispatch`. Sent once; may throw `UnconfirmedRequest`. */
   sendEvent(type: string, payload: Record<string, string>): Promise<void>;
 }
 
@@ -59,7 +53,7 @@ export interface Artifact {
   expired: boolean;
   createdAt: number;
   /** `fork`: the run's head is in another repository, so anyone may have written the artifact. */
-  run: { id: number; branch: string | undefined; fork: boolean } | undefined;
+  run: { id: number; fork: boolean } | undefined;
 }
 
 export interface Artifacts {

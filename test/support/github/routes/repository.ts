@@ -91,15 +91,6 @@ export const routes = {
       return sha ? { body: { ref: `refs/${ref}`, object: { type: 'commit', sha } } } : NOT_FOUND;
     },
   ],
-  'git/create-ref': [
-    'contents: write',
-    (github, { body: { ref, sha }, actor }) => {
-      if (github.commitOf(ref)) return refuse(422, 'Reference already exists');
-      if (github.git('update-ref', ref, sha) === undefined) return refuse(422, 'Object does not exist');
-      github.emit('push', actor, { ref });
-      return { status: 201, body: { ref, object: { type: 'commit', sha } } };
-    },
-  ],
   'git/delete-ref': [
     'contents: write',
     (github, { params: { ref } }) => {
