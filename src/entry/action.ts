@@ -4,6 +4,7 @@ import { FindingsError, UsageError } from '../core/failures.ts';
 import { sanitizeForTerminal } from '../core/terminal.ts';
 import type { Context, Log } from '../ports/context.ts';
 import { openContext } from './context.ts';
+import { workflow } from './event.ts';
 import { explain } from './failure.ts';
 
 export const actionLog: Log = {
@@ -38,13 +39,13 @@ export function integerInput(name: string): number | undefined {
   return Number(value);
 }
 
-/** Lets git fetch with the `token` input, which a checkout without persisted credentials could not. */
+/** Lets git fetch with the `token` input, since the checkout may not have persisted its credentials. */
 export function gitCredentials(): NodeJS.ProcessEnv {
   const token = input('token');
   if (token === undefined) return {};
   const basic = Buffer.from(`x-access-token:${token}`).toString('base64');
   core.setSecret(basic);
-  const key = `http.${process.env.GITHUB_SERVER_URL ?? 'https://github.com'}/.extraheader`;
+  const key = `http.${workflow().serverUrl}/.extraheader`;
   // The empty value drops a header that actions/checkout left, since GitHub refuses two.
   const values = { GIT_CONFIG_VALUE_0: '', GIT_CONFIG_VALUE_1: `AUTHORIZATION: basic ${basic}` };
   return { GIT_CONFIG_COUNT: '2', GIT_CONFIG_KEY_0: key, GIT_CONFIG_KEY_1: key, ...values };

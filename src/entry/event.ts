@@ -1,25 +1,46 @@
-import { localFiles } from '../adapters/files.ts';
-import { parseJson } from '../core/json.ts';
+// The package's index would load Octokit and read the event at import time, where a damaged file ends in a stack trace.
+// Its `exports` hide this file, hence the path.
+import { Context as WorkflowContext } from '../../node_modules/@actions/github/lib/context.js';
+import { InputError, messageOf } from '../core/failures.ts';
 import { valueAt, type Value } from '../core/values.ts';
 import type { ChangeEvent } from '../pull-requests/event-change.ts';
 
-/** The payload of the event that started this workflow. Empty outside one. */
-export function eventPayload(): Value {
-  const file = process.env.GITHUB_EVENT_PATH;
-  const bytes = file ? localFiles('.').read(file) : undefined;
-  return bytes ? (parseJson('the event payload', bytes) as Value) : {};
+let current: WorkflowContext | undefined;
+
+/** The `context` of `@actions/github`: the event, the run, the repository and GitHub's addresses. */
+export function workflow(): WorkflowContext {
+  try {
+    return (current ??= new WorkflowContext());
+  } catch (error) {
+    throw new InputError(`the event payload in GITHUB_EVENT_PATH can't be read as JSON: ${messageOf(error)}`);
+  }
 }
 
-/** Undefined for an event that stands for no change, such as a schedule or the push of a new branch. */
-export function changeEvent(payload = eventPayload()): ChangeEvent | undefined {
-  const text = (...keys: string[]): string | undefined => {
-    const value = valueAt(payload, ...keys);
-    return typeof value === 'string' && !/^0+$/.test(value) ? value : undefined;
-  };
-  const [number, pullHead] = [valueAt(payload, 'pull_request', 'number'), text('pull_request', 'head', 'sha')];
+/** Where an action finds GitHub. `repo` is undefined outside a workflow, where the library throws. */
+export function workflowRepository(): { repo?: string; apiUrl: string; server: string } {
+  const { apiUrl, serverUrl: server } = workflow();
+  try {
+    return { repo: [workflow().repo.owner, workflow().repo.repo].join('/'), apiUrl, server };
+  } catch {
+    return { apiUrl, server };
+  }
+}
+
+export const eventValue = (...keys: string[]): Value | undefined => valueAt(workflow().payload as Value, ...keys);
+
+export function eventText(...keys: string[]): string | undefined {
+  const value = eventValue(...keys);
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** Undefined for an event that has no change to check, such as a schedule or the push of a new branch. */
+export function changeEvent(): ChangeEvent | undefined {
+  // A SHA of zeros means that there is no such commit.
+  const sha = (...keys: string[]): string | undefined => eventText(...keys)?.replace(/^0+$/, '');
+  const [number, pullHead] = [eventValue('pull_request', 'number'), sha('pull_request', 'head', 'sha')];
   if (typeof number === 'number' && pullHead) return { kind: 'pull-request', number, head: pullHead };
-  const [base, head] = [text('merge_group', 'base_sha'), text('merge_group', 'head_sha')];
-  if (base && head) return { kind: 'merge-group', base, head, ref: text('merge_group', 'head_ref') ?? '' };
-  const [before, after] = [text('before'), text('after')];
+  const [base, head] = [sha('merge_group', 'base_sha'), sha('merge_group', 'head_sha')];
+  if (base && head) return { kind: 'merge-group', base, head, ref: eventText('merge_group', 'head_ref') ?? '' };
+  const [before, after] = [sha('before'), sha('after')];
   return before && after ? { kind: 'push', before, after } : undefined;
 }

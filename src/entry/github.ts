@@ -2,17 +2,19 @@ import { connectGitHub } from '../adapters/github/github.ts';
 import { UsageError } from '../core/failures.ts';
 import type { Context } from '../ports/context.ts';
 import type { GitHub } from '../ports/github.ts';
-import type { RunAttempt } from '../pull-requests/context.ts';
 
 export interface GitHubOptions {
   /** By default GITHUB_REPOSITORY, else the repository that the remote `upstream` or `origin` names. */
   repo?: string;
   /** By default GH_TOKEN, else GITHUB_TOKEN. */
   token?: string;
+  /** By default GITHUB_API_URL and GITHUB_SERVER_URL, else those of github.com. */
+  apiUrl?: string;
+  server?: string;
 }
 
-function address(name: string, fallback: string): string {
-  const value = process.env[name] || fallback;
+function address(given: string | undefined, name: string, fallback: string): string {
+  const value = given || process.env[name] || fallback;
   if (!/^https?:\/\//.test(value) || !URL.canParse(value))
     throw new UsageError(`${name} is not a web address: ${value}`);
   return value.replace(/\/+$/, '');
@@ -27,13 +29,8 @@ export function openGitHub({ git, log }: Context, options: GitHubOptions = {}): 
   const token = (options.token || env.GH_TOKEN || env.GITHUB_TOKEN)?.trim();
   if (!token) throw new UsageError('a GitHub token is needed: set GH_TOKEN, or the `token` input of an action');
   // An error about a bad header would show the token.
-  if (!/^[!-~]+$/.test(token)) throw new UsageError('the GitHub token has characters that no token has');
-  const apiUrl = address('GITHUB_API_URL', 'https://api.github.com');
-  return connectGitHub({ repo, token, apiUrl, log, server: address('GITHUB_SERVER_URL', 'https://github.com') });
-}
-
-/** The workflow run that this process is part of, if any. */
-export function currentRun(): RunAttempt | undefined {
-  const runId = Number(process.env.GITHUB_RUN_ID);
-  return runId > 0 ? { runId, attempt: Number(process.env.GITHUB_RUN_ATTEMPT) || 1 } : undefined;
+  if (!/^[!-~]+$/.test(token)) throw new UsageError('the GitHub token contains a space or another invalid character');
+  const apiUrl = address(options.apiUrl, 'GITHUB_API_URL', 'https://api.github.com');
+  const server = address(options.server, 'GITHUB_SERVER_URL', 'https://github.com');
+  return connectGitHub({ repo, token, apiUrl, server, log });
 }

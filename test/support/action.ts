@@ -17,11 +17,12 @@ export function startAction(folder, { cwd, inputs = {}, env = {}, event, phase =
   const action = parse(readFileSync(path.join(ROOT, folder, 'action.yml'), 'utf8'));
   const undeclared = Object.keys(inputs).find((name) => !action.inputs?.[name]);
   if (undeclared) throw new Error(`${folder} has no input ${undeclared}`);
+  const payload = typeof event === 'string' ? event : JSON.stringify(event ?? {});
   const temp = scratchFolder();
   const variables = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: cwd, RUNNER_TEMP: temp };
   for (const name of ['OUTPUT', 'STATE', 'ENV', 'STEP_SUMMARY', 'EVENT_PATH']) {
     variables[`GITHUB_${name}`] = path.join(temp, name);
-    writeFileSync(path.join(temp, name), name === 'EVENT_PATH' ? JSON.stringify(event ?? {}) : '');
+    writeFileSync(path.join(temp, name), name === 'EVENT_PATH' ? payload : '');
   }
   for (const [name, declared] of Object.entries(action.inputs ?? {})) {
     const fallback = String(declared.default ?? '');

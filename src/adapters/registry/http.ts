@@ -1,7 +1,6 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { InputError, ServiceError } from '../../core/failures.ts';
+import { InputError, ServiceError, toResult } from '../../core/failures.ts';
 import { parseJson } from '../../core/json.ts';
-import { toResult } from '../../core/result.ts';
 import { isMap, type ValueMap } from '../../core/values.ts';
 import { formatNumber } from '../../core/wording.ts';
 import { httpRequest, isLoopback, type HttpError, type HttpReply } from '../http.ts';

@@ -10,7 +10,7 @@ import { toJson } from '../../core/json.ts';
 import type { Context } from '../../ports/context.ts';
 import { changeOfEvent } from '../../pull-requests/event-change.ts';
 import { actionContext, annotate, booleanInput, input, integerInput, runAction } from '../action.ts';
-import { changeEvent } from '../event.ts';
+import { changeEvent, workflowRepository } from '../event.ts';
 import { openGitHub } from '../github.ts';
 import { VERSION } from '../version.ts';
 
@@ -19,7 +19,8 @@ const MOST_ANNOTATIONS = 10;
 
 async function subject(context: Context): Promise<CheckOptions> {
   const event = input('base') === undefined ? changeEvent() : undefined;
-  const implied = event ? await changeOfEvent(openGitHub(context, { token: input('token') }), event) : {};
+  const access = { ...workflowRepository(), token: input('token') };
+  const implied = event ? await changeOfEvent(openGitHub(context, access), event) : {};
   return {
     base: input('base') ?? implied.base,
     head: input('head') ?? implied.head,
@@ -27,8 +28,8 @@ async function subject(context: Context): Promise<CheckOptions> {
     pr: integerInput('pr') ?? implied.pr,
     labels: input('labels') === undefined ? implied.labels : core.getMultilineInput('labels'),
     all: booleanInput('all'),
-    repo: process.env.GITHUB_REPOSITORY,
-    server: process.env.GITHUB_SERVER_URL,
+    repo: access.repo,
+    server: access.server,
   };
 }
 

@@ -1,23 +1,18 @@
 import * as core from '@actions/core';
 import { UsageError } from '../../core/failures.ts';
-import { valueAt } from '../../core/values.ts';
 import type { CommentEvent } from '../../pull-requests/commands/command.ts';
 import { respond } from '../../pull-requests/commands/respond.ts';
 import { runAction } from '../action.ts';
-import { eventPayload } from '../event.ts';
+import { eventText, eventValue } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';
 
 /** Undefined for a comment on an issue. */
 function commentEvent(): CommentEvent | undefined {
-  const payload = eventPayload();
-  const text = (...keys: string[]): string => {
-    const value = valueAt(payload, ...keys);
-    return typeof value === 'string' ? value : '';
-  };
-  const [pullRequest, comment] = [valueAt(payload, 'issue', 'number'), valueAt(payload, 'comment', 'id')];
+  const text = (...keys: string[]): string => eventText(...keys) ?? '';
+  const [pullRequest, comment] = [eventValue('issue', 'number'), eventValue('comment', 'id')];
   if (typeof pullRequest !== 'number' || typeof comment !== 'number')
     throw new UsageError('this action needs an `issue_comment` event');
-  if (!valueAt(payload, 'issue', 'pull_request')) return undefined;
+  if (!eventValue('issue', 'pull_request')) return undefined;
   const bodies = { body: text('comment', 'body'), formerBody: text('changes', 'body', 'from') };
   const updatedAt = Date.parse(text('comment', 'updated_at')) || 0;
   return { action: text('action'), pullRequest, comment, ...bodies, updatedAt, sender: text('sender', 'login') };

@@ -2,12 +2,14 @@ import * as core from '@actions/core';
 import { actionContext, booleanInput, input, runAction } from '../action.ts';
 import { INPUT_NAMES } from '../dispatch-flags.ts';
 import { dispatchAndWatch } from '../dispatch.ts';
+import { workflowRepository } from '../event.ts';
 
 runAction(async () => {
   const context = actionContext();
   const given = INPUT_NAMES.map((name): [string, string] => [name, input(name) ?? '']);
   const front = {
     inputs: Object.fromEntries(given.filter(([, value]) => value !== '' && value !== 'false')),
+    ...workflowRepository(),
     token: input('token'),
     gate: booleanInput('gate'),
     wait: input('wait'),

@@ -2,7 +2,7 @@ import * as core from '@actions/core';
 import { matricesOf, NO_MATRICES } from '../../cluster/matrices.ts';
 import { UsageError } from '../../core/failures.ts';
 import { parseJson, toJson } from '../../core/json.ts';
-import { valueAt, type Value } from '../../core/values.ts';
+import type { Value } from '../../core/values.ts';
 import { assertWithinLimits } from '../../plan/command.ts';
 import { costSummary } from '../../plan/cost-text.ts';
 import type { GitHubContext } from '../../pull-requests/context.ts';
@@ -13,23 +13,18 @@ import { planPullRequest } from '../../pull-requests/sweep/pull-request.ts';
 import { planPush } from '../../pull-requests/sweep/push.ts';
 import { input, runAction } from '../action.ts';
 import { dispatchRequest } from '../dispatch-inputs.ts';
-import { changeEvent, eventPayload } from '../event.ts';
+import { changeEvent, eventText, eventValue, workflow } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';
 
 const PLAN_FILE = '.sweepgate/plan.json';
 
 async function planEvent(context: GitHubContext): Promise<Planned & { background?: boolean }> {
-  const { GITHUB_EVENT_NAME: name = '', GITHUB_SHA: ownCommit = 'HEAD' } = process.env;
-  const payload = eventPayload();
-  const text = (...keys: string[]): string | undefined => {
-    const value = valueAt(payload, ...keys);
-    return typeof value === 'string' ? value : undefined;
-  };
+  const { eventName: name, sha } = workflow();
   const requestJson = input('request');
   if (
     requestJson !== undefined &&
     name === 'push' &&
-    text('ref') === `refs/heads/${await context.github.branches.defaultName()}`
+    eventText('ref') === `refs/heads/${await context.github.branches.defaultName()}`
   ) {
     throw new UsageError(
       'the results of a push to the default branch become the baseline, so it may not call e2e-tests.yml; use actions/dispatch',
@@ -37,19 +32,17 @@ async function planEvent(context: GitHubContext): Promise<Planned & { background
   }
   if (requestJson !== undefined || name === 'workflow_dispatch') {
     const inputs =
-      requestJson === undefined
-        ? valueAt(payload, 'inputs')
-        : parseJson('the input `request`', Buffer.from(requestJson));
+      requestJson === undefined ? eventValue('inputs') : parseJson('the input `request`', Buffer.from(requestJson));
     const request = dispatchRequest(inputs as Value | undefined);
-    return { ...(await planDispatched(context, request, ownCommit)), background: request.background };
+    return { ...(await planDispatched(context, request, sha || 'HEAD')), background: request.background };
   }
-  const event = changeEvent(payload);
+  const event = changeEvent();
   if (name === 'pull_request' && event?.kind === 'pull-request')
-    return planPullRequest(context, { ...event, action: text('action') ?? '', label: text('label', 'name') });
+    return planPullRequest(context, { ...event, action: eventText('action') ?? '', label: eventText('label', 'name') });
   if (name !== 'push')
-    throw new UsageError(`a sweep starts from pull_request, push or workflow_dispatch, not from \`${name}\``);
+    throw new UsageError(`a sweep starts from pull_request, push or workflow_dispatch, not from \`${name || ''}\``);
   const branch = await context.github.branches.defaultName();
-  if (text('ref') !== `refs/heads/${branch}`)
+  if (eventText('ref') !== `refs/heads/${branch}`)
     throw new UsageError(`only pushes to ${branch}, the default branch, are swept; correct \`on.push.branches\``);
   // A branch's first push has nothing to be compared with.
   return event?.kind === 'push' ? planPush(context, event) : { decision: { action: 'nothing', why: 'no-jobs' } };

@@ -6,6 +6,7 @@ import { sectionMarkdown, sweepSection } from '../../results/report/markdown.ts'
 import { collectionText, comparisonText } from '../../results/report/text.ts';
 import { actionContext, booleanInput, input, integerInput, requiredInput, runAction } from '../action.ts';
 import { baselineSources } from '../baseline-sources.ts';
+import { workflow, workflowRepository } from '../event.ts';
 
 /** A step's summary may have 1 MiB, and a character takes up to three bytes. */
 const SUMMARY_BUDGET = 340_000;
@@ -13,7 +14,8 @@ const SUMMARY_BUDGET = 340_000;
 runAction(async () => {
   const context = actionContext();
   const plan = openPlan(context, requiredInput('plan'));
-  const place = { output: requiredInput('output'), server: process.env.GITHUB_SERVER_URL || undefined };
+  const { serverUrl, runId } = workflow();
+  const place = { output: requiredInput('output'), server: serverUrl || undefined };
   const reused = integerInput('reused-run');
   if (reused !== undefined) {
     core.setOutput('baseline-artifact', reportReuse(context, plan, place, reused));
@@ -23,14 +25,14 @@ runAction(async () => {
 
   const { sweep, report, baselineArtifact } = await reportRun(
     context,
-    baselineSources(context, { token: input('token') }),
+    baselineSources(context, { ...workflowRepository(), token: input('token') }),
     {
       ...place,
       plan,
       results: requiredInput('results'),
       cancelled: booleanInput('cancelled'),
       baseline: input('baseline'),
-      runId: process.env.GITHUB_RUN_ID || undefined,
+      runId: runId > 0 ? String(runId) : undefined,
     },
   );
   core.setOutput('verdict', sweep.verdict);

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { run } from '../../cluster/commands/run.ts';
 import { InputError } from '../../core/failures.ts';
 import { input, requiredInput, runAction } from '../action.ts';
+import { workflow } from '../event.ts';
 import { actionSession, planInput } from '../launch-action.ts';
 
 // The workflow's gate and staging jobs have run by now, and the sweep's own jobs would close the gate.
@@ -12,7 +13,7 @@ runAction(async () => {
     job: requiredInput('job'),
     results: path.resolve(input('results') ?? '.sweepgate/results'),
     runner: process.env.RUNNER_NAME || undefined,
-    attempt: Number.parseInt(process.env.GITHUB_RUN_ATTEMPT ?? '') || undefined,
+    attempt: workflow().runAttempt || undefined,
     stage: false,
   });
   if (!outcome) return;
