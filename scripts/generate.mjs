@@ -74,6 +74,6 @@ for (const [file, { published = {}, ...exports }] of Object.entries(modules)) {
   write(`build/${file}.js`, shipped.map((entry) => declaration(file, entry)).join('\n'));
   for (const [name, schema] of Object.entries(published)) {
     const whole = { $schema: 'http://json-schema.org/draft-07/schema#', ...schema };
-    write(`schemas/${name}.cjson`, `${JSON.stringify(whole, withOptionalDefaults, 2)}\n`);
+    write(`schemas/${name}.json`, `${JSON.stringify(whole, withOptionalDefaults, 2)}\n`);
   }
 }
