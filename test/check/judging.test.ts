@@ -27,6 +27,19 @@ describe('only the change is judged', () => {
     expect(checked(repo)).toMatchObject({ status: 0, warnings: ['recipe/router'] });
   });
 
+  test('an old fault in one recipe does not excuse the same fault, newly made, in another recipe of the config', () => {
+    const [setting, other] = ['- CONFIG_FILE=recipes/disagg.yaml', 'recipes/other.yaml'];
+    const repo = withOldFault().write(other, SMALL_PROJECT[RECIPE]);
+    repo.replace(MASTER, setting, `${setting}\n                - EVAL_CONFIG_FILE=${other}`).commit();
+    repo.replace(other, 'version: 1.2.0', 'version: 1.4.0').addEntry('large-h100-disagg');
+    const { status, diagnostics } = checked(repo);
+    expect(diagnostics).toMatchObject([
+      { rule: 'recipe/router', severity: 'error', related: [{ file: other }] },
+      { rule: 'recipe/router', severity: 'warning', related: [{ file: RECIPE }] },
+    ]);
+    expect(status).toBe(1);
+  });
+
   test('an old fault stays an error where it keeps the sweep from being planned', () => {
     const repo = smallRepo().replace(MASTER, 'tp: 4', 'tp: 0');
     repo.commit();

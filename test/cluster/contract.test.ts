@@ -53,6 +53,47 @@ describe('the job contract', () => {
     expect(bench.repo.exists('.sweepgate')).toBe(false);
   });
 
+  test('takes each degree of parallelism from its own field, on one node and in both roles', async () => {
+    // No two numbers are equal, so a variable that is read from the wrong field or role has a wrong value.
+    const single = { tp: 12, pp: 2, 'dcp-size': 3, 'pcp-size': 5, ep: 4, 'dp-attn': true };
+    const prefill = { 'num-worker': 7, tp: 18, pp: 8, 'dcp-size': 6, 'pcp-size': 10, ep: 9, 'dp-attn': true };
+    const decode = { 'num-worker': 13, tp: 28, pp: 11, 'dcp-size': 14, 'pcp-size': 15, ep: 16, 'dp-attn': false };
+    const bench = new Bench({ facts: { 'gpus-per-node': 120 } }).edit('configs/example-master.yaml', (configs) => {
+      const scenario = (key) => configs[key].scenarios['fixed-seq-len'][0];
+      scenario('toy-fp8-local-single')['search-space'] = [{ ...single, 'conc-list': [1] }];
+      scenario('toy-fp8-local-disagg')['search-space'] = [{ prefill, decode, 'conc-list': [1] }];
+    });
+    bench.plan('test-config --config-keys toy-fp8-local-single toy-fp8-local-disagg --no-evals');
+    const { jobs } = (await bench.run(['--dry-run'])).json();
+    const envOf = (pattern) => jobs.find(({ id }) => pattern.test(id)).env;
+
+    expect(envOf(/single/)).toMatchObject({
+      TP: '12',
+      PP_SIZE: '2',
+      DCP_SIZE: '3',
+      PCP_SIZE: '5',
+      EP_SIZE: '4',
+      DP_ATTENTION: 'true',
+      GPU_COUNT: '120',
+    });
+    expect(envOf(/disagg/)).toMatchObject({
+      PREFILL_NUM_WORKERS: '7',
+      PREFILL_TP: '18',
+      PREFILL_PP_SIZE: '8',
+      PREFILL_DCP_SIZE: '6',
+      PREFILL_PCP_SIZE: '10',
+      PREFILL_EP: '9',
+      PREFILL_DP_ATTN: 'true',
+      DECODE_NUM_WORKERS: '13',
+      DECODE_TP: '28',
+      DECODE_PP_SIZE: '11',
+      DECODE_DCP_SIZE: '14',
+      DECODE_PCP_SIZE: '15',
+      DECODE_EP: '16',
+      DECODE_DP_ATTN: 'false',
+    });
+  });
+
   test('passes values byte for byte, and only what is allowed', async () => {
     const bench = new Bench({
       script: 'env -0 >"$MARKS/env"; succeed',

@@ -117,6 +117,20 @@ describe("the team's result script", () => {
   });
 });
 
+test("a job's own outcome.json is not kept, so it can't replace the job's verdict", async () => {
+  const claim = { version: 1, id: 'ID', attempt: 9, tries: 1, verdict: 'passed', files: ['ID.json'] };
+  const script = `mkdir -p out/deep; succeed; cp "$RESULT_FILENAME.json" out/deep
+    ${json(claim)} | sed "s/ID/$RESULT_FILENAME/g" | tee outcome.json >out/deep/outcome.json; exit 1`;
+  const settings = { results: { artifacts: { own: { files: ['**/*.json'] } } } };
+  const bench = new Bench({ script, launch: { keep: ['**/*.json'] }, settings }).plan();
+  const { id, verdict } = await bench.outcome();
+  expect([verdict, report(bench).verdict]).toEqual(['failed', 'failed']);
+
+  const files = localFiles(bench.repo.dir).list(`.sweepgate/results/${id}`);
+  expect(files).toContain(`kept/out/deep/${id}.json`);
+  expect(files.filter((file) => file.endsWith('outcome.json'))).toEqual(['outcome.json']);
+});
+
 describe("lm-eval's files", () => {
   const nested = (folder, score) => `mkdir -p ${folder}; ${json(scored(score))} >${folder}/results_1.json`;
 

@@ -51,6 +51,32 @@ describe('trimming', () => {
   });
 });
 
+test.each([
+  [[16], [16]],
+  [[16, 32], [32]],
+  [
+    [16, 32, 64],
+    [32, 64],
+  ],
+  [
+    [16, 32, 64, 128],
+    [64, 128],
+  ],
+  [
+    [16, 32, 64, 128, 256],
+    [64, 256],
+  ],
+  // Concurrencies below `evals.min-conc` do not move the median, and the order in the list does not count.
+  [
+    [128, 4, 16, 256, 8, 64, 32],
+    [64, 256],
+  ],
+])('of the concurrencies %j, evals run at the upper median and the highest: %j', (concurrencies, expected) => {
+  const repo = repoWithConfigs({ one: configWith([8192, 1024], [{ tp: 4, 'conc-list': concurrencies }]) });
+  const picked = rows(repo).filter((row) => row['run-eval']);
+  expect(picked.map(({ conc }) => conc).sort((a, b) => a - b)).toEqual(expected);
+});
+
 describe('node-count', () => {
   test('a worker becomes prefill and an empty decode, on num-nodes', () => {
     const worker = { tp: 16, ep: 16, 'dp-attn': true, 'additional-settings': ['A=1'] };

@@ -1,5 +1,14 @@
 import { describe, expect, test } from '@jest/globals';
-import { CHANGELOG, configWith, MASTER, repoWithConfigs, SETTINGS, smallRepo } from '../support/projects.ts';
+import {
+  CHANGELOG,
+  configWith,
+  MASTER,
+  repoWithConfigs,
+  role,
+  SETTINGS,
+  smallRepo,
+  toYaml,
+} from '../support/projects.ts';
 import { Repo } from '../support/repo.ts';
 
 const plan = (repo, ...flags) => repo.run(['plan', '--format', 'json', ...flags]).json();
@@ -34,6 +43,16 @@ test('jobs carry what later steps need, and the canary is the smallest', () => {
     benchmarkJobs: 2,
     gpuHours: { floor: 8 },
   });
+});
+
+test('the canary is on the fewest nodes, although a larger job has a lower concurrency', () => {
+  const repo = repoWithConfigs({
+    'two-nodes': configWith([1024, 1024], [{ prefill: role(), decode: role(), 'conc-list': [1] }]),
+    'one-node': configWith([1024, 1024], [{ tp: 8, 'conc-list': [64, 32] }]),
+  });
+  const { jobs, canary } = plan(repo.addEntry('*'));
+  expect(jobs.map(({ nodes }) => nodes)).toEqual([2, 1, 1]);
+  expect(jobs.find(({ id }) => id === canary).name).toBe('one-node 1k1k tp8 c32');
 });
 
 test('ids are unique, survive unrelated changes, and follow the recipe', () => {
@@ -129,6 +148,29 @@ describe('append-only', () => {
     ],
   ])('is refused when it says: %s', (words, change) => {
     expect(appending(change()).run(['plan'])).toMatchObject(refusal(words));
+  });
+
+  describe('where a second config draws on the same curve', () => {
+    const config = (tp, concurrencies, image) =>
+      configWith([8192, 1024], [{ tp, 'conc-list': concurrencies }], { image });
+    const appendingToBoth = (secondImage) => {
+      const repo = repoWithConfigs({
+        first: config(4, [4], 'acme/engine:v1'),
+        second: config(8, [4], secondImage),
+      });
+      repo.write(MASTER, toYaml({ first: config(4, [4, 8], 'acme/engine:v1'), second: config(8, [4], secondImage) }));
+      return appending(repo, ['first', 'second']);
+    };
+
+    test('it runs if both have one image', () => {
+      expect(names(appendingToBoth('acme/engine:v1'))).toEqual(['first 8k1k tp4 c8']);
+    });
+
+    test('it is refused if their images differ', () => {
+      expect(appendingToBoth('acme/engine:v2').run(['plan'])).toMatchObject(
+        refusal('`first` gets points on a series that did not have exactly this one image'),
+      );
+    });
   });
 
   test("can't name a new config, or go with an eval label", () => {
