@@ -90,6 +90,23 @@ describe('compare', () => {
     expect([result.json().points[0].level, result.status]).toEqual([level, status]);
   });
 
+  test.each([
+    [0.945, 'fine'],
+    [0.944, 'warn'],
+    [0.999, 'fine'],
+  ])('a score of %d after 0.965 is %s', (score, level) => {
+    const { sweep } = withBaseline();
+    const { points } = compare(sweep.leave(sweep.job('eval'), { 'results.json': scored(score) })).json();
+    expect(points.find(({ job }) => job === sweep.job('eval').id).level).toBe(level);
+  });
+
+  test('a row with another number of workers is no baseline', () => {
+    const { sweep, rows } = withBaseline();
+    const row = rows.find(({ disagg }) => disagg);
+    const changes = [{}, { prefill_num_workers: 2 }, { decode_num_workers: 2 }];
+    expect(changes.map((change) => against(sweep, [{ ...row, ...change }]).counts.compared)).toEqual([1, 0, 0]);
+  });
+
   test("reads the API's form of a single-node row, and rescales disaggregated agentic output", () => {
     const sweep = Planned.example('baseline:\n  framework-names: { toy-engine: toy }');
     const wide = sweep.job('dpa c4');

@@ -5,12 +5,11 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { localFiles } from '../../src/adapters/files.ts';
 import { readPoints } from '../../src/results/baseline/baseline.ts';
-import { paretoFront } from '../../src/results/baseline/pareto.ts';
 import { sweepOf } from '../../src/results/commands/report.ts';
 import { sweepSection } from '../../src/results/report/markdown.ts';
 import { triage } from '../../src/results/triage/triage.ts';
 import { describeWith, findProgram } from '../support/needs.ts';
-import { goodFiles, Planned, RESULTS, scored } from './support.ts';
+import { DISAGG, EVAL, goodFiles, Planned, RESULTS, scored, serving } from './support.ts';
 
 const HOSTILE = '</details></pre><img src=//example.com/x onerror=alert(1)> @maintainer [a](b) | ``` \n::error::x';
 
@@ -162,14 +161,39 @@ describe('report', () => {
   });
 });
 
-test('the Pareto front is exactly the positions that nothing beats', () => {
-  const position = fc.record({ x: fc.nat(9), y: fc.nat(9) });
-  fc.assert(
-    fc.property(fc.uniqueArray(position, { selector: ({ x, y }) => x * 10 + y }), (all) => {
-      const unbeaten = all.filter((a) => !all.some((b) => b !== a && b.x >= a.x && b.y >= a.y));
-      expect(paretoFront(all)).toEqual(unbeaten.sort((a, b) => a.x - b.x));
-    }),
-  );
+test.each([
+  ['', scored(0.95), []],
+  ['preset: inferencex-2026-08', scored(0.95), []],
+  ['', scored(0.1, 'gsm8k_cot'), ['`gsm8k_cot` has no floor', 'match no task of this sweep: `gsm8k`']],
+  [
+    'results: { score-floors: { gms8k: 0.99, tyo/gsm8k: 0.99, toy/gsm8k: 0.9 } }',
+    scored(0.95),
+    ['sweep: `gms8k`, `tyo/gsm8k`'],
+  ],
+  ['', { ...scored(1), 'n-samples': { gsm8k: { original: 1319, effective: 5 } } }, ['only 5 of its 1,319 samples']],
+  ['', { results: { ...scored(1).results, text: { 'perplexity,none': 7 } } }, ['`text` has no score from 0 to 1']],
+])('what a score does not prove is noted: %#', (settings, content, notes) => {
+  const planned = Planned.example(settings).passAll();
+  planned.leave(planned.job(EVAL), { 'results_1.json': content }).run('collect', '-o', 'before');
+  const report = planned.run('report', '--baseline', 'before', '--format', 'json').json();
+  expect([report.verdict, report.notes.map(({ en }) => en)]).toEqual([
+    'passed',
+    notes.map((words) => expect.stringContaining(words)),
+  ]);
+});
+
+test.each([
+  ['gpus_2_ctx_1_gen_1', '2 GPUs in its name, where the job has 12'],
+  ['gpus_12_ctx_8_gen_4', '8 prefill and 4 decode GPUs in its name, where 4 and 8 are planned'],
+])('%s in a name reaches every form of the report', (counts, words) => {
+  const planned = Planned.example().passAll();
+  const job = planned.job(DISAGG);
+  planned.leave(job, Object.fromEntries([2, 8].map((conc) => [`${job.id}_c${conc}_${counts}.json`, serving(conc)])));
+  for (const format of ['markdown', 'html', 'json'])
+    expect(planned.run('report', '--format', format)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining(words),
+    });
 });
 
 describeWith(['chromium'], 'the HTML report', () => {

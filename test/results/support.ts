@@ -1,5 +1,9 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { judgeJob } from '../../src/results/judging/job.ts';
-import { Repo } from '../support/repo.ts';
+import { fullSweepPlan } from '../support/in-memory.ts';
+import { SETTINGS } from '../support/projects.ts';
+import { Repo, ROOT } from '../support/repo.ts';
 
 export const RESULTS = '.sweepgate/results';
 /** How the names of the example's jobs end. */
@@ -52,17 +56,21 @@ export function fileOf(name, content, size = 64) {
   return { name, read: () => bytes, chunks: () => starts.map((start) => bytes.subarray(start, start + size)) };
 }
 
-/** A plan in a repository, whose jobs' folders a test writes as `run` would. */
-export class Planned {
-  constructor(repo, args) {
-    this.repo = repo;
-    this.plan = repo.run(['plan', ...args, '--output', 'plan.json', '--format', 'json']).json();
+const withSettings = (text, settings) => text.replace(/^results:[^]*/m, () => `${settings}\n`);
+
+/** A plan whose jobs a test judges by files in memory. It needs no bundle. */
+export class InMemorySweep {
+  constructor(plan) {
+    this.plan = plan;
   }
 
   /** All of the example's configs. `settings` is more YAML for its settings file. */
-  static example(settings = '', ...labels) {
-    const repo = Repo.example().replace('configs/sweepgate.yaml', /^results:[^]*/m, `${settings}\n`);
-    return new Planned(repo, ['--matrix', 'full-sweep', ...labels.flatMap((label) => ['--label', label])]);
+  static example(settings = '') {
+    const paths = ['configs', 'examples/recipes'].flatMap((folder) =>
+      readdirSync(path.join(ROOT, folder)).map((name) => `${folder}/${name}`),
+    );
+    const files = Object.fromEntries(paths.map((file) => [file, readFileSync(path.join(ROOT, file), 'utf8')]));
+    return new InMemorySweep(fullSweepPlan({ ...files, [SETTINGS]: withSettings(files[SETTINGS], settings) }));
   }
 
   /** The one whose name ends so. */
@@ -70,6 +78,35 @@ export class Planned {
     const found = this.plan.jobs.filter(({ name }) => name.endsWith(ending));
     if (found.length !== 1) throw new Error(`${found.length} jobs end in ${ending}`);
     return found[0];
+  }
+
+  /** Judges a job by these files alone. */
+  judge(job, files) {
+    return judgeJob(
+      job,
+      Object.entries(files).map(([name, content]) => fileOf(name, content)),
+      this.plan.settings,
+    );
+  }
+
+  judgeOne(ending, content) {
+    const job = this.job(ending);
+    return this.judge(job, { [Object.keys(goodFiles(job))[0]]: content });
+  }
+}
+
+/** A plan in a repository, whose jobs' folders a test writes as `run` would. */
+export class Planned extends InMemorySweep {
+  constructor(repo, args) {
+    super(repo.run(['plan', ...args, '--output', 'plan.json', '--format', 'json']).json());
+    this.repo = repo;
+  }
+
+  /** All of the example's configs. `settings` is more YAML for its settings file. */
+  static example(settings = '', ...labels) {
+    const repo = Repo.example();
+    repo.write(SETTINGS, withSettings(repo.read(SETTINGS), settings));
+    return new Planned(repo, ['--matrix', 'full-sweep', ...labels.flatMap((label) => ['--label', label])]);
   }
 
   amend(fields) {
@@ -94,20 +131,6 @@ export class Planned {
 
   run(command, ...args) {
     return this.repo.run([command, '--plan', 'plan.json', ...args]);
-  }
-
-  /** Judges a job by these files alone. */
-  judge(job, files) {
-    return judgeJob(
-      job,
-      Object.entries(files).map(([name, content]) => fileOf(name, content)),
-      this.plan.settings,
-    );
-  }
-
-  judgeOne(ending, content) {
-    const job = this.job(ending);
-    return this.judge(job, { [Object.keys(goodFiles(job))[0]]: content });
   }
 
   json(file) {

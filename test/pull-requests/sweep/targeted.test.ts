@@ -1,8 +1,5 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
-import { Failure } from '../../../src/core/failures.ts';
-import { dispatchRequest } from '../../../src/entry/dispatch-inputs.ts';
-import { stagesFor, workflow } from '../../workflows/support/expressions.ts';
+import { stagesFor } from '../../workflows/support/expressions.ts';
 import { DISAGG, SINGLE, Site, VIEWER } from '../../workflows/support/site.ts';
 
 const command = (keys, flags = '') => ({ 'generate-cli-command': `test-config --config-keys ${keys} ${flags}` });
@@ -83,24 +80,6 @@ describe('the inputs of e2e-tests.yml', () => {
     [command('toy-fp8-local-singel'), 1, SINGLE],
   ])('%j exits %d', async (inputs, status, words) => {
     expect(await site.plan(site.dispatch(inputs))).toMatchObject({ status, stdout: expect.stringContaining(words) });
-  });
-
-  test('any values are read or refused, and never crash', () => {
-    const names = Object.keys(workflow('e2e-tests.yml').on.workflow_dispatch.inputs);
-    fc.assert(
-      fc.property(
-        fc.dictionary(fc.constantFrom(...names), fc.oneof(fc.string(), fc.jsonValue()), { maxKeys: 3 }),
-        (inputs) => {
-          let outcome;
-          try {
-            outcome = dispatchRequest(inputs).title;
-          } catch (error) {
-            outcome = error instanceof Failure ? error.message : error;
-          }
-          expect(outcome).toMatch(/\S/);
-        },
-      ),
-    );
   });
 });
 

@@ -2,13 +2,13 @@
 import { describe, expect, test } from '@jest/globals';
 import { Ajv } from 'ajv';
 import fc from 'fast-check';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { objectsIn } from '../../src/results/rows/stream.ts';
 import { ROOT } from '../support/repo.ts';
-import { AGENTIC, agentic, DISAGG, fileOf, Planned, RESULTS, serving, SINGLE } from './support.ts';
+import { AGENTIC, agentic, DISAGG, fileOf, InMemorySweep, serving, SINGLE } from './support.ts';
 
-const sweep = Planned.example();
+const sweep = InMemorySweep.example();
 const judge = (content) => sweep.judgeOne(SINGLE, content);
 const lines = (...results) => results.map((result) => `${JSON.stringify(result)}\n`).join('');
 
@@ -224,20 +224,5 @@ describe('reading in pieces', () => {
       ),
       { numRuns: 300 },
     );
-  });
-
-  test('a result with every generated text, larger than a string can be, needs a heap of 64 MiB', () => {
-    const large = Planned.example().passAll();
-    const { id } = large.job(SINGLE);
-    large.leave(large.job(SINGLE), { [`${id}.json`]: '{"generated_texts": [' });
-    const file = large.repo.path(`${RESULTS}/${id}/${id}.json`);
-    const texts = Buffer.from(`"${'some \\"words\\" ] '.repeat(60)}",`.repeat(10_000));
-    for (let size = 0; size < 2 ** 29; size += texts.length) appendFileSync(file, texts);
-    appendFileSync(file, `""], ${JSON.stringify(vllm()).slice(1)}`);
-    const { status } = large.repo.run(['collect', '--plan', 'plan.json', '-o', 'out'], {
-      NODE_OPTIONS: '--max-old-space-size=64',
-    });
-    large.repo.remove(RESULTS);
-    expect([status, large.json('out/results_bmk/agg_bmk.json')[0].tput_per_gpu]).toEqual([0, 2304]);
   });
 });

@@ -1,10 +1,9 @@
 // How lm-eval's results are judged and written as rows, with made-up figures.
 import { expect, test } from '@jest/globals';
-import { AGENTIC, DISAGG, EVAL, Planned, scored } from './support.ts';
+import { AGENTIC, DISAGG, EVAL, InMemorySweep, scored } from './support.ts';
 
-const sweep = Planned.example();
-const august = Planned.example('preset: inferencex-2026-08');
-const english = (texts) => texts.map(({ en }) => en);
+const sweep = InMemorySweep.example();
+const august = InMemorySweep.example('preset: inferencex-2026-08');
 
 const tasks = (results, more) => ({ results, ...more });
 const exact = (strict, flexible = strict) => ({
@@ -121,7 +120,9 @@ test.each([
 });
 
 test('of several floors, the one for the model counts, then the exact name, then the longest pattern', () => {
-  const own = Planned.example("results:\n  score-floors: { '*': 0.1, 'mmlu_*': 0.2, mmlu_a: 0.3, 'big/mmlu*': 0.4 }");
+  const own = InMemorySweep.example(
+    "results:\n  score-floors: { '*': 0.1, 'mmlu_*': 0.2, mmlu_a: 0.3, 'big/mmlu*': 0.4 }",
+  );
   const floor = (prefix, task) => /floor of (\d+)%/.exec(ofModel(own, prefix, scored(0, task)).failure.reason.en)[1];
   expect([floor('m', 'x'), floor('m', 'mmlu_b'), floor('m', 'mmlu_a'), floor('big', 'mmlu_a')]).toEqual([
     '10',
@@ -130,25 +131,4 @@ test('of several floors, the one for the model counts, then the exact name, then
     '40',
   ]);
   expect(ofModel(own, 'm', tasks({ gsm8k: exact(0.95, 0.5) })).failure).toBeUndefined();
-});
-
-test.each([
-  ['', scored(0.95), []],
-  ['preset: inferencex-2026-08', scored(0.95), []],
-  ['', scored(0.1, 'gsm8k_cot'), ['`gsm8k_cot` has no floor', 'match no task of this sweep: `gsm8k`']],
-  [
-    'results: { score-floors: { gms8k: 0.99, tyo/gsm8k: 0.99, toy/gsm8k: 0.9 } }',
-    scored(0.95),
-    ['sweep: `gms8k`, `tyo/gsm8k`'],
-  ],
-  ['', { ...scored(1), 'n-samples': { gsm8k: { original: 1319, effective: 5 } } }, ['only 5 of its 1,319 samples']],
-  ['', tasks({ gsm8k: exact(1), text: { 'perplexity,none': 7 } }), ['`text` has no score from 0 to 1']],
-])('what a score does not prove is noted: %#', (settings, content, notes) => {
-  const planned = Planned.example(settings).passAll();
-  planned.leave(planned.job(EVAL), { 'results_1.json': content }).run('collect', '-o', 'before');
-  const report = planned.run('report', '--baseline', 'before', '--format', 'json').json();
-  expect([report.verdict, english(report.notes)]).toEqual([
-    'passed',
-    notes.map((words) => expect.stringContaining(words)),
-  ]);
 });

@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { stringify } from 'yaml';
 import { mergeOver } from '../../src/core/values.ts';
-import { AGENTIC, agentic, DISAGG, goodFiles, Planned, serving, SINGLE, WIDE } from './support.ts';
+import { AGENTIC, agentic, goodFiles, InMemorySweep, serving, SINGLE, WIDE } from './support.ts';
 
-const sweep = Planned.example();
+const sweep = InMemorySweep.example();
 const lengths = (input, output) => serving(4, { total_input_tokens: input * 100, total_output_tokens: output * 100 });
 const python = (result) => JSON.stringify(result).replace(/"(-?Infinity|NaN)"/, '$1');
 const withTotal = (row, rate) =>
@@ -33,7 +33,7 @@ const IMPOSSIBLE = [
 
 describe("a result that can't be true", () => {
   const at = (level) =>
-    Planned.example(
+    InMemorySweep.example(
       stringify({ results: { plausibility: Object.fromEntries(IMPOSSIBLE.map(([id]) => [id, level])) } }),
     );
   const [warning, off] = [at('warn'), at('off')];
@@ -66,7 +66,7 @@ describe("a result that can't be true", () => {
     const job = sweep.job(SINGLE);
     const prefillOnly = { ...job, row: { ...job.row, osl: 1 } };
     expect(sweep.judge(prefillOnly, goodFiles(job, { mean_tpot_ms: 0, mean_itl_ms: 0 })).failure).toBeUndefined();
-    const strict = Planned.example('results:\n  plausibility: { length-tolerance: 0.1 }');
+    const strict = InMemorySweep.example('results:\n  plausibility: { length-tolerance: 0.1 }');
     expect(strict.judgeOne(SINGLE, lengths(7000, 1024)).failure.reason.en).toContain('7,000');
   });
 });
@@ -120,19 +120,5 @@ describe('a result of something else than was planned', () => {
       recipe_fingerprint: expect.stringMatching(/^\w{64}$/),
       own: '',
     });
-  });
-
-  test.each([
-    ['gpus_2_ctx_1_gen_1', '2 GPUs in its name, where the job has 12'],
-    ['gpus_12_ctx_8_gen_4', '8 prefill and 4 decode GPUs in its name, where 4 and 8 are planned'],
-  ])('%s in a name reaches every form of the report', (counts, words) => {
-    const planned = Planned.example().passAll();
-    const job = planned.job(DISAGG);
-    planned.leave(job, Object.fromEntries([2, 8].map((conc) => [`${job.id}_c${conc}_${counts}.json`, serving(conc)])));
-    for (const format of ['markdown', 'html', 'json'])
-      expect(planned.run('report', '--format', format)).toMatchObject({
-        status: 0,
-        stdout: expect.stringContaining(words),
-      });
   });
 });
