@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { localFiles } from '../../src/adapters/files.ts';
-import { agentic, scored } from '../results/support.ts';
+import { agenticResult, evalResult } from '../results/support.ts';
 import { Bench, DISAGG, isRunning, ONE, PLANTED } from './support/bench.ts';
 
 const EVAL = 'test-config --config-keys toy-fp8-local-single --evals-only';
@@ -102,7 +102,7 @@ describe("the team's result script", () => {
   );
 
   test("is InferenceX's under the August preset: for fixed-sequence results, where the repository has it", async () => {
-    const script = `if [ "$IS_AGENTIC" = 1 ]; then ${json(agentic(2))} >"$RESULT_FILENAME.json"; else echo abc >power-producer-sha.txt; succeed; fi`;
+    const script = `if [ "$IS_AGENTIC" = 1 ]; then ${json(agenticResult(2))} >"$RESULT_FILENAME.json"; else echo abc >power-producer-sha.txt; succeed; fi`;
     const bench = new Bench({ script, settings: AUGUST }).plan();
     expect(await bench.outcome()).not.toHaveProperty('warnings');
     bench.repo.write('utils/process_result.py', '');
@@ -132,7 +132,7 @@ test("a job's own outcome.json is not kept, so it can't replace the job's verdic
 });
 
 describe("lm-eval's files", () => {
-  const nested = (folder, score) => `mkdir -p ${folder}; ${json(scored(score))} >${folder}/results_1.json`;
+  const nested = (folder, score) => `mkdir -p ${folder}; ${json(evalResult(score))} >${folder}/results_1.json`;
 
   test("are found in the model's folder, among other programs' results", async () => {
     const script = `${nested('out/acme__m', 0.95)}; mkdir other; echo '{"completed": 1}' >other/results_2.json`;
@@ -182,7 +182,7 @@ describe("the viewer's other artifacts", () => {
     ],
     [
       AGENTIC,
-      `${json(agentic(2))} >$RESULT_FILENAME.json; ${touch(`results/server.log results/outcome.json ${traces('results')}`)}`,
+      `${json(agenticResult(2))} >$RESULT_FILENAME.json; ${touch(`results/server.log results/outcome.json ${traces('results')}`)}`,
       [
         'agentic_ID/aiperf_artifacts/profile_export.jsonl',
         'agentic_ID/server.log',
@@ -199,7 +199,7 @@ describe("the viewer's other artifacts", () => {
     ],
     [
       EVAL,
-      `${json(scored(1))} >results_1.json; ${touch('server.log gpu_metrics.csv samples_gsm8k_1.jsonl')}`,
+      `${json(evalResult(1))} >results_1.json; ${touch('server.log gpu_metrics.csv samples_gsm8k_1.jsonl')}`,
       ['eval_gpu_metrics_ID/gpu_metrics.csv', 'eval_server_logs_ID/server.log', 'eval_ID/samples_gsm8k_1.jsonl'],
     ],
   ])('are kept under its names, also from a failed job: %s', async (matrix, script, expected) => {

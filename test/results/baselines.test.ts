@@ -7,17 +7,17 @@ import { baselineSection } from '../../src/results/report/baseline.ts';
 import { readSummary } from '../../src/results/report/summary.ts';
 import { runAction } from '../support/action.ts';
 import { startGitHub, TOKENS } from '../support/github/server.ts';
-import { Planned } from './support.ts';
+import { SweepInRepo } from './support.ts';
 
 const OUTPUT = '.sweepgate/report';
 const halved = (rows) => rows.map((row) => ({ ...row, tput_per_gpu: row.tput_per_gpu / 2 }));
 
 async function pullRequest(settings) {
-  const sweep = Planned.example(settings).passAll();
+  const sweep = SweepInRepo.example(settings).passAll();
   const fake = await startGitHub({});
   const pull = fake.addPull({ number: 7 });
   const entries = [{ 'config-keys': ['toy-*'], description: ['Retune.'], 'pr-link': 'XXX' }];
-  sweep.amend({ repo: fake.repo, pullRequest: 7, entries, base: 'b'.repeat(40), head: 'c'.repeat(40) });
+  sweep.changePlan({ repo: fake.repo, pullRequest: 7, entries, base: 'b'.repeat(40), head: 'c'.repeat(40) });
   const addSweep = (rows, fields = {}, artifact = {}) => {
     fake.skew += 60_000;
     const { id } = fake.addRun({ event: 'push', branch: 'main', conclusion: 'success', ...fields });
@@ -151,7 +151,7 @@ describe('a baseline from the API', () => {
     servers.push(server.listen(0, '127.0.0.1'));
     await once(server, 'listening');
     const api = `http://127.0.0.1:${server.address().port}/v1/`;
-    const sweep = Planned.example(`baseline: { source: api, api: '${api}', model-names: ${names} }`).passAll();
+    const sweep = SweepInRepo.example(`baseline: { source: api, api: '${api}', model-names: ${names} }`).passAll();
     const compare = (...args) => sweep.repo.start(['compare', '--plan', 'plan.json', '--format', 'json', ...args]).done;
     return { sweep, asked, compare };
   }
@@ -186,7 +186,7 @@ describe('a baseline from the API', () => {
 });
 
 test('a baseline can be shown before any job has run', () => {
-  const sweep = Planned.example().passAll();
+  const sweep = SweepInRepo.example().passAll();
   const file = { name: 'rows', read: () => Buffer.from(JSON.stringify(sweep.rows().slice(1))) };
   const { en, zh, tables } = baselineSection(sweep.plan, {
     reference: 'run:1',

@@ -6,9 +6,9 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { objectsIn } from '../../src/results/rows/stream.ts';
 import { ROOT } from '../support/repo.ts';
-import { AGENTIC, agentic, DISAGG, fileOf, InMemorySweep, serving, SINGLE } from './support.ts';
+import { AGENTIC, agenticResult, DISAGG, fileOf, SweepInMemory, servingResult, SINGLE } from './support.ts';
 
-const sweep = InMemorySweep.example();
+const sweep = SweepInMemory.example();
 const judge = (content) => sweep.judgeOne(SINGLE, content);
 const lines = (...results) => results.map((result) => `${JSON.stringify(result)}\n`).join('');
 
@@ -163,7 +163,7 @@ describe('each client', () => {
   test("one file may hold all of a multi-node job's concurrencies", () => {
     const job = sweep.job(DISAGG);
     const { measurements } = sweep.judge(job, {
-      [`${job.id}_gpus_12_ctx_4_gen_8.json`]: lines(serving(8), serving(2)),
+      [`${job.id}_gpus_12_ctx_4_gen_8.json`]: lines(servingResult(8), servingResult(2)),
     });
     expect(measurements.map(({ row }) => row.conc)).toEqual([2, 8]);
   });
@@ -188,8 +188,8 @@ describe('the least that a result must hold', () => {
   });
 
   test.each([
-    ['result', SINGLE, serving(4)],
-    ['agentic-result', AGENTIC, agentic(2)],
+    ['result', SINGLE, servingResult(4)],
+    ['agentic-result', AGENTIC, agenticResult(2)],
   ])('is what schemas/%s.json requires', (name, job, whole) => {
     const schema = JSON.parse(readFileSync(path.join(ROOT, `schemas/${name}.json`), 'utf8'));
     const least = Object.fromEntries(schema.required.map((field) => [field, whole[field]]));

@@ -3,23 +3,23 @@ import { appendFileSync } from 'node:fs';
 import { runAction } from '../support/action.ts';
 import {
   AGENTIC,
-  agentic,
+  agenticResult,
   DISAGG,
   EVAL,
   goodFiles,
-  Planned,
+  SweepInRepo,
   RESULTS,
-  scored,
-  serving,
+  evalResult,
+  servingResult,
   SINGLE,
   WIDE,
 } from './support.ts';
 
 describe('collect', () => {
   test('makes a row of each kind of result', () => {
-    const sweep = Planned.example().passAll();
+    const sweep = SweepInRepo.example().passAll();
     const single = sweep.job(SINGLE);
-    sweep.leave(single, goodFiles(single, { 'p99.9_tpot_ms': 40, std_tpot_ms: 0, median_e2el_ms: 1500 }));
+    sweep.writeJobFolder(single, goodFiles(single, { 'p99.9_tpot_ms': 40, std_tpot_ms: 0, median_e2el_ms: 1500 }));
     expect(sweep.run('collect', '-o', 'out')).toMatchObject({
       status: 0,
       stdout: '8 of 8 jobs passed. Results for 9 of 9 points.\n',
@@ -67,7 +67,7 @@ describe('collect', () => {
       output_tput_per_gpu: 100,
       input_tput_per_gpu: 400,
     });
-    expect(rows.at(-1)).toMatchObject({ ...agentic(4), scenario_type: 'agentic-coding', prefill_tp: 16 });
+    expect(rows.at(-1)).toMatchObject({ ...agenticResult(4), scenario_type: 'agentic-coding', prefill_tp: 16 });
     expect(sweep.json('out/eval_results_all/agg_eval_all.json')).toMatchObject([
       {
         hw: 'local',
@@ -84,11 +84,11 @@ describe('collect', () => {
   });
 
   test('names a truncated, a missing and a duplicate result, and keeps the others', () => {
-    const sweep = Planned.example().passAll();
+    const sweep = SweepInRepo.example().passAll();
     const [single, disagg, other] = [SINGLE, DISAGG, AGENTIC].map((name) => sweep.job(name));
-    sweep.leave(single, { [`${single.id}.json`]: JSON.stringify(serving(4)).slice(0, 60) });
+    sweep.writeJobFolder(single, { [`${single.id}.json`]: JSON.stringify(servingResult(4)).slice(0, 60) });
     sweep.repo.remove(`${RESULTS}/${other.id}/${other.id}.json`);
-    sweep.leave(disagg, { ...goodFiles(disagg), [`${disagg.id}_y_conc8_gpus_12.json`]: serving(8) });
+    sweep.writeJobFolder(disagg, { ...goodFiles(disagg), [`${disagg.id}_y_conc8_gpus_12.json`]: servingResult(8) });
     const { status, stdout } = sweep.run('collect');
     expect(status).toBe(1);
     expect(stdout).toContain(`\`${single.id}.json\` is truncated`);
@@ -99,14 +99,19 @@ describe('collect', () => {
   });
 
   test('the highest attempt wins at any depth, even when it is unreadable', () => {
-    const sweep = Planned.example().passAll();
+    const sweep = SweepInRepo.example().passAll();
     const [single, wide] = [sweep.job(SINGLE), sweep.job(WIDE)];
-    sweep.leave(single, {}, { verdict: 'failed' });
-    sweep.leave(single, goodFiles(single, { output_throughput: 2 }), { attempt: 10 }, `a/outcome_${single.id}_10`);
-    sweep.leave(single, {}, { verdict: 'failed', attempt: 2 }, `z/outcome_${single.id}_2`);
+    sweep.writeJobFolder(single, {}, { verdict: 'failed' });
+    sweep.writeJobFolder(
+      single,
+      goodFiles(single, { output_throughput: 2 }),
+      { attempt: 10 },
+      `a/outcome_${single.id}_10`,
+    );
+    sweep.writeJobFolder(single, {}, { verdict: 'failed', attempt: 2 }, `z/outcome_${single.id}_2`);
     sweep.repo.write(`${RESULTS}/outcome_${single.id}_3/outcome.json`, '{');
     sweep.repo.write(`${RESULTS}/outcome_${wide.id}_2/outcome.json`, '{"version": 1');
-    sweep.leave({ ...single, id: 'from-another-plan' });
+    sweep.writeJobFolder({ ...single, id: 'from-another-plan' });
     const { stdout, stderr } = sweep.run('collect');
     expect(stdout).toContain(`\`outcome_${wide.id}_2/outcome.json\` is truncated`);
     expect(stdout).toContain('7 of 8 jobs passed');
@@ -115,27 +120,27 @@ describe('collect', () => {
   });
 
   test('two different outcomes of one attempt publish nothing, and two copies of one count once', () => {
-    const sweep = Planned.example().passAll();
+    const sweep = SweepInRepo.example().passAll();
     const [single, wide] = [sweep.job(SINGLE), sweep.job(WIDE)];
-    sweep.leave(single, goodFiles(single), { tries: 2 }, `copy/${single.id}`);
-    sweep.leave(wide, goodFiles(wide), {}, `copy/${wide.id}`);
+    sweep.writeJobFolder(single, goodFiles(single), { tries: 2 }, `copy/${single.id}`);
+    sweep.writeJobFolder(wide, goodFiles(wide), {}, `copy/${wide.id}`);
     const { status, stdout } = sweep.run('collect');
     expect([status, stdout]).toEqual([1, expect.stringContaining('are different outcomes of attempt 1')]);
     expect(stdout).toContain('7 of 8 jobs passed. Results for 8 of 9 points.');
   });
 
   test("an outcome can't name a file outside its folder", () => {
-    const sweep = Planned.example().passAll();
+    const sweep = SweepInRepo.example().passAll();
     const job = sweep.job(EVAL);
-    sweep.repo.write('secret.json', JSON.stringify(scored(1)));
-    sweep.leave(job, {}, { files: ['results/../../../../secret.json'] });
+    sweep.repo.write('secret.json', JSON.stringify(evalResult(1)));
+    sweep.writeJobFolder(job, {}, { files: ['results/../../../../secret.json'] });
     expect(sweep.run('collect').stdout).toContain('`results*.json` is missing');
   });
 
   test('leaves no empty artifact, not even from an earlier call', () => {
-    const sweep = Planned.example().passAll();
+    const sweep = SweepInRepo.example().passAll();
     expect(sweep.rows()).not.toEqual([]);
-    for (const job of sweep.plan.jobs) sweep.leave(job, {}, { verdict: 'failed' });
+    for (const job of sweep.plan.jobs) sweep.writeJobFolder(job, {}, { verdict: 'failed' });
     expect(sweep.run('collect', '-o', 'out', '--format', 'json').json().counts).toMatchObject({
       failed: 8,
       measured: 0,
@@ -148,7 +153,7 @@ describe('collect', () => {
   });
 
   test('a folder or a plan that is not there is an error', () => {
-    const sweep = Planned.example();
+    const sweep = SweepInRepo.example();
     expect(sweep.run('collect', '--results', 'typo')).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('no folder typo'),
@@ -157,13 +162,13 @@ describe('collect', () => {
   });
 
   test('a result with every generated text, larger than a string can be, needs a heap of 64 MiB', () => {
-    const large = Planned.example().passAll();
+    const large = SweepInRepo.example().passAll();
     const { id } = large.job(SINGLE);
-    large.leave(large.job(SINGLE), { [`${id}.json`]: '{"generated_texts": [' });
+    large.writeJobFolder(large.job(SINGLE), { [`${id}.json`]: '{"generated_texts": [' });
     const file = large.repo.path(`${RESULTS}/${id}/${id}.json`);
     const texts = Buffer.from(`"${'some \\"words\\" ] '.repeat(60)}",`.repeat(10_000));
     for (let size = 0; size < 2 ** 29; size += texts.length) appendFileSync(file, texts);
-    appendFileSync(file, `""], ${JSON.stringify(serving(4)).slice(1)}`);
+    appendFileSync(file, `""], ${JSON.stringify(servingResult(4)).slice(1)}`);
     const { status } = large.repo.run(['collect', '--plan', 'plan.json', '-o', 'out'], {
       NODE_OPTIONS: '--max-old-space-size=64',
     });
@@ -172,8 +177,8 @@ describe('collect', () => {
   });
 
   test("actions/collect writes one job's artifact under the viewer's name", async () => {
-    const sweep = Planned.example().passAll();
-    sweep.leave(sweep.job(WIDE), {}, { verdict: 'failed' });
+    const sweep = SweepInRepo.example().passAll();
+    sweep.writeJobFolder(sweep.job(WIDE), {}, { verdict: 'failed' });
     const outputsFor = async (name) => {
       const { id } = sweep.job(name);
       const { status, outputs } = await runAction('actions/collect', {
@@ -191,7 +196,7 @@ describe('collect', () => {
       '',
     ]);
     expect(sweep.json(`${fixed.path}/agg_${fixed.id}.json`).map(({ conc }) => conc)).toEqual([2, 8]);
-    expect(sweep.json(`${evaluation.path}/results_1.json`)).toEqual(scored(0.965));
+    expect(sweep.json(`${evaluation.path}/results_1.json`)).toEqual(evalResult(0.965));
     expect(sweep.json(`${evaluation.path}/meta_env.json`)).toMatchObject({ hw: 'local', conc: 16 });
   });
 });

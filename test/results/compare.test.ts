@@ -3,13 +3,13 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describeWith, REAL_DATA } from '../support/needs.ts';
 import { Repo } from '../support/repo.ts';
-import { agentic, goodFiles, Planned, scored } from './support.ts';
+import { agenticResult, goodFiles, SweepInRepo, evalResult } from './support.ts';
 
 const compare = (sweep, baseline = 'base') => sweep.run('compare', '--baseline', baseline, '--format', 'json');
 
 /** The example, with the usual results collected into base/. */
 function withBaseline(settings) {
-  const sweep = Planned.example(settings).passAll();
+  const sweep = SweepInRepo.example(settings).passAll();
   return { sweep, rows: sweep.rows('base') };
 }
 
@@ -23,7 +23,7 @@ describeWith(['real data'], "InferenceX's published Kimi K3 results", () => {
     const file = path.resolve(REAL_DATA, 'baseline-kimik3-h200.json');
     const published = JSON.parse(readFileSync(file, 'utf8'));
     const selection = 'test-config --config-keys kimik3-fp4-h200-vllm-agentic --no-evals';
-    const sweep = new Planned(Repo.real(), ['--preset', 'inferencex-2026-08', '--matrix', selection]);
+    const sweep = new SweepInRepo(Repo.real(), ['--preset', 'inferencex-2026-08', '--matrix', selection]);
     // The file lists the points in the config's order, which gives each its row without any matching.
     const planned = sweep.plan.jobs.map((job) => ({ job, conc: job.row.conc[0] }));
     expect(planned.map(({ conc }) => conc)).toEqual(published.map(({ conc }) => conc));
@@ -34,8 +34,13 @@ describeWith(['real data'], "InferenceX's published Kimi K3 results", () => {
         mean_ttft: ttft,
         mean_tpot: tpot,
       } = published[index].metrics;
-      const result = agentic(conc, { total: total * 1.1, output: output * 1.1, ttft: ttft * 1.1, tpot: tpot * 1.1 });
-      sweep.leave(job, { [`${job.id}_conc${conc}.json`]: result });
+      const result = agenticResult(conc, {
+        total: total * 1.1,
+        output: output * 1.1,
+        ttft: ttft * 1.1,
+        tpot: tpot * 1.1,
+      });
+      sweep.writeJobFolder(job, { [`${job.id}_conc${conc}.json`]: result });
     }
 
     const { points, counts } = compare(sweep, file).json();
@@ -54,7 +59,7 @@ describeWith(['real data'], "InferenceX's published Kimi K3 results", () => {
     expect(report).toContain('(2026-08-07, image `vllm/vllm-openai:kimi-k3`, [run 30781313910](');
 
     sweep.repo.write('fewer.json', JSON.stringify(published.slice(1)));
-    sweep.leave(planned[1].job, {});
+    sweep.writeJobFolder(planned[1].job, {});
     const gaps = sweep.run('report', '--baseline', 'fewer.json').stdout;
     expect(gaps).toMatch(/\| 1 \| 0\.166 \(N\/A\) .*\| not in the baseline 基线中无此测点 \|/);
     expect(gaps).toMatch(/\| 2 \| N\/A \| N\/A \| N\/A \| N\/A \| result missing 结果缺失 \|/);
@@ -64,12 +69,12 @@ describeWith(['real data'], "InferenceX's published Kimi K3 results", () => {
 describe('compare', () => {
   test('shows deltas for throughput, latency and scores, whatever the image', () => {
     const { sweep } = withBaseline();
-    sweep.amend({
+    sweep.changePlan({
       jobs: sweep.plan.jobs.map((job) => ({ ...job, row: { ...job.row, image: 'new', 'recipe-fingerprint': 'new' } })),
     });
     sweep
       .passAll({ output_throughput: 880, mean_ttft_ms: 200 })
-      .leave(sweep.job('eval'), { 'results.json': scored(0.97) });
+      .writeJobFolder(sweep.job('eval'), { 'results.json': evalResult(0.97) });
     const { status, stdout } = sweep.run('compare', '--baseline', 'base');
     expect(status).toBe(0);
     expect(stdout).toMatch(/1D tp8 +2 +110 \(\+10\.0%\) +200 \(\+0\.0%\) +0\.2 \(-20\.0%\) +20 \(\+0\.0%\)/);
@@ -86,7 +91,7 @@ describe('compare', () => {
   ])('%j is %s', (changes, level, status) => {
     const { sweep } = withBaseline('baseline:\n  fail: { throughput-percent: 20 }');
     const job = sweep.job('tp2 c4');
-    const result = compare(sweep.leave(job, goodFiles(job, changes)));
+    const result = compare(sweep.writeJobFolder(job, goodFiles(job, changes)));
     expect([result.json().points[0].level, result.status]).toEqual([level, status]);
   });
 
@@ -96,7 +101,7 @@ describe('compare', () => {
     [0.999, 'fine'],
   ])('a score of %d after 0.965 is %s', (score, level) => {
     const { sweep } = withBaseline();
-    const { points } = compare(sweep.leave(sweep.job('eval'), { 'results.json': scored(score) })).json();
+    const { points } = compare(sweep.writeJobFolder(sweep.job('eval'), { 'results.json': evalResult(score) })).json();
     expect(points.find(({ job }) => job === sweep.job('eval').id).level).toBe(level);
   });
 
@@ -108,10 +113,10 @@ describe('compare', () => {
   });
 
   test("reads the API's form of a single-node row, and rescales disaggregated agentic output", () => {
-    const sweep = Planned.example('baseline:\n  framework-names: { toy-engine: toy }');
+    const sweep = SweepInRepo.example('baseline:\n  framework-names: { toy-engine: toy }');
     const wide = sweep.job('dpa c4');
     Object.assign(wide.row, { disagg: true, runner: 'cluster:Local-west' }).decode['num-worker'] = 3;
-    sweep.amend({}).passAll();
+    sweep.changePlan({}).passAll();
     const role = (name, tp, ep, workers) => ({
       [`${name}_tp`]: tp,
       [`${name}_ep`]: ep,

@@ -1,9 +1,9 @@
 // How lm-eval's results are judged and written as rows, with made-up figures.
 import { expect, test } from '@jest/globals';
-import { AGENTIC, DISAGG, EVAL, InMemorySweep, scored } from './support.ts';
+import { AGENTIC, DISAGG, EVAL, SweepInMemory, evalResult } from './support.ts';
 
-const sweep = InMemorySweep.example();
-const august = InMemorySweep.example('preset: inferencex-2026-08');
+const sweep = SweepInMemory.example();
+const august = SweepInMemory.example('preset: inferencex-2026-08');
 
 const tasks = (results, more) => ({ results, ...more });
 const exact = (strict, flexible = strict) => ({
@@ -17,7 +17,7 @@ const ofModel = (planned, prefix, content) => {
 
 test('a row has what the viewer keys on', () => {
   const { id } = sweep.job(EVAL);
-  const { row } = sweep.judgeOne(EVAL, scored(0.95)).measurements[0];
+  const { row } = sweep.judgeOne(EVAL, evalResult(0.95)).measurements[0];
   expect(row).toMatchObject({
     hw: 'local',
     model_prefix: 'toy',
@@ -28,7 +28,7 @@ test('a row has what the viewer keys on', () => {
 });
 
 test("under InferenceX's presets a row is spelt as its collector spells it", () => {
-  expect(august.judgeOne(EVAL, { ...scored(0.95), model_name: 'served' }).measurements[0].row).toMatchObject({
+  expect(august.judgeOne(EVAL, { ...evalResult(0.95), model_name: 'served' }).measurements[0].row).toMatchObject({
     hw: 'LOCAL',
     model: 'served',
     tp: 2,
@@ -43,7 +43,7 @@ test("under InferenceX's presets a row is spelt as its collector spells it", () 
     const job = august.job(ending);
     return august.judge(
       { ...job, kind: 'eval', row: { ...job.row, ...changes?.(job.row) } },
-      { 'results.json': scored(0.95) },
+      { 'results.json': evalResult(0.95) },
     ).measurements[0].row;
   };
   expect(rowAs(AGENTIC)).toMatchObject({ isl: 0, osl: 0, source: expect.not.stringMatching(/\dk\d+k/) });
@@ -85,7 +85,7 @@ test.each([
     'no score from 0 to 1 for `gsm8k`',
   ],
   [tasks({ gsm8k: { alias: 'gsm8k' }, part: exact(0.5) }, { group_subtasks: { gsm8k: ['part'] } }), undefined],
-  [{ ...scored(1), 'n-samples': { gsm8k: { original: 0, effective: 0 } } }, 'on no sample'],
+  [{ ...evalResult(1), 'n-samples': { gsm8k: { original: 0, effective: 0 } } }, 'on no sample'],
 ])('a task that was not evaluated does not pass its floor: %#', (content, words) => {
   expect(sweep.judgeOne(EVAL, content).failure?.reason.en).toEqual(words && expect.stringContaining(words));
 });
@@ -120,10 +120,11 @@ test.each([
 });
 
 test('of several floors, the one for the model counts, then the exact name, then the longest pattern', () => {
-  const own = InMemorySweep.example(
+  const own = SweepInMemory.example(
     "results:\n  score-floors: { '*': 0.1, 'mmlu_*': 0.2, mmlu_a: 0.3, 'big/mmlu*': 0.4 }",
   );
-  const floor = (prefix, task) => /floor of (\d+)%/.exec(ofModel(own, prefix, scored(0, task)).failure.reason.en)[1];
+  const floor = (prefix, task) =>
+    /floor of (\d+)%/.exec(ofModel(own, prefix, evalResult(0, task)).failure.reason.en)[1];
   expect([floor('m', 'x'), floor('m', 'mmlu_b'), floor('m', 'mmlu_a'), floor('big', 'mmlu_a')]).toEqual([
     '10',
     '20',

@@ -1,21 +1,21 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { AGENTIC, agentic, DISAGG, EVAL, InMemorySweep, scored, serving, SINGLE } from './support.ts';
+import { AGENTIC, agenticResult, DISAGG, EVAL, SweepInMemory, evalResult, servingResult, SINGLE } from './support.ts';
 
 describe("judging a job's files", () => {
-  const sweep = InMemorySweep.example('results:\n  score-floors: { toy/gpqa: 0.3, gpqa: 0.8 }');
+  const sweep = SweepInMemory.example('results:\n  score-floors: { toy/gpqa: 0.3, gpqa: 0.8 }');
   const judge = (job, files) => sweep.judge(job, files);
   const judgeOne = (name, content) => sweep.judgeOne(name, content);
 
   test.each([
-    [SINGLE, serving(4, { completed: 95 }), undefined],
-    [SINGLE, serving(4, { completed: 94 }), 'request-errors'],
+    [SINGLE, servingResult(4, { completed: 95 }), undefined],
+    [SINGLE, servingResult(4, { completed: 94 }), 'request-errors'],
     [SINGLE, { completed: 0, num_prompts: 0 }, 'request-errors'],
-    [AGENTIC, agentic(2, { num_requests_successful: 90 }), undefined],
-    [AGENTIC, agentic(2, { num_requests_successful: 89 }), 'request-errors'],
-    [EVAL, scored(0.9), undefined],
-    [EVAL, scored(0.899), 'score-below-floor'],
-    [EVAL, scored(0.31, 'gpqa'), undefined],
+    [AGENTIC, agenticResult(2, { num_requests_successful: 90 }), undefined],
+    [AGENTIC, agenticResult(2, { num_requests_successful: 89 }), 'request-errors'],
+    [EVAL, evalResult(0.9), undefined],
+    [EVAL, evalResult(0.899), 'score-below-floor'],
+    [EVAL, evalResult(0.31, 'gpqa'), undefined],
     [
       EVAL,
       { results: { group: { alias: 'group' }, gpqa: { 'acc_stderr,none': 'N/A', 'acc,none': 0.2 } } },
@@ -28,16 +28,16 @@ describe("judging a job's files", () => {
   test.each([
     [SINGLE, '', 'is empty'],
     [SINGLE, [], 'holds no JSON object'],
-    [SINGLE, serving(8), 'measured at concurrency 8, not 4'],
-    [SINGLE, serving(4, { output_throughput: -1 }), 'output_throughput'],
-    [SINGLE, JSON.stringify(serving(4)).replace('2400', 'NaN'), 'total_token_throughput'],
-    [AGENTIC, agentic(2, { request_metrics: {} }), 'throughput'],
+    [SINGLE, servingResult(8), 'measured at concurrency 8, not 4'],
+    [SINGLE, servingResult(4, { output_throughput: -1 }), 'output_throughput'],
+    [SINGLE, JSON.stringify(servingResult(4)).replace('2400', 'NaN'), 'total_token_throughput'],
+    [AGENTIC, agenticResult(2, { request_metrics: {} }), 'throughput'],
     [
       AGENTIC,
-      JSON.stringify(agentic(2, { x: 'here' })).replace('"here"', '['.repeat(9000) + ']'.repeat(9000)),
+      JSON.stringify(agenticResult(2, { x: 'here' })).replace('"here"', '['.repeat(9000) + ']'.repeat(9000)),
       'too deeply',
     ],
-    [EVAL, scored(96.5), 'no score from 0 to 1'],
+    [EVAL, evalResult(96.5), 'no score from 0 to 1'],
     [EVAL, { results: {} }, 'has no scores'],
   ])('unusable results %#', (name, content, reason) => {
     expect(judgeOne(name, content).failure).toMatchObject({
@@ -47,7 +47,7 @@ describe("judging a job's files", () => {
   });
 
   test("reads Python's Infinity, a byte order mark and UTF-16", () => {
-    const text = JSON.stringify(serving(4, { note: 'NaN "x"' })).replace(
+    const text = JSON.stringify(servingResult(4, { note: 'NaN "x"' })).replace(
       '{',
       '{"request_rate": Infinity, "std_itl_ms": NaN,',
     );
@@ -57,7 +57,9 @@ describe("judging a job's files", () => {
 
   test('without roles in the file name, all GPUs are prefill GPUs; an unplanned point is left out', () => {
     const job = sweep.job(DISAGG);
-    const files = Object.fromEntries([2, 8, 9].map((conc) => [`${job.id}_a_conc${conc}_gpus_16.json`, serving(conc)]));
+    const files = Object.fromEntries(
+      [2, 8, 9].map((conc) => [`${job.id}_a_conc${conc}_gpus_16.json`, servingResult(conc)]),
+    );
     const { measurements, notes, failure } = judge(job, files);
     expect(failure).toBeUndefined();
     expect(notes).toHaveLength(1);
@@ -72,18 +74,23 @@ describe("judging a job's files", () => {
   test('an eval of every concurrency owes a file for each', () => {
     const disagg = sweep.job(DISAGG);
     const job = { ...disagg, kind: 'eval', row: { ...disagg.row, 'eval-all-concs': true } };
-    expect(judge(job, { 'results_conc2.json': scored(0.95) }).failure.reason.en).toBe(
+    expect(judge(job, { 'results_conc2.json': evalResult(0.95) }).failure.reason.en).toBe(
       '`results*conc8.json` is missing',
     );
   });
 
   test('no content makes it throw, and every cut of a file fails', () => {
-    const whole = JSON.stringify(serving(4));
+    const whole = JSON.stringify(servingResult(4));
     const fields = fc.dictionary(
-      fc.constantFrom(...Object.keys({ ...serving(1), ...agentic(1), ...scored(1) })),
+      fc.constantFrom(...Object.keys({ ...servingResult(1), ...agenticResult(1), ...evalResult(1) })),
       fc.jsonValue(),
     );
-    const damaged = fields.map((changes) => ({ ...serving(4), ...agentic(2), ...scored(1), ...changes }));
+    const damaged = fields.map((changes) => ({
+      ...servingResult(4),
+      ...agenticResult(2),
+      ...evalResult(1),
+      ...changes,
+    }));
     fc.assert(
       fc.property(
         fc.constantFrom(SINGLE, AGENTIC, EVAL),

@@ -1,13 +1,24 @@
 // What InferenceX's launchers leave and its viewer reads, with made-up figures.
 import { describe, expect, test } from '@jest/globals';
 import { runAction } from '../support/action.ts';
-import { AGENTIC, agentic, DISAGG, EVAL, goodFiles, Planned, RESULTS, serving, SINGLE, WIDE } from './support.ts';
+import {
+  AGENTIC,
+  agenticResult,
+  DISAGG,
+  EVAL,
+  goodFiles,
+  SweepInRepo,
+  RESULTS,
+  servingResult,
+  SINGLE,
+  WIDE,
+} from './support.ts';
 
-const sweep = Planned.example();
+const sweep = SweepInRepo.example();
 
 describe('warm-up requests', () => {
   const accounted = (profiled, errors) =>
-    agentic(2, {
+    agenticResult(2, {
       num_requests_total: 140,
       num_requests_successful: profiled,
       request_accounting: {
@@ -32,17 +43,21 @@ describe('multi-node results', () => {
       job,
       Object.fromEntries(Object.entries(files).map(([rest, content]) => [`${job.id}_${rest}`, content])),
     );
-  const unstated = serving(2, { max_concurrency: undefined });
+  const unstated = servingResult(2, { max_concurrency: undefined });
 
   test.each([
     ['concurrency_2_req_rate_inf_gpus_12_ctx_4_gen_8.json', unstated],
     ['concurrency_2_req_rate_2.5_gpus_12_ctx_4_gen_8.json', unstated],
     ['c2_gpus_12_ctx_4_gen_8.json', unstated],
     ['ctx1_gen1_c64_conc2_gpus_12_ctx_4_gen_8.json', unstated],
-    ['gpus_12_ctx_4_gen_8.json', serving(2)],
-    ['conc8_gpus_12_ctx_4_gen_8.json', serving(2)],
+    ['gpus_12_ctx_4_gen_8.json', servingResult(2)],
+    ['conc8_gpus_12_ctx_4_gen_8.json', servingResult(2)],
   ])('%s is the point at concurrency 2', (name, content) => {
-    const others = { 'x_c8_gpus_12_ctx_4_gen_8.json': serving(8), 'c2_gpus_12.pytorch.json': [], 'settings.json': '{' };
+    const others = {
+      'x_c8_gpus_12_ctx_4_gen_8.json': servingResult(8),
+      'c2_gpus_12.pytorch.json': [],
+      'settings.json': '{',
+    };
     const { failure, measurements, notes } = judge({ [name]: content, ...others });
     expect([failure, notes]).toEqual([undefined, []]);
     expect(measurements[0].row).toMatchObject({ conc: 2, tput_per_gpu: 200, output_tput_per_gpu: 100 });
@@ -52,9 +67,9 @@ describe('multi-node results', () => {
     [unstated, 'states no concurrency'],
     ['{"completed": 4', 'is truncated'],
   ])('a file that fits no point is named in the place of the missing one: %#', (content, words) => {
-    expect(judge({ 'gpus_12.json': content, 'c8_gpus_12_ctx_4_gen_8.json': serving(8) }).failure.reason.en).toContain(
-      `_gpus_12.json\` ${words}`,
-    );
+    expect(
+      judge({ 'gpus_12.json': content, 'c8_gpus_12_ctx_4_gen_8.json': servingResult(8) }).failure.reason.en,
+    ).toContain(`_gpus_12.json\` ${words}`);
   });
 
   test("rows have the roles' hardware, and no decode parallelism where one engine does both", () => {
@@ -76,13 +91,16 @@ describe('multi-node results', () => {
       decode_pcp_size: 1,
       num_decode_gpu: 0,
     };
-    expect(sweep.judgeOne(WIDE, agentic(4)).measurements[0].row).toMatchObject({ ...aggregated, prefill_tp: 16 });
-    expect(judge({ 'c2_gpus_12.json': serving(2) }).measurements[0].row).toMatchObject(aggregated);
+    expect(sweep.judgeOne(WIDE, agenticResult(4)).measurements[0].row).toMatchObject({ ...aggregated, prefill_tp: 16 });
+    expect(judge({ 'c2_gpus_12.json': servingResult(2) }).measurements[0].row).toMatchObject(aggregated);
   });
 
   test('such rows find their baseline, also one stored with the decode parallelism', () => {
-    const planned = Planned.example().passAll();
-    planned.leave(job, Object.fromEntries([2, 8].map((conc) => [`${job.id}_c${conc}_gpus_12.json`, serving(conc)])));
+    const planned = SweepInRepo.example().passAll();
+    planned.writeJobFolder(
+      job,
+      Object.fromEntries([2, 8].map((conc) => [`${job.id}_c${conc}_gpus_12.json`, servingResult(conc)])),
+    );
     const rows = planned.rows();
     for (const baseline of [
       rows,
@@ -95,10 +113,10 @@ describe('multi-node results', () => {
 });
 
 test('an agentic row that a multi-node recipe spells as single-node finds its baseline', () => {
-  const planned = Planned.example().passAll();
+  const planned = SweepInRepo.example().passAll();
   const job = planned.job(WIDE);
   planned
-    .leave(job, goodFiles(job, { is_multinode: false, tp: 16, ep: 16, dp_attention: 'true' }))
+    .writeJobFolder(job, goodFiles(job, { is_multinode: false, tp: 16, ep: 16, dp_attention: 'true' }))
     .run('collect', '-o', 'before');
   expect(planned.run('compare', '--baseline', 'before', '--format', 'json').json().counts.compared).toBe(9);
 });
@@ -110,7 +128,7 @@ test.each([
   const job = sweep.job(DISAGG);
   const name = `${job.id}_gpus_12_ctx_4_gen_8.json`;
   const { failure, measurements } = sweep.judge(job, {
-    [name]: [2, 8].map((conc) => JSON.stringify(serving(conc))).join('\n'),
+    [name]: [2, 8].map((conc) => JSON.stringify(servingResult(conc))).join('\n'),
     [`agg_${name}`]: fields,
   });
   expect([failure, measurements.map(({ row }) => row.watts)]).toEqual([undefined, watts]);
@@ -118,7 +136,7 @@ test.each([
 });
 
 test("report.json keeps a result's other numbers", () => {
-  const planned = Planned.example().passAll({ peak_memory_gib: 71, label: 'x' });
+  const planned = SweepInRepo.example().passAll({ peak_memory_gib: 71, label: 'x' });
   const { jobs } = planned.run('report', '--format', 'json').json();
   for (const ending of [SINGLE, AGENTIC]) {
     const [{ values }] = jobs.find(({ id }) => id === planned.job(ending).id).metrics;
@@ -127,9 +145,9 @@ test("report.json keeps a result's other numbers", () => {
 });
 
 test("a job's artifact has what the viewer pairs with its other files", async () => {
-  const planned = Planned.example('preset: inferencex-2026-08').passAll();
+  const planned = SweepInRepo.example('preset: inferencex-2026-08').passAll();
   const [evaluation, wide] = [planned.job(EVAL), planned.job(WIDE)];
-  planned.leave(evaluation, {
+  planned.writeJobFolder(evaluation, {
     ...goodFiles(evaluation),
     'meta_env.json': { isl: '8192', recipe_fingerprint: '', eval_concs: [16] },
   });
@@ -148,5 +166,5 @@ test("a job's artifact has what the viewer pairs with its other files", async ()
     disagg: false,
     prefill_tp: 2,
   });
-  expect(planned.json(`${await collected(wide)}/${wide.id}_conc4.json`)).toMatchObject(agentic(4));
+  expect(planned.json(`${await collected(wide)}/${wide.id}_conc4.json`)).toMatchObject(agenticResult(4));
 });

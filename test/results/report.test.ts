@@ -9,19 +9,19 @@ import { sweepOf } from '../../src/results/commands/report.ts';
 import { sweepSection } from '../../src/results/report/markdown.ts';
 import { triage } from '../../src/results/triage/triage.ts';
 import { describeWith, findProgram } from '../support/needs.ts';
-import { DISAGG, EVAL, goodFiles, Planned, RESULTS, scored, serving } from './support.ts';
+import { DISAGG, EVAL, goodFiles, SweepInRepo, RESULTS, evalResult, servingResult } from './support.ts';
 
 const HOSTILE = '</details></pre><img src=//example.com/x onerror=alert(1)> @maintainer [a](b) | ``` \n::error::x';
 
 function failHostilely(sweep, job) {
   const text = { en: HOSTILE, zh: HOSTILE };
   const cause = { id: 'x', class: 'workload', summary: text, step: text, excerpt: `\`\`\`\n${HOSTILE}` };
-  return sweep.leave(job, {}, { verdict: 'failed', cause });
+  return sweep.writeJobFolder(job, {}, { verdict: 'failed', cause });
 }
 
 /** The example with `count` jobs of one series. */
 function manyJobs(count) {
-  const sweep = Planned.example();
+  const sweep = SweepInRepo.example();
   const [first] = sweep.plan.jobs;
   const jobs = Array.from({ length: count }, (_, index) => ({
     ...first,
@@ -29,12 +29,12 @@ function manyJobs(count) {
     name: `job ${index}`,
     row: { ...first.row, conc: index + 1 },
   }));
-  return sweep.amend({ jobs });
+  return sweep.changePlan({ jobs });
 }
 
 describe('report', () => {
   test('has both languages, each number once, and a link for each kind of result', () => {
-    const sweep = Planned.example('viewer: https://viewer.example.com').passAll();
+    const sweep = SweepInRepo.example('viewer: https://viewer.example.com').passAll();
     const { status, stdout } = sweep.run('report', '--run-id', '42');
     expect(status).toBe(0);
     expect(stdout).toMatch(
@@ -43,7 +43,7 @@ describe('report', () => {
     expect(stdout.match(/96\.5%/g)).toHaveLength(1);
     expect(stdout).toContain('https://viewer.example.com/evaluation?unofficialRun=42');
     expect(sweep.run('report').stdout).not.toContain('unofficialRun');
-    const withoutEval = sweep.leave(sweep.job('eval'), {}).run('report', '--run-id', '42').stdout;
+    const withoutEval = sweep.writeJobFolder(sweep.job('eval'), {}).run('report', '--run-id', '42').stdout;
     expect(withoutEval.match(/\w+(?=\?unofficialRun)/g)).toEqual(['inference', 'inference']);
   });
 
@@ -51,7 +51,7 @@ describe('report', () => {
     const sweep = manyJobs(16);
     for (const job of sweep.plan.jobs) {
       const log = `${job.id} starts\nFileNotFoundError: Container image path does not exist: /squash/${job.id}.sqsh`;
-      sweep.leave(job, {}, { verdict: 'failed', cause: triage({ log }, sweep.plan.settings) });
+      sweep.writeJobFolder(job, {}, { verdict: 'failed', cause: triage({ log }, sweep.plan.settings) });
     }
     const { status, stdout } = sweep.run('report');
     expect(status).toBe(1);
@@ -64,16 +64,18 @@ describe('report', () => {
   });
 
   test('a score below its floor fails a job that exited 0, and is still shown', () => {
-    const sweep = Planned.example().passAll();
-    const { status, stdout } = sweep.leave(sweep.job('eval'), { 'results.json': scored(0.5) }).run('report');
+    const sweep = SweepInRepo.example().passAll();
+    const { status, stdout } = sweep
+      .writeJobFolder(sweep.job('eval'), { 'results.json': evalResult(0.5) })
+      .run('report');
     expect(status).toBe(1);
     expect(stdout).toContain('`gsm8k` scored 50% at concurrency 16, below its floor of 90%');
     expect(stdout).toContain('| 50% | below its floor 低于下限 |');
   });
 
   test('after a failed canary, jobs without an outcome are skipped', () => {
-    const sweep = Planned.example('', 'full-sweep-enabled');
-    sweep.leave(
+    const sweep = SweepInRepo.example('', 'full-sweep-enabled');
+    sweep.writeJobFolder(
       sweep.plan.jobs.find(({ id }) => id === sweep.plan.canary),
       {},
       { verdict: 'failed', tries: 3 },
@@ -84,7 +86,7 @@ describe('report', () => {
   });
 
   test('two real runs of the example are collected and compared at every point', () => {
-    const sweep = Planned.example();
+    const sweep = SweepInRepo.example();
     for (const results of ['before', 'after'])
       expect(sweep.run('run', '--results', results, '--parallel', '2').status).toBe(0);
     sweep.run('collect', '--results', 'before', '--output', 'base');
@@ -94,7 +96,7 @@ describe('report', () => {
   });
 
   test('real jobs that miss their image are tried once, and reported as one cause', () => {
-    const sweep = Planned.example().amend({ canary: null });
+    const sweep = SweepInRepo.example().changePlan({ canary: null });
     const error = 'FileNotFoundError: Container image path does not exist';
     sweep.repo.write('examples/workload/launch.mjs', `console.error('${error}'); process.exit(1);`);
     expect(sweep.run('run', '--parallel', '2').status).toBe(1);
@@ -106,15 +108,17 @@ describe('report', () => {
   });
 
   test('an empty plan passes', () => {
-    expect(Planned.example().amend({ jobs: [] }).run('report')).toMatchObject({
+    expect(SweepInRepo.example().changePlan({ jobs: [] }).run('report')).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('no jobs'),
     });
   });
 
   test("a log's text stays text", () => {
-    const sweep = Planned.example().passAll();
-    failHostilely(sweep, sweep.plan.jobs[0]).leave(sweep.job('eval'), { 'results.json': scored(1, HOSTILE) });
+    const sweep = SweepInRepo.example().passAll();
+    failHostilely(sweep, sweep.plan.jobs[0]).writeJobFolder(sweep.job('eval'), {
+      'results.json': evalResult(1, HOSTILE),
+    });
     const { stdout } = sweep.run('report');
     const html = marked.parse(stdout);
     expect(html).not.toMatch(/<img|<a /);
@@ -124,11 +128,11 @@ describe('report', () => {
   });
 
   test('charts the series that got worse', () => {
-    const sweep = Planned.example().passAll();
+    const sweep = SweepInRepo.example().passAll();
     sweep.rows('base');
     const job = sweep.job('c2,8');
     const { stdout } = sweep
-      .leave(job, goodFiles(job, { total_token_throughput: 1200 }))
+      .writeJobFolder(job, goodFiles(job, { total_token_throughput: 1200 }))
       .run('report', '--baseline', 'base');
     expect(stdout).toMatch(
       /```mermaid\n.*\nxychart-beta\n.*\["2", "8"\]\n.*0 --> 220\n +bar \[200, 200\]\n +line \[100, 100\]\n```/,
@@ -140,10 +144,10 @@ describe('report', () => {
     const planned = manyJobs(300).passAll();
     const { plan, repo } = planned;
     const rows = Buffer.from(JSON.stringify(planned.rows()));
-    planned.leave(plan.jobs[299], goodFiles(plan.jobs[299], { output_throughput: 8 }));
+    planned.writeJobFolder(plan.jobs[299], goodFiles(plan.jobs[299], { output_throughput: 8 }));
     for (const [index, job] of plan.jobs.slice(0, 60).entries()) {
       const cause = triage({ log: `KeyError: ${'x'.repeat(index + 1)}` }, plan.settings);
-      planned.leave(job, {}, { verdict: 'failed', cause });
+      planned.writeJobFolder(job, {}, { verdict: 'failed', cause });
     }
     const baseline = { reference: 'run:1', ...readPoints({ name: 'rows', read: () => rows }, {}, plan.settings) };
     const sweep = sweepOf({ files: localFiles(repo.dir) }, { plan, results: RESULTS, baseline });
@@ -162,19 +166,19 @@ describe('report', () => {
 });
 
 test.each([
-  ['', scored(0.95), []],
-  ['preset: inferencex-2026-08', scored(0.95), []],
-  ['', scored(0.1, 'gsm8k_cot'), ['`gsm8k_cot` has no floor', 'match no task of this sweep: `gsm8k`']],
+  ['', evalResult(0.95), []],
+  ['preset: inferencex-2026-08', evalResult(0.95), []],
+  ['', evalResult(0.1, 'gsm8k_cot'), ['`gsm8k_cot` has no floor', 'match no task of this sweep: `gsm8k`']],
   [
     'results: { score-floors: { gms8k: 0.99, tyo/gsm8k: 0.99, toy/gsm8k: 0.9 } }',
-    scored(0.95),
+    evalResult(0.95),
     ['sweep: `gms8k`, `tyo/gsm8k`'],
   ],
-  ['', { ...scored(1), 'n-samples': { gsm8k: { original: 1319, effective: 5 } } }, ['only 5 of its 1,319 samples']],
-  ['', { results: { ...scored(1).results, text: { 'perplexity,none': 7 } } }, ['`text` has no score from 0 to 1']],
+  ['', { ...evalResult(1), 'n-samples': { gsm8k: { original: 1319, effective: 5 } } }, ['only 5 of its 1,319 samples']],
+  ['', { results: { ...evalResult(1).results, text: { 'perplexity,none': 7 } } }, ['`text` has no score from 0 to 1']],
 ])('what a score does not prove is noted: %#', (settings, content, notes) => {
-  const planned = Planned.example(settings).passAll();
-  planned.leave(planned.job(EVAL), { 'results_1.json': content }).run('collect', '-o', 'before');
+  const planned = SweepInRepo.example(settings).passAll();
+  planned.writeJobFolder(planned.job(EVAL), { 'results_1.json': content }).run('collect', '-o', 'before');
   const report = planned.run('report', '--baseline', 'before', '--format', 'json').json();
   expect([report.verdict, report.notes.map(({ en }) => en)]).toEqual([
     'passed',
@@ -186,9 +190,12 @@ test.each([
   ['gpus_2_ctx_1_gen_1', '2 GPUs in its name, where the job has 12'],
   ['gpus_12_ctx_8_gen_4', '8 prefill and 4 decode GPUs in its name, where 4 and 8 are planned'],
 ])('%s in a name reaches every form of the report', (counts, words) => {
-  const planned = Planned.example().passAll();
+  const planned = SweepInRepo.example().passAll();
   const job = planned.job(DISAGG);
-  planned.leave(job, Object.fromEntries([2, 8].map((conc) => [`${job.id}_c${conc}_${counts}.json`, serving(conc)])));
+  planned.writeJobFolder(
+    job,
+    Object.fromEntries([2, 8].map((conc) => [`${job.id}_c${conc}_${counts}.json`, servingResult(conc)])),
+  );
   for (const format of ['markdown', 'html', 'json'])
     expect(planned.run('report', '--format', format)).toMatchObject({
       status: 0,
@@ -198,11 +205,11 @@ test.each([
 
 describeWith(['chromium'], 'the HTML report', () => {
   test('shows charts and tables in either language, without errors or requests', async () => {
-    const sweep = Planned.example().passAll();
+    const sweep = SweepInRepo.example().passAll();
     sweep.rows('base');
     failHostilely(sweep.passAll({ total_token_throughput: 2640 }), sweep.job('tp2 c8'));
     sweep
-      .leave(sweep.job('eval'), { 'results.json': scored(1, HOSTILE) })
+      .writeJobFolder(sweep.job('eval'), { 'results.json': evalResult(1, HOSTILE) })
       .run('report', '--baseline', 'base', '--output', 'out');
     const address = pathToFileURL(sweep.repo.path('out/sweep-report/report.html')).href;
 

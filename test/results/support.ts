@@ -9,7 +9,7 @@ export const RESULTS = '.sweepgate/results';
 /** How the names of the example's jobs end. */
 export const [SINGLE, DISAGG, AGENTIC, WIDE, EVAL] = ['tp2 c4', 'c2,8', 'tp4 c2', 'dpa c4', 'eval'];
 
-export const serving = (conc, changes = {}) => ({
+export const servingResult = (conc, changes = {}) => ({
   model_id: 'example/toy-model',
   max_concurrency: conc,
   num_prompts: Math.max(100, conc),
@@ -21,7 +21,7 @@ export const serving = (conc, changes = {}) => ({
   ...changes,
 });
 
-export const agentic = (conc, { total = 500, output = 10, ttft = 2, tpot = 0.04, ...changes } = {}) => ({
+export const agenticResult = (conc, { total = 500, output = 10, ttft = 2, tpot = 0.04, ...changes } = {}) => ({
   conc,
   num_requests_total: 100,
   num_requests_successful: 100,
@@ -32,15 +32,15 @@ export const agentic = (conc, { total = 500, output = 10, ttft = 2, tpot = 0.04,
   ...changes,
 });
 
-export const scored = (score, task = 'gsm8k') => ({
+export const evalResult = (score, task = 'gsm8k') => ({
   results: { [task]: { alias: task, 'exact_match,strict-match': score, 'exact_match_stderr,strict-match': 0.005 } },
   'n-samples': { [task]: { effective: 1319 } },
 });
 
 /** The files of a job that went well. `changes` go into each of its benchmark results. */
 export function goodFiles({ id, kind, row }, changes = {}) {
-  if (kind === 'eval') return { 'results_1.json': scored(0.965) };
-  const result = row.isl ? serving : agentic;
+  if (kind === 'eval') return { 'results_1.json': evalResult(0.965) };
+  const result = row.isl ? servingResult : agenticResult;
   if (!row.prefill) return { [`${id}.json`]: result(row.conc, changes) };
   const suffix = (conc) => (row.isl ? `_x_conc${conc}_gpus_12_ctx_4_gen_8` : `_conc${conc}`);
   return Object.fromEntries(row.conc.map((conc) => [`${id}${suffix(conc)}.json`, result(conc, changes)]));
@@ -59,7 +59,7 @@ export function fileOf(name, content, size = 64) {
 const withSettings = (text, settings) => text.replace(/^results:[^]*/m, () => `${settings}\n`);
 
 /** A plan whose jobs a test judges by files in memory. It needs no bundle. */
-export class InMemorySweep {
+export class SweepInMemory {
   constructor(plan) {
     this.plan = plan;
   }
@@ -70,7 +70,7 @@ export class InMemorySweep {
       readdirSync(path.join(ROOT, folder)).map((name) => `${folder}/${name}`),
     );
     const files = Object.fromEntries(paths.map((file) => [file, readFileSync(path.join(ROOT, file), 'utf8')]));
-    return new InMemorySweep(fullSweepPlan({ ...files, [SETTINGS]: withSettings(files[SETTINGS], settings) }));
+    return new SweepInMemory(fullSweepPlan({ ...files, [SETTINGS]: withSettings(files[SETTINGS], settings) }));
   }
 
   /** The one whose name ends so. */
@@ -96,7 +96,7 @@ export class InMemorySweep {
 }
 
 /** A plan in a repository, whose jobs' folders a test writes as `run` would. */
-export class Planned extends InMemorySweep {
+export class SweepInRepo extends SweepInMemory {
   constructor(repo, args) {
     super(repo.run(['plan', ...args, '--output', 'plan.json', '--format', 'json']).json());
     this.repo = repo;
@@ -106,10 +106,10 @@ export class Planned extends InMemorySweep {
   static example(settings = '', ...labels) {
     const repo = Repo.example();
     repo.write(SETTINGS, withSettings(repo.read(SETTINGS), settings));
-    return new Planned(repo, ['--matrix', 'full-sweep', ...labels.flatMap((label) => ['--label', label])]);
+    return new SweepInRepo(repo, ['--matrix', 'full-sweep', ...labels.flatMap((label) => ['--label', label])]);
   }
 
-  amend(fields) {
+  changePlan(fields) {
     this.repo.write(
       'plan.json',
       JSON.stringify(Object.assign(this.plan, fields.jobs && { shards: [], canary: null }, fields)),
@@ -117,7 +117,7 @@ export class Planned extends InMemorySweep {
     return this;
   }
 
-  leave(job, files = goodFiles(job), outcome = {}, folder = job.id) {
+  writeJobFolder(job, files = goodFiles(job), outcome = {}, folder = job.id) {
     const whole = { version: 1, id: job.id, attempt: 1, tries: 1, verdict: 'passed', files: Object.keys(files) };
     for (const [name, content] of Object.entries({ ...files, 'outcome.json': { ...whole, ...outcome } }))
       this.repo.write(`${RESULTS}/${folder}/${name}`, typeof content === 'string' ? content : JSON.stringify(content));
@@ -125,7 +125,7 @@ export class Planned extends InMemorySweep {
   }
 
   passAll(changes) {
-    for (const job of this.plan.jobs) this.leave(job, goodFiles(job, changes));
+    for (const job of this.plan.jobs) this.writeJobFolder(job, goodFiles(job, changes));
     return this;
   }
 

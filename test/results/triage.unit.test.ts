@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { presetSettings } from '../../src/project/settings/read.ts';
 import { triage } from '../../src/results/triage/triage.ts';
-import { InMemorySweep } from './support.ts';
+import { SweepInMemory } from './support.ts';
 
 const settings = presetSettings('default');
 const causeIn = (log, slurmState = 'FAILED') => triage({ log, slurmState }, settings);
@@ -80,7 +80,7 @@ describe('triage', () => {
   test("a site's signatures come first, and replace built-in ones of their id", () => {
     const signature = (id, text) =>
       `    ${id}: { class: blocking, contains: ['${text}'], summary: { en: Call the operator, zh: 请联系运维 } }`;
-    const site = InMemorySweep.example(
+    const site = SweepInMemory.example(
       ['triage:', '  signatures:', signature('lustre', 'LustreError (a+'), signature('port-in-use', 'port taken')].join(
         '\n',
       ),
