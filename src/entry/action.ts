@@ -39,6 +39,10 @@ export function integerInput(name: string): number | undefined {
   return Number(value);
 }
 
+export function setOutputs(outputs: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+}
+
 /** Lets git fetch with the `token` input, since the checkout may not have persisted its credentials. */
 export function gitCredentials(): NodeJS.ProcessEnv {
   const token = input('token');

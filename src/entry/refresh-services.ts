@@ -10,16 +10,14 @@ export interface RefreshAccess extends GitHubOptions {
   telemetryToken?: string;
 }
 
-export function refreshServices(
-  context: Context,
-  { repo, token, commentToken, telemetryToken }: RefreshAccess,
-): RefreshServices {
-  const github = openGitHub(context, { repo, token });
+export function refreshServices(context: Context, access: RefreshAccess): RefreshServices {
+  const { commentToken, telemetryToken } = access;
+  const github = openGitHub(context, access);
   return {
     github,
-    commenter: commentToken === undefined ? github : openGitHub(context, { repo, token: commentToken }),
+    commenter: commentToken === undefined ? github : openGitHub(context, { ...access, token: commentToken }),
     registry: openRegistry(process.env),
-    baselines: baselineSources(context, { repo, token }),
+    baselines: baselineSources(context, access),
     capacity: capacityPorts(telemetryToken),
   };
 }

@@ -1,7 +1,7 @@
 // What the commands decide, for files in memory. Unit tests reach whole features through here, without git or a process.
 import { checkChange } from '../../src/check/check-change.ts';
 import { finalizeDiagnostics } from '../../src/check/finalize.ts';
-import { orThrow } from '../../src/core/result.ts';
+import { orThrow } from '../../src/core/failures.ts';
 import { selectRows } from '../../src/matrix/select.ts';
 import { planChange, planRows } from '../../src/plan/build.ts';
 import { policyOf } from '../../src/plan/policy.ts';

@@ -1,8 +1,7 @@
-import * as core from '@actions/core';
-import { capacityDocument, closedGate, demandsOf, gate, blockers } from '../../cluster/capacity/gate.ts';
+import { blockers, capacityDocument, closedGate, demandsOf, gate } from '../../cluster/capacity/gate.ts';
 import { worstOf } from '../../cluster/capacity/verdict.ts';
 import { toJson } from '../../core/json.ts';
-import { actionContext, input, runAction } from '../action.ts';
+import { actionContext, input, runAction, setOutputs } from '../action.ts';
 import { capacityPorts } from '../cluster-ports.ts';
 import { planInput } from '../launch-action.ts';
 import { parseWait } from '../wait.ts';
@@ -15,8 +14,7 @@ runAction(async () => {
   const verdicts = await gate(context, ports, plan, { waitMs, telemetry: input('telemetry') }, demands);
 
   const { verdict, reason } = worstOf(verdicts);
-  core.setOutput('verdict', verdict);
-  core.setOutput('reason', blockers(verdicts) || reason.en);
+  setOutputs({ verdict, reason: blockers(verdicts) || reason.en });
   if (file !== undefined) context.files.write(file, toJson(capacityDocument(verdicts)));
   const failure = closedGate(verdicts);
   if (failure) throw failure;

@@ -9,7 +9,7 @@ import { isError } from '../../core/diagnostic.ts';
 import { toJson } from '../../core/json.ts';
 import type { Context } from '../../ports/context.ts';
 import { changeOfEvent } from '../../pull-requests/event-change.ts';
-import { actionContext, annotate, booleanInput, input, integerInput, runAction } from '../action.ts';
+import { actionContext, annotate, booleanInput, input, integerInput, runAction, setOutputs } from '../action.ts';
 import { changeEvent, workflowRepository } from '../event.ts';
 import { openGitHub } from '../github.ts';
 import { VERSION } from '../version.ts';
@@ -48,8 +48,10 @@ runAction(async () => {
   const sarifFile = input('sarif-file');
   if (sarifFile !== undefined) context.files.write(sarifFile, toJson(findingsSarif(diagnostics, VERSION)));
 
-  core.setOutput('errors', diagnostics.filter(isError).length);
-  core.setOutput('warnings', diagnostics.filter(({ severity }) => severity === 'warning').length);
+  setOutputs({
+    errors: diagnostics.filter(isError).length,
+    warnings: diagnostics.filter(({ severity }) => severity === 'warning').length,
+  });
   core.info(checkVerdict(diagnostics).en);
   if (diagnostics.some(isError)) process.exitCode = 1;
 });

@@ -1,8 +1,7 @@
-import * as core from '@actions/core';
 import { UsageError } from '../../core/failures.ts';
 import type { CommentEvent } from '../../pull-requests/commands/command.ts';
 import { respond } from '../../pull-requests/commands/respond.ts';
-import { runAction } from '../action.ts';
+import { runAction, setOutputs } from '../action.ts';
 import { eventText, eventValue } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';
 
@@ -20,5 +19,5 @@ function commentEvent(): CommentEvent | undefined {
 
 runAction(async () => {
   const event = commentEvent();
-  core.setOutput('answer', event ? await respond(actionGitHubContext(), event) : 'ignored');
+  setOutputs({ answer: event ? await respond(actionGitHubContext(), event) : 'ignored' });
 });

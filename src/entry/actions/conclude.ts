@@ -1,11 +1,10 @@
-import * as core from '@actions/core';
 import { InputError } from '../../core/failures.ts';
 import { openPlan } from '../../plan/read.ts';
 import { publish } from '../../pull-requests/comment/announce.ts';
 import { conclusionOf } from '../../pull-requests/sweep/conclude.ts';
 import { askForFollowUp } from '../../pull-requests/workflows.ts';
 import { readSummary } from '../../results/report/summary.ts';
-import { input, requiredInput, runAction } from '../action.ts';
+import { input, requiredInput, runAction, setOutputs } from '../action.ts';
 import { actionGitHubContext } from '../github-context.ts';
 
 const STAGES = ['plan', 'gate', 'stage', 'fetch', 'report', 'save'] as const;
@@ -22,7 +21,7 @@ runAction(async () => {
     summary: bytes && readSummary('the report', bytes),
   });
   const { state } = update.record;
-  core.setOutput('state', state);
+  setOutputs({ state });
   await publish(github, plan.pullRequest, update);
   if (plan.trigger === 'approval') await askForFollowUp(github, context.run.runId);
   if (state === 'passed' || state === 'reused') return;

@@ -1,5 +1,4 @@
-import * as core from '@actions/core';
-import { actionContext, booleanInput, input, runAction } from '../action.ts';
+import { actionContext, booleanInput, input, runAction, setOutputs } from '../action.ts';
 import { INPUT_NAMES } from '../dispatch-flags.ts';
 import { dispatchAndWatch } from '../dispatch.ts';
 import { workflowRepository } from '../event.ts';
@@ -20,12 +19,9 @@ runAction(async () => {
     cancelAfter: input('cancel-after'),
   };
   const { watched, failure } = await dispatchAndWatch(context, front, ({ runId, url, head }) => {
-    core.setOutput('run-id', runId);
-    core.setOutput('run-url', url);
-    core.setOutput('head', head);
+    setOutputs({ 'run-id': runId, 'run-url': url, head });
     if (url) context.log.info(`Started ${url}`);
   });
-  core.setOutput('conclusion', watched?.conclusion);
-  core.setOutput('cause', watched?.repeated?.cause.id);
+  setOutputs({ conclusion: watched?.conclusion, cause: watched?.repeated?.cause.id });
   if (failure) throw failure;
 });

@@ -1,9 +1,8 @@
-import * as core from '@actions/core';
 import { UsageError } from '../../core/failures.ts';
 import { openPlan } from '../../plan/read.ts';
 import type { GitHub } from '../../ports/github.ts';
 import { ingest } from '../../pull-requests/reuse/ingest.ts';
-import { input, requiredInput, runAction } from '../action.ts';
+import { input, requiredInput, runAction, setOutputs } from '../action.ts';
 import { workflowRepository } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';
 import { openGitHub } from '../github.ts';
@@ -18,5 +17,5 @@ runAction(async () => {
     return openGitHub(context, { ...workflowRepository(), repo, token });
   };
   const options = { plan, runId: context.run.runId, openTarget };
-  core.setOutput('event-type', (await ingest(context.github, options, context.log)) ?? '');
+  setOutputs({ 'event-type': (await ingest(context.github, options, context.log)) ?? '' });
 });

@@ -1,13 +1,10 @@
-import * as core from '@actions/core';
 import { InputError } from '../../core/failures.ts';
 import { toJson } from '../../core/json.ts';
-import { pluralize, formatNumber } from '../../core/wording.ts';
+import { formatNumber, pluralize } from '../../core/wording.ts';
+import { LONGEST_OUTPUTS } from '../../plan/limits.ts';
 import { matrix } from '../../plan/matrix-command.ts';
-import { actionContext, input, requiredInput, runAction } from '../action.ts';
+import { actionContext, input, requiredInput, runAction, setOutputs } from '../action.ts';
 import { parseMatrixCommand } from '../matrix-command.ts';
-
-/** A job's outputs may hold 1 MB, counted as UTF-16. */
-const LONGEST_OUTPUT = 500_000;
 
 runAction(() => {
   const context = actionContext();
@@ -16,11 +13,11 @@ runAction(() => {
   const file = input('output-file');
   const json = JSON.stringify(rows);
   if (file !== undefined) context.files.write(file, toJson(rows));
-  else if (json.length <= LONGEST_OUTPUT) core.setOutput('rows', json);
+  else if (json.length <= LONGEST_OUTPUTS) setOutputs({ rows: json });
   else
     throw new InputError(
       `the rows take ${formatNumber(json.length)} characters, more than a job's outputs hold; narrow the command, or set \`output-file\``,
     );
-  core.setOutput('count', rows.length);
+  setOutputs({ count: rows.length });
   context.log.info(pluralize(rows.length, 'row'));
 });

@@ -1,7 +1,7 @@
-import * as core from '@actions/core';
 import { matricesOf, NO_MATRICES } from '../../cluster/matrices.ts';
 import { UsageError } from '../../core/failures.ts';
 import { parseJson, toJson } from '../../core/json.ts';
+import { ARTIFACTS, OWN_FOLDER } from '../../core/names.ts';
 import type { Value } from '../../core/values.ts';
 import { assertWithinLimits } from '../../plan/command.ts';
 import { costSummary } from '../../plan/cost-text.ts';
@@ -11,25 +11,22 @@ import { planDispatched } from '../../pull-requests/sweep/dispatched.ts';
 import type { Planned } from '../../pull-requests/sweep/preflight.ts';
 import { planPullRequest } from '../../pull-requests/sweep/pull-request.ts';
 import { planPush } from '../../pull-requests/sweep/push.ts';
-import { input, runAction } from '../action.ts';
+import { input, runAction, setOutputs } from '../action.ts';
 import { dispatchRequest } from '../dispatch-inputs.ts';
 import { changeEvent, eventText, eventValue, workflow } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';
 
-const PLAN_FILE = '.sweepgate/plan.json';
+const PLAN_FILE = `${OWN_FOLDER}/${ARTIFACTS.plan.file}`;
 
 async function planEvent(context: GitHubContext): Promise<Planned & { background?: boolean }> {
   const { eventName: name, sha } = workflow();
   const requestJson = input('request');
-  if (
-    requestJson !== undefined &&
-    name === 'push' &&
-    eventText('ref') === `refs/heads/${await context.github.branches.defaultName()}`
-  ) {
+  const branch = name === 'push' ? await context.github.branches.defaultName() : undefined;
+  const isOnDefaultBranch = branch !== undefined && eventText('ref') === `refs/heads/${branch}`;
+  if (requestJson !== undefined && isOnDefaultBranch)
     throw new UsageError(
       'the results of a push to the default branch become the baseline, so it may not call e2e-tests.yml; use actions/dispatch',
     );
-  }
   if (requestJson !== undefined || name === 'workflow_dispatch') {
     const inputs =
       requestJson === undefined ? eventValue('inputs') : parseJson('the input `request`', Buffer.from(requestJson));
@@ -41,8 +38,7 @@ async function planEvent(context: GitHubContext): Promise<Planned & { background
     return planPullRequest(context, { ...event, action: eventText('action') ?? '', label: eventText('label', 'name') });
   if (name !== 'push')
     throw new UsageError(`a sweep starts from pull_request, push or workflow_dispatch, not from \`${name || ''}\``);
-  const branch = await context.github.branches.defaultName();
-  if (eventText('ref') !== `refs/heads/${branch}`)
+  if (!isOnDefaultBranch)
     throw new UsageError(`only pushes to ${branch}, the default branch, are swept; correct \`on.push.branches\``);
   // A branch's first push has nothing to be compared with.
   return event?.kind === 'push' ? planPush(context, event) : { decision: { action: 'nothing', why: 'no-jobs' } };
@@ -59,11 +55,10 @@ runAction(async () => {
   }
   const matrices = runs ? matricesOf(plan, background) : NO_MATRICES;
   if (plan) context.files.write(PLAN_FILE, toJson(plan));
-  const outputs = {
+  setOutputs({
     decision: decision.action,
     plan: plan ? PLAN_FILE : '',
     'reused-run': plan?.reusedRun ?? '',
     ...matrices,
-  };
-  for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+  });
 });

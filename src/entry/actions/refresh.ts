@@ -4,7 +4,8 @@ import { sanitizeForTerminal } from '../../core/terminal.ts';
 import { openSettings } from '../../plan/open.ts';
 import { refresh } from '../../pull-requests/refresh/refresh.ts';
 import { candidateLine, candidateTable } from '../../pull-requests/refresh/text.ts';
-import { actionContext, booleanInput, input, runAction } from '../action.ts';
+import { actionContext, booleanInput, input, runAction, setOutputs } from '../action.ts';
+import { workflowRepository } from '../event.ts';
 import { refreshServices } from '../refresh-services.ts';
 
 runAction(async () => {
@@ -17,12 +18,13 @@ runAction(async () => {
       throw new UsageError(
         "the refresh needs a GitHub App's token or a personal one; set the secret SWEEPGATE_REFRESH_TOKEN",
       );
-    core.setOutput('candidates', '[]');
+    setOutputs({ candidates: '[]' });
     return context.log.info('Nothing to do: there is no token, and `refresh.configs` is empty.');
   }
   const tokens = { token, commentToken: input('comment-token'), telemetryToken: input('telemetry-token') };
-  const { candidates, exitCode } = await refresh(context, refreshServices(context, tokens), options);
-  core.setOutput('candidates', JSON.stringify(candidates));
+  const services = refreshServices(context, { ...workflowRepository(), ...tokens });
+  const { candidates, exitCode } = await refresh(context, services, options);
+  setOutputs({ candidates: JSON.stringify(candidates) });
   for (const candidate of candidates)
     (candidate.state === 'error' ? core.error : core.info)(sanitizeForTerminal(candidateLine(candidate)));
   if (candidates.length > 0) await core.summary.addRaw(candidateTable(candidates), true).write();

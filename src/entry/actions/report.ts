@@ -4,7 +4,7 @@ import { openPlan } from '../../plan/read.ts';
 import { reportReuse, reportRun } from '../../pull-requests/report/report-run.ts';
 import { sectionMarkdown, sweepSection } from '../../results/report/markdown.ts';
 import { collectionText, comparisonText } from '../../results/report/text.ts';
-import { actionContext, booleanInput, input, integerInput, requiredInput, runAction } from '../action.ts';
+import { actionContext, booleanInput, input, integerInput, requiredInput, runAction, setOutputs } from '../action.ts';
 import { baselineSources } from '../baseline-sources.ts';
 import { workflow, workflowRepository } from '../event.ts';
 
@@ -18,26 +18,19 @@ runAction(async () => {
   const place = { output: requiredInput('output'), server: serverUrl || undefined };
   const reused = integerInput('reused-run');
   if (reused !== undefined) {
-    core.setOutput('baseline-artifact', reportReuse(context, plan, place, reused));
-    core.setOutput('verdict', 'passed');
+    setOutputs({ 'baseline-artifact': reportReuse(context, plan, place, reused), verdict: 'passed' });
     return;
   }
 
-  const { sweep, report, baselineArtifact } = await reportRun(
-    context,
-    baselineSources(context, { ...workflowRepository(), token: input('token') }),
-    {
-      ...place,
-      plan,
-      results: requiredInput('results'),
-      cancelled: booleanInput('cancelled'),
-      baseline: input('baseline'),
-      runId: runId > 0 ? String(runId) : undefined,
-    },
-  );
-  core.setOutput('verdict', sweep.verdict);
-  core.setOutput('report', report);
-  core.setOutput('baseline-artifact', baselineArtifact ?? '');
+  const sources = baselineSources(context, { ...workflowRepository(), token: input('token') });
+  const inputs = {
+    results: requiredInput('results'),
+    cancelled: booleanInput('cancelled'),
+    baseline: input('baseline'),
+  };
+  const options = { ...place, ...inputs, plan, runId: runId > 0 ? String(runId) : undefined };
+  const { sweep, report, baselineArtifact } = await reportRun(context, sources, options);
+  setOutputs({ verdict: sweep.verdict, report, 'baseline-artifact': baselineArtifact ?? '' });
   context.log.info(`${comparisonText(sweep)}\n\n${collectionText(sweep)}`);
   await core.summary.addRaw(sectionMarkdown(sweepSection(sweep, SUMMARY_BUDGET)), true).write();
   if (sweep.verdict !== 'passed')

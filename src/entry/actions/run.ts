@@ -1,23 +1,23 @@
-import * as core from '@actions/core';
 import path from 'node:path';
 import { run } from '../../cluster/commands/run.ts';
 import { InputError } from '../../core/failures.ts';
-import { input, requiredInput, runAction } from '../action.ts';
+import { RESULTS_FOLDER } from '../../core/names.ts';
+import { input, requiredInput, runAction, setOutputs } from '../action.ts';
 import { workflow } from '../event.ts';
 import { actionSession, planInput } from '../launch-action.ts';
 
 // The workflow's gate and staging jobs have run by now, and the sweep's own jobs would close the gate.
 runAction(async () => {
-  core.setOutput('verdict', 'failed');
+  setOutputs({ verdict: 'failed' });
   const [outcome] = await run(actionSession(), planInput(), {
     job: requiredInput('job'),
-    results: path.resolve(input('results') ?? '.sweepgate/results'),
+    results: path.resolve(input('results') ?? RESULTS_FOLDER),
     runner: process.env.RUNNER_NAME || undefined,
     attempt: workflow().runAttempt || undefined,
     stage: false,
   });
   if (!outcome) return;
-  core.setOutput('verdict', outcome.verdict);
+  setOutputs({ verdict: outcome.verdict });
   if (outcome.verdict !== 'passed')
     throw new InputError([outcome.cause?.summary.en, outcome.reason?.en].filter(Boolean).join(': '));
 });

@@ -5,6 +5,8 @@ import { refreshServices } from '../refresh-services.ts';
 import { formatOption, repositoryName, subcommand } from './options.ts';
 import { contextOf, printAs } from './terminal.ts';
 
+type Flags = RefreshOptions & { repo?: string; format: 'text' | 'json' };
+
 export function addRefreshCommand(program: Command): void {
   const description = 'Take the steps that are due on image refresh pull requests, and open new ones.';
   subcommand(program, 'refresh', description, 'refresh --dry-run')
@@ -13,19 +15,11 @@ export function addRefreshCommand(program: Command): void {
     .option('--repo <owner/name>', 'the GitHub repository (default: the remote `origin`)', repositoryName)
     .option('--dry-run', 'say what is due, and change nothing')
     .addOption(formatOption('text', 'json'))
-    .action(
-      async (
-        config: string | undefined,
-        { format, repo, ...flags }: RefreshOptions & { repo?: string; format: 'text' | 'json' },
-        command: Command,
-      ) => {
-        const context = contextOf(command);
-        const { candidates, exitCode } = await refresh(context, refreshServices(context, { repo }), {
-          ...flags,
-          config,
-        });
-        printAs(format, { candidates }, candidates.map(candidateLine).join('\n') || 'Nothing is due.');
-        process.exitCode = exitCode;
-      },
-    );
+    .action(async (config: string | undefined, { format, repo, ...flags }: Flags, command: Command) => {
+      const context = contextOf(command);
+      const services = refreshServices(context, { repo });
+      const { candidates, exitCode } = await refresh(context, services, { ...flags, config });
+      printAs(format, { candidates }, candidates.map(candidateLine).join('\n') || 'Nothing is due.');
+      process.exitCode = exitCode;
+    });
 }

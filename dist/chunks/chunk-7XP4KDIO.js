@@ -1,3 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{currentRun,openGitHub}from"./chunk-ZRW6GAM2.js";import{actionContext,input}from"./chunk-CSJFG5NF.js";import{UsageError}from"./chunk-IIIJ3Y5V.js";function actionGitHubContext(){let context=actionContext(),run=currentRun();if(!run)throw new UsageError("GITHUB_RUN_ID is not set; this action runs only in a workflow");let token=input("team-token"),teams=token===void 0?void 0:openGitHub(context,{token}).people;return{...context,github:openGitHub(context,{token:input("token")}),run,teams}}export{actionGitHubContext};
-//# sourceMappingURL=chunk-7XP4KDIO.js.map

@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{isPattern,matchesPattern}from"./chunk-ZF6W6OGU.js";import{nearest}from"./chunk-VTAKZX5R.js";function resolveKeys(masters,patterns){let matches=patterns.map(pattern=>masters.has(pattern)?[pattern]:isPattern(pattern)?masters.keys.filter(key=>matchesPattern(pattern,key)):[]);return{keys:[...new Set(matches.flat())],unmatched:patterns.filter((_,index)=>matches[index]?.length===0),complete:masters.faults.length===0||patterns.every(pattern=>masters.has(pattern))}}function keyHint(masters,pattern){let key=nearest(pattern,masters.keys);return key===void 0?void 0:{en:`did you mean \`${key}\`?`,
-zh:`\u662F\u5426\u60F3\u5199 \`${key}\`\uFF1F`}}export{resolveKeys,keyHint};
-//# sourceMappingURL=chunk-DFAO7GFA.js.map

@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{recipeSetting}from"./chunk-DCJAI6UV.js";import{concurrenciesOf,topologyOf}from"./chunk-AYZSTX7E.js";function recipeOf({site,row},{recipes}){let setting=recipeSetting(site,row["eval-only"]),resolution=setting&&recipes.resolve(setting.value,row.framework);return resolution?.state==="found"?resolution.recipe:void 0}function prefetchRecipes(rows,{recipes}){recipes.prefetch(rows.flatMap(({site,row})=>recipeSetting(site,row["eval-only"])?.value??[]))}function pointsOf(rows,project){return prefetchRecipes(rows,project),rows.flatMap(sourced=>{let recipe=recipeOf(sourced,project),shared=`${recipe?.digest??
-""} ${topologyOf(sourced.row)}`;return concurrenciesOf(sourced.row).map(conc=>({sourced,conc,recipe,identity:`${conc} ${shared}`}))})}export{recipeOf,prefetchRecipes,pointsOf};
-//# sourceMappingURL=chunk-UTJ6JJS6.js.map

@@ -1,7 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{beyondAllowed,diff}from"./chunk-G73ASTPS.js";import{diffText}from"./chunk-LQ7QBO46.js";import{formatOption,subcommand,withRevisions}from"./chunk-CIPYHW7S.js";import{contextOf,printJson,printText}from"./chunk-YG7FW5OG.js";import"./chunk-4KLGUISX.js";import"./chunk-6PVPICZQ.js";import"./chunk-QHJ7F24M.js";import"./chunk-UTJ6JJS6.js";import"./chunk-ZF6W6OGU.js";import"./chunk-DCJAI6UV.js";import"./chunk-7XM42B7U.js";import"./chunk-AYZSTX7E.js";
-import"./chunk-Z5WPCKPZ.js";import"./chunk-AQVBW5U7.js";import"./chunk-B67PG5BS.js";import"./chunk-NVU7MXD4.js";import"./chunk-2PO3JYNA.js";import"./chunk-VTAKZX5R.js";import{InputError}from"./chunk-IIIJ3Y5V.js";import"./chunk-NLTAFL36.js";function addDiffCommand(program){withRevisions(subcommand(program,"diff","Show which points a change adds, removes and alters.","diff --only image")).option("--only <field...>","fail if anything else changed; `image` covers its copies in recipes, `conc` added and removed points").addOption(formatOption("text","json")).action(({only,format,base,head},command)=>{let configs=diff(contextOf(command),{base,head});format==="json"?printJson({configs}):printText(diffText(configs));let others=only?beyondAllowed(
-configs,only):[];if(others.length>0)throw new InputError(`more changed than ${only?.join(", ")}:
-${others.join(`
-`)}`)})}export{addDiffCommand};
-//# sourceMappingURL=diff-WHM3AOXA.js.map

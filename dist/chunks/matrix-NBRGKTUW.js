@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{addMatrixCommand,parseMatrixWords}from"./chunk-RTRLQXK4.js";import"./chunk-CIPYHW7S.js";import"./chunk-YG7FW5OG.js";import"./chunk-ET32WJF3.js";import"./chunk-LIY5MN4L.js";import"./chunk-R2B5BDB4.js";import"./chunk-DFAO7GFA.js";import"./chunk-QHJ7F24M.js";import"./chunk-ZF6W6OGU.js";import"./chunk-RRE2D52X.js";import"./chunk-DCJAI6UV.js";import"./chunk-7XM42B7U.js";import"./chunk-AYZSTX7E.js";import"./chunk-Z5WPCKPZ.js";
-import"./chunk-AQVBW5U7.js";import"./chunk-B67PG5BS.js";import"./chunk-NVU7MXD4.js";import"./chunk-2PO3JYNA.js";import"./chunk-VTAKZX5R.js";import"./chunk-IIIJ3Y5V.js";import"./chunk-NLTAFL36.js";export{addMatrixCommand,parseMatrixWords};
-//# sourceMappingURL=matrix-NBRGKTUW.js.map
