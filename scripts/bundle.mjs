@@ -8,10 +8,8 @@ process.chdir(path.join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const { metafile } = await build({
+const options = {
   absWorkingDir: process.cwd(),
-  entryPoints: ['src/entry/cli.ts', 'src/entry/actions/*.ts'],
-  outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
   // Each `import()` becomes a file of its own, so a command loads only the libraries that it uses.
@@ -32,8 +30,13 @@ const { metafile } = await build({
   sourcemap: true,
   sourcesContent: false,
   metafile: true,
-});
+};
+// Built together, the two would cut the command line's code into dozens of small files, which Node loads slowly.
+const builds = [
+  await build({ ...options, entryPoints: ['src/entry/cli.ts'], outdir: 'dist' }),
+  await build({ ...options, entryPoints: ['src/entry/actions/*.ts'], outdir: 'dist/actions' }),
+];
 
 // `init` copies dist/ into repositories that have a package.json of their own, or none.
 writeFileSync('dist/package.json', '{ "type": "module" }\n');
-writeFileSync('dist/licenses.txt', licenceNotices(metafile));
+writeFileSync('dist/licenses.txt', licenceNotices(builds.map(({ metafile }) => metafile)));

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
 /** The licence of every package that has code in the bundle, from esbuild's account of its inputs. */
-export function licenceNotices({ outputs }) {
-  const folders = Object.values(outputs)
+export function licenceNotices(metafiles) {
+  const folders = metafiles
+    .flatMap(({ outputs }) => Object.values(outputs))
     .flatMap((output) => Object.keys(output.inputs))
     .map((file) => /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(file)?.[1])
     .filter(Boolean);

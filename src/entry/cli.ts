@@ -1,16 +1,12 @@
 #!/usr/bin/env node
+import { addCheckCommand } from './cli/check.ts';
+import { addDiffCommand } from './cli/diff.ts';
+import { addMatrixCommand } from './cli/matrix.ts';
+import { addPlanCommand } from './cli/plan.ts';
 import { runProgram } from './cli/program.ts';
 
-await runProgram([
-  [['check'], async () => (await import('./cli/check.ts')).addCheckCommand],
-  [['plan'], async () => (await import('./cli/plan.ts')).addPlanCommand],
-  [['diff'], async () => (await import('./cli/diff.ts')).addDiffCommand],
-  [['changelog'], async () => (await import('./cli/changelog.ts')).addChangelogCommand],
-  [['matrix'], async () => (await import('./cli/matrix.ts')).addMatrixCommand],
-  [['capacity', 'stage', 'run', 'clean'], async () => (await import('./cli/clusters.ts')).addClusterCommands],
-  [['collect', 'compare', 'report'], async () => (await import('./cli/results.ts')).addResultCommands],
-  [['outdated', 'bump'], async () => (await import('./cli/images.ts')).addImageCommands],
-  [['refresh'], async () => (await import('./cli/refresh.ts')).addRefreshCommand],
-  [['dispatch'], async () => (await import('./cli/dispatch.ts')).addDispatchCommand],
-  [['init'], async () => (await import('./cli/init.ts')).addInitCommand],
-]);
+// These four run on every save, so they don't wait for the code of the others to load.
+await runProgram(
+  [addCheckCommand, addPlanCommand, addDiffCommand, addMatrixCommand],
+  async () => (await import('./cli/other-commands.ts')).OTHER_COMMANDS,
+);

@@ -35,7 +35,7 @@ export const RULE_EXAMPLES = {
       repo.write('configs/more-master.yaml', `a0: &a0 [x]\n${levels.join('')}`);
     },
     at: 'a5:',
-    note: 'The limits are in [Performance and limits](performance.md#limits).',
+    note: 'The limits are in [Performance and limits](limits.md#files-and-plans).',
   },
   'config/schema': { make: small('{ tp: 4,', '{ tp: 4, dp_attn: true,'), at: 'dp_attn' },
   'config/duplicate': {

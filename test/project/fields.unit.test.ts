@@ -85,7 +85,7 @@ describe.each(cases)('%s on %s', (name, place, field) => {
 
   test('tells result rows apart, and job names if it has a label', () => {
     const [first, second] = jobs();
-    const column = isRole ? `${place}_${field.result}` : field.result;
+    const column = isRole ? `${String(place)}_${field.result}` : field.result;
     expect(first.identity[column]).not.toEqual(second.identity[column]);
     if (field.label !== false) expect(first.name).not.toBe(second.name);
   });

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { Dispatched } from '../../pull-requests/dispatch/dispatch.ts';
 import { INPUT_FLAGS } from '../dispatch-flags.ts';
-import { dispatchAndWatch, type DispatchFront } from '../dispatch.ts';
+import type { DispatchFront } from '../dispatch.ts';
 import { formatOption, repositoryName, subcommand } from './options.ts';
 import { contextOf, printJson, printText } from './terminal.ts';
 
@@ -41,6 +41,7 @@ export function addDispatchCommand(program: Command): void {
         return value === undefined ? [] : [[option.name(), String(value)]];
       });
       const context = contextOf(command);
+      const { dispatchAndWatch } = await import('../dispatch.ts');
       const { run, watched, failure } = await dispatchAndWatch(
         context,
         { ...flags, inputs: Object.fromEntries(given) },

@@ -7,13 +7,11 @@ import { explain } from '../failure.ts';
 import { VERSION } from '../version.ts';
 import { wantsColour } from './terminal.ts';
 
-/** Some commands, and how to load the function that adds them. */
-type Group = [names: string[], load: () => Promise<(program: Command) => void>];
+type AddCommands = (program: Command) => void;
 
 const GLOBAL_OPTIONS = { directory: { type: 'string', short: 'C' }, preset: { type: 'string' } } as const;
 
-/** Loads only the command that is asked for, or all of them for the help. */
-async function program(groups: Group[]): Promise<Command> {
+async function program(quick: AddCommands[], loadOthers: () => Promise<AddCommands[]>): Promise<Command> {
   const sweepgate = new Command('sweepgate')
     .description('Checks, plans and runs GPU benchmark sweeps.')
     .version(VERSION)
@@ -23,8 +21,9 @@ async function program(groups: Group[]): Promise<Command> {
     .addHelpText('after', '\nExample:\n  sweepgate check --base main')
     .exitOverride();
   const { positionals } = parseArgs({ strict: false, options: GLOBAL_OPTIONS });
-  const asked = groups.filter(([names]) => names.includes(positionals[0] ?? ''));
-  for (const [, load] of asked.length > 0 ? asked : groups) (await load())(sweepgate);
+  for (const add of quick) add(sweepgate);
+  const isQuick = sweepgate.commands.some((command) => command.name() === positionals[0]);
+  for (const add of isQuick ? [] : await loadOthers()) add(sweepgate);
   return sweepgate;
 }
 
@@ -44,10 +43,10 @@ async function fail(error: unknown): Promise<void> {
   }
 }
 
-export async function runProgram(groups: Group[]): Promise<void> {
+export async function runProgram(quick: AddCommands[], loadOthers: () => Promise<AddCommands[]>): Promise<void> {
   // A reader such as `head` may close the pipe early, which is no failure of ours.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') void fail(new InputError(`can't write the output: ${error.message}`));
   });
-  await (await program(groups)).parseAsync().catch(fail);
+  await (await program(quick, loadOthers)).parseAsync().catch(fail);
 }

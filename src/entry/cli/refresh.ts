@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { refresh, type RefreshOptions } from '../../pull-requests/refresh/refresh.ts';
 import { candidateLine } from '../../pull-requests/refresh/text.ts';
-import { refreshServices } from '../refresh-services.ts';
 import { formatOption, repositoryName, subcommand } from './options.ts';
 import { contextOf, printAs } from './terminal.ts';
 
@@ -17,7 +16,7 @@ export function addRefreshCommand(program: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(async (config: string | undefined, { format, repo, ...flags }: Flags, command: Command) => {
       const context = contextOf(command);
-      const services = refreshServices(context, { repo });
+      const services = (await import('../refresh-services.ts')).refreshServices(context, { repo });
       const { candidates, exitCode } = await refresh(context, services, { ...flags, config });
       printAs(format, { candidates }, candidates.map(candidateLine).join('\n') || 'Nothing is due.');
       process.exitCode = exitCode;

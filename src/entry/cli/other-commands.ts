@@ -1,0 +1,17 @@
+import { addChangelogCommand } from './changelog.ts';
+import { addClusterCommands } from './clusters.ts';
+import { addDispatchCommand } from './dispatch.ts';
+import { addImageCommands } from './images.ts';
+import { addInitCommand } from './init.ts';
+import { addRefreshCommand } from './refresh.ts';
+import { addResultCommands } from './results.ts';
+
+export const OTHER_COMMANDS = [
+  addChangelogCommand,
+  addClusterCommands,
+  addResultCommands,
+  addImageCommands,
+  addRefreshCommand,
+  addDispatchCommand,
+  addInitCommand,
+];
