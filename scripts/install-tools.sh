@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(slurmctld slurmd slurm-client munge docker-registry squashfs-tools iproute2 procps jq curl chromium fonts-noto-cjk)
+packages=(slurmctld slurmd slurm-client munge docker-registry squashfs-tools iproute2 procps openssl jq curl chromium fonts-noto-cjk)
 if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | grep -cx installed)" != "${#packages[@]}" ]; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
