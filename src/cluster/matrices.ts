@@ -54,9 +54,9 @@ export function matricesOf(plan: Plan, background: boolean): Matrices {
       environment: ENVIRONMENT,
       artifact: GATE_ARTIFACT_PREFIX + (index + 1),
     }));
-  const stages = controls.flatMap(({ cluster, stage, runsOn }) =>
-    stage ? { cluster, 'runs-on': runsOn, commit } : [],
-  );
+  const stages = controls
+    .filter(({ stage }) => stage)
+    .map(({ cluster, runsOn }) => ({ cluster, 'runs-on': runsOn, commit }));
   const shards = Object.fromEntries(plan.shards.map(({ jobs: ids, runner }, index) => [index + 1, shard(ids, runner)]));
 
   const matrices = {

@@ -1,7 +1,7 @@
 import { InputError, ServiceError, UsageError } from '../core/failures.ts';
 import type { Registry } from '../ports/registry.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
-import { normalImage, parseImage, type ImageReference } from '../project/image.ts';
+import { normalImage, parseImage } from '../project/image.ts';
 import { imageStatus } from './outdated.ts';
 import { retagged } from './release.ts';
 
@@ -19,12 +19,6 @@ export function checkChoice({ image, latest, pin }: ImageChoice): void {
   if (problem) throw new UsageError(`\`${image}\` is not an image reference: ${problem.en}`);
 }
 
-function parsed(key: string, reference: string): ImageReference {
-  const { value: image, error: problem } = parseImage(reference);
-  if (image) return image;
-  throw new InputError(`the image of ${key} is malformed: ${problem.en}; give --image`);
-}
-
 async function newest(registry: Registry, named: NamedConfig): Promise<string | undefined> {
   const { status, latest, reason } = await imageStatus(registry, named);
   const { image } = named.config;
@@ -38,7 +32,8 @@ async function newest(registry: Registry, named: NamedConfig): Promise<string | 
 }
 
 async function pinned(registry: Registry, key: string, reference: string): Promise<string> {
-  const image = parsed(key, reference);
+  const { value: image, error } = parseImage(reference);
+  if (!image) throw new InputError(`the image of ${key} is malformed: ${error.en}; give --image`);
   const answer = await registry.digest(image);
   if (answer.error) throw new ServiceError(`could not get the digest of ${reference}: ${answer.error.en}`);
   if (!answer.value) throw new InputError(`${reference} is not in its registry, so it can't be pinned`);

@@ -4,6 +4,7 @@ import { hasLabel } from '../plan/policy.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Tree } from '../project/tree.ts';
 import { readYaml } from '../yaml/document.ts';
+import type { Part } from './installation.ts';
 const PULL_REQUEST_EVENTS = ['pull_request', 'pull_request_target'];
 
 /** Every text in a workflow, as `key: text`. */
@@ -41,14 +42,15 @@ function statusesPosted(workflow: Value): string[] {
 export function conflictingWorkflows(
   tree: Tree,
   settings: Settings,
-  ours: string[],
+  ours: Part[],
 ): { file: string; conflict: string }[] {
   return tree.list(WORKFLOW_FOLDER).flatMap((file) => {
     const bytes = /\.ya?ml$/.test(file) ? tree.read(file) : undefined;
     // GitHub runs no workflow that it can't parse.
     const workflow = bytes && readYaml(file, bytes).value;
     if (!workflow) return [];
-    const [labels, statuses] = [labelsActedOn(workflow, settings), ours.includes(file) ? [] : statusesPosted(workflow)];
+    const labels = labelsActedOn(workflow, settings);
+    const statuses = ours.some((part) => part.file === file) ? [] : statusesPosted(workflow);
     const conflicts = [
       labels.length > 0 &&
         `reacts to ${labels.join(', ')} too; remove it or rename the labels, or a label starts two sweeps`,

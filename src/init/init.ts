@@ -75,11 +75,8 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
   const installed = options.force && !options.uses ? tree.list(parts.BUNDLE) : [];
   const stale = installed.filter((file) => !ours.some((part) => part.file === file));
   const written = found.filter(({ state }) => state === 'created' || state === 'replaced');
-  const rivals = conflictingWorkflows(
-    tree,
-    settings,
-    workflows.map(({ file }) => file),
-  ).filter((rival) => !found.some(({ file, state }) => file === rival.file && state !== 'kept'));
+  const hasOurContent = (name: string): boolean => found.some(({ file, state }) => file === name && state !== 'kept');
+  const conflicts = conflictingWorkflows(tree, settings, workflows).filter(({ file }) => !hasOurContent(file));
   if (!options.dryRun) {
     for (const { file, content } of written) files.write(absolute(file), content);
     for (const file of stale) files.remove(absolute(file));
@@ -87,7 +84,7 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
 
   for (const { file, isOurs } of found.filter(({ state }) => state === 'kept'))
     log.warning(`${file} exists with other content and is kept${isOurs ? '; --force replaces it' : ''}`);
-  for (const { file, conflict } of rivals) log.warning(`${file} ${conflict}`);
+  for (const { file, conflict } of conflicts) log.warning(`${file} ${conflict}`);
   return {
     preset: settings.preset,
     files: [

@@ -80,10 +80,8 @@ const schemasFrom = (file: string): string => path.posix.relative(path.posix.dir
 
 export function settingsPart(root: string, preset: PresetName): Part {
   const file = path.posix.join(root, SETTINGS_FILE);
-  return textPart(
-    file,
-    `# yaml-language-server: $schema=${schemasFrom(file)}/settings.json\nversion: 1\npreset: ${preset}\n`,
-  );
+  const schema = `# yaml-language-server: $schema=${schemasFrom(file)}/settings.json`;
+  return textPart(file, `${schema}\nversion: 1\npreset: ${preset}\n`);
 }
 
 export function exampleParts(source: Files): Part[] {

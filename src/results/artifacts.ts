@@ -39,10 +39,7 @@ function evalFiles({ job, files, measurements }: JobResult, settings: Settings):
   const identity = evalIdentity(job.row, conc, settings);
   const own = files.find(({ name }) => name === EVAL_META_FILE);
   const meta = own && toResult(UnusableFile, () => withFields(identity, own.name, objectIn(own))).value;
-  return {
-    [EVAL_META_FILE]: toJson(meta ?? identity),
-    ...Object.fromEntries(copies),
-  };
+  return { [EVAL_META_FILE]: toJson(meta ?? identity), ...Object.fromEntries(copies) };
 }
 
 /** The viewer finds the traces of a multi-node agentic point by the concurrency that ends its row's file name. */

@@ -15,6 +15,9 @@ export type JobFolder = { path: string } & (
   { outcome: Outcome; files: JobFile[]; fault?: undefined } | { outcome?: undefined; fault: Bilingual }
 );
 
+/** By job id. Folders whose outcome can't be read are under `undefined`. */
+type FoldersByJob = ReadonlyMap<string | undefined, JobFolder[]>;
+
 export interface JobResult {
   job: Job;
   verdict: Outcome['verdict'];
@@ -61,13 +64,8 @@ function attemptOfFolder(path: string, id: string): number | undefined {
   return steps.includes(id) ? Infinity : undefined;
 }
 
-function resultOf(
-  job: Job,
-  own: JobFolder[],
-  broken: JobFolder[],
-  plan: Plan,
-  notes: Bilingual[],
-): JobResult | undefined {
+function resultOf(job: Job, byJob: FoldersByJob, plan: Plan, notes: Bilingual[]): JobResult | undefined {
+  const [own = [], broken = []] = [byJob.get(job.id), byJob.get(undefined)];
   const attempt = Math.max(0, ...own.map(({ outcome }) => outcome?.attempt ?? 0));
   // An earlier attempt must not stand in for a later one that can't be read.
   const lost = broken.flatMap(({ path, fault }) =>
@@ -105,7 +103,7 @@ export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false
   const notes: Bilingual[] = [];
   const byJob = groupBy(folders, ({ outcome }) => outcome?.id);
   const broken = byJob.get(undefined) ?? [];
-  const found = new Map(plan.jobs.map((job) => [job.id, resultOf(job, byJob.get(job.id) ?? [], broken, plan, notes)]));
+  const found = new Map(plan.jobs.map((job) => [job.id, resultOf(job, byJob, plan, notes)]));
 
   const anyFailed = [...found.values()].some((result) => result?.verdict === 'failed');
   const canaryStopped = plan.canary !== null && found.get(plan.canary)?.verdict !== 'passed';

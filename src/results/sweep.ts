@@ -5,7 +5,10 @@ import type { Baseline, Origin } from './baseline/baseline.ts';
 import { comparePoints, type ComparedPoint } from './baseline/compare.ts';
 import type { Collection, JobResult } from './collection.ts';
 import type { Cause } from './outcome.schema.ts';
+import type { ResultWords } from './report/messages.ts';
 import type { Summary } from './report/summary.schema.ts';
+
+export type BaselineOrigins = { reference: string; origins: Origin[] };
 
 export interface CauseGroup {
   /** That of its first job. */
@@ -22,7 +25,7 @@ export interface SweepResult extends Collection {
   /** The one with most jobs first. */
   causes: CauseGroup[];
   points: ComparedPoint[];
-  baseline?: { reference: string; origins: Origin[] };
+  baseline?: BaselineOrigins;
   /** Why the baseline that was asked for could not be read. */
   baselineFault?: string;
 }
@@ -50,8 +53,11 @@ export function originsOf(points: ComparedPoint[]): Origin[] {
 export const isUnchecked = ({ plan, baselineFault }: Pick<SweepResult, 'plan' | 'baselineFault'>): boolean =>
   baselineFault !== undefined && Object.keys(plan.settings.baseline.fail).length > 0;
 
-export function sweepFrom(plan: Plan, collection: Collection, circumstances: SweepDetails = {}): SweepResult {
-  const { runId, baseline, baselineFault } = circumstances;
+export function sweepFrom(
+  plan: Plan,
+  collection: Collection,
+  { runId, baseline, baselineFault }: SweepDetails,
+): SweepResult {
   const { jobs } = collection;
   const points = comparePoints(jobs, baseline, plan.settings);
   const withVerdict = (verdict: JobResult['verdict']): number => jobs.filter((job) => job.verdict === verdict).length;
@@ -95,7 +101,7 @@ export function viewerLinks({
   plan,
   runId,
   points,
-}: SweepResult): [page: 'performance' | 'accuracy', address: string][] {
+}: SweepResult): [page: keyof ResultWords['view'], address: string][] {
   const viewer = plan.settings.viewer?.replace(/\/+$/, '');
   if (viewer === undefined || runId === undefined) return [];
   return VIEWER_PAGES.filter(([, kind]) => points.some(({ row, result }) => row && result.job.kind === kind)).map(

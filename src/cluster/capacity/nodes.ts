@@ -36,14 +36,7 @@ export function countNodes(output: string, excluded: readonly string[] = []): No
     if (!node || !state) return undefined;
     groups.set(node, excluded.includes(node) ? 'otherNodes' : groupOf(state));
   }
-  const counts = {
-    totalNodes: groups.size,
-    allocatedNodes: 0,
-    mixedNodes: 0,
-    idleNodes: 0,
-    downNodes: 0,
-    otherNodes: 0,
-  };
+  const counts = { allocatedNodes: 0, mixedNodes: 0, idleNodes: 0, downNodes: 0, otherNodes: 0 };
   for (const group of groups.values()) counts[group]++;
-  return counts;
+  return { totalNodes: groups.size, ...counts };
 }

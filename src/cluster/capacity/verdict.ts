@@ -1,6 +1,6 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Result } from '../../core/failures.ts';
-import { formatNumber, pluralize } from '../../core/wording.ts';
+import { formatNumber, joinTexts, pluralize } from '../../core/wording.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { NodeCounts } from './nodes.ts';
 
@@ -24,21 +24,18 @@ export const NOT_CHECKED: CapacityVerdict = {
 };
 
 /** Whether a cluster can take work whose widest job needs `nodes`. */
-export function judgeCapacity(
-  { value: counts, error: problem }: NodeReading,
-  nodes: number,
-  rules: GateRules,
-): CapacityVerdict {
-  if (!counts) return { verdict: 'unknown', reason: problem };
+export function judgeCapacity({ value: counts, error }: NodeReading, nodes: number, rules: GateRules): CapacityVerdict {
+  if (!counts) return { verdict: 'unknown', reason: error };
   const { totalNodes: total, idleNodes: idle } = counts;
   const used = counts.allocatedNodes + counts.mixedNodes;
   const threshold = `${formatNumber(rules['threshold-percent'])}%`;
-  const [enCounts, zhCounts] = rules['show-counts']
-    ? [` (${used} in use and ${idle} idle of ${total})`, `（共 ${total} 个节点，${used} 个使用中，${idle} 个空闲）`]
-    : ['', ''];
+  const countsText = rules['show-counts'] && {
+    en: ` (${used} in use and ${idle} idle of ${total})`,
+    zh: `（共 ${total} 个节点，${used} 个使用中，${idle} 个空闲）`,
+  };
   const say = (verdict: Verdict, en: string, zh: string): CapacityVerdict => ({
     verdict,
-    reason: { en: en + enCounts, zh: zh + zhCounts },
+    reason: joinTexts([{ en, zh }, countsText], '', ''),
   });
 
   if (nodes > used + idle) {

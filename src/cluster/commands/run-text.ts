@@ -1,20 +1,20 @@
 import { groupBy } from '../../core/collections.ts';
 import { pluralize } from '../../core/wording.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
-import { shellLine, type Launch } from '../launch/launch.ts';
+import { shellLine } from '../launch/launch.ts';
+import type { PlannedLaunch } from './run.ts';
 
 const NO_JOBS = 'The plan has no jobs.';
 
 export function runSummary(outcomes: Outcome[]): string {
   if (outcomes.length === 0) return NO_JOBS;
-  const counts = [...groupBy(outcomes, ({ verdict }) => verdict)].map(
-    ([verdict, { length }]) => `${length} ${verdict}`,
-  );
+  const byVerdict = groupBy(outcomes, ({ verdict }) => verdict);
+  const counts = [...byVerdict].map(([verdict, { length }]) => `${length} ${verdict}`);
   return `${pluralize(outcomes.length, 'job')}: ${counts.join(', ')}`;
 }
 
 /** Quoted as for a shell, so that the bounds of every word and value show. */
-export function dryRunText(launches: (Launch & { id: string; driver: string })[]): string {
+export function dryRunText(launches: PlannedLaunch[]): string {
   const blocks = launches.map(({ id, driver, setup, argv, cwd, env, files }) => [
     `${id} (${driver})`,
     `  in ${cwd}`,

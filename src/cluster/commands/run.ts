@@ -94,13 +94,8 @@ function taskOf(session: RunSession, plan: Plan, record: JobRecord, options: Run
     // A workflow's report knows of a job only by its outcome.
     if (options.job !== undefined && !record.isDone) {
       const { reason } = notStarted(asFailure(error).message);
-      record.write({
-        tries: 0,
-        verdict: 'failed',
-        reason,
-        cause: triage({ log: '', reason }, plan.settings),
-        files: [],
-      });
+      const cause = triage({ log: '', reason }, plan.settings);
+      record.write({ tries: 0, verdict: 'failed', reason, cause, files: [] });
     }
     throw error;
   }
@@ -135,35 +130,26 @@ export async function run(session: RunSession, plan: Plan, options: RunOptions):
   const records = jobs.map((job) => new JobRecord(session, results, job, options.attempt));
   checkAlone(session, records);
   const due = records.filter((record) => !isWhole || options.fresh || !record.isDone);
-  if (due.length < records.length)
-    context.log.notice(
-      `${pluralize(records.length - due.length, 'job')} passed in an earlier run; --fresh runs all again`,
-    );
+  const passed = records.length - due.length;
+  if (passed > 0) context.log.notice(`${pluralize(passed, 'job')} passed in an earlier run; --fresh runs all again`);
   const tasks = due.map((record) => taskOf(session, plan, record, options));
   const parallel = parallelOf(plan, tasks, options);
   if (tasks.length > 0) warnOfEmptySubmodules(session, plan);
 
+  const assignments = tasks.map(({ assignment }) => assignment);
   if (options.gate && tasks.length > 0) {
-    const placed = tasks.map(({ assignment: { job, target } }) =>
+    const placed = assignments.map(({ job, target }) =>
       target.cluster ? { ...job, clusters: [target.cluster] } : job,
     );
     await passGate(context, session.ports, { ...plan, jobs: placed }, { ...options.gate, signal: session.signal });
   }
-  if (options.stage)
-    await stageImages(
-      session,
-      tasks.map(({ assignment }) => assignment),
-    );
+  if (options.stage) await stageImages(session, assignments);
 
   const canary =
     isWhole && plan.canary !== null ? (jobs.find(({ id }) => id === plan.canary) ?? canaryOf(jobs)) : undefined;
   const { failFast } = plan.policy;
-  const outcomes = await runJobs(session, tasks, {
-    canary: canary?.id,
-    failFast,
-    parallel,
-    follow: options.follow ?? !isWhole,
-  });
+  const follow = options.follow ?? !isWhole;
+  const outcomes = await runJobs(session, tasks, { canary: canary?.id, failFast, parallel, follow });
   const byId = new Map(outcomes.map((outcome) => [outcome.id, outcome]));
   return records.flatMap(({ job, earlier }) => byId.get(job.id) ?? earlier ?? []);
 }

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { groupBy } from '../../core/collections.ts';
 import { InputError, ServiceError } from '../../core/failures.ts';
 import { pluralize } from '../../core/wording.ts';
@@ -18,10 +17,9 @@ import {
   importAddress,
   isPerNode,
   NOT_STAGED,
-  STAGE_SCRIPT_FILE,
+  stageCommand,
+  stageFiles,
   stageMinutes,
-  stageScript,
-  stageWords,
   TRY_LATER,
 } from '../runtimes/stage-script.ts';
 import { runtimeOf } from '../runtimes/table.ts';
@@ -53,11 +51,10 @@ function needsOf({ context }: RunSession, assignments: Assignment[]): Need[] {
       throw new InputError(
         `\`submit-host\` can't fill the node-local ${squash.dir} of ${target.cluster}; use \`all-nodes\``,
       );
+    const runtime = runtimeOf(target);
     return imagesOf(job, target, recipe).map((image): Need => {
-      const [uri, file] = [
-        importAddress(runtimeOf(target), image),
-        runtimeOf(target).stagedFile(image, squash, homeOf(host)),
-      ];
+      const uri = importAddress(runtime, image);
+      const file = runtime.stagedFile(image, squash, homeOf(host));
       return { cluster: target.cluster ?? null, image, uri, file, import: squash.import, squash, assignment };
     });
   });
@@ -68,27 +65,16 @@ function needsOf({ context }: RunSession, assignments: Assignment[]): Need[] {
 }
 
 /** Runs the staging script here or on a compute node. */
-async function runScript(
-  session: RunSession,
-  need: Need,
-  squash: Squash,
-  onNode: boolean,
-): Promise<[LaunchExit, string]> {
-  const { plan, job, target, host } = need.assignment;
+async function runScript(session: RunSession, need: Need, onNode: boolean): Promise<[LaunchExit, string]> {
+  const { assignment, image, squash } = need;
+  const { plan, job, target, host } = assignment;
   const record = LaunchRecord.open(session);
   try {
-    const script = path.join(record.folder, STAGE_SCRIPT_FILE);
-    const [argv, minutes] = [
-      stageWords(runtimeOf(target), script, need.image, squash, homeOf(host)),
-      stageMinutes(squash),
-    ];
-    const here: Launch = {
-      setup: [],
-      files: { [script]: stageScript(runtimeOf(target)) },
-      argv,
-      cwd: record.folder,
-      env: targetEnvironment(host, plan.settings, target),
-    };
+    const argv = stageCommand(assignment, record, image, squash);
+    const files = stageFiles(assignment, record);
+    const env = targetEnvironment(host, plan.settings, target);
+    const here: Launch = { setup: [], files, argv, cwd: record.folder, env };
+    const minutes = stageMinutes(squash);
     const redact = redactor(host, plan.settings.launch.secrets);
     const say = (news: string): void => session.context.log.info(redact(news));
     const isQuiet = squash.import === 'pre-staged';
@@ -99,7 +85,7 @@ async function runScript(
       const batch = batchLaunch(target.facts.slurm ?? {}, allocation, record, { ...here, commands: [argv] });
       // Takes a shorter limit where the partition allows no longer one.
       batch.argv.splice(1, 0, '--time-min=10');
-      exit = await execution.sbatch({ ...batch, files: { ...here.files, ...batch.files } }, minutes);
+      exit = await execution.sbatch({ ...batch, files: { ...files, ...batch.files } }, minutes);
     } else {
       exit = await execution.process(here, minutes);
     }
@@ -116,10 +102,10 @@ async function stageOne(session: RunSession, need: Need): Promise<string | undef
   const onNode = isPerNode(squash) || squash.import === 'compute';
   if (onNode && !isPerNode(squash) && session.context.files.exists(file)) {
     // The file is visible from here, so a whole one needs no wait in the queue.
-    const [check] = await runScript(session, need, { ...squash, import: 'pre-staged' }, false);
+    const [check] = await runScript(session, { ...need, squash: { ...squash, import: 'pre-staged' } }, false);
     if (check.verdict === 'passed') return undefined;
   }
-  const [exit, log] = await runScript(session, need, squash, onNode);
+  const [exit, log] = await runScript(session, need, onNode);
   if (exit.verdict === 'passed') return undefined;
   if (exit.exitCode === NOT_STAGED)
     return `${file} is missing or damaged; import it with\n  ${shellLine([...runtimeOf(need.assignment.target).importCommand, file, uri])}`;

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
@@ -16,7 +15,7 @@ import {
 } from '../launch/launch.ts';
 import type { LaunchTarget } from '../launch/target.ts';
 import type { Container } from '../runtimes/runtime.ts';
-import { isPerNode, STAGE_SCRIPT_FILE, stageScript, stageWords } from '../runtimes/stage-script.ts';
+import { isPerNode, stageCommand, stageFiles } from '../runtimes/stage-script.ts';
 import { runtimeOf } from '../runtimes/table.ts';
 import { batchLaunch, option, partitionOf } from '../slurm/sbatch.ts';
 import type { Driver } from './driver.ts';
@@ -41,30 +40,21 @@ function containerOf({ job: { row }, target, host }: Assignment, workspace: stri
 }
 
 function launch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch {
-  const { plan, job, target, recipe, runner, host } = assignment;
+  const { plan, job, target, recipe, runner } = assignment;
   const { slurm = {} } = target.facts;
-  const [cwd, runtime] = [workspaceOf(dir, plan), runtimeOf(target)];
+  const cwd = workspaceOf(dir, plan);
   const container = containerOf(assignment, cwd);
   const contained = isContained(job, target);
   if (contained && /[,:]/.test(cwd))
     throw new InputError(`a container can't mount ${cwd}; move the repository to a path without \`,\` or \`:\``);
   // Since Slurm 22.05 a step does not inherit `cpus-per-task` from its job.
   const step = [...EVERY_NODE, ...option('cpus-per-task', slurm['cpus-per-task'])];
-  const inContainer = [
-    'env',
-    `GITHUB_WORKSPACE=${CONTAINER_WORKSPACE}`,
-    ...step,
-    ...runtime.start(container, slurm['srun-args'] ?? []),
-  ];
-
+  const start = runtimeOf(target).start(container, slurm['srun-args'] ?? []);
+  const inContainer = ['env', `GITHUB_WORKSPACE=${CONTAINER_WORKSPACE}`, ...step, ...start];
   const { squash } = slurm;
-  const script = path.join(dir.folder, STAGE_SCRIPT_FILE);
   const imports =
     squash && isPerNode(squash)
-      ? imagesOf(job, target, recipe).map((name) => [
-          ...EVERY_NODE,
-          ...stageWords(runtime, script, name, squash, homeOf(host)),
-        ])
+      ? imagesOf(job, target, recipe).map((image) => [...EVERY_NODE, ...stageCommand(assignment, dir, image, squash)])
       : [];
   const gpus = isMultiNode(job.row) ? (target.facts['gpus-per-node'] ?? Math.ceil(job.gpus / job.nodes)) : job.gpus;
   const { id: subject, nodes, timeLimitMinutes: minutes } = job;
@@ -73,7 +63,7 @@ function launch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch 
     cwd,
     env: { ...env, SWEEPGATE_CONTAINER_IMAGE: container.image, SWEEPGATE_CONTAINER_MOUNTS: container.mounts.join(',') },
   });
-  return imports.length > 0 ? { ...batch, files: { ...batch.files, [script]: stageScript(runtime) } } : batch;
+  return imports.length > 0 ? { ...batch, files: { ...batch.files, ...stageFiles(assignment, dir) } } : batch;
 }
 
 /** The command in a batch job: once on the first node, or in a container on every node. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
 import { toJson } from '../../core/json.ts';
-import { ownValue } from '../../core/values.ts';
+import { ownValue, setKey } from '../../core/values.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { normalImage } from '../../project/image.ts';
 import type { Variables } from '../../project/variables.ts';
@@ -43,11 +43,11 @@ function containerPaths({ job, target, recipe, host }: Assignment): Variables {
   const squash = target.facts.slurm?.squash;
   const pairs = [...containersOf(job, target, recipe)].flatMap(([name, image]) => {
     // srtctl writes the batch script, so nothing of ours runs on the job's nodes to import there.
-    const target =
+    const location =
       squash && !isPerNode(squash) ? enroot.stagedFile(image, squash, homeOf(host)) : enroot.pulledName(image);
     const slashed = image.replace('#', '/');
     const hashed = slashed.replace(/^([^/]*[.:][^/]*)\//, '$1#');
-    return [name, slashed, hashed].map((spelling): [string, string] => [spelling, target]);
+    return [name, slashed, hashed].map((spelling): [string, string] => [spelling, location]);
   });
   return Object.fromEntries(pairs);
 }
@@ -60,12 +60,10 @@ function clusterFile(assignment: Assignment, dir: LaunchDir, clone: string): obj
     const volume = ownValue(volumes, root);
     return volume ? [[name, path.join(onHost(volume.path), dir)] as const] : [];
   });
-  const mounts = Object.entries(volumes).map(
-    ([name, volume]) => [volume.path, ownValue(own['volume-mounts'], name) ?? volume.mount ?? volume.path] as const,
-  );
-  const allMounts = [...mounts, ...Object.entries(own.mounts ?? {})].map(
-    ([from, to]) => [onHost(from), onHost(to)] as const,
-  );
+  const mounts: Variables = { [workspaceOf(dir, plan)]: CONTAINER_WORKSPACE };
+  for (const [name, volume] of Object.entries(volumes))
+    setKey(mounts, onHost(volume.path), onHost(ownValue(own['volume-mounts'], name) ?? volume.mount ?? volume.path));
+  for (const [from, to] of Object.entries(own.mounts ?? {})) setKey(mounts, onHost(from), onHost(to));
   return {
     ...own.extra,
     default_account: account,
@@ -75,7 +73,7 @@ function clusterFile(assignment: Assignment, dir: LaunchDir, clone: string): obj
     network_interface: own['network-interface'],
     srtctl_root: clone,
     model_paths: { ...Object.fromEntries(models), ...own['model-paths'] },
-    default_mounts: { [workspaceOf(dir, plan)]: CONTAINER_WORKSPACE, ...Object.fromEntries(allMounts) },
+    default_mounts: mounts,
     containers: containerPaths(assignment),
   };
 }
@@ -101,6 +99,7 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
   const { repository, revision, install = defaultInstall(target.facts.arch ?? 'x86_64') } = target.srtctl;
   const clone = path.join(dir.folder, 'srt-slurm');
   const file = path.join(treeOf(dir), job.recipe.file);
+  const selected = job.recipe.selector === undefined ? file : `${file}:${job.recipe.selector}`;
   const tags = [target.cluster, job.row['model-prefix'], job.row.precision, job.row.framework, dir.tag].filter(Boolean);
   const settingsFile = path.join(clone, 'srtslurm.yaml');
   return {
@@ -112,14 +111,7 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
     ],
     // JSON is YAML, and no YAML 1.1 reader takes its quoted `4:00:00` for a number.
     files: { [settingsFile]: toJson(clusterFile(assignment, dir, clone)) },
-    argv: [
-      path.join(clone, '.venv/bin/srtctl'),
-      'apply',
-      '-f',
-      job.recipe.selector === undefined ? file : `${file}:${job.recipe.selector}`,
-      '--tags',
-      tags.join(','),
-    ],
+    argv: [path.join(clone, '.venv/bin/srtctl'), 'apply', '-f', selected, '--tags', tags.join(',')],
     cwd: clone,
     env: {
       ...env,
@@ -158,12 +150,9 @@ async function execute(execution: Execution, launch: Launch, { job: planned }: A
   execution.progress.say('installing srt-slurm');
   // First, since `make setup` asks questions where it finds no srtslurm.yaml.
   execution.write(launch);
+  const setupLog = path.join(execution.record.folder, 'setup.log');
   for (const argv of launch.setup) {
-    const exit = await execution.command(
-      { ...launch, argv },
-      path.join(execution.record.folder, 'setup.log'),
-      SETUP_MINUTES,
-    );
+    const exit = await execution.command({ ...launch, argv }, setupLog, SETUP_MINUTES);
     if (exit.verdict !== 'passed') return exit;
   }
   const offered = await execution.outputOf({ ...launch, argv: [...launch.argv.slice(0, 2), '--help'] });

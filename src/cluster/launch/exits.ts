@@ -1,5 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { formatNumber } from '../../core/wording.ts';
+import { formatNumber, joinTexts } from '../../core/wording.ts';
 import type { SlurmJob } from '../slurm/states.ts';
 
 /** How a launch ended, before its results are looked at. */
@@ -49,13 +49,10 @@ export function endedInSlurm({ id, state, exit = '0:0' }: SlurmJob): LaunchExit 
     return { verdict: 'cancelled', reason, slurmState: state };
   }
   const [code = 0, signal = 0] = state === 'FAILED' ? exit.split(':').map(Number) : [];
-  const [en, zh] = code
-    ? [` with exit code ${code}`, `，退出码为 ${code}`]
-    : signal
-      ? [` on signal ${signal}`, `，信号为 ${signal}`]
-      : ['', ''];
-  const failure = failed(`Slurm job ${id} ended as ${state}${en}`, `Slurm 任务 ${id} 以 ${state} 状态结束${zh}`);
-  return { ...failure, slurmState: state, exitCode: code };
+  const ended = { en: `Slurm job ${id} ended as ${state}`, zh: `Slurm 任务 ${id} 以 ${state} 状态结束` };
+  const onSignal = signal ? { en: ` on signal ${signal}`, zh: `，信号为 ${signal}` } : undefined;
+  const how = code ? { en: ` with exit code ${code}`, zh: `，退出码为 ${code}` } : onSignal;
+  return { verdict: 'failed', reason: joinTexts([ended, how], '', ''), slurmState: state, exitCode: code };
 }
 
 export const neverStarts = ({ id, reason }: SlurmJob): LaunchExit => ({

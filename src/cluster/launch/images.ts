@@ -14,12 +14,7 @@ function containersIn(value: Value | undefined): string[] {
   );
 }
 
-function imageNamed(
-  name: string,
-  { row }: Job,
-  { facts }: LaunchTarget,
-  recipe: Recipe | undefined,
-): string | undefined {
+function imageNamed(name: string, { row }: Job, { facts }: LaunchTarget, recipe?: Recipe): string | undefined {
   if (!isImageAlias(name)) return isImageReference(name) ? name : undefined;
   const { containers, ...lists } = facts.slurm?.['srt-slurm'] ?? {};
   const stated = ownValue(containers, name);
@@ -31,9 +26,8 @@ function imageNamed(
 
 /** Every name by which a job asks for a container, with the image behind it. Files and unknown aliases have none. */
 export function containersOf(job: Job, target: LaunchTarget, recipe: Recipe | undefined): Map<string, string> {
-  const ofSettings = Object.entries(additionalSettingsOf(job.row)).flatMap(([name, value]) =>
-    isImageVariable(name) ? value : [],
-  );
+  const settings = Object.entries(additionalSettingsOf(job.row));
+  const ofSettings = settings.flatMap(([name, value]) => (isImageVariable(name) ? value : []));
   const named = [...ofSettings, ...containersIn(recipe?.content)].flatMap((name): [string, string][] => {
     const image = imageNamed(name, job, target, recipe);
     return image === undefined ? [] : [[name, image]];

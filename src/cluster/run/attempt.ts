@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { ARTIFACTS_FOLDER, LOG_FILE, type Cause, type Outcome } from '#schemas/results/outcome.schema.ts';
+import { ARTIFACTS_FOLDER, LOG_FILE, type Outcome } from '#schemas/results/outcome.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { asFailure } from '../../core/failures.ts';
 import { OWN_FOLDER } from '../../core/names.ts';
@@ -17,21 +17,17 @@ import { resultScriptMustPass } from '../launch/result-script.ts';
 import { Execution, FILE_SYNC_POLLS, type ProgressSink } from './execution.ts';
 import { findOutputs, keepOthers, KEPT_FOLDER, noOutputs, type JobOutputs } from './job-outputs.ts';
 import { LaunchRecord } from './launch-record.ts';
-import { ResultScript } from './result-script.ts';
+import { runResultScript } from './result-script.ts';
 import type { RunSession } from './session.ts';
 import { keepSideArtifacts } from './side-artifacts.ts';
 
 export type JobEnd = Pick<Outcome, 'verdict' | 'reason' | 'cause' | 'slurmJobId' | 'files' | 'artifacts' | 'warnings'>;
 
-const WORKSPACE_UNSEEN: Omit<Cause, 'excerpt'> = {
-  id: 'workspace-unseen',
-  class: 'blocking',
-  summary: { en: "The compute nodes can't see the workspace", zh: '计算节点无法访问工作区' },
-  step: {
-    en: 'An operator must move the checkout to a file system that the nodes mount.',
-    zh: '需要运维人员将检出目录移到计算节点已挂载的文件系统上。',
-  },
-};
+interface KeptResults {
+  files: string[];
+  verdict?: JobVerdict;
+  scriptFailures: Bilingual[];
+}
 
 /** One launch of a job, from the copy of its workspace to its verdict. `folder` is its own in the results. */
 export class LaunchAttempt {
@@ -105,30 +101,20 @@ export class LaunchAttempt {
   }
 
   /** Copies the results out of the workspace first, so that nothing that the team's script does can lose them. */
-  private async keepResults(
-    exit: LaunchExit,
-  ): Promise<{ files: string[]; verdict?: JobVerdict; scriptFailures: Bilingual[] }> {
+  private async keepResults(exit: LaunchExit): Promise<KeptResults> {
     const { session, assignment, folder } = this;
     const { outputs, verdict } = await this.awaitResults(exit);
     for (const [name, file] of outputs.results) session.context.files.copy(file, path.join(folder, name));
     const withRows = new Set(verdict?.measurements.flatMap(({ row, file }) => (row && file !== undefined ? file : [])));
-    const script = await new ResultScript(session, assignment, this.record, this.execution, folder).run([...withRows]);
+    const script = await runResultScript(session, assignment, this.execution, folder, [...withRows]);
     const files = [...outputs.results.keys(), ...script.files].sort();
     const kept = new Map(files.map((name) => [name, path.join(folder, name)]));
-    return {
-      files,
-      verdict: script.files.length > 0 ? this.judge(kept) : verdict,
-      scriptFailures: script.failures,
-    };
+    return { files, verdict: script.files.length > 0 ? this.judge(kept) : verdict, scriptFailures: script.failures };
   }
 
-  private failureOf(
-    exit: LaunchExit & { verdict: 'failed' | 'cancelled' },
-    log: string,
-  ): Pick<JobEnd, 'reason' | 'cause'> {
+  private failureOf(exit: Exclude<LaunchExit, { verdict: 'passed' }>, log: string): Pick<JobEnd, 'reason' | 'cause'> {
     const { verdict, reason, slurmState, blocker } = exit;
     if (verdict === 'cancelled') return { reason };
-    if (blocker === 'workspace-unseen') return { reason, cause: { ...WORKSPACE_UNSEEN, excerpt: reason.en } };
     const { settings } = this.assignment.plan;
     return { reason, cause: blocker ? causeOf(blocker, reason.en) : triage({ log, slurmState, reason }, settings) };
   }
@@ -154,15 +140,8 @@ export class LaunchAttempt {
     if (exit.verdict !== 'passed')
       return { verdict: exit.verdict, ...this.failureOf(exit, serverLogs + launcherLog), ...kept };
     if (verdict?.failure) return { verdict: 'failed', ...verdict.failure, ...kept };
-    if (scriptFailures.length > 0 && resultScriptMustPass(assignment.plan))
-      return {
-        ...(session.stopped() ?? {
-          verdict: 'failed',
-          reason: joinTexts(scriptFailures),
-          cause: causeOf('result-script', ''),
-        }),
-        ...kept,
-      };
-    return { verdict: 'passed', ...kept };
+    if (scriptFailures.length === 0 || !resultScriptMustPass(assignment.plan)) return { verdict: 'passed', ...kept };
+    const failure = { reason: joinTexts(scriptFailures), cause: causeOf('result-script', '') };
+    return { ...(session.stopped() ?? { verdict: 'failed', ...failure }), ...kept };
   }
 }

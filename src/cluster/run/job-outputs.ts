@@ -86,12 +86,8 @@ export function findOutputs(
 }
 
 /** Copies the files beside the results into `folder`, and gives the start of the logs among them, for triage. */
-export function keepOthers(
-  { ports, context }: RunSession,
-  { plan }: Assignment,
-  { others }: JobOutputs,
-  folder: string,
-): string {
+export function keepOthers(session: RunSession, { plan }: Assignment, { others }: JobOutputs, folder: string): string {
+  const { ports, context } = session;
   const redact = redactor(ports.env, plan.settings.launch.secrets);
   if (others.size > MOST_KEPT)
     context.log.warning(`of ${others.size} files that match \`launch.keep\`, ${MOST_KEPT} are kept`);

@@ -39,14 +39,8 @@ export class LaunchRecord implements LaunchDir {
   static open(session: RunSession, keep?: StoredLaunch['keep']): LaunchRecord {
     const { tag, folder } = newLaunchDir(session);
     const { place, self: owner } = session.ports.processes;
-    const record = new LaunchRecord(session, {
-      version: LAUNCH_RECORD_VERSION,
-      tag,
-      place,
-      owner,
-      work: path.dirname(folder),
-      logs: [],
-    });
+    const work = path.dirname(folder);
+    const record = new LaunchRecord(session, { version: LAUNCH_RECORD_VERSION, tag, place, owner, work, logs: [] });
     record.save({ keep });
     session.ignore(folder);
     return record;

@@ -31,11 +31,8 @@ export class JobRecord {
 
   /** Whether an earlier run passed this very work, and its results are still there. */
   get isDone(): boolean {
-    const { earlier, folder, session } = this;
-    return (
-      earlier?.verdict === 'passed' &&
-      earlier.files.every((name) => session.context.files.exists(path.join(folder, name)))
-    );
+    const exists = (name: string): boolean => this.session.context.files.exists(path.join(this.folder, name));
+    return this.earlier?.verdict === 'passed' && this.earlier.files.every(exists);
   }
 
   clear(): void {

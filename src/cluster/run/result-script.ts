@@ -31,64 +31,57 @@ export function findResultScript({ context, ports }: RunSession, { plan, job }: 
   throw new InputError(`\`results.process\` would run \`${program}\` on this machine, which has no such program`);
 }
 
-/** Runs the script in a job's workspace, after the launcher. `folder` is the job's own in the results. */
-export class ResultScript {
-  private readonly workspace: string;
+function scriptEnvironment({ ports }: RunSession, assignment: Assignment, dir: LaunchDir, name: string): Variables {
+  const { plan, job } = assignment;
+  const { env } = launchOf(assignment, dir);
+  const fromFiles = Object.entries(plan.settings.results.processing['variable-files']).flatMap(([variable, file]) => {
+    const bytes = ports.workspaces.slice(path.join(workspaceOf(dir, plan), file), 0, LONGEST_VALUE)?.bytes;
+    return bytes && !env[variable] ? [[variable, decode(bytes).replace(/[\r\n\0].*/s, '')] as const] : [];
+  });
+  return { ...env, ...Object.fromEntries(fromFiles), ...resultScriptVariables(name, factsInName(job, name)?.gpus) };
+}
 
-  constructor(
-    private readonly session: RunSession,
-    private readonly assignment: Assignment,
-    private readonly dir: LaunchDir,
-    private readonly execution: Execution,
-    private readonly folder: string,
-  ) {
-    this.workspace = workspaceOf(dir, assignment.plan);
-  }
+/**
+ * Runs the script on each result in the job's workspace, after the launcher. Returns the files that this added to
+ * `folder`, which is the job's results folder, and a message for each result on which the script failed.
+ */
+export async function runResultScript(
+  session: RunSession,
+  assignment: Assignment,
+  execution: Execution,
+  folder: string,
+  results: string[],
+): Promise<{ files: string[]; failures: Bilingual[] }> {
+  const { files } = session.context;
+  const cwd = workspaceOf(execution.record, assignment.plan);
+  const added: string[] = [];
+  const failures: Bilingual[] = [];
 
-  /** Gives the files that it added to the folder, and a text for each result on which it failed. */
-  async run(results: string[]): Promise<{ files: string[]; failures: Bilingual[] }> {
-    const files: string[] = [];
-    const failures: Bilingual[] = [];
-    for (const name of results) {
-      const reason = await this.process(name, files).catch(
-        (error: unknown) => notStarted(asFailure(error).message).reason,
-      );
-      if (!reason) continue;
-      failures.push({
-        en: `The result script failed on \`${name}\`, so its row lacks the script's fields: ${reason.en}`,
-        zh: `结果处理脚本处理 \`${name}\` 失败，该行缺少脚本提供的字段：${reason.zh}`,
-      });
-    }
-    return { files, failures };
-  }
-
-  private variablesFor(name: string): Variables {
-    const { plan, job } = this.assignment;
-    const { env } = launchOf(this.assignment, this.dir);
-    const fromFiles = Object.entries(plan.settings.results.processing['variable-files']).flatMap(([variable, file]) => {
-      const bytes = this.session.ports.workspaces.slice(path.join(this.workspace, file), 0, LONGEST_VALUE)?.bytes;
-      return bytes && !env[variable] ? [[variable, decode(bytes).replace(/[\r\n\0].*/s, '')] as const] : [];
-    });
-    return { ...env, ...Object.fromEntries(fromFiles), ...resultScriptVariables(name, factsInName(job, name)?.gpus) };
-  }
-
-  /** Says why it failed, if it did. */
-  private async process(name: string, added: string[]): Promise<Bilingual | undefined> {
-    const { files } = this.session.context;
-    const argv = findResultScript(this.session, this.assignment);
+  /** Returns the reason if the script failed. */
+  const runOn = async (name: string): Promise<Bilingual | undefined> => {
+    const argv = findResultScript(session, assignment);
     if (!argv) return undefined;
-    const [input, output] = [path.join(this.workspace, name), path.join(this.workspace, processedName(name))];
+    const [input, output] = [path.join(cwd, name), path.join(cwd, processedName(name))];
     // srt-slurm leaves results in a folder of its own.
-    if (!files.exists(input)) files.copy(path.join(this.folder, name), input);
+    if (!files.exists(input)) files.copy(path.join(folder, name), input);
     files.remove(output);
-
-    const launch = { argv, cwd: this.workspace, env: this.variablesFor(name), setup: [], files: {} };
-    const exit = await this.execution.followUp(launch, SCRIPT_MINUTES);
+    const env = scriptEnvironment(session, assignment, execution.record, name);
+    const exit = await execution.followUp({ argv, cwd, env, setup: [], files: {} }, SCRIPT_MINUTES);
     if (exit.verdict !== 'passed') return exit.reason;
     const { error } = toResult(UnusableFile, () => objectIn(jobFile(files, processedName(name), output)));
     if (error) return error.text;
-    files.copy(output, path.join(this.folder, processedName(name)));
+    files.copy(output, path.join(folder, processedName(name)));
     added.push(processedName(name));
     return undefined;
+  };
+
+  for (const name of results) {
+    const reason = await runOn(name).catch((error: unknown) => notStarted(asFailure(error).message).reason);
+    if (!reason) continue;
+    failures.push({
+      en: `The result script failed on \`${name}\`, so its row lacks the script's fields: ${reason.en}`,
+      zh: `结果处理脚本处理 \`${name}\` 失败，该行缺少脚本提供的字段：${reason.zh}`,
+    });
   }
+  return { files: added, failures };
 }

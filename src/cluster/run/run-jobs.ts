@@ -34,12 +34,8 @@ async function runJob(session: RunSession, { assignment, record }: JobTask, prog
     // It stands if we are killed, so that the job does not read as one that never got a runner.
     record.write({ tries, verdict: 'cancelled', reason: STOPS.unfinished, ...where, files: [] });
     const end = await new LaunchAttempt(session, assignment, record.folder, progress).run();
-    const outcome = record.write({
-      tries,
-      ...end,
-      ...where,
-      seconds: Math.round((clock.now() - startedAt) / 100) / 10,
-    });
+    const seconds = Math.round((clock.now() - startedAt) / 100) / 10;
+    const outcome = record.write({ tries, ...end, ...where, seconds });
     if (end.cause?.class !== 'transient' || tries > launch.retries) return outcome;
     progress.say(`${end.cause.summary.en}; starting again (try ${tries + 1} of ${launch.retries + 1})`);
     await clock.sleep(tries * launch['poll-seconds'] * 1000, session.signal);
@@ -48,11 +44,8 @@ async function runJob(session: RunSession, { assignment, record }: JobTask, prog
   }
 }
 
-function describe(
-  { context }: RunSession,
-  { record }: JobTask,
-  { verdict, reason, cause, seconds, tries }: Outcome,
-): string {
+function describe({ context }: RunSession, { record }: JobTask, outcome: Outcome): string {
+  const { verdict, reason, cause, seconds, tries } = outcome;
   const head = `${verdict} ${record.job.name}${seconds === undefined ? '' : ` (${formatNumber(seconds)} s)`}`;
   if (verdict !== 'failed') return reason ? `${head}: ${reason.en}` : head;
   const details = [
@@ -71,12 +64,8 @@ export async function runJobs(session: RunSession, tasks: JobTask[], options: Ru
 
   const leaveOut = ({ record }: JobTask, reason: Bilingual): Outcome => {
     record.clear();
-    return record.write({
-      tries: 0,
-      verdict: reason === STOPS.interrupted ? 'cancelled' : 'skipped',
-      reason,
-      files: [],
-    });
+    const verdict = reason === STOPS.interrupted ? 'cancelled' : 'skipped';
+    return record.write({ tries: 0, verdict, reason, files: [] });
   };
   const take = async (task: JobTask): Promise<Outcome> => {
     const stopped = session.stopped();

@@ -31,10 +31,8 @@ function contentsOf({ plan, job }: Assignment, { written }: JobOutputs): [name: 
   return wanted.map(([name, { files, from }]) => {
     const patterns = files.map((pattern) => pattern.replaceAll('{job}', job.id));
     const ignore = patterns.flatMap((pattern) => (pattern.startsWith('!') ? pattern.slice(1) : []));
-    const matches = picomatch(
-      patterns.filter((pattern) => !pattern.startsWith('!')),
-      { ignore },
-    );
+    const include = patterns.filter((pattern) => !pattern.startsWith('!'));
+    const matches = picomatch(include, { ignore });
     const found = from.flatMap((folder) =>
       [...written].flatMap(([file, source]): [string, string][] => {
         const inside = path.posix.relative(folder, file);

@@ -1,9 +1,10 @@
+import path from 'node:path';
 import type { Squash } from '../../project/runners/cluster.schema.ts';
 import { IMAGE_MISSING } from '../../results/triage/signatures.ts';
-import { shellLine } from '../launch/launch.ts';
+import { homeOf, shellLine, type Assignment, type Launch, type LaunchDir } from '../launch/launch.ts';
 import type { ContainerRuntime } from './runtime.ts';
+import { runtimeOf } from './table.ts';
 
-export const STAGE_SCRIPT_FILE = 'stage.sh';
 /** The script's exit code when the registry stayed unavailable, or another import kept the lock. */
 export const TRY_LATER = 75;
 
@@ -13,7 +14,7 @@ const DEFAULT_LOCK_SECONDS = 1800;
 const IMPORT_MINUTES = 180;
 
 /** Compute nodes may have no Node, so the import is a shell script, and the same one runs in every mode. */
-export const stageScript = ({ importCommand, verifyCommand }: ContainerRuntime): string => `#!/bin/sh
+const stageScript = ({ importCommand, verifyCommand }: ContainerRuntime): string => `#!/bin/sh
 mode=$1 file=$2 uri=$3 patience=$4
 fail() { echo "sweepgate: $2" >&2; exit "$1"; }
 need() { command -v "$1" >/dev/null || fail 1 "$1 is needed on $(uname -n), but is not on PATH"; }
@@ -66,23 +67,19 @@ export const stageMinutes = (squash: Squash): number => Math.ceil(lockSeconds(sq
 export const importAddress = (runtime: ContainerRuntime, image: string): string =>
   `docker://${runtime.pulledName(image)}`;
 
-/** The command that makes sure of one image on the machine where it runs. */
-export function stageWords(
-  runtime: ContainerRuntime,
-  script: string,
-  image: string,
-  squash: Squash,
-  home: string,
-): string[] {
+const scriptPath = ({ folder }: LaunchDir): string => path.join(folder, 'stage.sh');
+
+/** The files that must be written before `stageCommand` runs. */
+export function stageFiles({ target }: Assignment, dir: LaunchDir): Launch['files'] {
+  return { [scriptPath(dir)]: stageScript(runtimeOf(target)) };
+}
+
+/** The command that checks or imports one image on the machine where it runs. */
+export function stageCommand({ target, host }: Assignment, dir: LaunchDir, image: string, squash: Squash): string[] {
+  const runtime = runtimeOf(target);
   const mode = squash.import === 'pre-staged' ? 'check' : 'import';
-  return [
-    'sh',
-    script,
-    mode,
-    runtime.stagedFile(image, squash, home),
-    importAddress(runtime, image),
-    String(lockSeconds(squash)),
-  ];
+  const file = runtime.stagedFile(image, squash, homeOf(host));
+  return ['sh', scriptPath(dir), mode, file, importAddress(runtime, image), String(lockSeconds(squash))];
 }
 
 /** Whether each node needs a copy of its own, which only a job on that node can provide. */

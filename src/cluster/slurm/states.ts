@@ -16,11 +16,10 @@ const FINAL_STATES = new Set(
 export const hasEnded = ({ state }: SlurmJob): boolean => FINAL_STATES.has(state);
 
 /** Slurm accepts such a job, and keeps it pending until an operator changes something. */
+const PERMANENT_REASON =
+  /^(Partition(NodeLimit|TimeLimit|Config)|BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed|(QOS|Assoc)Max\w+Per(Job|Node)\w*)$/;
 export const canNeverStart = ({ state, reason = '' }: SlurmJob): boolean =>
-  state === 'PENDING' &&
-  /^(Partition(NodeLimit|TimeLimit|Config)|BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed|(QOS|Assoc)Max\w+Per(Job|Node)\w*)$/.test(
-    reason,
-  );
+  state === 'PENDING' && PERMANENT_REASON.test(reason);
 
 /** The name comes last, as it may hold anything. */
 export const SQUEUE_FORMAT = '%A|%T|%r|%j';

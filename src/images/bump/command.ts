@@ -18,10 +18,8 @@ export interface BumpOptions extends ImageChoice {
  * Other configs' recipes with the same bytes as a file that is about to change. Each is a copy or a symbolic link, and
  * only the write shows which.
  */
-function identicalRecipes(
-  { masters, recipes, tree }: Project,
-  { configs, files }: Bump,
-): { key: string; file: string; stamp: string }[] {
+function identicalRecipes(project: Project, { configs, files }: Bump): { key: string; file: string; stamp: string }[] {
+  const { masters, recipes, tree } = project;
   const stamps = new Set([...files.keys()].map((file) => tree.stamp(file)));
   const others = masters.keys.filter((key) => !configs.some(({ config }) => config === key));
   return others.flatMap((key) =>

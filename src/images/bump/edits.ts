@@ -1,3 +1,4 @@
+import { cached } from '../../core/collections.ts';
 import { isError, type Edit } from '../../core/diagnostic.ts';
 import { FindingsError, InputError } from '../../core/failures.ts';
 import { ownValue } from '../../core/values.ts';
@@ -80,18 +81,16 @@ function recipeReplacements(recipe: Recipe, { config, image }: BumpTarget, notes
   const images = RECIPE_IMAGE_FIELDS.flatMap((keys) => {
     const old = recipe.text(...keys);
     if (old === undefined || normalImage(old) === normalImage(image)) return [];
-    return isImageAlias(old)
-      ? leave(keys, 'the cluster maps that alias to an image')
-      : set(keys, old, speltLike(old, image));
+    if (isImageAlias(old)) return leave(keys, 'the cluster maps that alias to an image');
+    return set(keys, old, speltLike(old, image));
   });
   const version = engineVersion(image);
   const sameTag = parseImage(image).value?.tag === parseImage(config.image).value?.tag;
   const versions = engineFields(config.framework).flatMap((keys) => {
     const old = recipe.text(...keys);
     if (old === undefined || sameTag) return [];
-    return version === undefined
-      ? leave(keys, "the new tag does not give the engine's version")
-      : set(keys, old, version);
+    if (version === undefined) return leave(keys, "the new tag does not give the engine's version");
+    return set(keys, old, version);
   });
   return [...images, ...versions];
 }
@@ -110,12 +109,11 @@ export function replacementsFor(
   const distinct = new Map<string, Replacement>();
   for (const one of all) {
     const where = `${one.document.file}:${one.edit.start}`;
-    const { to } = distinct.get(where) ?? one;
+    const { to } = cached(distinct, where, () => one);
     if (to !== one.to)
       throw new InputError(
         `${one.document.file}:${one.line}: \`${one.field}\` is shared, and can't be both \`${to}\` and \`${one.to}\``,
       );
-    if (!distinct.has(where)) distinct.set(where, one);
   }
   return { replacements: [...distinct.values()], notes: [...new Set(notes)] };
 }

@@ -9,23 +9,14 @@ function recipeDigest({ recipes }: Project, reference: string): string | undefin
 /** How edits to `files` reach a config, if they do. */
 function reach(key: string, before: Project, after: Project, files: ReadonlySet<string>): string | undefined {
   if (!before.masters.isSameIn(after.masters, key)) return 'takes its image from the same YAML anchor';
-  const shared = before
-    .referencesOf(key)
-    .find(
-      (reference) =>
-        files.has(before.recipes.locate(reference).file ?? '') &&
-        recipeDigest(before, reference) !== recipeDigest(after, reference),
-    );
-  return shared === undefined ? undefined : `shares the recipe ${before.recipes.locate(shared).file}`;
+  const fileOf = (reference: string): string => before.recipes.locate(reference).file ?? '';
+  const edited = before.referencesOf(key).filter((reference) => files.has(fileOf(reference)));
+  const shared = edited.find((reference) => recipeDigest(before, reference) !== recipeDigest(after, reference));
+  return shared === undefined ? undefined : `shares the recipe ${fileOf(shared)}`;
 }
 
 /** Refuses a bump of `keys` that would also change what another config runs. */
-export function assertNoOtherConfigChanges(
-  keys: readonly string[],
-  before: Project,
-  after: Project,
-  files: ReadonlySet<string>,
-): void {
+export function assertNoOtherConfigChanges(keys: string[], before: Project, after: Project, files: Set<string>): void {
   const reached = before.masters.keys.flatMap((key) => {
     const how = keys.includes(key) ? undefined : reach(key, before, after, files);
     return how === undefined ? [] : [{ key, how }];

@@ -51,10 +51,8 @@ function changelogWith(project: Project, targets: BumpTarget[]): Uint8Array {
 
 /** Reads the result back as `diff` would, and counts each config's points. */
 function verifiedConfigs(before: Project, after: Project, targets: BumpTarget[]): Bump['configs'] {
-  const diff = diffChange(
-    { base: before, head: after, baseCommit: '', headCommit: null },
-    targets.map(({ key }) => key),
-  );
+  const keys = targets.map(({ key }) => key);
+  const diff = diffChange({ base: before, head: after, baseCommit: '', headCommit: null }, keys);
   if (diff.faults.length > 0) throw new FindingsError(diff.faults);
   return targets.map(({ key, config, image }) => {
     const found = diff.configs.find((other) => other.config === key);
@@ -66,12 +64,8 @@ function verifiedConfigs(before: Project, after: Project, targets: BumpTarget[])
         `bumping ${key} would also change ${fields}, through a YAML alias; write that value out first`,
       );
     }
-    return {
-      config: key,
-      from: config.image,
-      to: image,
-      points: orThrow(expandAll(after, [key], () => ({}))).flatMap(({ row }) => concurrenciesOf(row)).length,
-    };
+    const points = orThrow(expandAll(after, [key], () => ({}))).flatMap(({ row }) => concurrenciesOf(row)).length;
+    return { config: key, from: config.image, to: image, points };
   });
 }
 
@@ -80,18 +74,8 @@ export function planBump(project: Project, targets: BumpTarget[]): Bump {
   const { replacements, notes } = replacementsFor(project, targets);
   const files = new Map([...editedFiles(replacements), [project.changelogFile, changelogWith(project, targets)]]);
   const after = new Project(withFiles(project.tree, files), project.settings, { other: project.tree });
-  assertNoOtherConfigChanges(
-    targets.map(({ key }) => key),
-    project,
-    after,
-    new Set(files.keys()),
-  );
-  const edits = replacements.map(({ document, line, field, from, to }) => ({
-    file: document.file,
-    line,
-    field,
-    from,
-    to,
-  }));
+  const keys = targets.map(({ key }) => key);
+  assertNoOtherConfigChanges(keys, project, after, new Set(files.keys()));
+  const edits = replacements.map(({ document: { file }, line, field, from, to }) => ({ file, line, field, from, to }));
   return { configs: verifiedConfigs(project, after, targets), edits, files, notes, after };
 }

@@ -88,11 +88,8 @@ export function matcherOf(points: BaselinePoint[], settings: Settings): (identit
     const wanted = pointKeyOf(identity, settings);
     const agreeing = wanted ? (byKey.get(wanted.key) ?? []).filter(({ pointKey }) => agrees(wanted, pointKey)) : [];
     const rank = agreeing.reduce((lowest, point) => Math.min(lowest, point.rank), Infinity);
-    const alike = preferring(
-      PREFERRED_FIELDS,
-      identity,
-      agreeing.filter((point) => point.rank === rank),
-    );
+    const firstRanked = agreeing.filter((point) => point.rank === rank);
+    const alike = preferring(PREFERRED_FIELDS, identity, firstRanked);
     const newest = alike.reduce((latest, { date = '' }) => (date > latest ? date : latest), '');
     const current = alike.filter(({ date = '' }) => date === newest);
     const [first, ...others] = preferring(TIE_BREAKERS, identity, current);

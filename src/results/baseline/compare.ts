@@ -35,13 +35,15 @@ const RULES: Record<Metric, [threshold: keyof Thresholds, worse: 1 | -1]> = {
   score: ['score-points', -1],
 };
 
+const worstLevel = (isReached: (level: 'fail' | 'warn') => boolean): Level =>
+  (['fail', 'warn'] as const).find(isReached) ?? 'fine';
+
 function deltaOf(metric: Metric, now: number, before: number, { baseline }: Settings): Delta | undefined {
   if (before === 0 && metric !== 'score') return undefined;
   // Judged as shown, so that a cell reading -5.0% is never marked for exceeding 5.
   const change = Number(((metric === 'score' ? now - before : now / before - 1) * 100).toFixed(1)) + 0;
   const [threshold, worse] = RULES[metric];
-  const level = (['fail', 'warn'] as const).find((name) => change * worse > (baseline[name][threshold] ?? Infinity));
-  return { change, level: level ?? 'fine' };
+  return { change, level: worstLevel((level) => change * worse > (baseline[level][threshold] ?? Infinity)) };
 }
 
 function deltasOf(figures: Figures, baseline: Figures, settings: Settings): ComparedPoint['deltas'] {
@@ -72,10 +74,8 @@ export function comparePoints(
       const found = planned === 'absent' && row ? match?.(row) : planned;
       if (typeof found !== 'object') return { ...point, unmatched: found, deltas: {}, level: 'fine' };
       const deltas = deltasOf(point.figures, found.figures, settings);
-      const level = (['fail', 'warn'] as const).find((name) =>
-        METRICS.some((metric) => deltas[metric]?.level === name),
-      );
-      return { ...point, baseline: found, deltas, level: level ?? 'fine' };
+      const level = worstLevel((name) => METRICS.some((metric) => deltas[metric]?.level === name));
+      return { ...point, baseline: found, deltas, level };
     }),
   );
 }

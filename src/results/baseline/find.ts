@@ -41,11 +41,8 @@ function fromFiles(files: Files, given: string, { settings }: Plan): Baseline {
   return { reference: `file:${given}`, ...joined(parts) };
 }
 
-async function published(
-  api: BenchmarkApi,
-  { jobs, settings }: Plan,
-  dates: (string | undefined)[],
-): Promise<BaselineRows> {
+async function published(api: BenchmarkApi, plan: Plan, dates: (string | undefined)[]): Promise<BaselineRows> {
+  const { jobs, settings } = plan;
   const { api: address, 'model-names': names } = settings.baseline;
   if (address === undefined) throw new InputError('a baseline from the API needs the setting `baseline.api`');
   const prefixes = new Set(jobs.filter(({ kind }) => kind === 'benchmark').map(({ row }) => row['model-prefix']));

@@ -1,7 +1,7 @@
 import { aiperfValidator } from '#schemas/results/clients/clients.schema.ts';
 import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
-import { calculate, latencyFields, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
+import { addLatency, calculate, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
 
 /** Its inter-token latency is each request's mean after the first token, which the other clients call TPOT. */
 const LATENCIES = {
@@ -13,12 +13,13 @@ const LATENCIES = {
 const MILLISECONDS: Record<string, number> = { ns: 1e-6, us: 1e-3, ms: 1, s: 1000, sec: 1000 };
 
 function latencies(run: ValueMap): ValueMap {
-  const groups = Object.entries(LATENCIES).map(([tag, name]) => {
+  const result: ValueMap = {};
+  for (const [tag, name] of Object.entries(LATENCIES)) {
     const { unit = 'ms', avg: mean, p50: median, std, p75, p90, p95, p99 } = isMap(run[tag]) ? run[tag] : {};
     const unitMs = typeof unit === 'string' ? ownValue(MILLISECONDS, unit) : undefined;
-    return unitMs === undefined ? {} : latencyFields(name, { mean, median, std, p75, p90, p95, p99 }, unitMs);
-  });
-  return Object.fromEntries(groups.flatMap((group) => Object.entries(group)));
+    if (unitMs !== undefined) addLatency(result, name, { mean, median, std, p75, p90, p95, p99 }, unitMs);
+  }
+  return result;
 }
 
 /** Early releases have one `loadgen`, and later ones a list of phases. */

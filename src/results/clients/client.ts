@@ -1,6 +1,5 @@
 import type { Validator } from '../../core/schema/validator.ts';
 import { isMap, type Value, type ValueMap } from '../../core/values.ts';
-import { definedFields } from '../rows/identity.ts';
 import { numberOf } from '../rows/read.ts';
 
 /** A load generator whose saved output we read. */
@@ -31,11 +30,8 @@ export function calculate(
 export const sum = (a: number, b: number): number => a + b;
 export const product = (a: number, b: number): number => a * b;
 
-/** `{ mean: 2 }` of `ttft` in seconds gives `{ mean_ttft_ms: 2000 }`. */
-export function latencyFields(name: string, statistics: Record<string, Value | undefined>, unitMs: number): ValueMap {
-  const fields = Object.entries(statistics).map(([statistic, value]) => [
-    `${statistic}_${name}_ms`,
-    typeof value === 'number' ? value * unitMs : undefined,
-  ]);
-  return definedFields(Object.fromEntries(fields) as Record<string, number | undefined>);
+/** Adds a latency's statistics to `result`: `{ mean: 2 }` of `ttft` in seconds gives `mean_ttft_ms: 2000`. */
+export function addLatency(result: ValueMap, name: string, statistics: Partial<ValueMap>, unitMs: number): void {
+  for (const [statistic, value] of Object.entries(statistics))
+    if (typeof value === 'number') result[`${statistic}_${name}_ms`] = value * unitMs;
 }

@@ -24,12 +24,8 @@ export interface Run {
 export function clientRunsIn(file: JobFile): Run[] {
   const runs = objectsIn(file, LISTS).flatMap((object) => {
     const client = CLIENTS.find((known) => known.recognises(object)) ?? vllm;
-    const { validator } = client;
-    return (client.runsIn?.(object) ?? [object]).map((saved) => ({
-      saved,
-      validator,
-      result: client.translate(saved),
-    }));
+    const savedRuns = client.runsIn?.(object) ?? [object];
+    return savedRuns.map((saved) => ({ saved, validator: client.validator, result: client.translate(saved) }));
   });
   if (runs.length === 0) throw new UnusableFile(file.name, { en: 'holds no benchmark', zh: '中没有任何基准测试结果' });
   return runs;

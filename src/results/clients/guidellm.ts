@@ -1,7 +1,7 @@
 import { guidellmValidator } from '#schemas/results/clients/clients.schema.ts';
 import { isMap, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { definedFields } from '../rows/identity.ts';
-import { calculate, latencyFields, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
+import { addLatency, calculate, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
 
 /** Its own time per output token includes the first token. Its inter-token latency is the other clients' TPOT. */
 const LATENCIES: [metric: string, name: string, unitMs: number][] = [
@@ -11,13 +11,14 @@ const LATENCIES: [metric: string, name: string, unitMs: number][] = [
 ];
 
 function latencies(metrics: ValueMap): ValueMap {
-  const groups = LATENCIES.map(([metric, name, unitMs]) => {
+  const result: ValueMap = {};
+  for (const [metric, name, unitMs] of LATENCIES) {
     const summary = valueAt(metrics, metric, 'successful');
     const { mean, median, std_dev: std, percentiles } = isMap(summary) ? summary : {};
     const { p75, p90, p95, p99, p999 } = isMap(percentiles) ? percentiles : {};
-    return latencyFields(name, { mean, median, std, p75, p90, p95, p99, 'p99.9': p999 }, unitMs);
-  });
-  return Object.fromEntries(groups.flatMap((group) => Object.entries(group)));
+    addLatency(result, name, { mean, median, std, p75, p90, p95, p99, 'p99.9': p999 }, unitMs);
+  }
+  return result;
 }
 
 function concurrencyOf(strategy: Value | undefined): Value | undefined {

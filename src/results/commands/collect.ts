@@ -50,11 +50,8 @@ function readFolder(files: Files, results: string, file: string, present: Set<st
 export function collect({ files }: Context, { plan, results, cancelled }: CollectOptions): Collection {
   const present = new Set(files.list(results));
   const outcomes = [...present].filter((file) => path.posix.basename(file) === OUTCOME_FILE);
-  return collectionOf(
-    plan,
-    outcomes.map((file) => readFolder(files, results, file, present)),
-    cancelled,
-  );
+  const folders = outcomes.map((file) => readFolder(files, results, file, present));
+  return collectionOf(plan, folders, cancelled);
 }
 
 /** Returns its folder. */

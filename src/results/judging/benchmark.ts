@@ -34,37 +34,30 @@ function requestErrors(name: string, { counts }: RunReading, limit: number): Bil
 }
 
 /** A measurement loses its row when the facts in the file `name` can't be true. */
-function checkPlausibility(
-  measured: Measurement,
-  name: string,
-  facts: Facts,
-  point: PlannedPoint,
-  settings: Settings,
-): Measurement {
-  const { fail, warn } = implausibilities(name, facts, point, settings);
+function checkPlausibility(measured: Measurement, name: string, facts: Facts, point: PlannedPoint): Measurement {
+  const { fail, warn } = implausibilities(name, facts, point);
   if (fail.length === 0) return { ...measured, warnings: [...(measured.warnings ?? []), ...warn] };
   return { conc: point.conc, file: measured.file, problem: { kind: 'implausible', text: joinTexts(fail) } };
 }
 
-function measure(file: string, reading: RunReading, point: PlannedPoint, settings: Settings): Measurement {
-  const { job, conc } = point;
+function measure(file: string, reading: RunReading, point: PlannedPoint): Measurement {
+  const { job, conc, settings } = point;
   const limit = settings.results['max-error-rate'][isAgentic(job.row) ? 'agentic' : 'fixed'];
   const text = requestErrors(file, reading, limit);
   if (text) return { conc, file, problem: { kind: 'request-errors', text } };
   const { row, facts, metrics } = reading.toPoint(conc);
-  return checkPlausibility({ conc, file, row, metrics }, file, facts, point, settings);
+  return checkPlausibility({ conc, file, row, metrics }, file, facts, point);
 }
 
 /** Adds the result script's fields to a row. Where a result holds several points, the script's `conc` picks one. */
 function withScriptFields(
   measured: Measurement,
-  file: ResultFile | undefined,
+  file: ResultFile,
+  point: PlannedPoint,
   isOnlyPoint: boolean,
-  job: Job,
-  settings: Settings,
 ): Measurement {
   const { row, conc, warnings = [] } = measured;
-  if (!row || !file) return measured;
+  if (!row) return measured;
   const fields = objectIn(file);
   const stated = numberOf(fields.conc) ?? (isOnlyPoint ? conc : undefined);
   if (isOnlyPoint && stated !== undefined && stated !== conc) throw otherConcurrency(file.name, stated, conc);
@@ -79,7 +72,7 @@ function withScriptFields(
   // Only what it changes is checked again. Scripts copy the model from the client, where it has been checked.
   const changed = without(fields, 'model', ...Object.keys(fields).filter((name) => fields[name] === row[name]));
   const facts = { ...factsOfRow(changed), inputThroughput: inputThroughputOf(whole) };
-  return checkPlausibility({ ...measured, row: whole }, file.name, facts, { job, conc }, settings);
+  return checkPlausibility({ ...measured, row: whole }, file.name, facts, point);
 }
 
 /** The planned points that one result file holds. Where a client appended several runs of a point, the last counts. */
@@ -87,10 +80,8 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
   const { name } = file;
   const concs = measuredConcurrencies(job.row);
   const readings = isAgentic(job.row) ? [agenticReading(job.row, file)] : fixedReadings(job.row, file, named.gpus);
-  const byConcurrency = groupBy(
-    readings,
-    ({ conc }) => conc ?? named.conc ?? (concs.length === 1 ? concs[0] : undefined),
-  );
+  const defaultConc = named.conc ?? (concs.length === 1 ? concs[0] : undefined);
+  const byConcurrency = groupBy(readings, ({ conc }) => conc ?? defaultConc);
   const processed = files.find((other) => other.name === processedName(name));
   const measurements: Measurement[] = [];
   const notes: Bilingual[] = [];
@@ -108,15 +99,11 @@ function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[]
       continue;
     }
     const last = runs.at(-1) ?? runs[0];
-    const { value: measured, error } = toResult(UnusableFile, () =>
-      withScriptFields(
-        measure(name, last, { job, conc }, settings),
-        processed,
-        byConcurrency.size === 1,
-        job,
-        settings,
-      ),
-    );
+    const point = { job, conc, settings };
+    const { value: measured, error } = toResult(UnusableFile, () => {
+      const own = measure(name, last, point);
+      return processed ? withScriptFields(own, processed, point, byConcurrency.size === 1) : own;
+    });
     measurements.push(error ? unusable(conc, name, error) : measured);
     if (runs.length === 1) continue;
     notes.push({

@@ -22,12 +22,8 @@ import {
   type Problem,
 } from './measurement.ts';
 
-function belowFloor(
-  { name, score, figures }: EvalTask,
-  conc: number,
-  floor: number,
-  { results }: Settings,
-): Problem | undefined {
+function belowFloor(task: EvalTask, conc: number, floor: number, { results }: Settings): Problem | undefined {
+  const { name, score, figures } = task;
   const others = results.evals['every-filter'] ? Object.keys(figures).filter(isExactMatch) : [];
   const field = [score?.field ?? '', ...others].find((held) => (figures[held] ?? Infinity) < floor);
   if (field === undefined) return undefined;
@@ -56,23 +52,20 @@ function noFloorNote({ name, score }: EvalTask, fallback: number | undefined): B
   };
 }
 
-function fewerSamples({ name, samples: { used = Infinity, all = 0 } }: EvalTask, job: Job): Bilingual[] {
-  if (used >= all) return [];
-  return [
-    {
-      en: `\`${job.name}\` scored \`${name}\` on only ${formatNumber(used)} of its ${formatNumber(all)} samples`,
-      zh: `\`${job.name}\` 的 \`${name}\` 共有 ${formatNumber(all)} 个样本，仅评测了 ${formatNumber(used)} 个`,
-    },
-  ];
+function fewerSamples({ name, samples: { used = Infinity, all = 0 } }: EvalTask, job: Job): Bilingual | undefined {
+  if (used >= all) return undefined;
+  return {
+    en: `\`${job.name}\` scored \`${name}\` on only ${formatNumber(used)} of its ${formatNumber(all)} samples`,
+    zh: `\`${job.name}\` 的 \`${name}\` 共有 ${formatNumber(all)} 个样本，仅评测了 ${formatNumber(used)} 个`,
+  };
 }
 
 /** A task that is held to a floor must have a score. */
 function faultOf({ name, score, samples }: EvalTask, floor = 0): Bilingual | undefined {
   if (score ? score.value === undefined : floor > 0)
     return { en: `has no score from 0 to 1 for \`${name}\``, zh: `中 \`${name}\` 的得分不是 0 到 1 之间的数` };
-  return samples.used === 0
-    ? { en: `scores \`${name}\` on no sample`, zh: `中 \`${name}\` 没有评测任何样本` }
-    : undefined;
+  if (samples.used === 0) return { en: `scores \`${name}\` on no sample`, zh: `中 \`${name}\` 没有评测任何样本` };
+  return undefined;
 }
 
 function measureTask(task: EvalTask, job: Job, conc: number, file: string, settings: Settings): Measurement {
@@ -81,7 +74,7 @@ function measureTask(task: EvalTask, job: Job, conc: number, file: string, setti
   const fault = faultOf(task, own);
   if (fault) return { ...unusable(conc, file, new UnusableFile(file, fault)), task: name };
   const fallback = score && isExactMatch(score.field) ? settings.results.evals['exact-match-floor'] : undefined;
-  const warnings = [...fewerSamples(task, job), ...(own === undefined ? [noFloorNote(task, fallback)] : [])];
+  const warnings = [fewerSamples(task, job), own === undefined && noFloorNote(task, fallback)].filter((text) => !!text);
   const problem = belowFloor(task, conc, own ?? fallback ?? 0, settings);
   return { conc, task: name, file, row, metrics, warnings, problem };
 }
@@ -94,15 +87,11 @@ export function evalContentOf(file: ResultFile): 'scores' | 'other' | 'unreadabl
 }
 
 function measureFile(job: Job, conc: number, file: ResultFile, settings: Settings): Measurement[] {
-  const { value: tasks, error } = toResult(UnusableFile, () => {
-    const found = tasksIn(job, conc, file.name, objectIn(file), settings).filter(
-      ({ name, hasFigures }) => hasFigures || floorOf(job.row['model-prefix'], name, settings),
-    );
-    if (found.length === 0) throw new UnusableFile(file.name, { en: 'has no scores', zh: '中没有任何得分' });
-    return found;
-  });
+  const { value: all, error } = toResult(UnusableFile, () => tasksIn(job, conc, file.name, objectIn(file), settings));
   if (error) return [unusable(conc, file.name, error)];
-  return tasks.map((task) => measureTask(task, job, conc, file.name, settings));
+  const tasks = all.filter(({ name, hasFigures }) => hasFigures || floorOf(job.row['model-prefix'], name, settings));
+  if (tasks.length > 0) return tasks.map((task) => measureTask(task, job, conc, file.name, settings));
+  return [unusable(conc, file.name, new UnusableFile(file.name, { en: 'has no scores', zh: '中没有任何得分' }))];
 }
 
 /** A measurement for each task of an eval job, at each concurrency that its files tell apart. */

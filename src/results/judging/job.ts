@@ -27,9 +27,7 @@ export function judgeJob(job: Job, files: JobFile[], settings: Settings): JobVer
   const measured = (job.kind === 'eval' ? measureEval : measureBenchmark)(job, files, settings);
   const problems = measured.measurements.flatMap(({ problem }) => problem ?? []);
   const [first] = problems;
-  const failure = first && {
-    reason: joinTexts(problems.map(({ text }) => text)),
-    cause: causeOf(CAUSES[first.kind], ''),
-  };
-  return { ...measured, failure };
+  if (!first) return measured;
+  const reason = joinTexts(problems.map(({ text }) => text));
+  return { ...measured, failure: { reason, cause: causeOf(CAUSES[first.kind], '') } };
 }

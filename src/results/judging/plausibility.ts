@@ -16,10 +16,11 @@ type Levels = Settings['results']['plausibility'];
 export interface PlannedPoint {
   job: Job;
   conc: number;
+  settings: Settings;
 }
 
 /** Says what is wrong, in words that go on from "the file states". */
-type Check = (facts: Facts, point: PlannedPoint, levels: Levels) => Bilingual | false | undefined;
+type Check = (facts: Facts, point: PlannedPoint) => Bilingual | false | undefined;
 
 const MOST_NAMED = 4;
 const LONGEST_VALUE = 100;
@@ -39,18 +40,17 @@ const latency: Check = ({ latencies }, { job: { row } }) => {
   // Tokens that arrive together have no gap between them, and a single token has none after it.
   const mayBeZero = (name: string): boolean =>
     name.startsWith('std_') || /^(?!mean_).*_itl/.test(name) || (hasOneToken && /_(tpot|itl)/.test(name));
-  const stated = Object.entries(latencies);
-  return notPositive(
-    stated.filter(([name, value]) => value < 0 || value === Infinity || (value === 0 && !mayBeZero(name))),
-  );
+  const isImpossible = ([name, value]: [string, number]): boolean =>
+    value < 0 || value === Infinity || (value === 0 && !mayBeZero(name));
+  return notPositive(Object.entries(latencies).filter(isImpossible));
 };
 
 const meanLength =
   (fact: 'inputLength' | 'outputLength', field: 'isl' | 'osl', name: Bilingual): Check =>
-  ({ [fact]: stated }, { job: { row } }, levels) =>
+  ({ [fact]: stated }, { job: { row }, settings }) =>
     stated !== undefined &&
     !isAgentic(row) &&
-    Math.abs(stated - row[field]) > row[field] * levels['length-tolerance'] && {
+    Math.abs(stated - row[field]) > row[field] * settings.results.plausibility['length-tolerance'] && {
       en: `a mean ${name.en} length of ${formatNumber(stated)} tokens, where ${formatNumber(row[field])} are planned`,
       zh: `平均${name.zh}长度为 ${formatNumber(stated)} 个 token，而计划为 ${formatNumber(row[field])}`,
     };
@@ -94,12 +94,11 @@ const requests: Check = ({ requests: sent = Infinity, succeeded = 0 }, { conc })
       zh: `请求数为 ${formatNumber(sent)}，少于计划的并发 ${formatNumber(conc)}`,
     };
   }
-  return (
-    succeeded > sent && {
-      en: `${formatNumber(succeeded)} successful requests of ${formatNumber(sent)} sent`,
-      zh: `成功的请求有 ${formatNumber(succeeded)} 个，而发出的只有 ${formatNumber(sent)} 个`,
-    }
-  );
+  if (succeeded <= sent) return undefined;
+  return {
+    en: `${formatNumber(succeeded)} successful requests of ${formatNumber(sent)} sent`,
+    zh: `成功的请求有 ${formatNumber(succeeded)} 个，而发出的只有 ${formatNumber(sent)} 个`,
+  };
 };
 
 const gpus: Check = ({ gpus: named, dividedByGpus }, { job }) => {
@@ -122,12 +121,11 @@ const gpus: Check = ({ gpus: named, dividedByGpus }, { job }) => {
     prefill + decode === job.gpus
       ? named.prefill !== prefill || named.decode !== decode
       : named.prefill + named.decode !== job.gpus;
-  return (
-    differs && {
-      en: `${named.prefill} prefill and ${named.decode} decode GPUs in its name, where ${prefill} and ${decode} are planned`,
-      zh: `文件名中的 prefill 和 decode GPU 数为 ${named.prefill} 和 ${named.decode}，而计划为 ${prefill} 和 ${decode}`,
-    }
-  );
+  if (!differs) return undefined;
+  return {
+    en: `${named.prefill} prefill and ${named.decode} decode GPUs in its name, where ${prefill} and ${decode} are planned`,
+    zh: `文件名中的 prefill 和 decode GPU 数为 ${named.prefill} 和 ${named.decode}，而计划为 ${prefill} 和 ${decode}`,
+  };
 };
 
 /** By their names in the setting `results.plausibility`. */
@@ -152,13 +150,12 @@ export function implausibilities(
   name: string,
   facts: Facts,
   point: PlannedPoint,
-  settings: Settings,
 ): Record<'fail' | 'warn', Bilingual[]> {
-  const levels = settings.results.plausibility;
+  const levels = point.settings.results.plausibility;
   const found: Record<'fail' | 'warn', Bilingual[]> = { fail: [], warn: [] };
   for (const [id, check] of Object.entries(CHECKS)) {
     const level = levels[id as keyof typeof CHECKS];
-    const text = level !== 'off' && check(facts, point, levels);
+    const text = level !== 'off' && check(facts, point);
     if (!text) continue;
     const setting = `\`results.plausibility.${id}\``;
     found[level].push({

@@ -1,5 +1,6 @@
 import type { Language } from '../../core/diagnostic.ts';
 import { paragraphs } from '../../core/markdown.ts';
+import { inBothLanguages } from '../../core/wording.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Baseline } from '../baseline/baseline.ts';
 import { collectionOf } from '../collection.ts';
@@ -7,7 +8,7 @@ import { sweepFrom } from '../sweep.ts';
 import { figureText } from './cells.ts';
 import { MARKDOWN, type SweepSection } from './markdown.ts';
 import { RESULT_WORDS } from './messages.ts';
-import { baselineProse } from './prose.ts';
+import { baselineProse, proseStyle } from './prose.ts';
 import { fittedTables, type View } from './tables.ts';
 
 const BEFORE: View = {
@@ -23,9 +24,9 @@ export function baselineSection(plan: Plan, baseline: Baseline | undefined, budg
   const write = (language: Language): string => {
     const words = RESULT_WORDS[language];
     if (!sweep.baseline) return words.noBaseline;
-    const style = { language, markup: MARKDOWN, most: Infinity };
+    const style = proseStyle(language, MARKDOWN);
     return paragraphs(...baselineProse(sweep.baseline, words.inBaseline(found, points.length), style));
   };
-  const [en, zh] = [write('en'), write('zh')];
+  const { en, zh } = inBothLanguages(write);
   return { en, zh, tables: found === 0 ? '' : fittedTables(points, budget - en.length - zh.length, BEFORE) };
 }

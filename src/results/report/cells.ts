@@ -17,7 +17,7 @@ export const seriesName = ({ result: { job } }: ComparedPoint): string =>
   `${scenarioName(job.row)} ${topologyName(job.row)}`;
 
 /** Points that belong in one table: a config's benchmarks, or its evals. */
-export const tablesOf = (points: ComparedPoint[]): [ComparedPoint, ...ComparedPoint[]][] => [
+export const tablesOf = (points: ComparedPoint[]): PointGroup[] => [
   ...groupBy(points, (point) => `${isEval(point)} ${point.result.job.config}`).values(),
 ];
 
@@ -60,12 +60,13 @@ export const UNITS: Partial<Record<Column, string>> = {
 export const heading = (name: string, column: Column): string => (UNITS[column] ? `${name} (${UNITS[column]})` : name);
 
 export const isTextColumn = (column: Column): boolean => ['series', 'task', 'note'].includes(column);
+export const alignmentOf = (names: Column[]): string => names.map((name) => (isTextColumn(name) ? 'l' : 'r')).join('');
+
+/** The points of one table. */
+export type PointGroup = [ComparedPoint, ...ComparedPoint[]];
 
 /** The column of notes is there only when a point has one. */
-export function columnsOf(
-  points: [ComparedPoint, ...ComparedPoint[]],
-  gap: (point: ComparedPoint) => Gap | undefined,
-): Column[] {
+export function columnsOf(points: PointGroup, gap: (point: ComparedPoint) => Gap | undefined): Column[] {
   const task: Column[] = isEval(points[0]) ? ['task'] : [];
   const note: Column[] = points.some((point) => gap(point)) ? ['note'] : [];
   return ['series', 'conc', ...task, ...metricsOf(points[0]), ...note];

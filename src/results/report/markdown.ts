@@ -1,10 +1,10 @@
-import type { Language, Bilingual } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { bilingualMarkdown, code, codeBlock, markdownMessage, paragraphs } from '../../core/markdown.ts';
-import { shortened } from '../../core/wording.ts';
+import { inBothLanguages, shortened } from '../../core/wording.ts';
 import type { SweepResult } from '../sweep.ts';
 import { mermaidChart } from './mermaid.ts';
 import { inBoth } from './messages.ts';
-import { sweepProse, type Markup } from './prose.ts';
+import { proseStyle, sweepProse, type Markup } from './prose.ts';
 import { fittedTables } from './tables.ts';
 
 /** Markdown. The tables serve both languages. */
@@ -31,9 +31,9 @@ const SHARES = { prose: 0.5, excerpts: 0.25, chart: 0.25 };
 function fittedProse(sweep: SweepResult, budget: number): Bilingual {
   let prose = { en: '', zh: '' };
   for (const most of LIST_LENGTHS) {
-    const write = (language: Language): string =>
-      `${ICONS[sweep.verdict]} ${paragraphs(...sweepProse(sweep, { language, markup: MARKDOWN, most }))}`;
-    prose = { en: write('en'), zh: write('zh') };
+    prose = inBothLanguages(
+      (language) => `${ICONS[sweep.verdict]} ${paragraphs(...sweepProse(sweep, proseStyle(language, MARKDOWN, most)))}`,
+    );
     if (prose.en.length + prose.zh.length <= budget) break;
   }
   return prose;

@@ -3,7 +3,7 @@ import { code, codeBlock, paragraphs } from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
 import type { ComparedPoint } from '../baseline/compare.ts';
 import { seriesName } from './cells.ts';
-import { inBoth } from './messages.ts';
+import { inBoth, type ResultWords } from './messages.ts';
 
 const MOST_POINTS = 16;
 
@@ -43,10 +43,8 @@ export function mermaidChart(points: ComparedPoint[]): string | undefined {
     `  bar [${numbers(before)}]`,
     `  line [${numbers(after)}]`,
   ];
-  const legend = inBoth(
-    (words) => words.column.total + words.aside(words.chartBars + words.comma + words.chartLine),
-    ' · ',
-  );
+  const legend = (words: ResultWords): string =>
+    words.column.total + words.aside(words.chartBars + words.comma + words.chartLine);
   const name = code(shortened(`${first.result.job.config} ${seriesName(first)}`, 200));
-  return paragraphs(`${name} ${legend}`, codeBlock(lines.join('\n'), 'mermaid'));
+  return paragraphs(`${name} ${inBoth(legend, ' · ')}`, codeBlock(lines.join('\n'), 'mermaid'));
 }

@@ -1,7 +1,7 @@
 import type { Language } from '../../core/diagnostic.ts';
 import { shortened } from '../../core/wording.ts';
 import type { Origin } from '../baseline/baseline.ts';
-import { isUnchecked, viewerLinks, type CauseGroup, type SweepResult } from '../sweep.ts';
+import { isUnchecked, viewerLinks, type BaselineOrigins, type CauseGroup, type SweepResult } from '../sweep.ts';
 import { RESULT_WORDS, type ResultWords } from './messages.ts';
 
 /** How one format writes text. Each takes anyone's text, except `strong`, `link` and `list`, which take markup. */
@@ -11,15 +11,22 @@ export interface Markup {
   code(text: string): string;
   strong(markup: string): string;
   link(markup: string, address: string): string;
-  list(items: { markup: string; below?: string[] }[]): string;
+  list(items: ListItem[]): string;
   paragraph(markup: string): string;
 }
 
+type ListItem = { markup: string; below?: string[] };
+
 export interface ProseStyle {
   language: Language;
+  words: ResultWords;
   markup: Markup;
   /** How many items a list may have. */
   most: number;
+}
+
+export function proseStyle(language: Language, markup: Markup, most = Infinity): ProseStyle {
+  return { language, words: RESULT_WORDS[language], markup, most };
 }
 
 const JOBS_NAMED = 2;
@@ -33,8 +40,7 @@ function capped<T>(items: T[], most: number, words: ResultWords, show: (item: T)
 
 const formatMessage = (text: string, { markup }: ProseStyle): string => markup.message(shortened(text, LONGEST_TEXT));
 
-function headline({ verdict, counts, jobs, plan }: SweepResult, { language, markup }: ProseStyle): string {
-  const words = RESULT_WORDS[language];
+function headline({ verdict, counts, jobs, plan }: SweepResult, { words, markup }: ProseStyle): string {
   const tally = (['passed', 'failed', 'cancelled', 'skipped'] as const)
     .filter((name) => counts[name] > 0)
     .map((name) => words.jobsWith(counts[name], words.jobVerdict[name]));
@@ -50,33 +56,22 @@ function headline({ verdict, counts, jobs, plan }: SweepResult, { language, mark
   return title + sentences.filter(Boolean).join(words.space);
 }
 
-function causeItem(
-  { cause, jobs }: CauseGroup,
-  style: ProseStyle,
-  withStep: boolean,
-): { markup: string; below: string[] } {
-  const { language, markup, most } = style;
-  const words = RESULT_WORDS[language];
+function causeItem({ cause, jobs }: CauseGroup, style: ProseStyle, withStep: boolean): ListItem {
+  const { language, words, markup, most } = style;
   const names = capped(jobs, Math.min(most, JOBS_NAMED), words, ({ job }) => markup.code(job.name));
   const kind = words.aside(words.causeClass[cause.class] + words.comma + words.jobs(jobs.length));
   const step = withStep && cause.step ? words.space + formatMessage(cause.step[language], style) : '';
   const faults = jobs.flatMap((job) => job.faults);
+  const summary = markup.strong(formatMessage(cause.summary[language], style));
   return {
-    markup:
-      markup.strong(formatMessage(cause.summary[language], style)) +
-      kind +
-      words.colon +
-      names.join(words.comma) +
-      words.stop +
-      step,
+    markup: summary + kind + words.colon + names.join(words.comma) + words.stop + step,
     below: capped(faults, most, words, (fault) => formatMessage(fault[language], style)),
   };
 }
 
 function failures({ causes }: SweepResult, style: ProseStyle): string[] {
   if (causes.length === 0) return [];
-  const { language, markup, most } = style;
-  const words = RESULT_WORDS[language];
+  const { words, markup, most } = style;
   // The step for a lone cause is the report's next step.
   const items = causes.slice(0, most).map((group) => causeItem(group, style, causes.length > 1));
   const rest = causes.length > most ? [{ markup: words.more(causes.length - most) }] : [];
@@ -84,8 +79,7 @@ function failures({ causes }: SweepResult, style: ProseStyle): string[] {
 }
 
 export function originText({ date, image, runUrl = '' }: Origin, style: ProseStyle): string {
-  const { language, markup } = style;
-  const words = RESULT_WORDS[language];
+  const { words, markup } = style;
   const run = SAFE_ADDRESS.exec(shortened(runUrl, LONGEST_TEXT))?.[1];
   const parts = [
     date && formatMessage(date, style),
@@ -96,16 +90,10 @@ export function originText({ date, image, runUrl = '' }: Origin, style: ProseSty
 }
 
 /** The baseline's reference, a sentence about it, and the dates, images and runs that it draws on. */
-export function baselineProse(
-  baseline: NonNullable<SweepResult['baseline']>,
-  sentence: string,
-  style: ProseStyle,
-): string[] {
-  const { language, markup, most } = style;
-  const words = RESULT_WORDS[language];
-  const origins = capped(baseline.origins, Math.min(most, ORIGINS_NAMED), words, (origin) =>
-    originText(origin, style),
-  ).filter(Boolean);
+export function baselineProse(baseline: BaselineOrigins, sentence: string, style: ProseStyle): string[] {
+  const { words, markup, most } = style;
+  const show = (origin: Origin): string => originText(origin, style);
+  const origins = capped(baseline.origins, Math.min(most, ORIGINS_NAMED), words, show).filter(Boolean);
   const title = `${markup.strong(words.baseline)} ${markup.code(shortened(baseline.reference, LONGEST_TEXT))}`;
   const source = origins.length === 1 ? words.aside(origins.join('')) : '';
   const list = origins.length > 1 ? [markup.list(origins.map((origin) => ({ markup: origin })))] : [];
@@ -113,8 +101,7 @@ export function baselineProse(
 }
 
 export function comparison({ baseline, baselineFault, counts }: SweepResult, style: ProseStyle): string[] {
-  const { language, markup } = style;
-  const words = RESULT_WORDS[language];
+  const { words, markup } = style;
   if (baselineFault !== undefined)
     return [markup.paragraph(words.baselineFault + words.colon + formatMessage(baselineFault, style))];
   if (!baseline) return counts.measured > 0 ? [markup.paragraph(words.noBaseline)] : [];
@@ -129,14 +116,12 @@ export function comparison({ baseline, baselineFault, counts }: SweepResult, sty
 
 function notes(sweep: SweepResult, style: ProseStyle): string[] {
   if (sweep.notes.length === 0) return [];
-  const { language, markup, most } = style;
-  const words = RESULT_WORDS[language];
+  const { language, words, markup, most } = style;
   const items = capped(sweep.notes, most, words, (note) => formatMessage(note[language], style));
   return [markup.paragraph(markup.strong(words.notes)), markup.list(items.map((item) => ({ markup: item })))];
 }
 
-function viewerParagraph(sweep: SweepResult, { language, markup }: ProseStyle): string[] {
-  const words = RESULT_WORDS[language];
+function viewerParagraph(sweep: SweepResult, { words, markup }: ProseStyle): string[] {
   const links = viewerLinks(sweep).map(([page, address]) => markup.link(words.view[page], address));
   return links.length === 0 ? [] : [markup.paragraph(words.unofficial + words.colon + links.join(' · '))];
 }
@@ -145,7 +130,7 @@ function viewerParagraph(sweep: SweepResult, { language, markup }: ProseStyle): 
 const URGENCY = ['blocking', 'workload', 'unknown', 'transient'];
 
 function nextStep(sweep: SweepResult, style: ProseStyle): string {
-  const { step } = RESULT_WORDS[style.language];
+  const { step } = style.words;
   const [urgent] = URGENCY.flatMap((name) => sweep.causes.filter(({ cause }) => cause.class === name));
   if (urgent) return urgent.cause.step ? formatMessage(urgent.cause.step[style.language], style) : step.fix;
   if (sweep.counts.regressed > 0) return step.regressed;
@@ -156,8 +141,7 @@ function nextStep(sweep: SweepResult, style: ProseStyle): string {
 
 /** What the report says in one language, as blocks of markup. */
 export function sweepProse(sweep: SweepResult, style: ProseStyle): string[] {
-  const { language, markup } = style;
-  const words = RESULT_WORDS[language];
+  const { words, markup } = style;
   const step = markup.strong(words.nextStep) + words.colon + nextStep(sweep, style);
   return [
     markup.paragraph(headline(sweep, style)),

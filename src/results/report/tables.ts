@@ -3,16 +3,17 @@ import { shortened } from '../../core/wording.ts';
 import type { ComparedPoint } from '../baseline/compare.ts';
 import type { Metric } from '../baseline/figures.ts';
 import {
+  alignmentOf,
   cellText,
   columnsOf,
   gapOf,
   heading,
   isEval,
-  isTextColumn,
   seriesName,
   tablesOf,
   type Column,
   type Gap,
+  type PointGroup,
 } from './cells.ts';
 import { inBoth, RESULT_WORDS } from './messages.ts';
 
@@ -33,7 +34,7 @@ function cell(point: ComparedPoint, column: Column, view: View): string {
   return gap ? inBoth((words) => words.gap[gap]) : '';
 }
 
-function pointTable(points: [ComparedPoint, ...ComparedPoint[]], view: View): string {
+function pointTable(points: PointGroup, view: View): string {
   const [first] = points;
   const columns = columnsOf(points, view.gap);
   const title = code(first.result.job.config) + (isEval(first) ? ` ${inBoth((words) => words.evals)}` : '');
@@ -41,10 +42,7 @@ function pointTable(points: [ComparedPoint, ...ComparedPoint[]], view: View): st
     (column) => `${heading(RESULT_WORDS.en.column[column], column)}<br>${RESULT_WORDS.zh.column[column]}`,
   );
   const rows = points.map((point) => columns.map((column) => cell(point, column, view)));
-  return paragraphs(
-    title,
-    table([head, ...rows], columns.map((column) => (isTextColumn(column) ? 'l' : 'r')).join('')),
-  );
+  return paragraphs(title, table([head, ...rows], alignmentOf(columns)));
 }
 
 /** Lower is kept longer. The points of failed jobs are counted in the prose, and have no figures to show. */

@@ -1,11 +1,11 @@
 import { paragraphs } from '../../core/markdown.ts';
 import { columns } from '../../core/terminal.ts';
-import { pluralize, formatNumber } from '../../core/wording.ts';
+import { formatNumber, pluralize } from '../../core/wording.ts';
 import type { ComparedPoint } from '../baseline/compare.ts';
 import type { SweepResult } from '../sweep.ts';
-import { cellText, columnsOf, gapOf, heading, isTextColumn, seriesName, tablesOf, type Column } from './cells.ts';
+import { alignmentOf, cellText, columnsOf, gapOf, heading, seriesName, tablesOf, type Column } from './cells.ts';
 import { RESULT_WORDS } from './messages.ts';
-import { comparison, type Markup } from './prose.ts';
+import { comparison, proseStyle, type Markup } from './prose.ts';
 
 const words = RESULT_WORDS.en;
 const asItIs = (text: string): string => text;
@@ -31,13 +31,11 @@ function cell(point: ComparedPoint, column: Column): string {
 export function comparisonText(sweep: SweepResult): string {
   const tables = tablesOf(sweep.points).map((points) => {
     const names = columnsOf(points, gapOf);
-    const rows = [
-      names.map((name) => heading(words.column[name], name)),
-      ...points.map((point) => names.map((name) => cell(point, name))),
-    ];
-    return `${points[0].result.job.config}\n${columns(rows, names.map((name) => (isTextColumn(name) ? 'l' : 'r')).join(''))}`;
+    const head = names.map((name) => heading(words.column[name], name));
+    const rows = points.map((point) => names.map((name) => cell(point, name)));
+    return `${points[0].result.job.config}\n${columns([head, ...rows], alignmentOf(names))}`;
   });
-  return paragraphs(...tables, ...comparison(sweep, { language: 'en', markup: PLAIN, most: Infinity }));
+  return paragraphs(...tables, ...comparison(sweep, proseStyle('en', PLAIN)));
 }
 
 /** Each job that did not pass, with what is wrong, and the count against the plan. */

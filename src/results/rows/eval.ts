@@ -6,6 +6,7 @@ import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { definedFields, identityOf, workerAsRole } from './identity.ts';
 import { numberOf, validatedResult } from './read.ts';
+import { numbersIn } from './reading.ts';
 
 // lm-eval names a figure `<metric>,<filter>`.
 const STRICT = /^exact_match,.*(strict|resolved)/;
@@ -104,13 +105,8 @@ export function tasksIn(job: Job, conc: number, file: string, result: ValueMap, 
       ...definedFields({ model, task: name, score: value(field) ?? null, score_name: scoreName ?? null, ...optional }),
       source: sourceOf(job, file),
     };
-    const numbers = fields.flatMap((known): [string, number][] => {
-      const number = value(known);
-      return number === undefined ? [] : [[known, number]];
-    });
+    const numbers = numbersIn(Object.fromEntries(fields.map((known) => [known, value(known)])));
     const score = field === undefined ? undefined : { field, value: isShare(value(field)) ? value(field) : undefined };
-    return [
-      { name, score, hasFigures: fields.length > 0, figures: Object.fromEntries(numbers), samples: { used, all }, row },
-    ];
+    return [{ name, score, hasFigures: fields.length > 0, figures: numbers, samples: { used, all }, row }];
   });
 }

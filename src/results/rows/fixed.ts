@@ -1,5 +1,5 @@
 import { servingValidator } from '#schemas/results/clients/clients.schema.ts';
-import type { ValueMap } from '../../core/values.ts';
+import { setKey, type Value, type ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import { workerGpus } from '../../project/configs/entries.ts';
@@ -14,15 +14,14 @@ import type { JobFile } from './stream.ts';
 const HUB_MODEL = /^\w[\w.-]*\/[\w.-]+$/;
 
 function inSeconds(result: ValueMap): ValueMap {
-  const fields = Object.entries(result).flatMap(([field, value]): [string, number][] => {
+  const fields: ValueMap = {};
+  for (const [field, value] of Object.entries(result)) {
     const ms = field.endsWith('_ms') ? numberOf(value) : undefined;
-    if (ms === undefined) return [];
-    const seconds: [string, number] = [field.slice(0, -'_ms'.length), ms / 1000];
-    return field.endsWith('_tpot_ms') && ms > 0
-      ? [seconds, [field.replace(/tpot_ms$/, 'intvty'), 1000 / ms]]
-      : [seconds];
-  });
-  return Object.fromEntries(fields);
+    if (ms === undefined) continue;
+    setKey<Value>(fields, field.slice(0, -'_ms'.length), ms / 1000);
+    if (field.endsWith('_tpot_ms') && ms > 0) fields[field.replace(/tpot_ms$/, 'intvty')] = 1000 / ms;
+  }
+  return fields;
 }
 
 function countsOf(result: ValueMap): RunReading['counts'] {
@@ -31,12 +30,8 @@ function countsOf(result: ValueMap): RunReading['counts'] {
   return { sent: failed > 0 ? Math.max(asked, succeeded + failed) : asked, succeeded };
 }
 
-function readingOf(
-  row: Row,
-  name: string,
-  named: GpuCounts | undefined,
-  { saved, validator, result }: Run,
-): RunReading {
+function readingOf(row: Row, name: string, named: GpuCounts | undefined, run: Run): RunReading {
+  const { saved, validator, result } = run;
   const counts = countsOf(result);
   const perRequest = (field: string): number | undefined => {
     const tokens = numberOf(result[field]);
@@ -44,11 +39,8 @@ function readingOf(
   };
   const toPoint: RunReading['toPoint'] = (conc) => {
     validatedResult(name, saved, validator);
-    const { total_token_throughput: total, output_throughput: output } = validatedResult(
-      name,
-      result,
-      servingValidator,
-    );
+    const checked = validatedResult(name, result, servingValidator);
+    const { total_token_throughput: total, output_throughput: output } = checked;
     const own = isMultiNode(row) ? 0 : workerGpus(row);
     const { all, prefill, decode } = named ?? { all: own, prefill: own, decode: 0 };
     if (all === 0 || prefill === 0)

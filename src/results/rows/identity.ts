@@ -15,12 +15,12 @@ const resultValue = ({ asText }: Field, value: Value | undefined): Value | undef
   asText ? JSON.stringify(value) : value;
 
 /** A single-node row's worker, as if it were the role that `prefix` names. */
-export const workerAsRole = (row: Row, prefix: string): ValueMap =>
-  definedFields(
-    Object.fromEntries(
-      WORKER_FIELDS.map((field) => [prefix + field.result, resultValue(field, fieldValue(row, field))]),
-    ),
+export function workerAsRole(row: Row, prefix: string): ValueMap {
+  const fields = WORKER_FIELDS.map(
+    (field) => [prefix + field.result, resultValue(field, fieldValue(row, field))] as const,
   );
+  return definedFields(Object.fromEntries(fields));
+}
 
 /** The fields of a result row that say what was measured, by the viewer's names. */
 export function identityOf(row: Row, conc: number): ValueMap {

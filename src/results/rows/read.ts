@@ -34,7 +34,7 @@ const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
 /** NaN is read as an absent value. A number that is too large parses as Infinity. */
 const NON_FINITE: Record<string, string> = { NaN: 'null', Infinity: '1e999' };
 
-function parsed(text: string): Value {
+function parseWithNonFinite(text: string): Value {
   try {
     return JSON.parse(text) as Value;
   } catch {
@@ -44,7 +44,7 @@ function parsed(text: string): Value {
 
 export function parsedIn(name: string, text: string): Value {
   try {
-    return parsed(text);
+    return parseWithNonFinite(text);
   } catch {
     throw new UnusableFile(name, { en: 'is truncated or is not JSON', zh: '被截断或不是有效的 JSON' });
   }

@@ -35,7 +35,7 @@ const LATENCY = /^(mean|median|std|min|max|p[\d.]+)_(ttft|tpot|itl|e2el)(_ms)?$/
 /** JSON can be parsed at depths at which it can't be written, and one such row would cost the sweep all the others. */
 const DEEPEST_ROW = 100;
 
-export function numbersIn(result: ValueMap): Record<string, number> {
+export function numbersIn(result: Partial<ValueMap>): Record<string, number> {
   return Object.fromEntries(
     Object.entries(result).filter((field): field is [string, number] => Number.isFinite(field[1])),
   );

@@ -76,6 +76,14 @@ const CAUSES = {
       zh: '需要运维人员检查集群的分区、账户和 `gres` 设置。',
     },
   },
+  'workspace-unseen': {
+    class: 'blocking',
+    summary: { en: "The compute nodes can't see the workspace", zh: '计算节点无法访问工作区' },
+    step: {
+      en: 'An operator must move the checkout to a file system that the nodes mount.',
+      zh: '需要运维人员将检出目录移到计算节点已挂载的文件系统上。',
+    },
+  },
   'out-of-memory': {
     class: 'workload',
     summary: { en: 'The workload ran out of memory', zh: '工作负载内存或显存不足' },

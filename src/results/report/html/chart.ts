@@ -5,7 +5,7 @@ import type { Figures } from '../../baseline/figures.ts';
 import { paretoFront, type Position } from '../../baseline/pareto.ts';
 import { rounded } from '../cells.ts';
 import { inBoth } from '../messages.ts';
-import { escaped, translated } from './markup.ts';
+import { escaped, HTML, translated } from './markup.ts';
 import { SERIES_COLOURS } from './style.ts';
 
 const [WIDTH, HEIGHT] = [900, 340];
@@ -68,21 +68,15 @@ function labels(dots: Dot[], x: Axis, y: Axis): string[] {
 const topologyOf = ({ point }: Dot): string => topologyName(point.result.job.row);
 
 function legend(topologies: string[], hasBaseline: boolean): string {
-  const key = (validator: string, text: string): string =>
-    `<li><svg viewBox="0 0 24 12" aria-hidden="true">${validator}</svg>${text}</li>`;
+  const key = (symbol: string, text: string): string =>
+    `<li><svg viewBox="0 0 24 12" aria-hidden="true">${symbol}</svg>${text}</li>`;
   const dot = (classes: string): string => `<circle class="${classes}" cx="12" cy="6" r="4.5"/>`;
   const line = (side: Side): string => `<path class="front ${side}" d="M0 6H24"/>`;
   const sides: Side[] = hasBaseline ? ['after', 'before'] : ['after'];
+  const sideName = (side: Side): string => translated((words) => words.side[side]);
   const keys = [
-    ...topologies.map((name, index) =>
-      key(dot(`after s${index % SERIES_COLOURS.length}`), `<code>${escaped(name)}</code>`),
-    ),
-    ...sides.map((side) =>
-      key(
-        line(side) + dot(side),
-        translated((words) => words.side[side]),
-      ),
-    ),
+    ...topologies.map((name, index) => key(dot(`after s${index % SERIES_COLOURS.length}`), HTML.code(name))),
+    ...sides.map((side) => key(line(side) + dot(side), sideName(side))),
   ];
   return `<ul class="legend">${keys.join('')}</ul>`;
 }

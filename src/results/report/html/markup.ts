@@ -28,10 +28,7 @@ export const HTML: Markup = {
 
 /** An element for each language, of which the style sheet shows one. */
 export function translated(write: (words: ResultWords, language: Language) => string, element = 'span'): string {
-  return (['en', 'zh'] as const)
-    .map(
-      (language) =>
-        `<${element} lang="${LANGUAGE_TAGS[language]}">${write(RESULT_WORDS[language], language)}</${element}>`,
-    )
-    .join('');
+  const inLanguage = (language: Language): string =>
+    `<${element} lang="${LANGUAGE_TAGS[language]}">${write(RESULT_WORDS[language], language)}</${element}>`;
+  return inLanguage('en') + inLanguage('zh');
 }

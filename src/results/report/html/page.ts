@@ -1,6 +1,7 @@
 import { groupBy } from '../../../core/collections.ts';
 import { topologyName } from '../../../matrix/fields.ts';
 import { scenarioName } from '../../../matrix/row.ts';
+import type { Origin } from '../../baseline/baseline.ts';
 import type { ComparedPoint } from '../../baseline/compare.ts';
 import type { Metric } from '../../baseline/figures.ts';
 import { originsOf, type SweepResult } from '../../sweep.ts';
@@ -15,9 +16,10 @@ import {
   tablesOf,
   UNITS,
   type Column,
+  type PointGroup,
 } from '../cells.ts';
 import { inBoth } from '../messages.ts';
-import { originText, sweepProse } from '../prose.ts';
+import { originText, proseStyle, sweepProse } from '../prose.ts';
 import { paretoChart } from './chart.ts';
 import { escaped, HTML, LANGUAGE_TAGS, translated } from './markup.ts';
 import { STYLE } from './style.ts';
@@ -45,15 +47,12 @@ function cell(point: ComparedPoint, column: Column): string {
 
 function origins(points: ComparedPoint[]): string {
   const found = originsOf(points).filter(({ date, image, runUrl }) => date ?? image ?? runUrl);
-  const lines = found.map((origin) =>
-    translated(
-      (words, language) => words.baseline + words.colon + originText(origin, { language, markup: HTML, most: 1 }),
-    ),
-  );
-  return lines.map((line) => `<p class="origin">${line}</p>`).join('');
+  const line = (origin: Origin): string =>
+    translated((words, language) => words.baseline + words.colon + originText(origin, proseStyle(language, HTML)));
+  return found.map((origin) => `<p class="origin">${line(origin)}</p>`).join('');
 }
 
-function scenarioSection(points: [ComparedPoint, ...ComparedPoint[]]): string {
+function scenarioSection(points: PointGroup): string {
   const [first] = points;
   const { config, row } = first.result.job;
   const columns = columnsOf(points, gapOf);
@@ -79,9 +78,8 @@ function excerpts({ causes }: SweepResult): string[] {
       const count = translated((words) => words.aside(words.jobs(jobs.length)));
       return `<details><summary>${summary}${count}</summary>${HTML.list(names)}</details><pre>${escaped(cause.excerpt)}</pre>`;
     });
-  return blocks.length === 0
-    ? []
-    : [`<section><h2>${translated((words) => words.excerpts)}</h2>${blocks.join('\n')}</section>`];
+  if (blocks.length === 0) return [];
+  return [`<section><h2>${translated((words) => words.excerpts)}</h2>${blocks.join('\n')}</section>`];
 }
 
 function subtitle({ plan: { repo, pullRequest, head }, runId }: SweepResult): string {
@@ -95,10 +93,7 @@ function subtitle({ plan: { repo, pullRequest, head }, runId }: SweepResult): st
 
 /** The whole report as one file. */
 export function reportPage(sweep: SweepResult): string {
-  const prose = translated(
-    (_, language) => sweepProse(sweep, { language, markup: HTML, most: Infinity }).join('\n'),
-    'div',
-  );
+  const prose = translated((_, language) => sweepProse(sweep, proseStyle(language, HTML)).join('\n'), 'div');
   const scenarios = tablesOf(sweep.points).flatMap((points) => [
     ...groupBy(points, ({ result }) => scenarioName(result.job.row)).values(),
   ]);
