@@ -8,7 +8,7 @@ import { Runners } from '../project/runners/runners.ts';
 import { controlsOf } from './controls.ts';
 import { longestMinutes } from './launch/target.ts';
 const HOSTED_RUNNER = ['ubuntu-latest'];
-/** With deployments, every job would add a line to the pull request. It is data because act refuses the key in YAML. */
+/** With `deployment: true`, every job adds a line to the pull request. It is set here as act rejects it in YAML. */
 const ENVIRONMENT = { name: 'sweep', deployment: false };
 /** GitHub ends a job on a self-hosted runner after five days. */
 const LONGEST_JOB_MINUTES = 5 * 24 * 60;
@@ -25,7 +25,7 @@ export const NO_MATRICES: Matrices = {
   'fail-fast': 'false',
 };
 
-/** `background` marks the names of the jobs, for a site whose scheduler or people tell such work by them. */
+/** `background` adds a prefix to the job names, by which a site's scheduler or staff recognise background work. */
 export function matricesOf(plan: Plan, background: boolean): Matrices {
   const { head: commit, policy, settings } = plan;
   const runners = new Runners(plan.runners);

@@ -13,7 +13,7 @@ export interface Slurm {
   cancel(ids: string[]): Promise<void>;
   /** What `sinfo` prints in SINFO_FORMAT. */
   nodes(partition: string | undefined): Promise<string>;
-  /** Spells out lists such as `gpu-[1-3]`. */
+  /** Expands lists such as `gpu-[1-3]`. */
   nodeNames(lists: string[]): Promise<string[]>;
 }
 
@@ -26,7 +26,7 @@ export interface HeldProcess {
 
 export interface Processes {
   self: ProcessId;
-  /** Process and job ids mean something only to a run with the same place. */
+  /** Identifies this machine and its Slurm. Process and job ids are valid only for runs with the same value. */
   place: string;
   finds(program: string, cwd: string): boolean;
   /** Its output is appended to `log`. */
@@ -36,7 +36,7 @@ export interface Processes {
   stopGroup(leader: ProcessId): Promise<void>;
 }
 
-/** Files as jobs leave them: large, still growing, or links to somewhere else. All paths are absolute. */
+/** Access to job files, which may be large, still growing, or symbolic links. All paths are absolute. */
 export interface Workspaces {
   /** Copies a checkout's files, and links to the folders and large files that git ignores. */
   copy(from: string, to: string, leavesOut: (file: string) => boolean): Promise<void>;

@@ -30,7 +30,7 @@ export async function imageStatus(registry: Registry, { key, config }: NamedConf
   return { ...about, status: tags.value?.includes(release.tag) ? 'current' : 'missing' };
 }
 
-/** How the image of each matching config stands. A config that can't be read is listed as such, and stops nothing. */
+/** The image status of each matching config. An unreadable config is listed as invalid, and is not an error. */
 export function outdated(project: Project, registry: Registry, patterns: readonly string[]): Promise<ImageStatus[]> {
   const statuses = configKeys(project, patterns).map(async (key): Promise<ImageStatus> => {
     const { value, error: faults } = project.masters.config(key);

@@ -10,7 +10,7 @@ const RELEASE = new RegExp(
     '(?<flavour>[-_].*?)??(?:-(?<date>20\\d{6}))?$',
 );
 const MOVING_WORD = /(^|[^a-z])(nightly|latest|dev|main|master|edge|stable|snapshot)([^a-z]|$)/i;
-/** A commit, a time stamp or an unnumbered stage: it sets this build apart, and gives it no place in an order. */
+/** A commit, a time stamp or an unnumbered stage. Builds with such a tag can't be ordered. */
 const ONE_OFF_WORD = /(^|[-_.])(g?[\da-f]{7,}|alpha|beta|rc|pre|post\d*)([-_.]|$)/i;
 
 /** A tag such as `v0.5.12.post1-rocm720-mi35x-20260523`. */
@@ -26,7 +26,7 @@ export interface Release {
   date: number;
 }
 
-/** Undefined for a tag whose place among releases would be a guess. */
+/** Undefined for a tag that can't be ordered reliably. */
 export function parseRelease(tag: string): Release | undefined {
   const { prefix, version, numbers, stage: word, step, post, flavour = '', date } = RELEASE.exec(tag)?.groups ?? {};
   if (!version || !numbers || MOVING_WORD.test(flavour) || ONE_OFF_WORD.test(flavour)) return undefined;
@@ -48,7 +48,7 @@ export function compareReleases(a: Release, b: Release): number {
   return compare(a.semver, b.semver) || a.post - b.post || a.date - b.date;
 }
 
-/** The newest release after `current` in its flavour. It is never less mature: a final release gets no candidate. */
+/** The newest release after `current` in its flavour, never of an earlier stage: a final release gets no `rc`. */
 export function newestAfter(current: Release, tags: readonly string[]): Release | undefined {
   return tags
     .flatMap((tag) => parseRelease(tag) ?? [])
@@ -58,7 +58,7 @@ export function newestAfter(current: Release, tags: readonly string[]): Release 
     .at(-1);
 }
 
-/** Whether the reference may come to mean another image, or none: an unpinned nightly, or a name without a version. */
+/** Whether the image may be replaced or deleted: an unpinned nightly, or a name without a version. */
 export function isMutable({ tag = 'latest', digest }: ImageReference): boolean {
   return digest === undefined && !parseRelease(tag) && (MOVING_WORD.test(tag) || !/\d\.\d/.test(tag));
 }

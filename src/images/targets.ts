@@ -40,7 +40,7 @@ async function pinned(registry: Registry, key: string, reference: string): Promi
   return retagged(reference, image.tag, answer.value);
 }
 
-/** The image that a config is to get. Undefined when it has it. `--image` alone asks no registry. */
+/** The config's new image. Undefined if it already has that image. `--image` alone needs no registry. */
 export async function chosenImage(
   registry: Registry,
   named: NamedConfig,
@@ -49,7 +49,7 @@ export async function chosenImage(
   const old = named.config.image;
   const newer = choice.latest ? await newest(registry, named) : undefined;
   const wanted = choice.image ?? newer ?? old;
-  // A newer release must not quietly cost a config its pin.
+  // A config that is pinned to a digest stays pinned after an update.
   const pin = choice.pin || (newer !== undefined && old.includes('@'));
   const image = pin ? await pinned(registry, named.key, wanted) : wanted;
   return normalImage(image) === normalImage(old) ? undefined : image;

@@ -6,7 +6,7 @@ import type { Bump } from './bump/plan.ts';
 const STATUSES = {
   outdated: 'A newer release of the same flavour exists',
   missing: 'The registry no longer has the tag, and has no newer one',
-  mutable: 'The tag may move or vanish; `sweepgate bump KEY --pin` fixes its content',
+  mutable: 'The tag may be moved or deleted; `sweepgate bump KEY --pin` pins it to a digest',
   unordered: 'The tag is not a release that can be ordered, so nothing is guessed',
   invalid: 'The config or its image reference is malformed',
   unchecked: 'Could not check',

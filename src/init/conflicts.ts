@@ -14,14 +14,14 @@ function linesOf(value: Value | undefined, key = ''): string[] {
   return typeof value === 'string' ? [`${key}: ${value}`] : [];
 }
 
-/** A label that only a prompt or a message mentions starts nothing, unless the workflow waits for labels. */
+/** Our labels that the workflow uses. Text in a prompt or a message counts only if it runs on `labeled`. */
 function labelsActedOn(workflow: Value, { labels }: Settings): string[] {
   const on = valueAt(workflow, 'on');
   const events = isMap(on) ? Object.keys(on) : [on].flat();
   if (!PULL_REQUEST_EVENTS.some((event) => events.includes(event))) return [];
-  const waits = PULL_REQUEST_EVENTS.some((event) => [valueAt(on, event, 'types')].flat().includes('labeled'));
+  const runsOnLabeled = PULL_REQUEST_EVENTS.some((event) => [valueAt(on, event, 'types')].flat().includes('labeled'));
   const deciding = linesOf(workflow).filter(
-    (line) => waits || line.startsWith('if: ') || /\blabels\.\*\.name\b/.test(line),
+    (line) => runsOnLabeled || line.startsWith('if: ') || /\blabels\.\*\.name\b/.test(line),
   );
   const text = deciding.join('\n');
   const words = [...text.split(/[^\w-]+/), ...text.split(/['"]/)];
@@ -38,7 +38,7 @@ function statusesPosted(workflow: Value): string[] {
   return Object.values(STATUS_NAMES).filter((status) => names.includes(status) || posts(status));
 }
 
-/** The workflows that would do our work a second time. `ours` are the files of ours, which are meant to post our statuses. */
+/** The workflows that would duplicate our work. Those in `ours` are expected to post our statuses. */
 export function conflictingWorkflows(
   tree: Tree,
   settings: Settings,

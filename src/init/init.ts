@@ -34,7 +34,7 @@ function remainingSteps({ labels }: Settings, workflows: parts.Part[], branch: s
     `Create the labels: ${Object.keys({ ...labels.primary, ...labels.modifiers }).join(', ')}.`,
     `Make ${STATUS_NAMES.check} a required status of ${branch}, and ${STATUS_NAMES.signOff} too if owners must sign off.`,
     `Add the secrets that you need: ${parts.secretsIn(workflows).join(', ')}. ` +
-      "For one that the runners' own environment holds, set `secret-names: { NAME: '' }` and run `init --force`, or jobs get it empty.",
+      "If a secret is already in the runners' own environment, set `secret-names: { NAME: '' }` and run `init --force`, or jobs get it empty.",
     'Register self-hosted runners with the labels in runners.yaml, in a folder that the compute nodes mount.',
     "Under Settings > Actions > General, require approval for all outside contributors' runs: a pull request can " +
       "change the workflows that it runs. `/sweep` gives a commit the runner's account and its named secrets, so read the commit first.",

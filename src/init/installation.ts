@@ -24,7 +24,7 @@ const textPart = (file: string, text: string): Part => ({ file, content: new Tex
 
 export const textOf = ({ content }: Part): string => decode(content);
 
-/** A file or a folder of the package, as it would lie below `target`. */
+/** The files of one file or folder of the package, with their paths below `target`. */
 function shipped(source: Files, name: string, target: string): Part[] {
   if (!source.exists(name))
     throw new InputError(`this copy of sweepgate has no ${name}; run \`init\` from a clone or an installed package`);
@@ -32,7 +32,7 @@ function shipped(source: Files, name: string, target: string): Part[] {
   return files.map((file) => ({ file: path.posix.join(target, file), content: source.read(file) ?? new Uint8Array() }));
 }
 
-/** The shipped workflows name one secret for jobs, wherever such secrets are declared or handed on. */
+/** The placeholder for the jobs' secrets, wherever the shipped workflows declare them or pass them on. */
 const JOB_SECRET = 'HF_TOKEN';
 const SECRET_NAME = /(?<=\bsecrets\.)\w+/g;
 /** Matches a workflow that is only called. It gets its secrets from its caller, under sweepgate's names. */
@@ -49,7 +49,7 @@ function withSecrets(workflow: string, { launch, 'secret-names': names }: Settin
 }
 
 export function workflowParts(source: Files, settings: Settings, branch: string, uses?: ActionSource): Part[] {
-  // A branch filter is a pattern, in which `!` and `+` have a meaning. The quotes keep a name such as 1.0 text.
+  // A branch filter is a pattern, in which `!` and `+` are special. Quotes stop YAML reading 1.0 as a number.
   const filter = branch === 'main' ? branch : JSON.stringify(branch.replace(/[!+]/g, '\\$&'));
   return shipped(source, 'workflows', '.github').map((part) => {
     const text = withSecrets(textOf(part), settings)

@@ -14,7 +14,7 @@ import { objectIn, UnusableFile } from './rows/read.ts';
 import { withFields } from './rows/reading.ts';
 import { EVAL_META_FILE } from './rows/result-files.ts';
 
-/** Files by name. InferenceX's viewer fixes the names of both. */
+/** InferenceX's viewer requires these exact artifact names and file names. */
 export interface ArtifactContent {
   name: string;
   files: Record<string, string | Uint8Array>;
@@ -26,8 +26,8 @@ export function rowsOf(jobs: JobResult[], kind: Job['kind']): ValueMap[] {
 }
 
 /**
- * The viewer's ingest reads an eval from lm-eval's own files and the identity beside them. It takes that for the same
- * eval as our row only if the two agree, so a launcher's own identity gains the fields that it lacks.
+ * The viewer reads an eval from lm-eval's own files and the identity file beside them. It matches that eval to our
+ * row only if the two identities agree, so missing fields are added to a launcher's own identity file.
  */
 function evalFiles({ job, files, measurements }: JobResult, settings: Settings): ArtifactContent['files'] {
   const scored = measurements.filter(({ row }) => row);
@@ -85,7 +85,7 @@ function statsArtifact(jobs: JobResult[]): ArtifactContent | undefined {
   return { name: ARTIFACTS.stats.name, files: { [ARTIFACTS.stats.file]: toJson(Object.fromEntries(stats)) } };
 }
 
-/** None is empty: the viewer would take an empty `results_bmk` for all that there is. */
+/** No artifact is empty: the viewer would treat an empty `results_bmk` as the complete results. */
 export function sweepArtifacts(plan: Plan, jobs: JobResult[], server?: string): ArtifactContent[] {
   const rowArtifacts = (['benchmark', 'eval'] as const).flatMap((kind) => {
     const [rows, { name, file }] = [rowsOf(jobs, kind), ARTIFACTS[kind]];

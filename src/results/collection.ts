@@ -10,7 +10,7 @@ import type { Cause, Outcome } from './outcome.schema.ts';
 import type { JobFile } from './rows/stream.ts';
 import { causeOf } from './triage/causes.ts';
 
-/** A job's folder of a results directory. Its outcome is a fault where it can't be read. */
+/** A job's folder in a results directory. It has `fault` instead of `outcome` if the outcome can't be read. */
 export type JobFolder = { path: string } & (
   { outcome: Outcome; files: JobFile[]; fault?: undefined } | { outcome?: undefined; fault: Bilingual }
 );
@@ -30,22 +30,22 @@ export interface JobResult {
   faults: Bilingual[];
 }
 
-/** Every job of a plan, with what became of it. */
+/** Every job of a plan, with its result. */
 export interface Collection {
   jobs: JobResult[];
   notes: Bilingual[];
 }
 
 function judged(job: Job, outcome: Outcome, files: JobFile[], plan: Plan, notes: Bilingual[]): JobResult {
-  const { measurements, failure, notes: oddities } = judgeJob(job, files, plan.settings);
-  notes.push(...oddities);
+  const { measurements, failure, notes: jobNotes } = judgeJob(job, files, plan.settings);
+  notes.push(...jobNotes);
   const verdict = outcome.verdict === 'passed' && failure ? 'failed' : outcome.verdict;
   if (verdict !== 'failed') return { job, verdict, outcome, files, measurements, faults: [] };
   const ended = outcome.verdict === 'failed' ? outcome.cause : failure?.cause;
   const cause = ended ?? causeOf('unknown', outcome.reason?.en ?? '');
-  // That a crashed job left no files is no news.
-  const isNews = ({ kind }: { kind: string }): boolean => kind !== 'missing' || cause.id === failure?.cause.id;
-  const faults = measurements.flatMap(({ problem }) => (problem && isNews(problem) ? problem.text : []));
+  // Do not report missing files for a job that crashed.
+  const isReported = ({ kind }: { kind: string }): boolean => kind !== 'missing' || cause.id === failure?.cause.id;
+  const faults = measurements.flatMap(({ problem }) => (problem && isReported(problem) ? problem.text : []));
   return { job, verdict, outcome, files, measurements, cause, faults };
 }
 
@@ -67,23 +67,23 @@ function attemptOfFolder(path: string, id: string): number | undefined {
 function resultOf(job: Job, byJob: FoldersByJob, plan: Plan, notes: Bilingual[]): JobResult | undefined {
   const [own = [], broken = []] = [byJob.get(job.id), byJob.get(undefined)];
   const attempt = Math.max(0, ...own.map(({ outcome }) => outcome?.attempt ?? 0));
-  // An earlier attempt must not stand in for a later one that can't be read.
+  // If a later attempt can't be read, do not use an earlier one instead.
   const lost = broken.flatMap(({ path, fault }) =>
     fault && (attemptOfFolder(path, job.id) ?? 0) > attempt ? fault : [],
   );
   if (lost.length > 0) return withUnusableOutcome(job, plan, lost);
-  const [first, ...rivals] = own.filter(({ outcome }) => outcome?.attempt === attempt);
+  const [first, ...duplicates] = own.filter(({ outcome }) => outcome?.attempt === attempt);
   if (!first?.outcome) return undefined;
-  const rival = rivals.find(({ outcome }) => canonical(outcome) !== canonical(first.outcome));
-  if (!rival) return judged(job, first.outcome, first.files, plan, notes);
+  const conflicting = duplicates.find(({ outcome }) => canonical(outcome) !== canonical(first.outcome));
+  if (!conflicting) return judged(job, first.outcome, first.files, plan, notes);
   const text = {
-    en: `\`${first.path}\` and \`${rival.path}\` are different outcomes of attempt ${attempt}`,
-    zh: `\`${first.path}\` 和 \`${rival.path}\` 是第 ${attempt} 次运行的重复记录，且内容不一致`,
+    en: `\`${first.path}\` and \`${conflicting.path}\` are different outcomes of attempt ${attempt}`,
+    zh: `\`${first.path}\` 和 \`${conflicting.path}\` 是第 ${attempt} 次运行的重复记录，且内容不一致`,
   };
   return withUnusableOutcome(job, plan, [text]);
 }
 
-/** The doubts about the figures that are published. They come before other notes, since a comment cuts long lists. */
+/** Warnings about the published figures. They come before other notes, since a comment cuts long lists. */
 function warningsOf(jobs: JobResult[], { settings }: Plan): Bilingual[] {
   const tasks = jobs.flatMap(({ job, measurements }) =>
     measurements.flatMap(({ task }) => (task === undefined ? [] : { prefix: job.row['model-prefix'], task })),
@@ -98,7 +98,7 @@ function warningsOf(jobs: JobResult[], { settings }: Plan): Bilingual[] {
 const distinct = (texts: Bilingual[]): Bilingual[] =>
   [...groupBy(texts, ({ en }) => en).values()].map(([first]) => first);
 
-/** Counts what was found against the plan. `cancelled` says that the run was, which explains absent outcomes. */
+/** Matches the folders to the plan's jobs. `cancelled` means the run was cancelled, which explains absent outcomes. */
 export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false): Collection {
   const notes: Bilingual[] = [];
   const byJob = groupBy(folders, ({ outcome }) => outcome?.id);
@@ -116,11 +116,11 @@ export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false
 
   const named = new Set(jobs.flatMap(({ faults }) => faults));
   notes.push(...broken.flatMap(({ fault }) => (fault && !named.has(fault) ? fault : [])));
-  const strangers = [...byJob.keys()].filter((id) => id !== undefined && !found.has(id));
-  if (strangers.length > 0) {
+  const unplannedIds = [...byJob.keys()].filter((id) => id !== undefined && !found.has(id));
+  if (unplannedIds.length > 0) {
     notes.push({
-      en: `Outcomes of jobs that are not in the plan are left out: ${strangers.length}, such as \`${strangers[0]}\``,
-      zh: `有 ${strangers.length} 个任务记录不在计划内，已忽略，例如 \`${strangers[0]}\``,
+      en: `Outcomes of jobs that are not in the plan are left out: ${unplannedIds.length}, such as \`${unplannedIds[0]}\``,
+      zh: `有 ${unplannedIds.length} 个任务记录不在计划内，已忽略，例如 \`${unplannedIds[0]}\``,
     });
   }
   return { jobs, notes: distinct([...warningsOf(jobs, plan), ...notes]) };

@@ -11,7 +11,7 @@ import type { Summary } from './report/summary.schema.ts';
 export type BaselineOrigins = { reference: string; origins: Origin[] };
 
 export interface CauseGroup {
-  /** That of its first job. */
+  /** The cause of the group's first job. */
   cause: Cause;
   jobs: JobResult[];
 }
@@ -49,7 +49,7 @@ export function originsOf(points: ComparedPoint[]): Origin[] {
   return [...groupBy(origins, (origin) => JSON.stringify(origin)).values()].map(([first]) => first);
 }
 
-/** Where thresholds may fail a sweep, a baseline that can't be read must not pass it. */
+/** If failing thresholds are set, a sweep must not pass when its baseline can't be read. */
 export const isUnchecked = ({ plan, baselineFault }: Pick<SweepResult, 'plan' | 'baselineFault'>): boolean =>
   baselineFault !== undefined && Object.keys(plan.settings.baseline.fail).length > 0;
 

@@ -92,7 +92,7 @@ describeWith([...SLURM, 'unshare'], 'the slurm driver', () => {
     slurm.setNode((await until(() => bench.mark('node'))).trim(), 'down');
     const result = await done;
     expect(result.json().jobs[0]).toMatchObject({ verdict: 'passed', tries: 2 });
-    expect(result.stderr).toContain('A node failed under the job; starting again');
+    expect(result.stderr).toContain('A node failed while the job ran; starting again');
   });
 
   test('fails NODE_FAIL where retries are off', async () => {

@@ -19,13 +19,13 @@ import {
 
 export const LONGEST_WAIT_MS = 5 * 3_600_000;
 const POLL_MS = { least: 1000, most: 60_000 };
-/** A source may fail now and then during a wait, but a wrong address should not take hours to show. */
+/** A source may fail occasionally during a wait, but a wrong address must be reported in minutes, not hours. */
 const MOST_UNKNOWN_POLLS = 5;
 const LARGEST_TELEMETRY = 4 * 2 ** 20;
 
 type GateContext = Pick<Context, 'files' | 'log'>;
 
-/** What some jobs ask of one cluster, or of one partition of it. */
+/** The nodes that some jobs need on one cluster, or on one partition of it. */
 export interface Demand {
   id: string;
   source: 'telemetry' | 'sinfo' | 'none';
@@ -44,7 +44,7 @@ export interface GateOptions {
 
 export type ClusterVerdict = CapacityVerdict & { id: string };
 
-/** For every cluster that the jobs' labels reach, and every label that reaches none. */
+/** One demand for each cluster and partition that the jobs use, and one for each label without a cluster. */
 export function demandsOf(sweep: PlanJobs, only?: string[]): Demand[] {
   checkClusterIds(sweep, only);
   const controls = controlsOf(sweep).filter(({ cluster }) => only?.includes(cluster) ?? true);
@@ -59,8 +59,10 @@ export function demandsOf(sweep: PlanJobs, only?: string[]): Demand[] {
       exclude: group[0].target.facts.slurm?.exclude,
     }));
   });
-  const homeless = only ? [] : sweep.jobs.filter(({ clusters }) => clusters.length === 0).map(({ row }) => row.runner);
-  return [...demands, ...[...new Set(homeless)].map((id): Demand => ({ id, source: 'none', nodes: 1 }))];
+  const withoutCluster = only
+    ? []
+    : sweep.jobs.filter(({ clusters }) => clusters.length === 0).map(({ row }) => row.runner);
+  return [...demands, ...[...new Set(withoutCluster)].map((id): Demand => ({ id, source: 'none', nodes: 1 }))];
 }
 
 const unreadable = (source: string, { message }: Failure): NodeReading => ({
@@ -86,14 +88,14 @@ async function loadTelemetry({ files }: GateContext, ports: CapacityPorts, sourc
   return bytes;
 }
 
-/** Gives each cluster's verdict, after waiting while any is busy if `waitMs` allows. */
+/** Returns each cluster's verdict. Waits up to `waitMs` while any cluster is busy. */
 export async function capacity(
   context: GateContext,
   ports: CapacityPorts,
   demands: Demand[],
   { telemetry, waitMs = 0, signal, ...rules }: GateOptions & GateRules,
 ): Promise<ClusterVerdict[]> {
-  const look = async (): Promise<ClusterVerdict[]> => {
+  const poll = async (): Promise<ClusterVerdict[]> => {
     let loaded: Promise<Result<Uint8Array, Failure>> | undefined;
     const judge = async (demand: Demand): Promise<CapacityVerdict> => {
       if (demand.source === 'none') return NOT_CHECKED;
@@ -109,15 +111,18 @@ export async function capacity(
 
   const deadline = ports.clock.now() + Math.min(waitMs, LONGEST_WAIT_MS);
   const gap = Math.max(POLL_MS.least, Math.min(POLL_MS.most, waitMs / 20));
-  for (let unknown = 0, said = ''; ;) {
-    const verdicts = await look();
+  let unknownPolls = 0;
+  let lastMessage = '';
+  for (;;) {
+    const verdicts = await poll();
     const { verdict } = worstOf(verdicts);
-    unknown = verdict === 'unknown' ? unknown + 1 : 0;
+    unknownPolls = verdict === 'unknown' ? unknownPolls + 1 : 0;
     const left = deadline - ports.clock.now();
-    const isSettled = verdict === 'ready' || verdict === 'impossible' || unknown >= MOST_UNKNOWN_POLLS;
-    if (isSettled || left <= 0 || signal?.aborted) return verdicts;
-    const news = `Waiting for capacity: ${blockers(verdicts)}`;
-    if (news !== said) context.log.info((said = news));
+    const isFinal = verdict === 'ready' || verdict === 'impossible' || unknownPolls >= MOST_UNKNOWN_POLLS;
+    if (isFinal || left <= 0 || signal?.aborted) return verdicts;
+    const message = `Waiting for capacity: ${blockers(verdicts)}`;
+    if (message !== lastMessage) context.log.info(message);
+    lastMessage = message;
     await ports.clock.sleep(Math.min(gap, left), signal);
   }
 }
@@ -127,7 +132,7 @@ export function blockers(verdicts: ClusterVerdict[]): string {
   return closed.map(({ id, verdict, reason }) => `${id} is ${verdict}: ${reason.en}`).join('; ');
 }
 
-/** The gate for a plan, by its own settings. `demands` may be a part of `demandsOf(sweep)`. */
+/** The capacity gate with the plan's settings. `demands` may be a subset of `demandsOf(sweep)`. */
 export async function gate(
   context: GateContext,
   ports: CapacityPorts,

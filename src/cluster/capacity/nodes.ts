@@ -9,11 +9,11 @@ export interface NodeCounts {
 }
 type Group = Exclude<keyof NodeCounts, 'totalNodes'>;
 
-/** `--json` changes shape between releases and ignores filters; this form does neither. */
+/** The output of `--json` differs between Slurm releases and ignores filters. This format does neither. */
 export const SINFO_FORMAT = 'NodeList:|,StateComplete:|';
 
 const BROKEN = /^(down|error|drain\w*|fail\w*|not_responding|inval\w*)$/;
-const SET_ASIDE = /^(reserved|maint\w*|reboot\w*|power_down|powering_down|blocked|perfctrs)$/;
+const UNAVAILABLE = /^(reserved|maint\w*|reboot\w*|power_down|powering_down|blocked|perfctrs)$/;
 
 /** `state` is such as `idle+drain`; older releases mark an unresponsive node with `*`. */
 function groupOf(state: string): Group {
@@ -22,13 +22,13 @@ function groupOf(state: string): Group {
   if (state.includes('*') || words.some((word) => BROKEN.test(word))) return 'downNodes';
   if (base === 'allocated' || base === 'completing') return 'allocatedNodes';
   if (base === 'mixed') return 'mixedNodes';
-  if (/[$@^!%]/.test(state) || words.some((word) => SET_ASIDE.test(word))) return 'otherNodes';
-  // It is in service, but the last job is still leaving it, or the next has been promised it.
+  if (/[$@^!%]/.test(state) || words.some((word) => UNAVAILABLE.test(word))) return 'otherNodes';
+  // The node is in service, but its last job is still ending, or it is reserved for the next job.
   if (words.includes('completing') || words.includes('planned')) return 'allocatedNodes';
   return base === 'idle' ? 'idleNodes' : 'otherNodes';
 }
 
-/** Counts what `sinfo -N` printed, where a node has a line for each of its partitions. Undefined if it is not that. */
+/** Counts the output of `sinfo -N`, which has a line per node and partition. Undefined for any other text. */
 export function countNodes(output: string, excluded: readonly string[] = []): NodeCounts | undefined {
   const groups = new Map<string, Group>();
   for (const line of output.split('\n').filter((text) => text.trim() !== '')) {

@@ -18,7 +18,7 @@ const ClusterStatus = Type.Object({
   }),
 });
 
-/** Each cluster is held to its own shape, so that one broken entry closes only its own gate. */
+/** Each cluster is validated separately, so that one broken entry closes only that cluster's gate. */
 const Telemetry = Type.Object({
   kind: Type.Literal(TELEMETRY_KIND),
   generatedAt: Type.String({ pattern: '^\\d{4}-\\d\\d-\\d\\dT[\\d:.]+(Z|[+-]\\d\\d:\\d\\d)$' }),

@@ -18,7 +18,7 @@ const unusable = (en: string, zh: string): NodeReading => ({
 
 const fits = <T>(value: unknown, validator: Validator<T>): value is T => validator.errorsOf(value).length === 0;
 
-/** Only the place, since the values may be private. */
+/** Reports only where the error is, since the values may be private. */
 function malformed(value: unknown, validator: Validator<unknown>): NodeReading {
   const [error] = validator.errorsOf(value);
   const steps: unknown[] = error ? [...pathOf(error), error.params.missingProperty] : [];
@@ -26,7 +26,7 @@ function malformed(value: unknown, validator: Validator<unknown>): NodeReading {
   return unusable(`is malformed at ${place}`, `格式有误（${place}）`);
 }
 
-/** One cluster's nodes at the time `now`. Whatever is doubtful is a problem, never a free cluster. */
+/** One cluster's nodes at the time `now`. Doubtful data gives an error, and never counts as a free cluster. */
 export function readTelemetry(bytes: Uint8Array, id: string, now: number): NodeReading {
   const { value } = toResult(InputError, () => parseJson('the telemetry', bytes));
   if (value === undefined) return unusable('is not JSON', '不是有效的 JSON');

@@ -13,7 +13,7 @@ export interface CapacityVerdict {
   reason: Bilingual;
 }
 
-/** A cluster's nodes, or why there is nothing to go by. */
+/** A cluster's node counts, or why they are unknown. */
 export type NodeReading = Result<NodeCounts, Bilingual>;
 
 export type GateRules = Pick<Settings['capacity'], 'threshold-percent' | 'show-counts'>;
@@ -23,7 +23,7 @@ export const NOT_CHECKED: CapacityVerdict = {
   reason: { en: 'capacity not checked', zh: '未检查容量' },
 };
 
-/** Whether a cluster can take work whose widest job needs `nodes`. */
+/** Whether a cluster can accept jobs of which the largest needs `nodes`. */
 export function judgeCapacity({ value: counts, error }: NodeReading, nodes: number, rules: GateRules): CapacityVerdict {
   if (!counts) return { verdict: 'unknown', reason: error };
   const { totalNodes: total, idleNodes: idle } = counts;
@@ -48,7 +48,7 @@ export function judgeCapacity({ value: counts, error }: NodeReading, nodes: numb
   return say('ready', `a node is idle, and less than ${threshold} are in use`, `有空闲节点，且使用率低于 ${threshold}`);
 }
 
-/** The first of the worst. Nothing to judge is nothing in the way. */
+/** The worst verdict; of equal ones, the first. An empty list is ready. */
 export function worstOf(verdicts: readonly CapacityVerdict[]): CapacityVerdict {
   const rank = ({ verdict }: CapacityVerdict): number => VERDICTS.indexOf(verdict);
   return verdicts.reduce((worst, next) => (rank(next) > rank(worst) ? next : worst), verdicts[0] ?? NOT_CHECKED);

@@ -4,15 +4,15 @@ import { LaunchRecord } from '../run/launch-record.ts';
 import type { RunSession } from '../run/session.ts';
 
 export interface CleanOptions {
-  /** A run that counts as over even if its process is still there. */
+  /** A run that is treated as ended even if its process still exists. */
   owner?: ProcessId;
   dryRun?: boolean;
 }
 
-/** Cancels what runs that were killed have left, and nothing else. Says whether all of it is confirmed gone. */
-export async function clean(session: RunSession, { owner: over, dryRun }: CleanOptions = {}): Promise<boolean> {
+/** Cancels what killed runs left behind, and nothing else. Returns true if all of it is confirmed to be gone. */
+export async function clean(session: RunSession, { owner: ended, dryRun }: CleanOptions = {}): Promise<boolean> {
   const isOrphan = ({ stored: { owner } }: LaunchRecord): boolean =>
-    (owner.pid === over?.pid && owner.started === over.started) || !session.ports.processes.isAlive(owner);
+    (owner.pid === ended?.pid && owner.started === ended.started) || !session.ports.processes.isAlive(owner);
   const tags = new Set(LaunchRecord.all(session).flatMap((record) => (isOrphan(record) ? record.tag : [])));
   if (tags.size === 0) return true;
   // Read again: a record is final only once its owner is dead, and the owner may have closed it meanwhile.
@@ -20,17 +20,17 @@ export async function clean(session: RunSession, { owner: over, dryRun }: CleanO
   const orphans = records.filter(({ tag }) => tags.has(tag));
   const busyRunners = records.filter((record) => !orphans.includes(record)).map(({ stored }) => stored.runnerName);
 
-  const ends = orphans.map(async (record) => {
+  const confirmations = orphans.map(async (record) => {
     const { slurmJobId, runnerName, keep } = record.stored;
     const what = `${record.tag}${slurmJobId === undefined ? '' : ` (Slurm job ${slurmJobId})`}`;
     session.context.log.notice(`${dryRun ? 'would clean' : 'cleaning'} up ${what}, which a killed run left`);
     if (dryRun) return true;
-    // By now, jobs with the runner's name are those of its next job.
+    // The runner has started another job, and Slurm jobs with the runner's name belong to that job.
     if (busyRunners.includes(runnerName)) record.stored.runnerName = undefined;
-    // A results folder that has been removed is not brought back.
+    // Do not recreate a results folder that has been removed.
     if (keep && !session.context.files.exists(path.dirname(keep.log))) record.stored.keep = undefined;
     await record.close();
     return record.stop();
   });
-  return (await Promise.all(ends)).every(Boolean);
+  return (await Promise.all(confirmations)).every(Boolean);
 }

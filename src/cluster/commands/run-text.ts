@@ -13,7 +13,7 @@ export function runSummary(outcomes: Outcome[]): string {
   return `${pluralize(outcomes.length, 'job')}: ${counts.join(', ')}`;
 }
 
-/** Quoted as for a shell, so that the bounds of every word and value show. */
+/** Quoted as for a shell, so that the reader sees where each word and value ends. */
 export function dryRunText(launches: PlannedLaunch[]): string {
   const blocks = launches.map(({ id, driver, setup, argv, cwd, env, files }) => [
     `${id} (${driver})`,

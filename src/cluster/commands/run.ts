@@ -21,7 +21,7 @@ import type { RunSession } from '../run/session.ts';
 import { clean } from './clean.ts';
 import { stageImages } from './stage.ts';
 
-/** Slurm keeps jobs apart. Processes on one machine would disturb each other's figures. */
+/** Slurm isolates jobs. Other drivers run one at a time, since processes on one machine disturb each other. */
 const PARALLEL_ON_SLURM = 32;
 
 export interface RunOptions extends HostHint {
@@ -32,13 +32,13 @@ export interface RunOptions extends HostHint {
   /** Also run the jobs that have passed before. */
   fresh?: boolean;
   attempt?: number;
-  /** Without it there is no gate. */
+  /** If absent, capacity is not checked. */
   gate?: GateOptions;
   stage: boolean;
 }
 
 /** The jobs that `canRun`. `none` is the error when there are none, and `others` describes the rest in a notice. */
-function jobsThat(
+function runnableJobs(
   { context }: RunSession,
   jobs: Job[],
   canRun: (job: Job) => boolean,
@@ -55,7 +55,7 @@ function jobsThat(
 function jobsOfRunner(session: RunSession, plan: Plan, jobs: Job[], runner: string): Job[] {
   if (!Object.values(plan.runners.labels).flat().includes(runner)) return jobs;
   const runners = new Runners(plan.runners);
-  return jobsThat(session, jobs, ({ row }) => (runners.names(row.runner) ?? [row.runner]).includes(runner), {
+  return runnableJobs(session, jobs, ({ row }) => (runners.names(row.runner) ?? [row.runner]).includes(runner), {
     none: `${runner} has none of the runner labels of these jobs`,
     others: `with labels that ${runner} lacks`,
   });
@@ -63,7 +63,7 @@ function jobsOfRunner(session: RunSession, plan: Plan, jobs: Job[], runner: stri
 
 function jobsOfCluster(session: RunSession, plan: Plan, jobs: Job[], cluster: string): Job[] {
   checkClusterIds(plan, [cluster]);
-  return jobsThat(session, jobs, ({ clusters }) => clusters.includes(cluster), {
+  return runnableJobs(session, jobs, ({ clusters }) => clusters.includes(cluster), {
     none: `none of these jobs can run on ${cluster}`,
     others: 'for other clusters',
   });
@@ -72,7 +72,7 @@ function jobsOfCluster(session: RunSession, plan: Plan, jobs: Job[], cluster: st
 function chosenJobs(session: RunSession, plan: Plan, { job: id, cluster, runner }: RunOptions): Job[] {
   const named = id === undefined ? plan.jobs : [jobWithId(plan, id)];
   const jobs = cluster === undefined ? named : jobsOfCluster(session, plan, named, cluster);
-  // One job is what a workflow runs, and there GitHub has matched the runner's labels itself.
+  // A workflow runs a single job, and GitHub has already matched the runner's labels.
   return runner === undefined || id !== undefined ? jobs : jobsOfRunner(session, plan, jobs, runner);
 }
 
@@ -91,7 +91,7 @@ function taskOf(session: RunSession, plan: Plan, record: JobRecord, options: Run
     checkLaunch(session, assignment);
     return { assignment, record };
   } catch (error) {
-    // A workflow's report knows of a job only by its outcome.
+    // Write an outcome, since a workflow's report learns about a job only from that.
     if (options.job !== undefined && !record.isDone) {
       const { reason } = notStarted(asFailure(error).message);
       const cause = triage({ log: '', reason }, plan.settings);
@@ -101,8 +101,8 @@ function taskOf(session: RunSession, plan: Plan, record: JobRecord, options: Run
   }
 }
 
-/** Two runs would both spend the GPUs, and each would remove the other's results. */
-function checkAlone(session: RunSession, records: JobRecord[]): void {
+/** Two runs of one job would both use GPU time, and each would remove the other's results. */
+function assertNoOtherRun(session: RunSession, records: JobRecord[]): void {
   const folders = new Set(records.map(({ folder }) => folder));
   for (const { stored } of LaunchRecord.all(session)) {
     const folder = stored.keep && path.dirname(stored.keep.log);
@@ -126,13 +126,13 @@ export async function run(session: RunSession, plan: Plan, options: RunOptions):
   const jobs = chosenJobs(session, plan, options);
   await clean(session);
 
-  const isWhole = options.job === undefined;
+  const isWholePlan = options.job === undefined;
   const records = jobs.map((job) => new JobRecord(session, results, job, options.attempt));
-  checkAlone(session, records);
-  const due = records.filter((record) => !isWhole || options.fresh || !record.isDone);
-  const passed = records.length - due.length;
+  assertNoOtherRun(session, records);
+  const pending = records.filter((record) => !isWholePlan || options.fresh || !record.isDone);
+  const passed = records.length - pending.length;
   if (passed > 0) context.log.notice(`${pluralize(passed, 'job')} passed in an earlier run; --fresh runs all again`);
-  const tasks = due.map((record) => taskOf(session, plan, record, options));
+  const tasks = pending.map((record) => taskOf(session, plan, record, options));
   const parallel = parallelOf(plan, tasks, options);
   if (tasks.length > 0) warnOfEmptySubmodules(session, plan);
 
@@ -146,9 +146,9 @@ export async function run(session: RunSession, plan: Plan, options: RunOptions):
   if (options.stage) await stageImages(session, assignments);
 
   const canary =
-    isWhole && plan.canary !== null ? (jobs.find(({ id }) => id === plan.canary) ?? canaryOf(jobs)) : undefined;
+    isWholePlan && plan.canary !== null ? (jobs.find(({ id }) => id === plan.canary) ?? canaryOf(jobs)) : undefined;
   const { failFast } = plan.policy;
-  const follow = options.follow ?? !isWhole;
+  const follow = options.follow ?? !isWholePlan;
   const outcomes = await runJobs(session, tasks, { canary: canary?.id, failFast, parallel, follow });
   const byId = new Map(outcomes.map((outcome) => [outcome.id, outcome]));
   return records.flatMap(({ job, earlier }) => byId.get(job.id) ?? earlier ?? []);

@@ -36,13 +36,13 @@ export interface StagedImage {
   import: Squash['import'];
 }
 
-interface Need extends StagedImage {
+interface NeededImage extends StagedImage {
   squash: Squash;
   /** A job that needs it, whose cluster and partition the import uses. */
   assignment: Assignment;
 }
 
-function needsOf({ context }: RunSession, assignments: Assignment[]): Need[] {
+function neededImages({ context }: RunSession, assignments: Assignment[]): NeededImage[] {
   const needs = assignments.flatMap((assignment) => {
     const { job, target, recipe, host } = assignment;
     const squash = target.facts.slurm?.squash;
@@ -52,20 +52,20 @@ function needsOf({ context }: RunSession, assignments: Assignment[]): Need[] {
         `\`submit-host\` can't fill the node-local ${squash.dir} of ${target.cluster}; use \`all-nodes\``,
       );
     const runtime = runtimeOf(target);
-    return imagesOf(job, target, recipe).map((image): Need => {
+    return imagesOf(job, target, recipe).map((image): NeededImage => {
       const uri = importAddress(runtime, image);
       const file = runtime.stagedFile(image, squash, homeOf(host));
       return { cluster: target.cluster ?? null, image, uri, file, import: squash.import, squash, assignment };
     });
   });
-  const without = assignments.filter(({ target }) => !target.facts.slurm?.squash);
-  const names = new Set(without.map(({ target, job }) => target.cluster ?? job.row.runner));
+  const unstaged = assignments.filter(({ target }) => !target.facts.slurm?.squash);
+  const names = new Set(unstaged.map(({ target, job }) => target.cluster ?? job.row.runner));
   if (names.size > 0) context.log.notice(`images not staged on ${[...names].join(', ')}: no \`slurm.squash\` is set`);
   return [...groupBy(needs, ({ cluster, file }) => `${cluster} ${file}`).values()].map(([first]) => first);
 }
 
 /** Runs the staging script here or on a compute node. */
-async function runScript(session: RunSession, need: Need, onNode: boolean): Promise<[LaunchExit, string]> {
+async function runScript(session: RunSession, need: NeededImage, onNode: boolean): Promise<[LaunchExit, string]> {
   const { assignment, image, squash } = need;
   const { plan, job, target, host } = assignment;
   const record = LaunchRecord.open(session);
@@ -83,7 +83,7 @@ async function runScript(session: RunSession, need: Need, onNode: boolean): Prom
     if (onNode) {
       const allocation = { subject: 'stage', partition: partitionOf(job, target), nodes: 1, gpus: 0, minutes };
       const batch = batchLaunch(target.facts.slurm ?? {}, allocation, record, { ...here, commands: [argv] });
-      // Takes a shorter limit where the partition allows no longer one.
+      // Accept a shorter time limit if the partition does not allow ours.
       batch.argv.splice(1, 0, '--time-min=10');
       exit = await execution.sbatch({ ...batch, files: { ...files, ...batch.files } }, minutes);
     } else {
@@ -96,12 +96,12 @@ async function runScript(session: RunSession, need: Need, onNode: boolean): Prom
   }
 }
 
-/** What is wrong with an image that is missing and that we may not import. Other failures are thrown. */
-async function stageOne(session: RunSession, need: Need): Promise<string | undefined> {
+/** Returns a message if the image is missing and we may not import it. Other failures are thrown. */
+async function stageOne(session: RunSession, need: NeededImage): Promise<string | undefined> {
   const { squash, image, file, uri } = need;
   const onNode = isPerNode(squash) || squash.import === 'compute';
   if (onNode && !isPerNode(squash) && session.context.files.exists(file)) {
-    // The file is visible from here, so a whole one needs no wait in the queue.
+    // The file is visible from this machine. If it is complete, no job has to wait in the queue.
     const [check] = await runScript(session, { ...need, squash: { ...squash, import: 'pre-staged' } }, false);
     if (check.verdict === 'passed') return undefined;
   }
@@ -113,13 +113,13 @@ async function stageOne(session: RunSession, need: Need): Promise<string | undef
   throw exit.exitCode === TRY_LATER ? new ServiceError(message) : new InputError(message);
 }
 
-/** Makes sure of every image that these jobs need, each once. */
+/** Checks or imports every image that these jobs need, each once. */
 export async function stageImages(
   session: RunSession,
   assignments: Assignment[],
   dryRun = false,
 ): Promise<StagedImage[]> {
-  const needs = needsOf(session, assignments);
+  const needs = neededImages(session, assignments);
   const missing: string[] = [];
   for (const need of dryRun ? [] : needs.filter(({ squash }) => squash.import !== 'unchecked')) {
     const fault = await stageOne(session, need);
@@ -145,6 +145,10 @@ export async function stage(
   const placed = clusters.flatMap((cluster) =>
     jobsOn(plan, cluster).map((job) => assign(session, plan, job, { cluster })),
   );
-  const homeless = options.clusters ? [] : plan.jobs.filter((job) => job.clusters.length === 0);
-  return stageImages(session, [...placed, ...homeless.map((job) => assign(session, plan, job, {}))], options.dryRun);
+  const withoutCluster = options.clusters ? [] : plan.jobs.filter((job) => job.clusters.length === 0);
+  return stageImages(
+    session,
+    [...placed, ...withoutCluster.map((job) => assign(session, plan, job, {}))],
+    options.dryRun,
+  );
 }

@@ -6,7 +6,7 @@ import type { Execution } from '../run/execution.ts';
 
 /** A way to start jobs. */
 export interface Driver {
-  /** Then the gate asks `sinfo` by default, many jobs run at once, and a job's files may show up late. */
+  /** If true, the gate asks `sinfo` by default, many jobs run at once, and a job's files may appear late. */
   usesSlurm: boolean;
   /** What a job runs: the setting `command`, or its recipe. */
   runs: 'command' | 'recipe';

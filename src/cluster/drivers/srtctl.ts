@@ -109,7 +109,7 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
       ['git', 'checkout', '--quiet', '--detach', revision],
       ...install,
     ],
-    // JSON is YAML, and no YAML 1.1 reader takes its quoted `4:00:00` for a number.
+    // JSON is valid YAML, and its quotes stop a YAML 1.1 parser from reading `4:00:00` as a number.
     files: { [settingsFile]: toJson(clusterFile(assignment, dir, clone)) },
     argv: [path.join(clone, '.venv/bin/srtctl'), 'apply', '-f', selected, '--tags', tags.join(',')],
     cwd: clone,
@@ -148,7 +148,7 @@ export function contractName(job: Job, file: string): string | undefined {
 
 async function execute(execution: Execution, launch: Launch, { job: planned }: Assignment): Promise<LaunchExit> {
   execution.progress.say('installing srt-slurm');
-  // First, since `make setup` asks questions where it finds no srtslurm.yaml.
+  // Write the files first, since `make setup` prompts for input if there is no srtslurm.yaml.
   execution.write(launch);
   const setupLog = path.join(execution.record.folder, 'setup.log');
   for (const argv of launch.setup) {

@@ -5,7 +5,7 @@ import { clusterLabel, Runners } from '../../project/runners/runners.ts';
 import type { Assignment, LaunchDir } from './launch.ts';
 import type { LaunchTarget, PlanJobs } from './target.ts';
 
-/** The runner's name up to its first `_`. Without a runner, the first that could have taken the job stands in. */
+/** The runner's name up to its first `_`. Without a runner, uses the first one that could run the job. */
 export function runnerFamily(sweep: PlanJobs, job: Job, target: LaunchTarget, runner: string | undefined): string {
   const runners = new Runners(sweep.runners);
   const names = runners.names(job.row.runner) ?? [job.row.runner];
@@ -17,7 +17,7 @@ export function runnerFamily(sweep: PlanJobs, job: Job, target: LaunchTarget, ru
 export function commandOf(sweep: PlanJobs, job: Job, target: LaunchTarget, runner: string | undefined): string[] {
   if (!target.command) {
     throw new InputError(
-      `nothing says what ${job.name} runs: set \`launch.command\` in configs/sweepgate.yaml, such as [bash, launch.sh]`,
+      `no command is set for ${job.name}: set \`launch.command\` in configs/sweepgate.yaml, such as [bash, launch.sh]`,
     );
   }
   const family = runnerFamily(sweep, job, target, runner);
@@ -31,6 +31,6 @@ export function scriptOf([program = '', argument = '']: string[]): string | unde
   return isFile ? path.posix.normalize(script) : undefined;
 }
 
-/** Outside a runner the name is made up: borrowing a real one would get that runner's Slurm jobs cancelled. */
+/** Outside a runner, a name is generated: using a real runner's name would cancel that runner's Slurm jobs. */
 export const runnerNameOf = ({ plan, job, target, runner }: Assignment, { tag }: LaunchDir): string =>
   runner ?? `${runnerFamily(plan, job, target, undefined)}_${tag}`;

@@ -23,7 +23,7 @@ const ORDINARY_FAMILIES = /^(LC_[A-Z]+|ENROOT_[A-Z]+_PATH)$/;
 
 /** Empty outside a workflow. */
 const WORKFLOW_RUN_VARIABLES = ['GITHUB_ACTIONS', 'GITHUB_RUN_ID', 'GITHUB_RUN_ATTEMPT'];
-/** Hiding a shorter value would garble the log and guard nothing. */
+/** Hiding a shorter value would make the log unreadable and protect nothing. */
 const SHORTEST_SECRET = 4;
 export const HIDDEN = '***';
 
@@ -35,7 +35,7 @@ export function inherited(host: HostEnvironment, named: readonly string[] = []):
   );
 }
 
-/** The host's share and the cluster's `env`. `defaults` beat the host's ordinary variables, but not those asked for by name. */
+/** The allowed host variables and the cluster's `env`. `defaults` override host variables, except named ones. */
 export function targetEnvironment(
   host: HostEnvironment,
   { launch }: Settings,
@@ -85,7 +85,7 @@ function jobEnvironment(assignment: Assignment, dir: LaunchDir): Variables {
 export const launchOf = (assignment: Assignment, dir: LaunchDir): Launch =>
   driverOf(assignment.target).launch(assignment, dir, jobEnvironment(assignment, dir));
 
-/** Hides the values of the named variables, line by line, since logs are read so. */
+/** Hides the values of the named variables. Each line of a value is hidden separately, as logs are read by line. */
 export function redactor(host: HostEnvironment, secrets: readonly string[]): (text: string) => string {
   const values = secrets
     .flatMap((name) => host[name]?.split('\n') ?? [])

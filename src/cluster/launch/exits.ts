@@ -10,7 +10,7 @@ export type LaunchExit =
       reason: Bilingual;
       slurmState?: string;
       exitCode?: number;
-      /** Where the way it ended says more than its log could. */
+      /** Set if the cause is already known, so that the log need not be searched for it. */
       blocker?: 'slurm-refused' | 'workspace-unseen';
     };
 
@@ -23,7 +23,7 @@ const failed = (en: string, zh: string): LaunchExit & { verdict: 'failed' } => (
 
 export const STOPS = {
   interrupted: { en: 'the run was interrupted', zh: '运行被中断' },
-  unfinished: { en: 'the run had reached no verdict on it', zh: '运行尚未给出该任务的结果' },
+  unfinished: { en: 'the run has not recorded a result for this job', zh: '运行尚未给出该任务的结果' },
   failFast: { en: 'another job failed, and the sweep is fail-fast', zh: '其他任务失败，且本次扫描启用了快速失败' },
   canary: { en: 'the canary did not pass', zh: '金丝雀任务未通过' },
 } satisfies Record<string, Bilingual>;

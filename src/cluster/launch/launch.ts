@@ -15,7 +15,7 @@ export interface Assignment {
   host: HostEnvironment;
 }
 
-/** The unique tag of one launch, and the folder that it has to itself. */
+/** The unique tag of one launch, and its private folder. */
 export interface LaunchDir {
   tag: string;
   folder: string;
@@ -39,13 +39,13 @@ export const logOf = ({ folder }: LaunchDir): string => path.join(folder, 'job.l
 
 export const homeOf = (host: HostEnvironment): string => host.HOME ?? '/';
 
-/** The tag is last, where a clean-up looks for it. */
+/** The tag comes last, because the clean-up looks for it there. */
 export const slurmName = (subject: string, { tag }: LaunchDir): string => `${subject}.${tag}`;
 
 const quoted = (word: string): string =>
   /^[\w%+,./:@-][\w%+,./:=@-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-/** Words as a POSIX shell reads them back. shell-quote is no use here: it leaves a backslash before each `!`. */
+/** Quotes words for a POSIX shell. shell-quote is not used, because it leaves a backslash before each `!`. */
 export const shellLine = (words: readonly string[]): string => words.map(quoted).join(' ');
 
 export const CONTAINER_WORKSPACE = '/workspace';

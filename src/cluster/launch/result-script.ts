@@ -7,7 +7,7 @@ import { scriptOf } from './command.ts';
 
 export type JobKind = Settings['results']['artifacts'][string]['jobs'][number];
 
-/** By the words that the settings use. */
+/** The job's kind, as the settings name it. */
 export function kindOf({ kind, row }: Job): JobKind {
   if (kind === 'eval') return kind;
   return isAgentic(row) ? 'agentic' : 'fixed';
@@ -18,7 +18,7 @@ export function resultScriptOf({ settings: { results } }: Plan, job: Job): strin
   return results.processing.jobs.some((kind) => kind === kindOf(job)) ? results.process : undefined;
 }
 
-/** The project's file that it runs for some job of a plan, from the repository root. */
+/** The result script's path from the repository root, if any job of the plan runs it. */
 export function resultScriptFile(plan: Plan): string | undefined {
   const command = plan.jobs.map((job) => resultScriptOf(plan, job)).find(Boolean);
   const script = command && scriptOf(command);
@@ -28,7 +28,7 @@ export function resultScriptFile(plan: Plan): string | undefined {
 export const resultScriptMustPass = ({ policy, settings }: Plan): boolean =>
   policy.resultScriptMustPass ?? settings.results.processing['must-pass'];
 
-/** One that must pass must also be there. */
+/** A script that must pass must also exist. */
 export const resultScriptMayBeAbsent = (plan: Plan): boolean =>
   plan.settings.results.processing['if-present'] && !resultScriptMustPass(plan);
 

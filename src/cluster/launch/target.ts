@@ -37,10 +37,14 @@ export function targetOn({ runners, settings }: PlanJobs, job: Job, cluster: str
 
 /** Where a job runs. A label may reach several clusters, and then the runner's name or the user says which. */
 export function targetOf(sweep: PlanJobs, job: Job, { cluster, runner }: HostHint): LaunchTarget {
-  const homes = runner === undefined ? [] : new Runners(sweep.runners).clustersOf(runner);
-  const known = cluster ?? job.clusters.find((id) => homes.includes(id));
+  const runnerClusters = runner === undefined ? [] : new Runners(sweep.runners).clustersOf(runner);
+  const known = cluster ?? job.clusters.find((id) => runnerClusters.includes(id));
   if (known !== undefined) return targetOn(sweep, job, known);
-  if (runner !== undefined && homes.length === 0 && new Runners(sweep.runners).names(job.row.runner)?.includes(runner))
+  if (
+    runner !== undefined &&
+    runnerClusters.length === 0 &&
+    new Runners(sweep.runners).names(job.row.runner)?.includes(runner)
+  )
     return targetOn(sweep, job, undefined);
 
   const [first = targetOn(sweep, job, undefined), ...others] = job.clusters.map((id) => targetOn(sweep, job, id));
@@ -66,7 +70,7 @@ export function checkClusterIds({ runners, settings }: PlanJobs, asked: readonly
   refuse(asked, '');
 }
 
-/** The longest that a job can take: every try may wait in the queue, then run to its limit and be cancelled. */
+/** The longest that a job can take: every try may wait in the queue, run to its time limit and be cancelled. */
 export function longestMinutes(job: Job, { launch }: Settings): number {
   return Math.ceil((launch.retries + 1) * (launch['queue-minutes'] + job.timeLimitMinutes + 5));
 }

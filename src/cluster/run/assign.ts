@@ -12,7 +12,7 @@ import { newLaunchDir } from './launch-record.ts';
 import { findResultScript } from './result-script.ts';
 import type { RunSession } from './session.ts';
 
-/** From the checkout, where it must be what was planned. Only srtctl and staging need it. */
+/** Reads the recipe from the checkout, where it must match the plan. Only srtctl and staging need it. */
 function recipeOf({ git }: Context, { recipe: planned }: Job, target: LaunchTarget): Recipe | undefined {
   if (!planned || (driverOf(target).runs !== 'recipe' && !target.facts.slurm?.squash)) return undefined;
   const bytes = git.workingTree().read(planned.file);
@@ -29,7 +29,7 @@ export function assign({ context, ports }: RunSession, plan: Plan, job: Job, whe
   return { plan, job, target, recipe: recipeOf(context, job, target), runner: where.runner, host: ports.env };
 }
 
-/** Throws for a job that would fail at launch, so that none is queued beside it. */
+/** Throws for a job that would fail at launch, before any other job is queued. */
 export function checkLaunch(session: RunSession, assignment: Assignment): void {
   const { plan, job, target, runner } = assignment;
   const { git, files } = session.context;

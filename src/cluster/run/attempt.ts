@@ -29,7 +29,7 @@ interface KeptResults {
   scriptFailures: Bilingual[];
 }
 
-/** One launch of a job, from the copy of its workspace to its verdict. `folder` is its own in the results. */
+/** One launch of a job, from copying its workspace to its verdict. `folder` is the job's results folder. */
 export class LaunchAttempt {
   private readonly record: LaunchRecord;
   private readonly execution: Execution;
@@ -90,17 +90,17 @@ export class LaunchAttempt {
   /** A shared file system may show a node's last writes only a moment later. */
   private async awaitResults(exit: LaunchExit): Promise<{ outputs: JobOutputs; verdict?: JobVerdict }> {
     const { session, assignment } = this;
-    const patience = exit.verdict === 'passed' && driverOf(assignment.target).usesSlurm ? FILE_SYNC_POLLS : 0;
+    const mostPolls = exit.verdict === 'passed' && driverOf(assignment.target).usesSlurm ? FILE_SYNC_POLLS : 0;
     for (let polls = 0; ; polls++) {
       const outputs = this.outputs();
       if (exit.verdict === 'cancelled') return { outputs };
       const verdict = this.judge(outputs.results);
-      if (verdict.failure?.cause.id !== 'bad-results' || polls >= patience) return { outputs, verdict };
+      if (verdict.failure?.cause.id !== 'bad-results' || polls >= mostPolls) return { outputs, verdict };
       await session.ports.clock.sleep(assignment.plan.settings.launch['poll-seconds'] * 1000, session.signal);
     }
   }
 
-  /** Copies the results out of the workspace first, so that nothing that the team's script does can lose them. */
+  /** Copies the results out of the workspace first, so that the team's result script can't destroy them. */
   private async keepResults(exit: LaunchExit): Promise<KeptResults> {
     const { session, assignment, folder } = this;
     const { outputs, verdict } = await this.awaitResults(exit);

@@ -11,17 +11,17 @@ import { watch } from './watch-slurm.ts';
 
 const TICK_MS = 200;
 const SUBMIT_MINUTES = 10;
-/** How many polls a shared file system gets to show what a node has written. */
+/** How many polls to wait for a shared file system to show what a node has written. */
 export const FILE_SYNC_POLLS = 6;
 
 export interface ProgressSink {
   /** Progress, in a few words. */
-  say(news: string): void;
-  /** Gets the log's lines as they come, if anyone follows it. */
+  say(message: string): void;
+  /** Receives each new line of the log. Absent if the log is not followed. */
   show?: (line: string) => void;
 }
 
-/** The steps from which a driver builds one launch. The record's owner stops whatever still runs afterwards. */
+/** The steps from which a driver builds one launch. The record's owner stops any process that is left afterwards. */
 export class Execution {
   outputFolder?: OutputFolder;
   private readonly tails: Tail[] = [];
@@ -53,7 +53,7 @@ export class Execution {
     return readLog(this.session.ports.workspaces, log);
   }
 
-  /** Runs a command here once the launch has been halted, and ends whatever that leaves running. */
+  /** Runs a local command after the launch has been stopped, and ends any process that the command leaves. */
   async followUp(launch: Launch, minutes: number): Promise<LaunchExit> {
     const { record, session } = this;
     record.save({ group: undefined, submitting: false });
@@ -65,7 +65,6 @@ export class Execution {
     }
   }
 
-  /** Shows what the logs have gained. */
   showNewLines(toEnd = false): void {
     for (const tail of this.tails) tail.showNewLines(toEnd);
   }
@@ -83,28 +82,28 @@ export class Execution {
 
   async command({ argv, cwd, env }: Launch, log: string, minutes: number, isKept = true): Promise<LaunchExit> {
     const { processes, clock } = this.session.ports;
-    const early = this.session.stopped();
-    if (early) return early;
+    const stopped = this.session.stopped();
+    if (stopped) return stopped;
     if (isKept) this.follow(log);
-    const held = await processes.hold(argv, { cwd, env, log });
+    const child = await processes.hold(argv, { cwd, env, log });
     try {
-      this.record.save({ group: held.id });
+      this.record.save({ group: child.id });
     } catch (error) {
-      await processes.stopGroup(held.id);
+      await processes.stopGroup(child.id);
       throw error;
     }
-    held.proceed();
+    child.proceed();
 
-    const over = new AbortController();
-    void held.exit.then(() => over.abort());
+    const finished = new AbortController();
+    void child.exit.then(() => finished.abort());
     const deadline = clock.now() + minutes * 60_000;
-    while (!over.signal.aborted) {
-      const cut = this.session.stopped() ?? (clock.now() > deadline ? timedOut(minutes) : undefined);
-      if (cut) return cut;
-      await clock.sleep(TICK_MS, over.signal);
+    while (!finished.signal.aborted) {
+      const interruption = this.session.stopped() ?? (clock.now() > deadline ? timedOut(minutes) : undefined);
+      if (interruption) return interruption;
+      await clock.sleep(TICK_MS, finished.signal);
       this.showNewLines();
     }
-    const { code, signal } = await held.exit;
+    const { code, signal } = await child.exit;
     return exited(path.basename(argv[0] ?? ''), code, signal);
   }
 
@@ -120,13 +119,13 @@ export class Execution {
     const { session, record, settings: launch } = this;
     record.save({ slurmJobId: id });
     this.follow(log);
-    const say = (news: string): void => this.progress.say(news);
+    const say = (message: string): void => this.progress.say(message);
     say(`submitted as Slurm job ${id}`);
     const { exit, hasLeftSlurm } = await watch(session, { id, minutes, launch, say, tick: () => this.showNewLines() });
     if (hasLeftSlurm) record.save({ inSlurm: false });
     if (exit.verdict !== 'failed' || exit.slurmState !== 'FAILED') return exit;
 
-    // Slurm creates the log before the job starts, so a node that ran it and left none has another file system.
+    // Slurm creates the log before the job starts. If there is none, the node uses a different file system.
     for (let polls = 0; !session.context.files.exists(log); polls++) {
       if (polls === FILE_SYNC_POLLS) return workspaceUnseen(id, record.stored.work);
       await session.ports.clock.sleep(launch['poll-seconds'] * 1000, session.signal);

@@ -26,7 +26,7 @@ export interface OutputFolder {
   resultName(file: string): string | undefined;
 }
 
-/** Where the files are that a job wrote. */
+/** The paths of the files that a job wrote. */
 export interface JobOutputs {
   /** By the name that each gets in the job's results folder. */
   results: Map<string, string>;
@@ -39,8 +39,8 @@ export interface JobOutputs {
 export const noOutputs = (): JobOutputs => ({ results: new Map(), others: new Map(), written: new Map() });
 
 /**
- * lm-eval writes `<output folder>/<model>/results_<time>.json`. Such files count where there are no scores at the top,
- * since launchers that move them there often leave copies, and other programs use such names too. All are kept.
+ * lm-eval writes `<output folder>/<model>/results_<time>.json`. Such files are results only if no top-level file has
+ * scores: launchers that move them up often leave copies, and other programs use such names too. All are kept.
  */
 function addNestedEvalResults(files: Files, { results, others, written }: JobOutputs): void {
   const contentOf = (source: string): string => evalContentOf(jobFile(files, source, source));
@@ -50,7 +50,7 @@ function addNestedEvalResults(files: Files, { results, others, written }: JobOut
     const name = `results_${folder?.replace(/[^\w.-]/g, '_').slice(-LONGEST_FOLDER)}_${rest}`;
     return folder === undefined ? [] : { file, source, name, content: contentOf(source) };
   });
-  // One that can't be read is the cause to name, when nothing else has scores.
+  // If no file has scores, use the unreadable ones, so that the failure names them.
   const wanted = nested.some(({ content }) => content === 'scores') ? 'scores' : 'unreadable';
   for (const { file, source, name, content } of nested) {
     if (!isAtTop && content === wanted) results.set(name, source);
@@ -58,7 +58,7 @@ function addNestedEvalResults(files: Files, { results, others, written }: JobOut
   }
 }
 
-/** `before` lists the workspace as it was copied.  */
+/** `before` lists the workspace as it was just after the copy. */
 export function findOutputs(
   { context, ports: { workspaces } }: RunSession,
   { plan, job }: Assignment,
@@ -85,7 +85,7 @@ export function findOutputs(
   return outputs;
 }
 
-/** Copies the files beside the results into `folder`, and gives the start of the logs among them, for triage. */
+/** Copies the `launch.keep` files into `folder`. Returns the text of the first logs among them, for triage. */
 export function keepOthers(session: RunSession, { plan }: Assignment, { others }: JobOutputs, folder: string): string {
   const { ports, context } = session;
   const redact = redactor(ports.env, plan.settings.launch.secrets);

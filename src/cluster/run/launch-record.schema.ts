@@ -5,17 +5,17 @@ export const LAUNCH_RECORD_VERSION = 1;
 
 const ProcessId = Type.Object({
   pid: Type.Integer({ minimum: 2 }),
-  started: Type.String({ description: 'Tells it from a later process with the same id' }),
+  started: Type.String({ description: 'Distinguishes it from a later process with the same id' }),
 });
 export type ProcessId = Static<typeof ProcessId>;
 
 /** What a launch may leave behind. It is stored before anything starts, so that it outlives a killed run. */
-const ClaimRecord = Type.Object({
+const StoredLaunch = Type.Object({
   version: Type.Literal(LAUNCH_RECORD_VERSION),
   tag: Type.String({ pattern: '^sg\\d{15}$' }),
-  place: Type.String({ description: 'The machine and the Slurm for which its ids hold' }),
+  place: Type.String({ description: 'The machine and the Slurm on which its ids are valid' }),
   owner: Type.Object({ ...ProcessId.properties, pid: Type.Integer({ minimum: 1 }) }),
-  work: Type.String({ description: 'The folder that holds a folder named as the tag' }),
+  work: Type.String({ description: 'The parent of the launch folder, which is named after the tag' }),
   group: Type.Optional(ProcessId),
   submitting: Type.Optional(Type.Boolean({ description: 'The process group is sbatch or srtctl' })),
   inSlurm: Type.Optional(Type.Boolean({ description: 'Slurm may have a live job with the tag' })),
@@ -26,6 +26,6 @@ const ClaimRecord = Type.Object({
     Type.Object({ log: Type.String(), secrets: Type.Array(Type.String()) }, { description: 'Where the logs go' }),
   ),
 });
-export type StoredLaunch = Static<typeof ClaimRecord>;
+export type StoredLaunch = Static<typeof StoredLaunch>;
 
-export const storedLaunchValidator = defineValidator(ClaimRecord);
+export const storedLaunchValidator = defineValidator(StoredLaunch);

@@ -17,7 +17,7 @@ import type { RunSession } from './session.ts';
 const CONFIRM_GAP_MS = 500;
 /** Slurm gives a job 30 s to end by default, and then runs the epilog. */
 const CONFIRM_MS = 120_000;
-const SUBMIT_PATIENCE_MS = 30_000;
+const SUBMIT_WAIT_MS = 30_000;
 
 const recordsFolder = ({ ports }: RunSession): string => path.join(ports.stateFolder, 'jobs');
 
@@ -46,7 +46,7 @@ export class LaunchRecord implements LaunchDir {
     return record;
   }
 
-  /** Those made on this machine. A home folder is often shared, and of a process elsewhere we can tell nothing. */
+  /** The records made on this machine. A home folder is often shared, and we can't check processes elsewhere. */
   static all(session: RunSession): LaunchRecord[] {
     const { files, log } = session.context;
     const names = files.list(recordsFolder(session)).filter((name) => name.endsWith('.json'));
@@ -80,7 +80,7 @@ export class LaunchRecord implements LaunchDir {
     this.session.context.files.write(this.file, toJson(this.stored));
   }
 
-  /** Ends all that was started, once, and says whether that is confirmed. */
+  /** Stops everything that was started, only once. Returns true if the stop is confirmed. */
   stop(): Promise<boolean> {
     return (this.stopping ??= this.stopAll());
   }
@@ -89,8 +89,8 @@ export class LaunchRecord implements LaunchDir {
     const { processes, clock } = this.session.ports;
     const { group, submitting, inSlurm, runnerName } = this.stored;
     // An sbatch that is killed half-way may still have its job accepted after we have looked for it.
-    const patience = clock.now() + SUBMIT_PATIENCE_MS;
-    while (group && submitting && processes.isAlive(group) && clock.now() < patience) await clock.sleep(50);
+    const deadline = clock.now() + SUBMIT_WAIT_MS;
+    while (group && submitting && processes.isAlive(group) && clock.now() < deadline) await clock.sleep(50);
     if (group) await processes.stopGroup(group);
     return inSlurm || runnerName !== undefined ? this.cancelInSlurm() : true;
   }
@@ -102,7 +102,7 @@ export class LaunchRecord implements LaunchDir {
     return redactor(env, this.stored.keep?.secrets ?? [])(text);
   }
 
-  /** Halts, and keeps the logs. What is not confirmed to have ended keeps its record, for the next clean-up. */
+  /** Stops the launch and saves its logs. If the stop is not confirmed, the record stays for the next clean-up. */
   async close(): Promise<void> {
     const confirmed = await this.stop();
     const { files, log } = this.session.context;
@@ -120,7 +120,7 @@ export class LaunchRecord implements LaunchDir {
   private async cancelInSlurm(): Promise<boolean> {
     const { queue, ports, context } = this.session;
     const { inSlurm, runnerName, slurmJobId, owner } = this.stored;
-    // In an old record the id may by now be another job's, so there only the name counts.
+    // In an old record, Slurm may have reused the id for another job, so only the name is matched.
     const knownId = owner.pid === ports.processes.self.pid ? slurmJobId : undefined;
     const isOurs = ({ id, name = '' }: SlurmJob): boolean =>
       id === knownId || name.endsWith(`.${this.tag}`) || name === runnerName;

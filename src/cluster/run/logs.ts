@@ -1,7 +1,7 @@
 import { formatNumber } from '../../core/wording.ts';
 import type { Workspaces } from '../ports.ts';
 
-/** Of each log, in bytes. The first error is near its start, and the last words at its end. */
+/** Bytes read of each log: half from its start, which has the first error, and half from its end. */
 export const LOG_LIMIT = 8 * 2 ** 20;
 const MOST_SHOWN_AT_ONCE = 2 ** 20;
 const LONGEST_LINE = 2 ** 16;

@@ -29,7 +29,7 @@ export class JobRecord {
     }
   }
 
-  /** Whether an earlier run passed this very work, and its results are still there. */
+  /** Whether this same job passed in an earlier run, and its results still exist. */
   get isDone(): boolean {
     const exists = (name: string): boolean => this.session.context.files.exists(path.join(this.folder, name));
     return this.earlier?.verdict === 'passed' && this.earlier.files.every(exists);

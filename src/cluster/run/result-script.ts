@@ -17,7 +17,7 @@ import type { RunSession } from './session.ts';
 const SCRIPT_MINUTES = 10;
 const LONGEST_VALUE = 2 ** 16;
 
-/** The team's result script for a job, if it has one. Throws for one that could not start in the checkout. */
+/** The team's result script for a job, if it has one. Throws if the script can't be run in the checkout. */
 export function findResultScript({ context, ports }: RunSession, { plan, job }: Assignment): string[] | undefined {
   const command = resultScriptOf(plan, job);
   if (!command) return undefined;

@@ -31,7 +31,7 @@ async function runJob(session: RunSession, { assignment, record }: JobTask, prog
   const startedAt = clock.now();
   record.clear();
   for (let tries = 1; ; tries++) {
-    // It stands if we are killed, so that the job does not read as one that never got a runner.
+    // Write a provisional outcome first. If this process is killed, the job must not look as if it got no runner.
     record.write({ tries, verdict: 'cancelled', reason: STOPS.unfinished, ...where, files: [] });
     const end = await new LaunchAttempt(session, assignment, record.folder, progress).run();
     const seconds = Math.round((clock.now() - startedAt) / 100) / 10;
@@ -56,23 +56,23 @@ function describe({ context }: RunSession, { record }: JobTask, outcome: Outcome
   return [`${head}: ${reason?.en}`, ...details].filter(Boolean).join('\n    ');
 }
 
-/** The canary alone, then the others, so many at a time. Every job gets an outcome, started or not. */
+/** Runs the canary alone, then the other jobs in parallel. Every job gets an outcome, even if it never starts. */
 export async function runJobs(session: RunSession, tasks: JobTask[], options: RunJobsOptions): Promise<Outcome[]> {
   const { log } = session.context;
   let ended = 0;
   const progress = (): string => `[${String(ended).padStart(String(tasks.length).length)}/${tasks.length}]`;
 
-  const leaveOut = ({ record }: JobTask, reason: Bilingual): Outcome => {
+  const skip = ({ record }: JobTask, reason: Bilingual): Outcome => {
     record.clear();
     const verdict = reason === STOPS.interrupted ? 'cancelled' : 'skipped';
     return record.write({ tries: 0, verdict, reason, files: [] });
   };
-  const take = async (task: JobTask): Promise<Outcome> => {
+  const runOrSkip = async (task: JobTask): Promise<Outcome> => {
     const stopped = session.stopped();
-    if (stopped) return leaveOut(task, stopped.reason);
+    if (stopped) return skip(task, stopped.reason);
     const { id, name } = task.record.job;
     const outcome = await runJob(session, task, {
-      say: (news) => log.info(`${progress()} ${name}: ${news}`),
+      say: (message) => log.info(`${progress()} ${name}: ${message}`),
       show: options.follow ? (line) => log.info(tasks.length > 1 ? `${id} | ${line}` : line) : undefined,
     });
     ended++;
@@ -83,13 +83,13 @@ export async function runJobs(session: RunSession, tasks: JobTask[], options: Ru
   };
 
   const canary = tasks.find(({ record }) => record.job.id === options.canary);
-  const first = canary && (await take(canary));
+  const first = canary && (await runOrSkip(canary));
   const limit = pLimit(options.parallel);
-  const outcomes = tasks.map(async (task) => (task === canary && first ? first : limit(take, task)));
+  const outcomes = tasks.map(async (task) => (task === canary && first ? first : limit(runOrSkip, task)));
   try {
     return await Promise.all(outcomes);
   } catch (error) {
-    // A full disk, say. The other jobs must not go on unwatched.
+    // For example, a full disk. Stop the other jobs, since nothing would watch them any more.
     session.stop(STOPS.interrupted);
     await Promise.allSettled(outcomes);
     throw error;

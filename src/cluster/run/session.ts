@@ -6,7 +6,7 @@ import { STOPS, type LaunchExit } from '../launch/exits.ts';
 import type { LaunchPorts } from '../ports.ts';
 import { Queue } from '../slurm/queue.ts';
 
-/** What all that one command starts have in common. */
+/** The state shared by all launches of one command. */
 export class RunSession {
   readonly queue: Queue;
   private readonly stopper = new AbortController();
@@ -24,18 +24,18 @@ export class RunSession {
     });
   }
 
-  /** Ends whatever is running, and lets nothing more start. The first reason stands. */
+  /** Stops everything that is running, and prevents new launches. Only the first reason is kept. */
   stop(reason: Bilingual): void {
     this.stopper.abort(reason);
     this.queue.hurry(0);
   }
 
-  /** How everything ends once the session has been stopped. */
+  /** The exit of every launch after the session has been stopped. Undefined before that. */
   stopped(): (LaunchExit & { verdict: 'cancelled' }) | undefined {
     return this.signal.aborted ? { verdict: 'cancelled', reason: this.signal.reason as Bilingual } : undefined;
   }
 
-  /** Keeps our folder out of `git status` wherever a path lies in one, without touching the user's .gitignore. */
+  /** If `file` is inside our own folder, hides that folder from `git status` without editing the user's .gitignore. */
   ignore(file: string): void {
     const steps = file.split(path.sep);
     const at = steps.lastIndexOf(OWN_FOLDER);

@@ -25,7 +25,7 @@ function* redacted(chunks: Iterable<Uint8Array>, redact: (text: string) => strin
   yield Buffer.from(redact(rest + decoder.decode()));
 }
 
-/** The files of each artifact of the setting `results.artifacts`: where they are, by their paths in it. */
+/** For each artifact in `results.artifacts`, maps each path inside the artifact to its source file. */
 function contentsOf({ plan, job }: Assignment, { written }: JobOutputs): [name: string, files: Map<string, string>][] {
   const wanted = Object.entries(plan.settings.results.artifacts).filter(([, { jobs }]) => jobs.includes(kindOf(job)));
   return wanted.map(([name, { files, from }]) => {
@@ -43,7 +43,7 @@ function contentsOf({ plan, job }: Assignment, { written }: JobOutputs): [name: 
   });
 }
 
-/** Copies them below `folder`, whole. A file that can't be copied is a warning, since the job's results are safe. */
+/** Copies the artifacts into `folder`, untruncated. A failed copy is only a warning, as the results are saved. */
 export function keepSideArtifacts(
   { context: { files }, ports }: RunSession,
   assignment: Assignment,

@@ -11,16 +11,16 @@ import {
 import { canNeverStart, hasEnded } from '../slurm/states.ts';
 import type { RunSession } from './session.ts';
 
-/** How many polls in a row it takes to act. A controller may be restarting, and the accounting database may lag. */
+/** How many consecutive polls must agree before we act. A controller may be restarting, and accounting may lag. */
 const POLLS = { notListed: 2, squeueFailed: 5, unknownToSlurm: 6, canNeverStart: 12 };
-/** Slurm ends a job at its limit; ours is for when Slurm can't be asked, or lets jobs overrun. */
+/** Slurm ends a job at its time limit. Our later limit applies if Slurm is unreachable or lets jobs overrun. */
 const OVERRUN_MINUTES = 5;
 
 export interface Watch {
   id: string;
   minutes: number;
   launch: Settings['launch'];
-  say(news: string): void;
+  say(message: string): void;
   /** Called after every poll. */
   tick(): void;
 }
@@ -32,7 +32,7 @@ export async function watch(session: RunSession, watched: Watch): Promise<{ exit
   const queueEnd = clock.now() + launch['queue-minutes'] * 60_000;
   const inARow = { notListed: 0, unknownToSlurm: 0, canNeverStart: 0 };
   let startedAt: number | undefined;
-  let lastNews = '';
+  let lastMessage = '';
   for (;;) {
     const listing = session.stopped() ? { value: [] } : await session.queue.look(launch['poll-seconds'] * 1000);
     const listed = listing.value?.find((job) => job.id === id);
@@ -46,9 +46,9 @@ export async function watch(session: RunSession, watched: Watch): Promise<{ exit
     inARow.unknownToSlurm = job || error ? 0 : inARow.unknownToSlurm + 1;
     if (inARow.unknownToSlurm >= POLLS.unknownToSlurm) return { exit: unknownToSlurm(id) };
 
-    let news = lastNews;
+    let message = lastMessage;
     if (error) {
-      news = `Slurm did not say how job ${id} is doing; still waiting (${error.message})`;
+      message = `Slurm did not say how job ${id} is doing; still waiting (${error.message})`;
     } else if (job && hasEnded(job)) {
       const detailed = job.state === 'FAILED' && job.exit === undefined ? await awaitResult(slurm.job(id)) : undefined;
       return { exit: endedInSlurm({ ...job, exit: (detailed?.value ?? job).exit }), hasLeftSlurm: true };
@@ -56,12 +56,12 @@ export async function watch(session: RunSession, watched: Watch): Promise<{ exit
       inARow.canNeverStart = canNeverStart(job) ? inARow.canNeverStart + 1 : 0;
       if (inARow.canNeverStart >= POLLS.canNeverStart) return { exit: neverStarts(job) };
       if (clock.now() > queueEnd) return { exit: queuedTooLong(job, launch['queue-minutes']) };
-      if (job.reason !== 'None') news = `Slurm job ${id} is pending: ${job.reason}`;
+      if (job.reason !== 'None') message = `Slurm job ${id} is pending: ${job.reason}`;
     } else if (job) {
       startedAt ??= clock.now();
-      if (job.state !== 'COMPLETING') news = `Slurm job ${id} is ${job.state.toLowerCase()}`;
+      if (job.state !== 'COMPLETING') message = `Slurm job ${id} is ${job.state.toLowerCase()}`;
     }
-    if (news !== lastNews) watched.say((lastNews = news));
+    if (message !== lastMessage) watched.say((lastMessage = message));
     if (clock.now() > (startedAt ?? queueEnd) + (minutes + OVERRUN_MINUTES) * 60_000)
       return { exit: timedOut(minutes) };
   }

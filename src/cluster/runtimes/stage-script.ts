@@ -5,10 +5,10 @@ import { homeOf, shellLine, type Assignment, type Launch, type LaunchDir } from 
 import type { ContainerRuntime } from './runtime.ts';
 import { runtimeOf } from './table.ts';
 
-/** The script's exit code when the registry stayed unavailable, or another import kept the lock. */
+/** The script's exit code when the registry stayed unavailable, or another import did not release the lock. */
 export const TRY_LATER = 75;
 
-/** Its exit code when an image that it may not import is missing or damaged. */
+/** The script's exit code when an image that it may not import is missing or damaged. */
 export const NOT_STAGED = 66;
 const DEFAULT_LOCK_SECONDS = 1800;
 const IMPORT_MINUTES = 180;

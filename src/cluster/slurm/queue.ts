@@ -2,7 +2,7 @@ import { awaitResult, type Failure, type Result } from '../../core/failures.ts';
 import type { CapacityPorts } from '../ports.ts';
 import type { SlurmJob } from './states.ts';
 
-/** Slurm's queue for any number of watchers: all who wait at one time share one call of `squeue`. */
+/** Slurm's queue for any number of watchers. Those that wait at the same time share one call of `squeue`. */
 export class Queue {
   private next?: Promise<Result<SlurmJob[], Failure>>;
   private current?: Promise<unknown>;
@@ -12,7 +12,7 @@ export class Queue {
 
   constructor(private readonly ports: Pick<CapacityPorts, 'slurm' | 'clock'>) {}
 
-  /** A listing that is asked for after this call, and no more than `gapMs` after the one before. */
+  /** Returns a listing that is requested after this call, and at most `gapMs` after the previous listing. */
   look(gapMs: number): Promise<Result<SlurmJob[], Failure>> {
     this.next ??= this.poll();
     this.hurry(gapMs);
@@ -32,7 +32,8 @@ export class Queue {
       this.alarm = new AbortController();
       await clock.sleep(this.lastAt + this.gapMs - clock.now(), this.alarm.signal);
     }
-    [this.next, this.gapMs] = [undefined, Infinity];
+    this.next = undefined;
+    this.gapMs = Infinity;
     const listing = awaitResult(slurm.jobs());
     this.current = listing.then(() => (this.lastAt = clock.now()));
     return listing;

@@ -52,7 +52,7 @@ export function batchLaunch(
     ...option('exclude', slurm.exclude?.join(',')),
     ...resourceOptions(slurm, allocation),
     ...(slurm['salloc-args'] ?? []),
-    // Of two options the later wins, and watching and cleaning up depend on these.
+    // These come last because a later option overrides an earlier one, and watching and clean-up depend on them.
     ...option('partition', allocation.partition),
     `--job-name=${slurmName(allocation.subject, dir)}`,
     `--output=${logOf(dir).replaceAll('%', '%%')}`,

@@ -8,20 +8,20 @@ export interface SlurmJob {
   exit?: string;
 }
 
-/** Anything else, flags such as COMPLETING included, is no verdict. */
+/** In any other state, including flags such as COMPLETING, the job has not ended. */
 const FINAL_STATES = new Set(
   'COMPLETED FAILED CANCELLED TIMEOUT OUT_OF_MEMORY DEADLINE BOOT_FAIL NODE_FAIL PREEMPTED'.split(' '),
 );
 
 export const hasEnded = ({ state }: SlurmJob): boolean => FINAL_STATES.has(state);
 
-/** Slurm accepts such a job, and keeps it pending until an operator changes something. */
+/** Slurm accepts a job with such a reason, but keeps it pending until an operator changes something. */
 const PERMANENT_REASON =
   /^(Partition(NodeLimit|TimeLimit|Config)|BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed|(QOS|Assoc)Max\w+Per(Job|Node)\w*)$/;
 export const canNeverStart = ({ state, reason = '' }: SlurmJob): boolean =>
   state === 'PENDING' && PERMANENT_REASON.test(reason);
 
-/** The name comes last, as it may hold anything. */
+/** The name comes last, as it may contain any character. */
 export const SQUEUE_FORMAT = '%A|%T|%r|%j';
 
 export function parseSqueue(output: string): SlurmJob[] {

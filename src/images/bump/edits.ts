@@ -95,7 +95,7 @@ function recipeReplacements(recipe: Recipe, { config, image }: BumpTarget, notes
   return [...images, ...versions];
 }
 
-/** What gives these configs their new images, and notes on what is left for a person. */
+/** The edits that give these configs their new images, and notes on what a person must still change. */
 export function replacementsFor(
   project: Project,
   targets: BumpTarget[],

@@ -16,13 +16,13 @@ export interface Bump {
   edits: { file: string; line: number; field: string; from: string; to: string }[];
   /** The new bytes, by path from the repository root. The changelog is last. */
   files: Map<string, Uint8Array>;
-  /** What is left for a person. */
+  /** What a person must still change. */
   notes: string[];
   /** The project as it will be. */
   after: Project;
 }
 
-/** For files that are replaced. A new file can be read, but is not listed. */
+/** The tree with some files replaced. A new file can be read, but is not listed. */
 function withFiles(tree: Tree, files: ReadonlyMap<string, Uint8Array>): Tree {
   return {
     list: (folder) => tree.list(folder),
@@ -69,7 +69,7 @@ function verifiedConfigs(before: Project, after: Project, targets: BumpTarget[])
   });
 }
 
-/** Works out every byte of a bump, and shows that it changes these configs' images and nothing else. Writes nothing. */
+/** Computes the new files, and verifies that only these configs' images change. Writes nothing. */
 export function planBump(project: Project, targets: BumpTarget[]): Bump {
   const { replacements, notes } = replacementsFor(project, targets);
   const files = new Map([...editedFiles(replacements), [project.changelogFile, changelogWith(project, targets)]]);

@@ -19,7 +19,7 @@ export interface BaselinePoint extends Origin {
   pointKey: PointKey;
   figures: Figures;
   row: ValueMap;
-  /** The place of its run or day in the reference. */
+  /** The position of its run or day in the reference. */
   rank: number;
 }
 
@@ -29,7 +29,7 @@ export interface BaselineRows {
 }
 
 export interface Baseline extends BaselineRows {
-  /** Finds the same rows again. */
+  /** The reference that selects these same rows again. */
   reference: string;
 }
 
@@ -38,7 +38,7 @@ export const joined = (parts: BaselineRows[]): BaselineRows => ({
   notes: parts.flatMap(({ notes }) => notes),
 });
 
-/** For the runs or days of a reference, of which the first that has a point counts. */
+/** Joins the runs or days of a reference. If several have a point, the first one is used. */
 export const inOrder = (parts: BaselineRows[]): BaselineRows =>
   joined(parts.map(({ points, notes }, rank) => ({ points: points.map((point) => ({ ...point, rank })), notes })));
 
@@ -81,7 +81,7 @@ function preferring(fields: string[], identity: ValueMap, points: BaselinePoint[
 
 export type Match = BaselinePoint | 'absent' | 'ambiguous';
 
-/** Looks up a point, by the identity that its row has or would have. Of rows of several dates, the newest counts. */
+/** Looks up a point by the identity fields of its row. If rows of several dates match, the newest is used. */
 export function matcherOf(points: BaselinePoint[], settings: Settings): (identity: ValueMap) => Match {
   const byKey = groupBy(points, ({ pointKey }) => pointKey.key);
   return (identity) => {

@@ -40,7 +40,7 @@ const worstLevel = (isReached: (level: 'fail' | 'warn') => boolean): Level =>
 
 function deltaOf(metric: Metric, now: number, before: number, { baseline }: Settings): Delta | undefined {
   if (before === 0 && metric !== 'score') return undefined;
-  // Judged as shown, so that a cell reading -5.0% is never marked for exceeding 5.
+  // Round before comparing, so that a cell that shows -5.0% is never marked for exceeding 5.
   const change = Number(((metric === 'score' ? now - before : now / before - 1) * 100).toFixed(1)) + 0;
   const [threshold, worse] = RULES[metric];
   return { change, level: worstLevel((level) => change * worse > (baseline[level][threshold] ?? Infinity)) };
@@ -70,7 +70,7 @@ export function comparePoints(
       const planned = isUnscored
         ? undefined
         : match?.({ ...identityOf(result.job.row, conc), ...definedFields({ task }) });
-      // A launcher may describe the topology in its own way, and then did so in the baseline too.
+      // Fall back to the row: a launcher that describes the topology in its own way did so in the baseline too.
       const found = planned === 'absent' && row ? match?.(row) : planned;
       if (typeof found !== 'object') return { ...point, unmatched: found, deltas: {}, level: 'fine' };
       const deltas = deltasOf(point.figures, found.figures, settings);

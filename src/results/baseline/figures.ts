@@ -26,7 +26,7 @@ function agenticFigures(row: ValueMap, metrics: ValueMap): Figures {
   };
 }
 
-/** Of a row of any kind: from an artifact or from the API. */
+/** Accepts a row of any kind, from an artifact or from the API. */
 export function figuresOf(row: ValueMap): Figures {
   if (isMap(row.request_metrics)) return agenticFigures(row, row.request_metrics);
   const flat = isMap(row.metrics) ? row.metrics : row;

@@ -23,7 +23,7 @@ export interface BaselineOptions {
   plan: Plan;
   /** By default the setting `baseline.source`. */
   reference?: string;
-  /** What the sweep measured, once it has. */
+  /** The sweep's results, if it has already run. */
   jobs?: JobResult[];
   /** The run that is being reported, which is not its own baseline. */
   runId?: string;
@@ -72,7 +72,7 @@ async function newestPublished(api: BenchmarkApi, plan: Plan, jobs: JobResult[])
   return { ...rows, reference: days.length > 0 ? `api:${[...new Set(days)].sort().reverse().join(',')}` : 'api' };
 }
 
-/** The rows that a reference stands for. Undefined for `none`, and where no earlier run has any of the plan's points. */
+/** The rows that a reference selects. Undefined for `none`, or if no earlier run has any of the plan's points. */
 export async function findBaseline(
   { files }: Pick<Context, 'files'>,
   sources: BaselineSources,
@@ -91,7 +91,7 @@ export async function findBaseline(
 
 /**
  * A frozen baseline, with the newest results for points that it lacks, as after a trimmed first run or when a later
- * commit adds a config. They go last in the reference, so the points that it had stay as they were.
+ * commit adds a config. The additions go last in the reference, so the frozen points do not change.
  */
 export async function findFrozenBaseline(
   context: Pick<Context, 'files'>,

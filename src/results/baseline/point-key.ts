@@ -12,7 +12,7 @@ export interface PointKey {
   details: (string | undefined)[];
 }
 
-/** In lower case, and of `{ name, version }` the name. */
+/** The value as lower-case text. For `{ name, version }`, only the name. */
 export function wordOf(value: Value | undefined): string | undefined {
   if (value === undefined || value === null || value === '') return undefined;
   if (typeof value !== 'object') return String(value).trim().toLowerCase();
@@ -83,7 +83,7 @@ export function pointKeyOf(given: ValueMap, settings: Settings): PointKey | unde
   };
 }
 
-/** The result fields in which, of several rows that match, the better one agrees too. */
+/** If several rows match a point, those that also agree in these fields are preferred. */
 export const PREFERRED_FIELDS = FIELDS.filter(({ baseline }) => baseline === 'preferred').flatMap((field) =>
   ROLE_FIELDS.includes(field) ? [`prefill_${field.result}`, `decode_${field.result}`] : field.result,
 );

@@ -48,7 +48,7 @@ async function mergedArtifacts(github: GitHub, exceptRun: string | undefined): P
   return live.filter(({ run }) => run && pushes.has(run.id)).sort((a, b) => b.createdAt - a.createdAt);
 }
 
-/** A merge sweeps only what it changed, so a baseline is pieced together, each point from the newest run that has it. */
+/** A merge sweeps only what it changed, so each point of the baseline comes from the newest run that has it. */
 export async function newestRuns(
   github: GitHub,
   plan: Plan,

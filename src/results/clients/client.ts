@@ -4,13 +4,13 @@ import { numberOf } from '../rows/read.ts';
 
 /** A load generator whose saved output we read. */
 export interface BenchmarkClient {
-  /** By the shape of a file's top-level object. */
+  /** Decides from a file's top-level object. */
   recognises(saved: ValueMap): boolean;
-  /** The keys of the lists that it needs. All others arrive empty. */
+  /** The keys of the lists that the client needs. All other lists are emptied while reading. */
   lists?: string[];
   /** For a client that saves several runs in one object. */
   runsIn?(saved: ValueMap): ValueMap[];
-  /** The least that a run must hold, by the client's own names. */
+  /** The fields that a run must have, by the client's own names. */
   validator: Validator<unknown>;
   /** A run by the names of schemas/result.json. What the run does not state is left out. */
   translate(run: ValueMap): ValueMap;

@@ -1,4 +1,4 @@
-// Other programs write these files, so only the fields that we need are demanded.
+// Other programs write these files, so only the fields that we need are required.
 import Type, { type TOptional, type TSchema } from 'typebox';
 import { Count, defineValidator, Rate } from '../../core/schema/define.ts';
 

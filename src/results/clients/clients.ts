@@ -7,14 +7,14 @@ import { guidellm } from './guidellm.ts';
 import { sglang } from './sglang.ts';
 import { vllm } from './vllm.ts';
 
-/** The first that recognises a result reads it. One that none does is held to the form of vLLM, which is also ours. */
+/** The first client that recognises a result reads it. If none does, the result must have vLLM's format, our own. */
 const CLIENTS = [guidellm, aiperf, vllm, sglang];
 const LISTS = CLIENTS.flatMap(({ lists = [] }) => lists);
 
 /** One measurement of a client. */
 export interface Run {
   saved: ValueMap;
-  /** What `saved` must fit. */
+  /** Validates `saved`. */
   validator: Validator<unknown>;
   /** By the names of schemas/result.json. */
   result: ValueMap;

@@ -26,7 +26,7 @@ function concurrencyOf(strategy: Value | undefined): Value | undefined {
   return strategy.type_ === 'synchronous' ? 1 : (strategy.streams ?? strategy.max_concurrency);
 }
 
-/** GuideLLM's benchmarks.json. Up to 0.3, `config` was `args`, and the request totals stood beside the metrics. */
+/** GuideLLM's benchmarks.json. Up to 0.3, `config` was `args`, and the request totals were outside `metrics`. */
 export const guidellm: BenchmarkClient = {
   recognises: (saved) => Array.isArray(saved.benchmarks) && !('completed' in saved),
   lists: ['benchmarks'],

@@ -21,7 +21,7 @@ export interface CollectOptions {
   cancelled?: boolean;
 }
 
-/** The result file `name`, which lies at `file`. */
+/** The result file `name`, stored at the path `file`. */
 export const jobFile = (files: Files, name: string, file: string): JobFile => ({
   name,
   read: () => files.read(file, RESULT_LIMIT),
@@ -46,7 +46,7 @@ function readFolder(files: Files, results: string, file: string, present: Set<st
   }
 }
 
-/** What became of each job of a plan. A folder that is not there holds no outcome. */
+/** The result of each job of a plan. A missing folder counts as having no outcomes. */
 export function collect({ files }: Context, { plan, results, cancelled }: CollectOptions): Collection {
   const present = new Set(files.list(results));
   const outcomes = [...present].filter((file) => path.posix.basename(file) === OUTCOME_FILE);
@@ -98,7 +98,7 @@ export function collectJob(
   return { name: artifact.name, folder: writeArtifact(files, output, artifact) };
 }
 
-/** On the command line, a folder that is not there is a slip of the hand rather than a sweep without outcomes. */
+/** On the command line, a missing folder is more likely a typing mistake than a sweep without outcomes. */
 export function requireResults({ files }: Context, { plan, results }: CollectOptions): void {
   if (plan.jobs.length > 0 && !files.exists(results))
     throw new InputError(`there is no folder ${results}; \`sweepgate run\` writes one`);

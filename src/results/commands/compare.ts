@@ -10,7 +10,7 @@ export interface CompareOptions extends CollectOptions {
   runId?: string;
 }
 
-/** The sweep beside a baseline. One that can't be read is an error. */
+/** Compares the sweep with a baseline. Throws if the baseline can't be read. */
 export async function compare(
   context: Context,
   sources: BaselineSources,

@@ -49,7 +49,7 @@ function measure(file: string, reading: RunReading, point: PlannedPoint): Measur
   return checkPlausibility({ conc, file, row, metrics }, file, facts, point);
 }
 
-/** Adds the result script's fields to a row. Where a result holds several points, the script's `conc` picks one. */
+/** Adds the result script's fields to a row. If a result has several points, the script's `conc` picks one. */
 function withScriptFields(
   measured: Measurement,
   file: ResultFile,
@@ -69,13 +69,13 @@ function withScriptFields(
     return { ...measured, warnings: [...warnings, warning] };
   }
   const whole = withFields(row, file.name, fields);
-  // Only what it changes is checked again. Scripts copy the model from the client, where it has been checked.
+  // Check only the fields that the script changed. Scripts copy the model from the client, so it is already checked.
   const changed = without(fields, 'model', ...Object.keys(fields).filter((name) => fields[name] === row[name]));
   const facts = { ...factsOfRow(changed), inputThroughput: inputThroughputOf(whole) };
   return checkPlausibility({ ...measured, row: whole }, file.name, facts, point);
 }
 
-/** The planned points that one result file holds. Where a client appended several runs of a point, the last counts. */
+/** The planned points in one result file. If a client appended several runs of a point, the last is used. */
 function measureFile(job: Job, file: JobFile, named: NameFacts, files: JobFile[], settings: Settings): Measured {
   const { name } = file;
   const concs = measuredConcurrencies(job.row);
@@ -135,7 +135,7 @@ export function measureBenchmark(job: Job, files: JobFile[], settings: Settings)
   const measurements = concs.map((conc): Measurement => {
     const group = byConcurrency.get(conc);
     if (group) return single(group);
-    // An unusable file that names no planned point most likely held one that is missing.
+    // An unusable file whose name gives no planned point was most likely meant for a missing point.
     const text = unusableFiles.shift();
     return text ? { conc, problem: { kind: 'unusable', text } } : missing(conc, expectedFile(job, conc));
   });

@@ -25,7 +25,7 @@ import {
 function belowFloor(task: EvalTask, conc: number, floor: number, { results }: Settings): Problem | undefined {
   const { name, score, figures } = task;
   const others = results.evals['every-filter'] ? Object.keys(figures).filter(isExactMatch) : [];
-  const field = [score?.field ?? '', ...others].find((held) => (figures[held] ?? Infinity) < floor);
+  const field = [score?.field ?? '', ...others].find((candidate) => (figures[candidate] ?? Infinity) < floor);
   if (field === undefined) return undefined;
   const scored = `${percent(figures[field] ?? 0)}${field === score?.field ? '' : ` (\`${field}\`)`}`;
   const text = {
@@ -45,7 +45,7 @@ function noFloorNote({ name, score }: EvalTask, fallback: number | undefined): B
   const [en, zh] =
     fallback === undefined
       ? ['any score passes', '任何得分都会通过']
-      : [`the general one of ${percent(fallback)} holds`, `采用通用下限 ${percent(fallback)}`];
+      : [`the general floor of ${percent(fallback)} applies`, `采用通用下限 ${percent(fallback)}`];
   return {
     en: `\`${name}\` has no floor in \`results.score-floors\`, so ${en}`,
     zh: `\`results.score-floors\` 中没有 \`${name}\` 的下限，因此${zh}`,
@@ -60,7 +60,7 @@ function fewerSamples({ name, samples: { used = Infinity, all = 0 } }: EvalTask,
   };
 }
 
-/** A task that is held to a floor must have a score. */
+/** A task that has a floor must have a score. */
 function faultOf({ name, score, samples }: EvalTask, floor = 0): Bilingual | undefined {
   if (score ? score.value === undefined : floor > 0)
     return { en: `has no score from 0 to 1 for \`${name}\``, zh: `中 \`${name}\` 的得分不是 0 到 1 之间的数` };
@@ -79,7 +79,7 @@ function measureTask(task: EvalTask, job: Job, conc: number, file: string, setti
   return { conc, task: name, file, row, metrics, warnings, problem };
 }
 
-/** Whether a file holds lm-eval's scores, holds something else, or can't be read. */
+/** Whether a file contains lm-eval's scores, contains something else, or can't be read. */
 export function evalContentOf(file: ResultFile): 'scores' | 'other' | 'unreadable' {
   const { value, error } = toResult(UnusableFile, () => valueIn(file));
   if (error) return 'unreadable';
@@ -94,7 +94,7 @@ function measureFile(job: Job, conc: number, file: ResultFile, settings: Setting
   return [unusable(conc, file.name, new UnusableFile(file.name, { en: 'has no scores', zh: '中没有任何得分' }))];
 }
 
-/** A measurement for each task of an eval job, at each concurrency that its files tell apart. */
+/** A measurement for each task of an eval job, at each concurrency that its file names distinguish. */
 export function measureEval(job: Job, files: ResultFile[], settings: Settings): Measured {
   const candidates = files.filter(({ name }) => isEvalResult(name));
   // Beside lm-eval's file, a launcher may leave one of its own with a similar name.
@@ -102,13 +102,13 @@ export function measureEval(job: Job, files: ResultFile[], settings: Settings): 
   const results = ofLmEval.length > 0 ? ofLmEval : candidates;
   const planned = [...new Set(measuredConcurrencies(job.row))];
   const named = ({ name }: ResultFile): number | undefined => numberOf(/conc(\d+)/.exec(name)?.[1]);
-  const areApart = planned.length > 1 && results.some((file) => named(file) !== undefined);
-  const concs = areApart ? planned : [job.row['eval-conc'] ?? highestConcurrency(job.row)];
-  const byConcurrency = groupBy(results, (file) => (areApart ? named(file) : concs[0]));
+  const hasFilePerConc = planned.length > 1 && results.some((file) => named(file) !== undefined);
+  const concs = hasFilePerConc ? planned : [job.row['eval-conc'] ?? highestConcurrency(job.row)];
+  const byConcurrency = groupBy(results, (file) => (hasFilePerConc ? named(file) : concs[0]));
 
   const measurements = concs.flatMap((conc) => {
     const found = (byConcurrency.get(conc) ?? []).flatMap((file) => measureFile(job, conc, file, settings));
-    if (found.length === 0) return missing(conc, `results*${areApart ? `conc${conc}` : ''}.json`);
+    if (found.length === 0) return missing(conc, `results*${hasFilePerConc ? `conc${conc}` : ''}.json`);
     return [...groupBy(found, ({ task, file }) => task ?? file).values()].map(single);
   });
   const notes = [...byConcurrency].flatMap(([conc, group]) =>
@@ -116,7 +116,7 @@ export function measureEval(job: Job, files: ResultFile[], settings: Settings): 
   );
   if (concs.length < planned.length && measurements.some(({ row }) => row)) {
     notes.push({
-      en: `\`${job.name}\` named no concurrency in its result files, which count for the highest only`,
+      en: `\`${job.name}\` named no concurrency in its result files, so they are used only for the highest concurrency`,
       zh: `\`${job.name}\` 的结果文件名未标明并发，仅计入最高并发`,
     });
   }

@@ -3,7 +3,7 @@ import { isPattern, matchesPattern } from '../../core/wildcards.ts';
 import { presetSettings } from '../../project/settings/read.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 
-/** The keys of `results.score-floors` that cover a model's task. The one that counts is first. */
+/** The keys of `results.score-floors` that match a model's task. The first one applies. */
 function keysFor(prefix: string, task: string, { results }: Settings): string[] {
   const keys = Object.keys(results['score-floors']).toSorted(
     (a, b) => Number(isPattern(a)) - Number(isPattern(b)) || b.length - a.length,
@@ -20,8 +20,8 @@ export function floorOf(prefix: string, task: string, settings: Settings): numbe
 }
 
 /**
- * Names the floors that match no task of a sweep, which is how a misspelt one shows. A preset has floors for every
- * model and task, so its own are named only when no floor at all applied.
+ * Lists the floors that match no task of a sweep, which reveals misspelt keys. A preset has floors for every
+ * model and task, so those are listed only when no floor at all applied.
  */
 export function unusedFloorNotes(tasks: { prefix: string; task: string }[], settings: Settings): Bilingual[] {
   if (tasks.length === 0) return [];

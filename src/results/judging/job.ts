@@ -22,7 +22,7 @@ const CAUSES: Record<Problem['kind'], CauseId> = {
   'score-below-floor': 'score-below-floor',
 };
 
-/** Holds the files that a job left to the points that it was planned for, the error limits and the eval floors. */
+/** Checks a job's files against its planned points, the error limits and the eval floors. */
 export function judgeJob(job: Job, files: JobFile[], settings: Settings): JobVerdict {
   const measured = (job.kind === 'eval' ? measureEval : measureBenchmark)(job, files, settings);
   const problems = measured.measurements.flatMap(({ problem }) => problem ?? []);

@@ -18,14 +18,13 @@ export interface Measurement {
   /** The result's numbers, by its own names. */
   metrics?: Record<string, number>;
   problem?: Problem;
-  /** About its figures. They fail nothing. */
+  /** Warnings about the figures. They do not fail the job. */
   warnings?: Bilingual[];
 }
 
-/** What a job's files amount to. */
 export interface Measured {
   measurements: Measurement[];
-  /** Oddities that fail nothing. */
+  /** Remarks on unexpected content. They do not fail the job. */
   notes: Bilingual[];
 }
 
@@ -46,7 +45,7 @@ export const unplanned = (name: string, conc: number): Bilingual => ({
   zh: `\`${name}\` 中并发 ${conc} 的结果不在计划内，已忽略`,
 });
 
-/** Copies are harmless. Of results that differ none is kept, since nothing says which is right. */
+/** Identical results count as one. If they differ, none is kept, since we can't know which is right. */
 export function single([first, ...others]: [Measurement, ...Measurement[]]): Measurement {
   const content = (row: ValueMap): string => canonical(without(row, 'source'));
   if (others.every(({ row }) => row && first.row && content(row) === content(first.row))) return first;

@@ -19,7 +19,7 @@ export interface PlannedPoint {
   settings: Settings;
 }
 
-/** Says what is wrong, in words that go on from "the file states". */
+/** Returns what is wrong, as the end of the sentence "the file states ...". */
 type Check = (facts: Facts, point: PlannedPoint) => Bilingual | false | undefined;
 
 const MOST_NAMED = 4;
@@ -28,7 +28,10 @@ const LONGEST_VALUE = 100;
 function notPositive(faulty: [name: string, value: number][]): Bilingual | undefined {
   if (faulty.length === 0) return undefined;
   const named = faulty.slice(0, MOST_NAMED).map(([name, value]) => `\`${name}\` = ${value}`);
-  return { en: `${named.join(', ')}, which no real run gives`, zh: `${named.join('、')}，真实运行不可能得到该值` };
+  return {
+    en: `${named.join(', ')}, which is impossible in a real run`,
+    zh: `${named.join('、')}，真实运行不可能得到该值`,
+  };
 }
 
 const throughput: Check = ({ throughputs, inputThroughput = 0 }) =>
@@ -116,7 +119,7 @@ const gpus: Check = ({ gpus: named, dividedByGpus }, { job }) => {
       zh: `文件名中的 GPU 数为 ${named.all}，而该任务使用 ${job.gpus} 个`,
     };
   }
-  // A recipe decides the job's GPUs. Where it counts others than the config, the roles' shares are not known.
+  // A recipe decides the job's GPUs. If its total differs from the config's, the GPUs per role are not known.
   const differs =
     prefill + decode === job.gpus
       ? named.prefill !== prefill || named.decode !== decode
@@ -145,7 +148,7 @@ const CHECKS: Record<Exclude<keyof Levels, 'length-tolerance'>, Check> = {
   gpus,
 };
 
-/** Holds what the file `name` states to its planned point. Each text names the setting that relaxes its check. */
+/** Checks the facts in the file `name` against its planned point. Each text names the setting for its check. */
 export function implausibilities(
   name: string,
   facts: Facts,

@@ -24,7 +24,7 @@ export const MARKDOWN: Markup = {
 
 const ICONS = { passed: '✅', failed: '❌', cancelled: '⏹️' };
 const LONGEST_EXCERPT = 4000;
-/** Items of a list, tried in turn until the prose takes no more than its share. */
+/** Limits on the length of lists, tried in turn until the prose fits its share of the budget. */
 const LIST_LENGTHS = [Infinity, 20, 8, 3, 1];
 const SHARES = { prose: 0.5, excerpts: 0.25, chart: 0.25 };
 
@@ -54,7 +54,7 @@ function fittedExcerpts({ causes }: SweepResult, budget: number): string {
 }
 
 /**
- * The report in at most `budget` characters. Rows go first, the unremarkable ones before the others, and long lists
+ * The report in at most `budget` characters. Table rows are dropped first, starting with unmarked ones, and long lists
  * are cut. The verdict and the next step stay in both languages, even if that is above the budget.
  */
 export function sweepSection(sweep: SweepResult, budget = Infinity): SweepSection {

@@ -18,12 +18,12 @@ const worst = (series: ComparedPoint[]): number => Math.min(...series.map(({ del
 function chosenSeries(points: ComparedPoint[]): ComparedPoint[] {
   const compared = points.filter(({ deltas }) => deltas.total);
   const all = [...groupBy(compared, (point) => `${point.result.job.config} ${seriesName(point)}`).values()];
-  const harm = (series: ComparedPoint[]): number =>
+  const priority = (series: ComparedPoint[]): number =>
     series.some(({ level }) => level !== 'fine') ? worst(series) : Infinity;
   const [chosen = []] = all
     .map((series) => [...new Map(series.map((point) => [point.conc, point])).values()])
     .filter((series) => series.length > 1)
-    .sort((a, b) => harm(a) - harm(b) || b.length - a.length);
+    .sort((a, b) => priority(a) - priority(b) || b.length - a.length);
   return chosen.sort((a, b) => a.conc - b.conc).slice(-MOST_POINTS);
 }
 

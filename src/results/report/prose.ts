@@ -4,7 +4,7 @@ import type { Origin } from '../baseline/baseline.ts';
 import { isUnchecked, viewerLinks, type BaselineOrigins, type CauseGroup, type SweepResult } from '../sweep.ts';
 import { RESULT_WORDS, type ResultWords } from './messages.ts';
 
-/** How one format writes text. Each takes anyone's text, except `strong`, `link` and `list`, which take markup. */
+/** How one format writes text. `message` and `code` take untrusted text; the others take markup. */
 export interface Markup {
   /** Backticks mark code. */
   message(text: string): string;
@@ -72,7 +72,7 @@ function causeItem({ cause, jobs }: CauseGroup, style: ProseStyle, withStep: boo
 function failures({ causes }: SweepResult, style: ProseStyle): string[] {
   if (causes.length === 0) return [];
   const { words, markup, most } = style;
-  // The step for a lone cause is the report's next step.
+  // If there is only one cause, its step is shown as the report's next step instead.
   const items = causes.slice(0, most).map((group) => causeItem(group, style, causes.length > 1));
   const rest = causes.length > most ? [{ markup: words.more(causes.length - most) }] : [];
   return [markup.paragraph(markup.strong(words.failures)), markup.list([...items, ...rest])];
@@ -89,7 +89,7 @@ export function originText({ date, image, runUrl = '' }: Origin, style: ProseSty
   return parts.filter(Boolean).join(words.comma);
 }
 
-/** The baseline's reference, a sentence about it, and the dates, images and runs that it draws on. */
+/** The baseline's reference, a sentence about it, and the dates, images and runs that it comes from. */
 export function baselineProse(baseline: BaselineOrigins, sentence: string, style: ProseStyle): string[] {
   const { words, markup, most } = style;
   const show = (origin: Origin): string => originText(origin, style);

@@ -45,7 +45,7 @@ function pointTable(points: PointGroup, view: View): string {
   return paragraphs(title, table([head, ...rows], alignmentOf(columns)));
 }
 
-/** Lower is kept longer. The points of failed jobs are counted in the prose, and have no figures to show. */
+/** Rows with a higher rank are dropped first. Points of failed jobs have no figures, and the prose counts them. */
 function rank({ level, problem, row }: ComparedPoint): number {
   if (level === 'fail' || (row && problem)) return 0;
   if (level === 'warn') return 1;
@@ -60,11 +60,12 @@ function pointTables(points: ComparedPoint[], most: number, view: View): string 
   return paragraphs(...tables, left > 0 && `… ${inBoth((words) => words.omitted(left), ' · ')}`);
 }
 
-/** The tables with as many rows as fit. Empty when not even the line about the others does. */
+/** The tables with as many rows as fit. Empty if not even the line about the omitted rows fits. */
 export function fittedTables(points: ComparedPoint[], budget: number, view = MEASURED): string {
   const whole = pointTables(points, points.length, view);
   if (whole.length <= budget) return whole;
-  let [fitting, fewest, most] = ['', 0, points.length - 1];
+  let fitting = '';
+  let [fewest, most] = [0, points.length - 1];
   while (fewest <= most) {
     const rows = Math.floor((fewest + most) / 2);
     const text = pointTables(points, rows, view);

@@ -25,7 +25,7 @@ function gpusDividedBy(result: ValueMap): number | undefined {
   return prefill === undefined ? undefined : prefill + decode;
 }
 
-/** An agentic job leaves a finished row, which passes through and gains only the identity that it lacks. */
+/** An agentic job writes a complete row. Only missing identity fields are added to it. */
 export function agenticReading(row: Row, file: ResultFile): RunReading {
   const result = objectIn(file);
   const counts = countsOf(result);

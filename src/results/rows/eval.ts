@@ -14,7 +14,7 @@ const FLEXIBLE = /^exact_match,(?!.*(strict|resolved)).*(flex|extract)/;
 const EXACT_MATCH = /^exact_match,/;
 const ANY_FIGURE = /^(?![^,]*_stderr,)[^,]+,/;
 
-/** Figures that are always a share. The first of these that a task has is its score. */
+/** Figures that are always between 0 and 1. The first of these that a task has is its score. */
 const SCORES: [pattern: RegExp, name: string][] = [
   [STRICT, 'em_strict'],
   [FLEXIBLE, 'em_flexible'],
@@ -25,9 +25,9 @@ const LOWER_IS_BETTER = /perplexity|bits_per_byte/;
 
 export interface EvalTask {
   name: string;
-  /** Undefined for a task that has only figures such as a perplexity. Its value is undefined where it is no share. */
+  /** Undefined for a task with only figures such as a perplexity. `value` is undefined unless it is from 0 to 1. */
   score: { field: string; value: number | undefined } | undefined;
-  /** Any at all, even one that is no number. */
+  /** True even if no figure is a number. */
   hasFigures: boolean;
   /** By lm-eval's names. */
   figures: Record<string, number>;

@@ -2,13 +2,13 @@ import { isAgentic, isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { numberOf } from './read.ts';
 
-/** What the team's result script makes of a result file. */
+/** The name of the result script's output for a result file. */
 export const processedName = (name: string): string => `agg_${name}`;
 
 export interface GpuCounts {
   all: number;
   prefill: number;
-  /** 0 where the roles are not apart. */
+  /** 0 if prefill and decode are not separate. */
   decode: number;
 }
 

@@ -1,4 +1,4 @@
-// What jobs leave. Other programs write these files, so only the fields that we need are demanded.
+// The result files of jobs. Other programs write them, so only the fields that we need are required.
 import Type from 'typebox';
 import { Count, defineValidator, Rate } from '../../core/schema/define.ts';
 

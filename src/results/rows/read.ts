@@ -10,11 +10,11 @@ export const RESULT_LIMIT = 256 * 2 ** 20;
 
 export interface ResultFile {
   name: string;
-  /** Undefined, or an InputError, when the file can't be had. */
+  /** Returns undefined for a missing file, and throws InputError for an unreadable one. */
   read(): Uint8Array | undefined;
 }
 
-/** A file that can't be used. The text goes on from the file's name. */
+/** A file that can't be used. The text continues a sentence that starts with the file's name. */
 export class UnusableFile extends InputError {
   readonly text: Bilingual;
 
@@ -29,7 +29,7 @@ export const FAULTS = {
   noObject: { en: 'holds no JSON object', zh: '的内容不是 JSON 对象' },
 } satisfies Record<string, Bilingual>;
 
-/** Python's json module writes NaN and Infinity, which JSON lacks. Strings are matched only to be passed over. */
+/** Python's json module writes NaN and Infinity, which JSON lacks. Strings are matched only to skip them. */
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
 /** NaN is read as an absent value. A number that is too large parses as Infinity. */
 const NON_FINITE: Record<string, string> = { NaN: 'null', Infinity: '1e999' };
@@ -50,7 +50,7 @@ export function parsedIn(name: string, text: string): Value {
   }
 }
 
-/** Turns a failure of the file system into Unusable. */
+/** Turns a failure of the file system into UnusableFile. */
 export function attemptRead<T>(name: string, read: () => T): T {
   try {
     return read();

@@ -2,7 +2,7 @@ import { valueAt, isMap, type Value, type ValueMap } from '../../core/values.ts'
 import type { GpuCounts } from './file-names.ts';
 import { numberOf, UnusableFile } from './read.ts';
 
-/** What a result states that can be held to its planned point. Figures go by their names in the file. */
+/** The values in a result that are checked against its planned point. Figures keep their names from the file. */
 export interface Facts {
   throughputs: Record<string, number>;
   latencies: Record<string, number>;
@@ -23,16 +23,16 @@ export interface Facts {
 
 /** One run in a benchmark's result file. */
 export interface RunReading {
-  /** Where it states one. */
+  /** Undefined if the run does not state it. */
   conc: number | undefined;
-  /** Read apart from the figures, which a run without a successful request leaves out. */
+  /** Read separately from the figures, because a run without a successful request has no figures. */
   counts: { sent: number; succeeded: number } | undefined;
-  /** The run as the point at this concurrency. `metrics` are its numbers, for the report. Throws Unusable. */
+  /** The run as the point at this concurrency. `metrics` are its numbers, for the report. Throws UnusableFile. */
   toPoint(conc: number): { row: ValueMap; facts: Facts; metrics: Record<string, number> };
 }
 
 const LATENCY = /^(mean|median|std|min|max|p[\d.]+)_(ttft|tpot|itl|e2el)(_ms)?$/;
-/** JSON can be parsed at depths at which it can't be written, and one such row would cost the sweep all the others. */
+/** JSON.parse accepts deeper nesting than JSON.stringify, and one such row would stop all rows being written. */
 const DEEPEST_ROW = 100;
 
 export function numbersIn(result: Partial<ValueMap>): Record<string, number> {
@@ -47,7 +47,7 @@ function figureOf(value: Value | undefined): number | undefined {
   return typeof value === 'string' && /^-?inf(inity)?$/i.test(value) ? Infinity : numberOf(value);
 }
 
-/** Of a client's result, of a flat row, or of an agentic one. */
+/** Accepts a client's result, a flat row or an agentic row. */
 export function latenciesIn(result: ValueMap): Facts['latencies'] {
   const groups = valueAt(result, 'request_metrics', 'latency');
   const nested = Object.entries(isMap(groups) ? groups : {}).flatMap(([name, statistics]) =>
@@ -62,7 +62,7 @@ export function latenciesIn(result: ValueMap): Facts['latencies'] {
   return Object.fromEntries(stated);
 }
 
-/** Total less output, for each GPU. A flat row with roles divides those two by different GPUs, and states this itself. */
+/** Total minus output, per GPU. A flat row with roles divides those by different GPUs, so its own value is used. */
 export function inputThroughputOf(row: ValueMap): number | undefined {
   const perGpu = valueAt(row, 'request_metrics', 'throughput', 'per_gpu');
   if (!isMap(perGpu) && numberOf(row.num_decode_gpu)) return numberOf(row.input_tput_per_gpu);
@@ -73,7 +73,7 @@ export function inputThroughputOf(row: ValueMap): number | undefined {
   return total - output;
 }
 
-/** Of a row that a job or the team's script wrote. */
+/** For a row that a job or the result script wrote. */
 export function factsOfRow(row: ValueMap): Facts {
   const perGpu = valueAt(row, 'request_metrics', 'throughput', 'per_gpu');
   const fields = { ...row, ...(isMap(perGpu) ? perGpu : {}) };

@@ -23,7 +23,7 @@ class Pruner {
   private current = '';
   private recent = '';
   private depth = 0;
-  /** The depth of the list that is being passed over, or 0. */
+  /** The depth of the list that is being skipped, or 0. */
   private skipping = 0;
   private inString = false;
   private escaped = false;
@@ -57,7 +57,7 @@ class Pruner {
     if (this.skipping === 0) this.keep(text.slice(from));
   }
 
-  /** With what is left after the last whole value, if anything is. */
+  /** The complete values, followed by any incomplete text after the last one. */
   end(): string[] {
     return this.current.trim() === '' ? this.values : [...this.values, this.current];
   }

@@ -8,7 +8,7 @@ const RERUN = { en: 'Re-run the failed jobs.', zh: '请重新运行失败的任�
 const CAUSES = {
   'node-failure': {
     class: 'transient',
-    summary: { en: 'A node failed under the job', zh: '任务所在节点发生故障' },
+    summary: { en: 'A node failed while the job ran', zh: '任务所在节点发生故障' },
     step: RERUN,
   },
   preempted: {
@@ -96,18 +96,18 @@ const CAUSES = {
     class: 'workload',
     summary: { en: 'The engine rejects one of its flags', zh: '推理引擎不接受某个启动参数' },
     step: {
-      en: "Bring the recipe or the script in line with this image's engine.",
+      en: "Change the recipe or the script to use flags that this image's engine accepts.",
       zh: '请按此镜像中的引擎版本修改配方或脚本。',
     },
   },
   'server-unhealthy': {
     class: 'workload',
-    summary: { en: 'The server never turned healthy', zh: '服务始终未能就绪' },
+    summary: { en: 'The server never became healthy', zh: '服务始终未能就绪' },
     step: { en: "Read the server's log from its first error.", zh: '请从第一条错误开始查看服务日志。' },
   },
   'time-limit': {
     class: 'workload',
-    summary: { en: 'The job ran into its time limit', zh: '任务超出时限' },
+    summary: { en: 'The job reached its time limit', zh: '任务超出时限' },
     step: {
       en: 'Look for a hang in the log, or raise the time limit.',
       zh: '请检查日志中是否有卡住的环节，或调高时限。',

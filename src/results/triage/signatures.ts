@@ -2,7 +2,7 @@ import type { CauseId } from './causes.ts';
 
 export interface LogSignature {
   id: CauseId;
-  /** All of them match one line. */
+  /** All patterns must match the same line. */
   patterns: RegExp[];
 }
 
@@ -11,7 +11,7 @@ const signature = (id: CauseId, ...patterns: RegExp[]): LogSignature => ({ id, p
 /** What launchers, and our staging script, print for an image that is not there. */
 export const IMAGE_MISSING = 'container image path does not exist';
 
-/** Errors that explain a failure. Of two that match one line, the earlier counts. */
+/** Errors that explain a failure. If two match one line, the earlier one is used. */
 export const ROOT_SIGNATURES = [
   signature('image-missing', new RegExp(IMAGE_MISSING, 'i')),
   signature('image-missing', /no such file or directory/i, /\.sqsh\b(?!\.lock)/),
@@ -29,7 +29,7 @@ export const ROOT_SIGNATURES = [
   signature('preempted', /due to preemption/i),
   signature('slurm-unreachable', /unable to contact slurm controller|socket timed out on send\/recv/i),
   signature('registry-unavailable', /\btoomanyrequests\b/i),
-  // A bare status could as well be the benchmarked server's, and that failure must not be retried.
+  // A status code alone might come from the benchmarked server, whose failure must not be retried.
   signature(
     'registry-unavailable',
     /registry|\/v2\/\S+\/(manifests|blobs)\/|docker:\/\/|docker\.io|nvcr\.io|ghcr\.io|huggingface\.co/i,
@@ -37,7 +37,7 @@ export const ROOT_SIGNATURES = [
   ),
 ];
 
-/** What the launcher or the client sees after something else went wrong. They count when nothing explains them. */
+/** What the launcher or the client reports after another error. Used only if no root signature matches. */
 export const SYMPTOM_SIGNATURES = [
   signature('server-unhealthy', /(never|not|n't|failed to) (becom\w+|became|turn\w*|get|got) (healthy|ready)/i),
   signature('server-unhealthy', /(died|exited) before (becoming|it was) (healthy|ready)/i),
@@ -46,7 +46,7 @@ export const SYMPTOM_SIGNATURES = [
   signature('time-limit', /due to time limit/i),
 ];
 
-/** Slurm states that explain a failure whatever the log says: processes on a lost node die of anything. */
+/** Slurm states that explain a failure whatever the log says: processes on a lost node fail with any error. */
 export const DECISIVE_STATES: Record<string, CauseId> = {
   NODE_FAIL: 'node-failure',
   BOOT_FAIL: 'node-failure',

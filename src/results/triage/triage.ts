@@ -21,8 +21,8 @@ const EXCERPT = { width: 300, before: 2, after: 2, tail: 12 };
 
 const ERROR = /\b\w*(Error|Exception): \S|\b(ERROR|FATAL|CRITICAL)\b|\berror: |Segmentation fault/;
 const EXCEPTION = /\b\w+(Error|Exception): \S/;
-/** A shell's trace, or a message that its own program did not think fatal. */
-const REMARK = /^\++ |\b(DEBUG|INFO|WARN|WARNING)\b|\bretrying\b/;
+/** A shell trace, or a message that its program did not treat as fatal. */
+const NOT_FATAL = /^\++ |\b(DEBUG|INFO|WARN|WARNING)\b|\bretrying\b/;
 
 interface Match {
   at: number;
@@ -67,8 +67,8 @@ function firstMatch(lines: string[], matcher: Matcher): Match | undefined {
 
 /** The index of the first error, or -1. An exception's own line says more than the traceback that leads to it. */
 function firstError(lines: string[]): number {
-  const exception = lines.findIndex((line) => EXCEPTION.test(line) && !REMARK.test(line));
-  return exception >= 0 ? exception : lines.findIndex((line) => ERROR.test(line) && !REMARK.test(line));
+  const exception = lines.findIndex((line) => EXCEPTION.test(line) && !NOT_FATAL.test(line));
+  return exception >= 0 ? exception : lines.findIndex((line) => ERROR.test(line) && !NOT_FATAL.test(line));
 }
 
 /** Jobs with the same error share an id, whatever their ranks, times and paths. */
@@ -77,10 +77,13 @@ function unknownCause(lines: string[], errorAt: number): Cause {
   const error = lines[errorAt];
   if (error === undefined) return causeOf('unknown', excerptOf(lines.slice(tailAt)));
   const shown = [...(errorAt < tailAt ? [error, '…'] : []), ...lines.slice(tailAt)];
-  const gist = error
+  const normalized = error
     .slice(Math.max(0, error.search(EXCEPTION)))
     .replace(/\S+/g, (word) => (/[\d/]/.test(word) ? '' : word));
-  return { ...causeOf('unknown', excerptOf(shown)), id: `unknown-${digestOf(gist.replace(/\s/g, '')).slice(0, 8)}` };
+  return {
+    ...causeOf('unknown', excerptOf(shown)),
+    id: `unknown-${digestOf(normalized.replace(/\s/g, '')).slice(0, 8)}`,
+  };
 }
 
 /** Why a job failed: by its Slurm state, else by the first error in its log that has a signature. */
@@ -93,8 +96,8 @@ export function triage({ log, slurmState = '', reason = '' }: Evidence, settings
   const [site, root] = [ofSite(settings), builtIn(ROOT_SIGNATURES, settings)];
   const timedOut = state === 'TIMEOUT' || state === 'DEADLINE';
   const explained = firstMatch(lines, (line) => {
-    const cause = site(line) ?? (REMARK.test(line) ? undefined : root(line));
-    // A job that went on to use all its time was not ended by a hiccup, and would use it all again.
+    const cause = site(line) ?? (NOT_FATAL.test(line) ? undefined : root(line));
+    // A job that timed out was not ended by a transient error, and a retry would time out again.
     return timedOut && cause?.class === 'transient' ? undefined : cause;
   });
   if (explained) return { ...explained.cause, excerpt: around(lines, explained.at) };

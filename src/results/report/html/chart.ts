@@ -8,7 +8,8 @@ import { inBoth } from '../messages.ts';
 import { escaped, HTML, translated } from './markup.ts';
 import { SERIES_COLOURS } from './style.ts';
 
-const [WIDTH, HEIGHT] = [900, 340];
+const WIDTH = 900;
+const HEIGHT = 340;
 const PLOT = { left: 66, right: WIDTH - 28, top: 18, bottom: HEIGHT - 46 };
 const LABEL_ROOM = { x: 26, y: 14 };
 
@@ -53,7 +54,7 @@ function frame(x: Axis, y: Axis): string[] {
   ];
 }
 
-/** Concurrencies beside the dots, as far as there is room. The first dots have the first claim. */
+/** Concurrency labels beside the dots, where there is room. Earlier dots have priority. */
 function labels(dots: Dot[], x: Axis, y: Axis): string[] {
   const placed: Position[] = [];
   return dots.flatMap((dot) => {

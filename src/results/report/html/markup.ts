@@ -4,7 +4,7 @@ import type { Markup } from '../prose.ts';
 
 export const LANGUAGE_TAGS: Record<Language, string> = { en: 'en', zh: 'zh-Hans' };
 
-/** Anyone's text, for an element's content or a quoted attribute. */
+/** Escapes untrusted text for an element's content or a quoted attribute. */
 export const escaped = (text: string): string =>
   text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 

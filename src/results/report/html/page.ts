@@ -24,7 +24,7 @@ import { paretoChart } from './chart.ts';
 import { escaped, HTML, LANGUAGE_TAGS, translated } from './markup.ts';
 import { STYLE } from './style.ts';
 
-/** The page has no script and fetches nothing, and the browser holds it to that. */
+/** The page has no script and fetches nothing. This policy makes the browser enforce that. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
 function figureCell(point: ComparedPoint, metric: Metric): string {

@@ -1,4 +1,4 @@
-/** Okabe and Ito's colours, which stay apart for colour-blind readers, without the yellow and the black. */
+/** Okabe and Ito's colours, which colour-blind readers can distinguish, without the yellow and the black. */
 export const SERIES_COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9'];
 
 export const STYLE = `
