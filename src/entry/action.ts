@@ -6,6 +6,7 @@ import type { Context, Log } from '../ports/context.ts';
 import { openContext } from './context.ts';
 import { workflow } from './event.ts';
 import { explain } from './failure.ts';
+import { matching, matchingNumber } from './input-values.ts';
 
 export const actionLog: Log = {
   info: (line) => core.info(sanitizeForTerminal(line)),
@@ -25,19 +26,11 @@ export function requiredInput(name: string): string {
 }
 
 export function booleanInput(name: string): boolean {
-  const value = input(name)?.toLowerCase() ?? 'false';
-  if (value !== 'true' && value !== 'false')
-    throw new UsageError(`the input \`${name}\` must be true or false, not \`${value}\``);
-  return value === 'true';
+  return matching(`the input \`${name}\``, input(name)?.toLowerCase(), /^(true|false)$/, 'true or false') === 'true';
 }
 
-export function integerInput(name: string): number | undefined {
-  const value = input(name);
-  if (value === undefined) return undefined;
-  if (!/^[1-9]\d{0,14}$/.test(value))
-    throw new UsageError(`the input \`${name}\` must be a whole number above 0, not \`${value}\``);
-  return Number(value);
-}
+export const integerInput = (name: string): number | undefined =>
+  matchingNumber(`the input \`${name}\``, input(name), /^[1-9]\d{0,14}$/, 'a whole number above 0');
 
 export function setOutputs(outputs: Record<string, unknown>): void {
   for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
@@ -57,19 +50,13 @@ export function gitCredentials(): NodeJS.ProcessEnv {
 
 /** From the inputs `working-directory`, `preset` and `token`, where the action declares them. */
 export function actionContext(): Context {
-  return openContext(
-    { directory: input('working-directory'), preset: input('preset'), fetchEnv: gitCredentials() },
-    actionLog,
-  );
+  const options = { directory: input('working-directory'), preset: input('preset'), fetchEnv: gitCredentials() };
+  return openContext(options, actionLog);
 }
 
 export function annotate({ severity, rule, message, hint, place, related = [] }: Diagnostic): void {
-  const lines = [
-    message.en,
-    ...related.map(({ file, line }) => `See ${file}:${line}`),
-    hint && `Hint: ${hint.en}`,
-    message.zh,
-  ];
+  const references = related.map(({ file, line }) => `See ${file}:${line}`);
+  const lines = [message.en, ...references, hint && `Hint: ${hint.en}`, message.zh];
   const write = { error: core.error, warning: core.warning, notice: core.notice }[severity];
   write(sanitizeForTerminal(lines.filter(Boolean).join('\n')), {
     title: rule,

@@ -1,6 +1,6 @@
-import { UsageError } from '../core/failures.ts';
 import { valueAt, type Value } from '../core/values.ts';
 import type { RunRequest } from '../pull-requests/sweep/request.ts';
+import { matching, matchingNumber } from './input-values.ts';
 import { parseMatrixCommand } from './matrix-command.ts';
 
 /** The inputs of e2e-tests.yml. The plan job takes them as one value, so that no workflow has to hand them on one by one. */
@@ -9,19 +9,14 @@ export function dispatchRequest(inputs: Value | undefined): RunRequest {
     const value = valueAt(inputs, name);
     return typeof value === 'object' || value === undefined ? undefined : String(value).trim() || undefined;
   };
-  const matching = (name: string, pattern: RegExp, expected: string): string | undefined => {
-    const value = text(name);
-    if (value === undefined || pattern.test(value)) return value;
-    throw new UsageError(`the input \`${name}\` must be ${expected}, not \`${value}\``);
-  };
-  const whole = (name: string): number | undefined => {
-    const value = matching(name, /^[1-9]\d{0,8}$/, 'a whole number above 0');
-    return value === undefined ? undefined : Number(value);
-  };
+  const checked = (name: string, pattern: RegExp, expected: string): string | undefined =>
+    matching(`the input \`${name}\``, text(name), pattern, expected);
+  const whole = (name: string): number | undefined =>
+    matchingNumber(`the input \`${name}\``, text(name), /^[1-9]\d{0,8}$/, 'a whole number above 0');
   const word = (name: string): string | undefined =>
-    matching(name, /^\w[\w.,:/+-]{0,199}$/, 'one word of letters, digits and `_.,:/+-`');
+    checked(name, /^\w[\w.,:/+-]{0,199}$/, 'one word of letters, digits and `_.,:/+-`');
   const on = (name: string): true | undefined =>
-    matching(name, /^(true|false)$/, 'true or false') === 'true' || undefined;
+    checked(name, /^(true|false)$/, 'true or false') === 'true' || undefined;
 
   const command = text('generate-cli-command');
   const variables = Object.entries({

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { InputError, UsageError, type Failure } from '../core/failures.ts';
+import { InputError, type Failure } from '../core/failures.ts';
 import type { Context } from '../ports/context.ts';
 import { dispatch, type Dispatched } from '../pull-requests/dispatch/dispatch.ts';
 import { watchRun, type Watched } from '../pull-requests/dispatch/watch.ts';
 import { capacityPorts } from './cluster-ports.ts';
 import { dispatchRequest } from './dispatch-inputs.ts';
 import { openGitHub, type GitHubOptions } from './github.ts';
+import { matchingNumber } from './input-values.ts';
 import { parseWait } from './wait.ts';
 
 /** What the command line and the action both give, as it was typed. */
@@ -21,14 +22,8 @@ export interface DispatchFront extends GitHubOptions {
   searchSeconds?: string;
 }
 
-function numberOf(name: string, text: string | undefined, pattern: RegExp, expected: string): number | undefined {
-  if (text !== undefined && !pattern.test(text))
-    throw new UsageError(`\`${name}\` must be ${expected}, not \`${text}\``);
-  return text === undefined ? undefined : Number(text);
-}
-
 const secondsOf = (name: string, text: string | undefined): number | undefined =>
-  numberOf(name, text, /^(?=.*[1-9])\d{1,4}(\.\d+)?$/, 'a number of seconds above 0 and below 10,000');
+  matchingNumber(`\`${name}\``, text, /^(?=.*[1-9])\d{1,4}(\.\d+)?$/, 'a number of seconds above 0 and below 10,000');
 
 function failureOf({ url }: Dispatched, { conclusion, repeated }: Watched): Failure | undefined {
   if (!repeated) return conclusion === 'success' ? undefined : new InputError(`${url} ended as ${conclusion}`);
@@ -44,7 +39,7 @@ export async function dispatchAndWatch(
 ): Promise<{ run: Dispatched; watched?: Watched; failure?: Failure }> {
   const watching = {
     pollSeconds: secondsOf('poll-seconds', front.pollSeconds) ?? 30,
-    cancelAfter: numberOf('cancel-after', front.cancelAfter, /^\d{1,6}$/, 'a whole number') ?? 3,
+    cancelAfter: matchingNumber('`cancel-after`', front.cancelAfter, /^\d{1,6}$/, 'a whole number') ?? 3,
   };
   const options = {
     inputs: front.inputs,

@@ -1,7 +1,7 @@
 import type { Clock } from './clock.ts';
 import type { Branches, Commits } from './github/commits.ts';
 import type { Comments, Pulls } from './github/pulls.ts';
-import type { Artifacts, Runs } from './github/runs.ts';
+import type { Artifact, Artifacts, Runs } from './github/runs.ts';
 
 export type * from './github/commits.ts';
 export * from './github/failures.ts';
@@ -42,3 +42,8 @@ export interface GitHub {
 
 export const runLink = ({ server, repo }: Pick<GitHub, 'server' | 'repo'>, id: number): string =>
   `${server}/${repo}/actions/runs/${id}`;
+
+/** One file of an artifact, without unpacking the others. Undefined when the artifact has no such file. */
+export async function artifactFile(github: GitHub, artifact: Artifact, file: string): Promise<Uint8Array | undefined> {
+  return (await github.artifacts.download(artifact, { wanted: (name) => name === file })).get(file);
+}

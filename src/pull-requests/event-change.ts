@@ -1,5 +1,6 @@
 import type { CheckOptions } from '../check/command.ts';
 import type { GitHub, PullRequest } from '../ports/github.ts';
+import { baseTip } from './pull-head.ts';
 
 /** What started a workflow, as far as it decides which change is meant. */
 export type ChangeEvent =
@@ -33,11 +34,9 @@ export async function pullsOfEvent(github: GitHub, event: ChangeEvent): Promise<
 export async function changeOfEvent(github: GitHub, event: ChangeEvent): Promise<CheckOptions> {
   const pulls = await pullsOfEvent(github, event);
   const [pull] = pulls;
-  const shared = { pr: pulls.map(({ number }) => number), labels: labelsOf(pulls) };
+  const labels = [...new Set(pulls.flatMap((found) => found.labels))];
+  const shared = { pr: pulls.map(({ number }) => number), labels };
   if (event.kind === 'push') return { ...shared, base: event.before, head: event.after, settingsFrom: event.after };
-  const base =
-    event.kind === 'merge-group' ? event.base : pull && ((await github.branches.tip(pull.base.ref)) ?? pull.base.sha);
+  const base = event.kind === 'merge-group' ? event.base : pull && (await baseTip(github, pull));
   return { ...shared, base, head: event.head, settingsFrom: base };
 }
-
-const labelsOf = (pulls: PullRequest[]): string[] => [...new Set(pulls.flatMap(({ labels }) => labels))];

@@ -3,7 +3,7 @@ import { planAddedEntries } from '../plan/command.ts';
 import { openSettings } from '../plan/open.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { policyOf } from '../plan/policy.ts';
-import type { PullRequest } from '../ports/github.ts';
+import type { GitHub, PullRequest } from '../ports/github.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { GitHubContext } from './context.ts';
 
@@ -17,19 +17,17 @@ export interface PullHead {
   mergePlan(): Plan | undefined;
 }
 
-export async function baseTip({ github, git }: GitHubContext, { base }: PullRequest): Promise<string> {
-  return git.commitOf((await github.branches.tip(base.ref)) ?? base.sha);
+/** The current tip of a pull request's base branch, or its last known commit if the branch was deleted. */
+export async function baseTip(github: GitHub, { base }: PullRequest): Promise<string> {
+  return (await github.branches.tip(base.ref)) ?? base.sha;
 }
 
 export async function openPullHead(context: GitHubContext, pull: PullRequest): Promise<PullHead> {
-  const [tip, head] = [await baseTip(context, pull), context.git.commitOf(pull.head.sha)];
+  const tip = context.git.commitOf(await baseTip(context.github, pull));
+  const head = context.git.commitOf(pull.head.sha);
   const settings = openSettings(context, tip);
-  const options = {
-    base: tip,
-    head,
-    settingsFrom: tip,
-    policy: { allEvals: policyOf(pull.labels, settings).allEvals },
-  };
+  const { allEvals } = policyOf(pull.labels, settings);
+  const options = { base: tip, head, settingsFrom: tip, policy: { allEvals } };
   let planned: Result<Plan, FindingsError> | undefined;
   const mergePlan = (): Plan | undefined =>
     (planned ??= toResult(FindingsError, () => planAddedEntries(context, options))).value;

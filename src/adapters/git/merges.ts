@@ -15,18 +15,16 @@ export function gitMerges(root: string): Merges {
     oursIsTarget(targetBranch) {
       // While `git merge` runs its drivers, MERGE_HEAD is not yet written, but it has set GITHEAD_<commit>.
       const inDriver = Object.keys(process.env).some((name) => name.startsWith('GITHEAD_'));
-      if (!inDriver && askGit(root, 'rev-parse', '--quiet', '--verify', 'MERGE_HEAD') === undefined) return true;
+      const mergeHead = askGit(root, 'rev-parse', '--quiet', '--verify', 'MERGE_HEAD');
+      if (!inDriver && mergeHead === undefined) return true;
       const target = targetBranch ?? askGit(root, 'symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD');
       const names = target === undefined ? ['main', 'master'] : [target];
-      if (names.some(isAncestorOf) && !names.some((name) => name === askGit(root, 'branch', '--show-current')))
-        return true;
+      const current = askGit(root, 'branch', '--show-current');
+      if (names.some(isAncestorOf) && !names.some((name) => name === current)) return true;
       // On the target itself, a merge of its own upstream brings the published order; any other merge brings a branch.
       const upstream = askGit(root, 'rev-parse', '--quiet', '--verify', '@{upstream}');
-      const pulls =
-        upstream !== undefined &&
-        (`GITHEAD_${upstream}` in process.env ||
-          upstream === askGit(root, 'rev-parse', '--quiet', '--verify', 'MERGE_HEAD'));
-      return !pulls && names.some((name) => name.replace(/^origin\//, '') === askGit(root, 'branch', '--show-current'));
+      const isPull = upstream !== undefined && (`GITHEAD_${upstream}` in process.env || upstream === mergeHead);
+      return !isPull && names.some((name) => name.replace(/^origin\//, '') === current);
     },
     markResolved: (file) => void gitOutput(root, ['add', '--', file]),
     markConflict: (ancestor, ours, theirs) =>

@@ -51,15 +51,8 @@ export function gitRemote(root: string, env: NodeJS.ProcessEnv = {}): Remote {
       }
     },
     merge(ours, theirs) {
-      const { stdout, stderr } = runGit(root, [
-        'merge-tree',
-        '--write-tree',
-        '--name-only',
-        '--no-messages',
-        '-z',
-        ours,
-        theirs,
-      ]);
+      const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
+      const { stdout, stderr } = runGit(root, args);
       const [tree = '', ...conflicts] = stdout.toString().split('\0').filter(Boolean);
       if (!/^[\da-f]{40,}$/.test(tree)) throw new InputError(`git merge-tree, which needs git 2.38, failed: ${stderr}`);
       return { tree, conflicts };

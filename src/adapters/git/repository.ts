@@ -54,10 +54,8 @@ export class LocalGit implements Git {
 
   lookAhead(revisions: string[]): void {
     const input = revisions.map((revision) => `${revision}^{commit}\n`).join('');
-    const lines = runGit(this.root, ['cat-file', '--batch-check=%(objectname)'], input)
-      .stdout.toString()
-      .trim()
-      .split('\n');
+    const { stdout } = runGit(this.root, ['cat-file', '--batch-check=%(objectname)'], input);
+    const lines = stdout.toString().trim().split('\n');
     if (lines.length !== revisions.length) return;
     for (const [index, line] of lines.entries())
       if (/^[\da-f]+$/.test(line)) this.commits.set(revisions[index] ?? line, line);

@@ -13,9 +13,8 @@ export function commits(client: Client): Commits {
     },
     async between(base, head) {
       const params = { ...read, basehead: `${base}...${head}` };
-      return (await client.all(repos.compareCommitsWithBasehead, params, (page) => page.commits)).map(({ sha }) => ({
-        sha,
-      }));
+      const found = await client.all(repos.compareCommitsWithBasehead, params, (page) => page.commits);
+      return found.map(({ sha }) => ({ sha }));
     },
     async file(ref, path) {
       const data = (await unlessRefused(repos.getContent({ ...read, ref, path }), 404))?.data;

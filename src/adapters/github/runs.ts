@@ -29,15 +29,11 @@ export function runs(client: Client): Runs {
       const created =
         createdSince === undefined ? undefined : `>=${new Date(createdSince).toISOString().slice(0, 19)}Z`;
       const query = { ...read, event, branch, head_sha: headSha, status, created };
+      const runsOf = (page: { workflow_runs: Reply[] }): Reply[] => page.workflow_runs;
       const found =
         workflow === undefined
-          ? client.all(actions.listWorkflowRunsForRepo, query, (page) => page.workflow_runs, limit)
-          : client.all(
-              actions.listWorkflowRuns,
-              { ...query, workflow_id: workflow },
-              (page) => page.workflow_runs,
-              limit,
-            );
+          ? client.all(actions.listWorkflowRunsForRepo, query, runsOf, limit)
+          : client.all(actions.listWorkflowRuns, { ...query, workflow_id: workflow }, runsOf, limit);
       return (await found).map(runOf);
     },
     async get(id) {

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
+import { cached } from '../../core/collections.ts';
 import { valueAt, type Value } from '../../core/values.ts';
 import type { Answer, Registry } from '../../ports/registry.ts';
 import type { ImageReference } from '../../project/image.ts';
 import type { HttpReply } from '../http.ts';
 import { nextPage } from './headers.ts';
-import { invalidReply, jsonOf, RegistryError, nextAddress } from './http.ts';
+import { invalidReply, jsonOf, nextAddress, RegistryError } from './http.ts';
 import { RegistrySession } from './session.ts';
 
 const DEADLINE_MS = 20_000;
@@ -88,32 +89,26 @@ async function tagsOf(session: RegistrySession, image: ImageReference): Promise<
 export function openRegistry(env: NodeJS.ProcessEnv, deadlineMs = DEADLINE_MS): Registry {
   const sessions = new Map<string, RegistrySession>();
 
-  function cached<T>(
+  function askOnce<T>(
     cacheKey: (image: ImageReference) => string,
     find: (session: RegistrySession, image: ImageReference) => Promise<T | undefined>,
   ): (image: ImageReference) => Promise<Answer<T>> {
     const answers = new Map<string, Promise<Answer<T>>>();
     const lookUp = async (image: ImageReference): Promise<Answer<T>> => {
       try {
-        const session = sessions.get(image.registry) ?? new RegistrySession(image.registry, env, deadlineMs);
-        sessions.set(image.registry, session);
+        const session = cached(sessions, image.registry, () => new RegistrySession(image.registry, env, deadlineMs));
         return { value: await find(session, image) };
       } catch (error) {
         if (error instanceof RegistryError) return { error: error.reason };
         throw error;
       }
     };
-    return (image) => {
-      const key = `${image.registry}/${image.repository}/${cacheKey(image)}`;
-      const answer = answers.get(key) ?? lookUp(image);
-      answers.set(key, answer);
-      return answer;
-    };
+    return (image) => cached(answers, `${image.registry}/${image.repository}/${cacheKey(image)}`, () => lookUp(image));
   }
 
   return {
-    digest: cached(manifestOf, digestOf),
-    architectures: cached(manifestOf, architecturesOf),
-    tags: cached(() => '', tagsOf),
+    digest: askOnce(manifestOf, digestOf),
+    architectures: askOnce(manifestOf, architecturesOf),
+    tags: askOnce(() => '', tagsOf),
   };
 }

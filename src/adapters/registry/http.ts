@@ -19,7 +19,6 @@ export class RegistryError extends ServiceError {
 }
 
 export interface RegistryRequest {
-  url: URL;
   method?: 'GET' | 'HEAD';
   accept?: string;
   authorization?: string;
@@ -51,19 +50,10 @@ function explainHttpError({ kind, message }: HttpError, host: string, deadlineMs
 }
 
 /** One request with its redirects, under one deadline. Only the first origin gets the Authorization header. */
-export async function send({
-  url: first,
-  method,
-  accept,
-  authorization,
-  deadlineMs,
-}: RegistryRequest): Promise<HttpReply> {
-  const options = {
-    method,
-    redirect: 'manual',
-    deadline: AbortSignal.timeout(deadlineMs),
-    maxBytes: MAX_REPLY_BYTES,
-  } as const;
+export async function send(first: URL, request: RegistryRequest): Promise<HttpReply> {
+  const { method, accept, authorization, deadlineMs } = request;
+  const deadline = AbortSignal.timeout(deadlineMs);
+  const options = { method, redirect: 'manual', deadline, maxBytes: MAX_REPLY_BYTES } as const;
   let url = first;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     const headers = {

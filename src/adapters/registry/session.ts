@@ -9,6 +9,8 @@ const REQUESTS_AT_ONCE = 6;
 const HUB_API = 'registry-1.docker.io';
 const HUB_TOKENS = 'auth.docker.io';
 
+type RequestOptions = Pick<RegistryRequest, 'method' | 'accept'>;
+
 /** Where a registry's API is. Throws for a host that the reference grammar allows and URLs do not, such as port 99999. */
 export function apiOf(registry: string): URL {
   const address = `https://${registry === DOCKER_HUB ? HUB_API : registry}/v2/`;
@@ -37,11 +39,7 @@ export class RegistrySession {
   }
 
   /** `resource` is such as `tags/list`, or a page's address. Undefined for a 404. */
-  request(
-    repository: string,
-    resource: string | URL,
-    options: Pick<RegistryRequest, 'method' | 'accept'> = {},
-  ): Promise<HttpReply | undefined> {
+  request(repository: string, resource: string | URL, options: RequestOptions = {}): Promise<HttpReply | undefined> {
     return this.limit(async () => {
       if (this.lastingError) throw this.lastingError;
       try {
@@ -63,12 +61,12 @@ export class RegistrySession {
   private async sendAuthorized(
     repository: string,
     resource: string | URL,
-    options: Partial<RegistryRequest>,
+    options: RequestOptions,
   ): Promise<HttpReply> {
     const url = resource instanceof URL ? resource : new URL(`${this.api.href}${repository}/${resource}`);
     const authorization = url.origin === this.api.origin ? this.authorizations.get(repository) : undefined;
     try {
-      return await send({ ...options, url, authorization, deadlineMs: this.deadlineMs });
+      return await send(url, { ...options, authorization, deadlineMs: this.deadlineMs });
     } catch (error) {
       // As Docker does, fall back to plain HTTP for a registry on loopback.
       const mayBePlain = url.protocol === 'https:' && isLoopback(url) && typeof resource === 'string';
@@ -96,7 +94,7 @@ export class RegistrySession {
     // Ignore the challenge's scope: with it, one registry could request push rights at another.
     url.searchParams.set('scope', `repository:${repository}:pull`);
     const authorization = isOwnRealm(this.registry, url) ? await loginFor(this.registry, this.env) : undefined;
-    const reply = await send({ url, authorization, deadlineMs: this.deadlineMs });
+    const reply = await send(url, { authorization, deadlineMs: this.deadlineMs });
     if (reply.status !== 200) throw statusError(reply);
     const { token, access_token: accessToken } = jsonOf(reply);
     const granted = token || accessToken;

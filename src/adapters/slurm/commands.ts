@@ -47,10 +47,8 @@ export function slurmCommands(host: HostEnvironment): Slurm {
 
   return {
     async jobs() {
-      const user = `--user=${process.getuid?.()}`;
-      return parseSqueue(
-        await call('squeue', '--noheader', '--all', '--states=all', user, `--format=${SQUEUE_FORMAT}`),
-      );
+      const filter = ['--all', '--states=all', `--user=${process.getuid?.()}`];
+      return parseSqueue(await call('squeue', '--noheader', ...filter, `--format=${SQUEUE_FORMAT}`));
     },
     async job(id) {
       const result = await execute('scontrol', 'show', 'job', id);

@@ -7,7 +7,10 @@ import { planInput } from '../launch-action.ts';
 import { parseWait } from '../wait.ts';
 
 runAction(async () => {
-  const [context, plan, cluster, file] = [actionContext(), planInput(), input('cluster'), input('output-file')];
+  const context = actionContext();
+  const plan = planInput();
+  const cluster = input('cluster');
+  const file = input('output-file');
   const waitMs = parseWait(input('wait')) ?? plan.settings.capacity['wait-minutes'] * 60_000;
   const demands = demandsOf(plan, cluster === undefined ? undefined : [cluster]);
   const ports = capacityPorts(input('telemetry-token'));

@@ -55,10 +55,6 @@ runAction(async () => {
   }
   const matrices = runs ? matricesOf(plan, background) : NO_MATRICES;
   if (plan) context.files.write(PLAN_FILE, toJson(plan));
-  setOutputs({
-    decision: decision.action,
-    plan: plan ? PLAN_FILE : '',
-    'reused-run': plan?.reusedRun ?? '',
-    ...matrices,
-  });
+  const outputs = { decision: decision.action, plan: plan ? PLAN_FILE : '', 'reused-run': plan?.reusedRun ?? '' };
+  setOutputs({ ...outputs, ...matrices });
 });

@@ -3,7 +3,7 @@ import { UsageError } from '../../core/failures.ts';
 import { sanitizeForTerminal } from '../../core/terminal.ts';
 import { openSettings } from '../../plan/open.ts';
 import { refresh } from '../../pull-requests/refresh/refresh.ts';
-import { candidateLine, candidateTable } from '../../pull-requests/refresh/text.ts';
+import { candidateLine, candidateTable } from '../../pull-requests/refresh/section.ts';
 import { actionContext, booleanInput, input, runAction, setOutputs } from '../action.ts';
 import { workflowRepository } from '../event.ts';
 import { refreshServices } from '../refresh-services.ts';

@@ -23,18 +23,17 @@ runAction(async () => {
   }
 
   const sources = baselineSources(context, { ...workflowRepository(), token: input('token') });
-  const inputs = {
+  const { sweep, report, baselineArtifact } = await reportRun(context, sources, {
+    ...place,
+    plan,
     results: requiredInput('results'),
     cancelled: booleanInput('cancelled'),
     baseline: input('baseline'),
-  };
-  const options = { ...place, ...inputs, plan, runId: runId > 0 ? String(runId) : undefined };
-  const { sweep, report, baselineArtifact } = await reportRun(context, sources, options);
+    runId: runId > 0 ? String(runId) : undefined,
+  });
   setOutputs({ verdict: sweep.verdict, report, 'baseline-artifact': baselineArtifact ?? '' });
   context.log.info(`${comparisonText(sweep)}\n\n${collectionText(sweep)}`);
   await core.summary.addRaw(sectionMarkdown(sweepSection(sweep, SUMMARY_BUDGET)), true).write();
-  if (sweep.verdict !== 'passed')
-    throw new InputError(
-      `the sweep ${sweep.verdict === 'failed' ? 'failed' : 'was cancelled'}; the job summary has the report`,
-    );
+  const outcome = sweep.verdict === 'failed' ? 'failed' : 'was cancelled';
+  if (sweep.verdict !== 'passed') throw new InputError(`the sweep ${outcome}; the job summary has the report`);
 });

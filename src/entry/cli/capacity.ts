@@ -29,6 +29,7 @@ interface Flags extends PlanFlags {
 }
 
 const PLAN_FLAGS = ['plan', 'base', 'head', 'label'] as const;
+const GATE_FLAGS = [...PLAN_FLAGS, 'telemetry', 'wait', 'nodes'];
 
 async function verdictsFor(flags: Flags, command: Command): Promise<ClusterVerdict[]> {
   const { cluster: ids, nodes, telemetry, partition } = flags;
@@ -58,14 +59,7 @@ export function addCapacityCommand(program: Command): void {
     .option('--telemetry <url|file>', 'read this, with the token in $SWEEPGATE_TELEMETRY_TOKEN (default: ask sinfo)')
     .addOption(new Option('--partition <name>', 'count only the nodes of this partition').conflicts('telemetry'))
     .option('--wait <duration>', 'look again while a cluster is busy, for so long: 90s, 20m, at most 5h')
-    .addOption(
-      new Option('--snapshot', 'print what sinfo shows as telemetry').conflicts([
-        ...PLAN_FLAGS,
-        'telemetry',
-        'wait',
-        'nodes',
-      ]),
-    )
+    .addOption(new Option('--snapshot', 'print what sinfo shows as telemetry').conflicts(GATE_FLAGS))
     .addOption(formatOption('text', 'json'))
     .action(async (flags: Flags, command: Command) => {
       if (flags.snapshot) {
@@ -74,11 +68,8 @@ export function addCapacityCommand(program: Command): void {
         return printJson(await snapshot(capacityPorts(), id, flags.partition));
       }
       const verdicts = await verdictsFor(flags, command);
-      printAs(
-        flags.format,
-        capacityDocument(verdicts),
-        columns(verdicts.map(({ id, verdict, reason }) => [id, verdict, reason.en])) || 'The plan has no jobs there.',
-      );
+      const text = columns(verdicts.map(({ id, verdict, reason }) => [id, verdict, reason.en]));
+      printAs(flags.format, capacityDocument(verdicts), text || 'The plan has no jobs there.');
       process.exitCode = closedGate(verdicts)?.exitCode ?? 0;
     });
 }

@@ -18,15 +18,15 @@ interface AddFlags extends EditOptions {
   pr?: number;
 }
 
-function withEditFlags(command: Command): Command {
+function withTargetFlags(command: Command): Command {
   return command
-    .option(
-      '--repo <owner/name>',
-      "for the link (default: that of the changelog's last link, else of the git remote)",
-      repositoryName,
-    )
     .option('--base <ref>', 'the branch that the change is meant for (default: the default branch)')
     .option('--dry-run', 'say what would be done');
+}
+
+function withEditFlags(command: Command): Command {
+  const help = "for the link (default: that of the changelog's last link, else of the git remote)";
+  return withTargetFlags(command.option('--repo <owner/name>', help, repositoryName));
 }
 
 const editOptions = (flags: EditOptions): EditOptions => ({ ...flags, server: process.env.GITHUB_SERVER_URL });
@@ -58,9 +58,8 @@ function addAdd(parent: Command): void {
 }
 
 function addLink(parent: Command): void {
-  withEditFlags(
-    subcommand(parent, 'link', 'Replace the placeholder links of the added entries.', 'changelog link --pr 123'),
-  )
+  const description = 'Replace the placeholder links of the added entries.';
+  withEditFlags(subcommand(parent, 'link', description, 'changelog link --pr 123'))
     .requiredOption('--pr <number>', 'the pull request', positiveInteger)
     .action((flags: EditOptions & { pr: number }, command: Command) => {
       const context = contextOf(command);
@@ -72,10 +71,8 @@ function addLink(parent: Command): void {
 
 function addResolve(parent: Command): void {
   const description = "Settle a conflict in the changelog: the target branch's file, then this branch's entries.";
-  subcommand(parent, 'resolve', description, 'changelog resolve')
+  withTargetFlags(subcommand(parent, 'resolve', description, 'changelog resolve'))
     .argument('[files...]', "git's %O %A %B, to act as a merge driver")
-    .option('--base <ref>', 'the branch that the change is meant for (default: the default branch)')
-    .option('--dry-run', 'say what would be done')
     .action((files: string[], flags: ResolveOptions, command: Command) => {
       const context = contextOf(command);
 
@@ -90,11 +87,7 @@ function addResolve(parent: Command): void {
 }
 
 export function addChangelogCommand(program: Command): void {
-  const parent = subcommand(
-    program,
-    'changelog',
-    'Edit the changelog without disturbing what it holds.',
-    'changelog link --pr 123',
-  );
+  const description = 'Edit the changelog without disturbing what it holds.';
+  const parent = subcommand(program, 'changelog', description, 'changelog link --pr 123');
   for (const add of [addAdd, addLink, addResolve]) add(parent);
 }

@@ -32,11 +32,8 @@ async function printFindings({ diagnostics }: CheckReport, { format, lang: langu
   }
   const frames = diagnostics.length > 0 ? await import('../../check/output/code-frames.ts') : undefined;
   const style = { language, colour: wantsColour(process.stdout) };
-  const parts = [
-    ...diagnostics.map((diagnostic) => frames?.codeFrame(diagnostic, style)),
-    checkVerdict(diagnostics)[language],
-  ];
-  process.stdout.write(`${parts.join('\n\n')}\n`);
+  const findings = diagnostics.map((diagnostic) => frames?.codeFrame(diagnostic, style));
+  process.stdout.write(`${[...findings, checkVerdict(diagnostics)[language]].join('\n\n')}\n`);
 }
 
 export function addCheckCommand(program: Command): void {

@@ -12,9 +12,8 @@ interface Flags extends ChangeOptions {
 }
 
 export function addDiffCommand(program: Command): void {
-  withRevisions(
-    subcommand(program, 'diff', 'Show which points a change adds, removes and alters.', 'diff --only image'),
-  )
+  const description = 'Show which points a change adds, removes and alters.';
+  withRevisions(subcommand(program, 'diff', description, 'diff --only image'))
     .option(
       '--only <field...>',
       'fail if anything else changed; `image` covers its copies in recipes, `conc` added and removed points',

@@ -14,12 +14,8 @@ function runText({ url, workflow, branch, inputs }: Dispatched): string {
 
 export function addDispatchCommand(program: Command): void {
   const description = 'Check a targeted run, start it on GitHub, and perhaps watch it. The token is $GH_TOKEN.';
-  const dispatch = subcommand(
-    program,
-    'dispatch',
-    description,
-    "dispatch --matrix 'test-config --config-keys KEY' --watch",
-  );
+  const example = "dispatch --matrix 'test-config --config-keys KEY' --watch";
+  const dispatch = subcommand(program, 'dispatch', description, example);
   const inputOptions = INPUT_FLAGS.map(([flags, help]) => new Option(flags, help));
   for (const option of inputOptions) dispatch.addOption(option);
   dispatch
@@ -42,14 +38,11 @@ export function addDispatchCommand(program: Command): void {
       });
       const context = contextOf(command);
       const { dispatchAndWatch } = await import('../dispatch.ts');
-      const { run, watched, failure } = await dispatchAndWatch(
-        context,
-        { ...flags, inputs: Object.fromEntries(given) },
-        (started) => {
-          if (format === 'text') printText(runText(started));
-          else if (started.url) context.log.info(`Started ${started.url}`);
-        },
-      );
+      const front = { ...flags, inputs: Object.fromEntries(given) };
+      const { run, watched, failure } = await dispatchAndWatch(context, front, (started) => {
+        if (format === 'text') printText(runText(started));
+        else if (started.url) context.log.info(`Started ${started.url}`);
+      });
       if (format === 'json') printJson({ ...run, ...watched });
       if (failure) throw failure;
     });

@@ -12,20 +12,13 @@ interface Format {
 }
 
 function addOutdatedCommand(program: Command): void {
-  subcommand(
-    program,
-    'outdated',
-    'List the configs whose image has a newer release in its registry.',
-    "outdated '*-vllm*'",
-  )
+  const description = 'List the configs whose image has a newer release in its registry.';
+  subcommand(program, 'outdated', description, "outdated '*-vllm*'")
     .argument('[keys...]', 'config keys or patterns (default: all)')
     .addOption(formatOption('text', 'json'))
     .action(async (keys: string[], { format }: Format, command: Command) => {
-      const configs = await outdated(
-        openProject(contextOf(command)),
-        openRegistry(process.env),
-        keys.length > 0 ? keys : ['*'],
-      );
+      const project = openProject(contextOf(command));
+      const configs = await outdated(project, openRegistry(process.env), keys.length > 0 ? keys : ['*']);
       printAs(format, { configs }, outdatedText(configs));
       if (configs.some(({ status }) => status === 'unchecked')) process.exitCode = 3;
     });

@@ -22,14 +22,12 @@ function withSharedFlags(command: Command): Command {
     .addOption(formatOption('json'));
 }
 
+const appendInteger = (text: string, earlier: number[] = []): number[] => [...earlier, positiveInteger(text)];
+
 function addSelectors(parent: Command, act: (options: MatrixOptions, command: Command) => void): void {
   const action = (flags: Flags, command: Command): void => act({ ...flags, noEvals: !flags.evals }, command);
-  const fullSweep = subcommand(
-    parent,
-    'full-sweep',
-    'Rows of every config that passes the filters.',
-    'matrix full-sweep --single-node --precision fp8',
-  )
+  const sweepExample = 'matrix full-sweep --single-node --precision fp8';
+  const fullSweep = subcommand(parent, 'full-sweep', 'Rows of every config that passes the filters.', sweepExample)
     .option('--model-prefix <prefix...>', 'keep configs whose key starts with one of these')
     .option('--precision <name...>', 'keep these precisions')
     .option('--framework <name...>', 'keep these frameworks')
@@ -41,27 +39,16 @@ function addSelectors(parent: Command, act: (options: MatrixOptions, command: Co
     .option('--max-conc <n>', 'drop higher concurrencies', positiveInteger)
     .option('--max-tp <n>', 'drop single-node fixed rows with a larger tp', positiveInteger)
     .option('--max-ep <n>', 'lower a larger ep of single-node fixed rows to this', positiveInteger);
-  const testConfig = subcommand(
-    parent,
-    'test-config',
-    'Rows of the named configs.',
-    "matrix test-config --config-keys 'toy-*' --conc 4 8",
-  )
+  const configExample = "matrix test-config --config-keys 'toy-*' --conc 4 8";
+  const testConfig = subcommand(parent, 'test-config', 'Rows of the named configs.', configExample)
     .requiredOption('--config-keys <key...>', 'keys, or patterns with * and ?')
-    .option('--conc <n...>', 'keep these concurrencies', (text: string, all?: number[]) => [
-      ...(all ?? []),
-      positiveInteger(text),
-    ]);
+    .option('--conc <n...>', 'keep these concurrencies', appendInteger);
   for (const command of [fullSweep, testConfig]) withSharedFlags(command).action(action);
 }
 
 export function addMatrixCommand(program: Command): void {
-  const parent = subcommand(
-    program,
-    'matrix',
-    'Print the rows of master configs as JSON.',
-    'matrix full-sweep --no-evals',
-  );
+  const description = 'Print the rows of master configs as JSON.';
+  const parent = subcommand(program, 'matrix', description, 'matrix full-sweep --no-evals');
   addSelectors(parent, (options, command) => {
     printMatrix(matrix(contextOf(command), { ...options, rowsOnly: true }).rows.map(({ row }) => row));
   });

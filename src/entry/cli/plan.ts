@@ -17,14 +17,10 @@ interface Flags extends ChangeOptions {
 
 export function addPlanCommand(program: Command): void {
   const description = 'List the jobs that the added changelog entries ask for, and what they cost.';
+  const matrixHelp = "plan a matrix command's rows instead, such as 'test-config --config-keys KEY'";
   withRevisions(subcommand(program, 'plan', description, 'plan --label sweep-enabled --output plan.json'))
     .option('--label <name...>', 'plan as if the pull request had these labels')
-    .addOption(
-      new Option(
-        '--matrix <command>',
-        "plan a matrix command's rows instead, such as 'test-config --config-keys KEY'",
-      ).conflicts('base'),
-    )
+    .addOption(new Option('--matrix <command>', matrixHelp).conflicts('base'))
     .option('-o, --output <file>', 'also write plan.json there')
     .addOption(formatOption('text', 'json', 'inferencex'))
     .action(({ label: labels, matrix, output, format, base, head }: Flags, command: Command) => {

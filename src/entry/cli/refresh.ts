@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { refresh, type RefreshOptions } from '../../pull-requests/refresh/refresh.ts';
-import { candidateLine } from '../../pull-requests/refresh/text.ts';
+import { candidateLine } from '../../pull-requests/refresh/section.ts';
 import { formatOption, repositoryName, subcommand } from './options.ts';
 import { contextOf, printAs } from './terminal.ts';
 

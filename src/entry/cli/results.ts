@@ -85,10 +85,8 @@ export function addResultCommands(program: Command): void {
     .action(runCollect);
 
   const deltas = "Show each point's change against a baseline, and hold it to the thresholds.";
-  withBaseline(
-    subcommand(program, 'compare', deltas, 'compare --plan plan.json --baseline api:2026-08-07'),
-    'the setting baseline.source',
-  )
+  const example = 'compare --plan plan.json --baseline api:2026-08-07';
+  withBaseline(subcommand(program, 'compare', deltas, example), 'the setting baseline.source')
     .addOption(formatOption('text', 'json'))
     .action(runCompare);
 

@@ -48,12 +48,8 @@ export function addRunCommand(program: Command): void {
       checkCheckout(context, plan, flags);
       const session = openSession(context);
       const runner = (flags.runner ?? process.env.RUNNER_NAME) || undefined;
-      const options = {
-        ...flags,
-        runner,
-        gate: flags.gate ? { waitMs, telemetry: flags.telemetry } : undefined,
-        stage: true,
-      };
+      const gate = flags.gate ? { waitMs, telemetry: flags.telemetry } : undefined;
+      const options = { ...flags, runner, gate, stage: true };
       if (flags.dryRun) {
         const jobs = dryRun(session, plan, options);
         return printAs(flags.format, { jobs }, dryRunText(jobs));

@@ -20,10 +20,8 @@ const lastUse = (command: CommentCommand, body: string): CommandLine | undefined
   hasMarker(body) ? undefined : command.linesIn(body).findLast(({ usage }) => !usage);
 
 /** The comment as it was at the event, if it still asks for the same. Otherwise a later event deals with it. */
-async function commentAt(
-  github: GitHub,
-  { action, comment, body, updatedAt }: CommentEvent,
-): Promise<Comment | undefined> {
+async function commentAt(github: GitHub, event: CommentEvent): Promise<Comment | undefined> {
+  const { action, comment, body, updatedAt } = event;
   const present = action !== 'deleted' && linesIn(body).length > 0 ? await github.comments.get(comment) : undefined;
   const asked = (text: string): string => JSON.stringify(linesIn(text));
   return present && asked(present.body) === asked(body) ? { ...present, body, updatedAt } : undefined;

@@ -1,6 +1,5 @@
 import { commandLinesIn } from '../comment/parse.ts';
-import { reuseOnPullRequest } from '../reuse/status.ts';
-import { REUSE_SYNTAX } from '../reuse/syntax.ts';
+import { REUSE_SYNTAX, reuseOnPullRequest } from '../reuse/status.ts';
 import type { CommentCommand } from './command.ts';
 
 export const reuseCommand: CommentCommand = {

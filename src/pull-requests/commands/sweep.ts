@@ -2,7 +2,6 @@ import type { Bilingual } from '../../core/diagnostic.ts';
 import { awaitResult } from '../../core/failures.ts';
 import { openSettings } from '../../plan/open.ts';
 import { policyOf } from '../../plan/policy.ts';
-import type { Comment, PullRequest } from '../../ports/github.ts';
 import { announceDispatch } from '../comment/announce.ts';
 import { commandLinesIn, type CommandSyntax } from '../comment/parse.ts';
 import { REFUSALS } from '../comment/refusals.ts';
@@ -10,21 +9,17 @@ import type { GitHubContext } from '../context.ts';
 import { findRun, startRun } from '../dispatch/start.ts';
 import { baseTip } from '../pull-head.ts';
 import { sweepName } from '../workflows.ts';
-import type { CommentCommand } from './command.ts';
+import type { CommandCall, CommentCommand } from './command.ts';
 
 /**
  * Dispatches the sweep of an approved commit, or gives the reason why not. Nothing of the commit is read here: the run
  * checks it, with the default branch's workflows and the base branch's settings.
  */
-async function approve(
-  context: GitHubContext,
-  pull: PullRequest,
-  comment: Comment,
-  sha: string,
-): Promise<Bilingual | undefined> {
+async function approve(context: GitHubContext, { pull, comment, line }: CommandCall): Promise<Bilingual | undefined> {
   const { github, log } = context;
+  const sha = line.argument;
   if (sha !== pull.head.sha) return REFUSALS.notHead(sha, pull.head.sha);
-  const settings = openSettings(context, await baseTip(context, pull));
+  const settings = openSettings(context, context.git.commitOf(await baseTip(github, pull)));
   const [usual] = Object.entries(settings.labels.primary).find(([, { canary, trim }]) => canary && !trim) ?? [];
   const label = policyOf(pull.labels, settings).label ?? usual;
   if (label === undefined) return REFUSALS.noLabel;
@@ -36,7 +31,7 @@ async function approve(
   const { value: runId, error } = await awaitResult(startRun(github, { inputs, dispatchId }, log));
   if (error) return REFUSALS.notStarted(error.message);
   log.info(`Dispatched run ${runId} for ${sha}.`);
-  await announceDispatch(github, { pullRequest: pull.number, runId, trigger: 'approval', head: sha, name: label });
+  await announceDispatch(github, pull.number, { runId, trigger: 'approval', head: sha, name: label });
   return undefined;
 }
 
@@ -53,8 +48,9 @@ const SYNTAX: CommandSyntax = {
 
 export const sweepCommand: CommentCommand = {
   linesIn: (body) => commandLinesIn(body, SYNTAX),
-  async run(context, { pull, comment, event, line }) {
-    if (event.action === 'created') return approve(context, pull, comment, line.argument);
+  async run(context, call) {
+    const { event, line } = call;
+    if (event.action === 'created') return approve(context, call);
     const wasThere = commandLinesIn(event.formerBody, SYNTAX).some(({ argument }) => argument === line.argument);
     return wasThere ? undefined : REFUSALS.edited;
   },

@@ -10,22 +10,21 @@ const SHORTEST_TEXT = 1000;
 /** The first lines of some Markdown, with any code block and `<details>` closed that the cut left open. */
 function leading(markdown: string, length: number): string {
   if (markdown.length <= length) return markdown;
-  const lines = markdown
-    .slice(0, length + 1)
-    .split('\n')
-    .slice(0, -1);
+  const start = markdown.slice(0, length + 1);
+  const lines = start.split('\n').slice(0, -1);
   let fence: string | undefined;
-  let [opening, folds] = [0, 0];
+  let fenceLine = 0;
+  let folds = 0;
   for (const [index, line] of lines.entries()) {
     const ticks = /^\s*(`{3,})[^`]*$/.exec(line)?.[1];
     if (fence !== undefined) fence = line.trim() === ticks && ticks.length >= fence.length ? undefined : fence;
-    else if (ticks !== undefined) [fence, opening] = [ticks, index];
+    else if (ticks !== undefined) [fence, fenceLine] = [ticks, index];
     else if (line.startsWith('<details')) folds += line.endsWith('</details>') ? 0 : 1;
     else if (line.startsWith('</details>')) folds = Math.max(0, folds - 1);
   }
   // Half a chart would show as an error.
-  const inChart = fence !== undefined && lines[opening]?.endsWith('mermaid');
-  const kept = inChart ? lines.slice(0, opening) : [...lines, fence ?? ''];
+  const inChart = fence !== undefined && lines[fenceLine]?.endsWith('mermaid');
+  const kept = inChart ? lines.slice(0, fenceLine) : [...lines, fence ?? ''];
   return kept.join('\n').trimEnd() + '\n\n</details>'.repeat(folds);
 }
 

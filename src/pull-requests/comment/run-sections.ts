@@ -2,8 +2,11 @@ import { RUNS_VERSION, runsValidator, type RunRecord } from '#schemas/pull-reque
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { code, table } from '../../core/markdown.ts';
 import { joinTexts } from '../../core/wording.ts';
+import { runLink, type GitHub } from '../../ports/github.ts';
+import { dataOf } from './body.ts';
 import { STATES, together } from './messages.ts';
 import type { Content, Section } from './sections.schema.ts';
+import { readSections } from './store.ts';
 
 const MOST_RUNS = 10;
 const COLUMNS = ['Name 名称', 'Commit 提交', 'State 状态', 'Results 结果'];
@@ -16,29 +19,23 @@ export interface Update {
 }
 
 /** A run's id as a Markdown link. */
-export type RunLinker = (runId: number) => string;
+export const linkedRun = (github: GitHub, runId: number): string => `[${runId}](${runLink(github, runId)})`;
 
 export const isOpen = ({ state }: RunRecord): boolean => ['dispatched', 'waiting', 'running'].includes(state);
 
 /** Newest first. Data that this version can't read counts as no runs. */
-export function runsIn(section: Section | undefined): RunRecord[] {
-  const data = section?.data;
-  return runsValidator.errorsOf(data).length === 0 ? (data as { runs: RunRecord[] }).runs : [];
+export const runsIn = (section: Section | undefined): RunRecord[] => dataOf(section, runsValidator)?.runs ?? [];
+
+/** The sweeps that a pull request's comment lists, newest first. */
+export async function recordedSweeps(github: GitHub, pullRequest: number): Promise<RunRecord[]> {
+  return runsIn((await readSections(github, pullRequest)).sweep);
 }
 
-function runsWith(previous: Section | undefined, record: RunRecord): RunRecord[] {
-  const others = runsIn(previous).filter(({ runId }) => runId !== record.runId);
-  return [record, ...others].sort((a, b) => b.runId - a.runId).slice(0, MOST_RUNS);
-}
-
-function opening(
-  title: Bilingual,
-  { runId, attempt, state, trigger, head, name }: RunRecord,
-  link: RunLinker,
-): Bilingual {
+function runHeading(github: GitHub, { runId, attempt, state, trigger, head, name }: RunRecord): Bilingual {
+  const title = trigger === 'targeted' ? { en: 'Targeted run', zh: '定向运行' } : { en: 'Sweep', zh: '扫描' };
   const words = STATES[state];
   const facts: (Bilingual | false)[] = [
-    { en: `Run ${link(runId)}`, zh: `运行 ${link(runId)}` },
+    { en: `Run ${linkedRun(github, runId)}`, zh: `运行 ${linkedRun(github, runId)}` },
     attempt > 1 && { en: `attempt ${attempt}`, zh: `第 ${attempt} 次尝试` },
     head !== undefined && { en: `commit ${code(head.slice(0, 7))}`, zh: `提交 ${code(head.slice(0, 7))}` },
     name !== undefined && { en: code(name), zh: code(name) },
@@ -51,9 +48,9 @@ function opening(
   return together(heading, joinTexts(facts, ' · ', ' · '));
 }
 
-function runTable(heading: string, runs: RunRecord[], link: RunLinker): string[] {
+function runTable(github: GitHub, heading: string, runs: RunRecord[]): string[] {
   const rows = runs.map(({ runId, name, head, state, links }) => [
-    link(runId),
+    linkedRun(github, runId),
     name === undefined ? '' : code(name),
     head === undefined ? '' : code(head.slice(0, 7)),
     `${STATES[state].sign} ${STATES[state].en} ${STATES[state].zh}`,
@@ -67,36 +64,26 @@ function runTable(heading: string, runs: RunRecord[], link: RunLinker): string[]
   return rows.length > 0 ? [table([[heading, ...COLUMNS], ...rows])] : [];
 }
 
-export function sweepContent(
-  previous: Section | undefined,
-  { record, text, tables = [] }: Update,
-  link: RunLinker,
-): Content {
-  const runs = runsWith(previous, record);
-  // A sweep that was replaced may no longer write here, so it never gets to say that it ended.
-  const earlier = runs
-    .filter((run) => run !== record)
-    .map((run) => (isOpen(run) ? { ...run, state: 'cancelled' as const } : run));
-  return {
-    ...together(opening({ en: 'Sweep', zh: '扫描' }, record, link), text),
-    tables: [...tables, ...runTable('Earlier sweep 此前的扫描', earlier, link)],
-    data: { version: RUNS_VERSION, runs },
-  };
-}
+/** A superseded sweep may no longer write to the comment, so it never records its own end. */
+const asSuperseded = (run: RunRecord): RunRecord => (isOpen(run) ? { ...run, state: 'cancelled' } : run);
 
-/** Targeted runs go on side by side: the one with the latest news is shown in full, and the others as a row each. */
-export function targetedContent(
-  previous: Section | undefined,
-  { record, text, tables = [] }: Update,
-  link: RunLinker,
-): Content | undefined {
-  if (runsIn(previous).some(({ runId, attempt }) => runId === record.runId && attempt > record.attempt))
+/** The section of sweeps or of targeted runs. It shows the updated run in full, and each other run as a table row. */
+export function runsContent(github: GitHub, previous: Section | undefined, update: Update): Content | undefined {
+  const { record, text, tables = [] } = update;
+  const isTargeted = record.trigger === 'targeted';
+  const known = runsIn(previous);
+  // Targeted runs go on side by side, so their section has no writer that would keep an old attempt out.
+  if (isTargeted && known.some(({ runId, attempt }) => runId === record.runId && attempt > record.attempt))
     return undefined;
-  const runs = runsWith(previous, record);
+  const kept = known.filter(({ runId }) => runId !== record.runId);
+  const runs = [record, ...kept].sort((a, b) => b.runId - a.runId).slice(0, MOST_RUNS);
   const others = runs.filter((run) => run !== record);
+  const otherRuns = isTargeted
+    ? runTable(github, 'Other targeted run 其他定向运行', others)
+    : runTable(github, 'Earlier sweep 此前的扫描', others.map(asSuperseded));
   return {
-    ...together(opening({ en: 'Targeted run', zh: '定向运行' }, record, link), text),
-    tables: [...tables, ...runTable('Other targeted run 其他定向运行', others, link)],
+    ...together(runHeading(github, record), text),
+    tables: [...tables, ...otherRuns],
     data: { version: RUNS_VERSION, runs },
   };
 }

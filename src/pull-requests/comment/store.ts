@@ -16,7 +16,7 @@ export interface SectionWrite {
   pullRequest: number;
   section: SectionName;
   /** A section that a later run wrote is left alone. Without a writer, the write is made whoever wrote last. */
-  writer: RunAttempt | undefined;
+  writer?: RunAttempt;
   /** With an empty `en`, only the data is kept and nothing is shown. */
   content: Content | Revise;
 }
@@ -39,15 +39,14 @@ function merged(comments: Comment[]): Sections {
   return Object.fromEntries(sections);
 }
 
+type KnownSections = Partial<Record<SectionName, Section>>;
+
 /** The sections of our comment among a pull request's comments. */
-export async function sectionsAmong(
-  github: GitHub,
-  comments: Comment[],
-): Promise<Partial<Record<SectionName, Section>>> {
+export async function sectionsAmong(github: GitHub, comments: Comment[]): Promise<KnownSections> {
   return merged(await ours(github, comments));
 }
 
-export async function readSections(github: GitHub, pullRequest: number): ReturnType<typeof sectionsAmong> {
+export async function readSections(github: GitHub, pullRequest: number): Promise<KnownSections> {
   return sectionsAmong(github, await github.comments.list(pullRequest));
 }
 
@@ -99,12 +98,8 @@ export async function writeSection(github: GitHub, write: SectionWrite): Promise
         `the comment on #${write.pullRequest} did not keep its ${write.section} section in ${writes} tries`,
       );
     }
-    await save(
-      github,
-      write.pullRequest,
-      found,
-      fittedBody(isThere ? sections : { ...sections, [write.section]: section }),
-    );
+    const body = fittedBody(isThere ? sections : { ...sections, [write.section]: section });
+    await save(github, write.pullRequest, found, body);
     if (!isThere) sent = section;
     // Someone who read before this write needs about as long as we did to make theirs. The stamp parts two that collide.
     const spread = parseInt(section?.stamp.slice(0, 2) ?? '0', 16) * writes;

@@ -10,11 +10,16 @@ import { checkRequest, isOwnSweep, planRequest, type RunRequest } from '../sweep
 import { sweepName } from '../workflows.ts';
 import { prepareDispatch, sendDispatch, type Dispatch, type Start } from './start.ts';
 
+interface GateOptions {
+  ports: CapacityPorts;
+  waitMs: number | undefined;
+}
+
 export interface DispatchOptions extends Start {
   /** What the inputs mean. */
   request: RunRequest;
   /** Undefined leaves the gate to the run. */
-  gate: { ports: CapacityPorts; waitMs: number | undefined } | undefined;
+  gate: GateOptions | undefined;
   dryRun: boolean;
 }
 
@@ -38,12 +43,7 @@ async function commitOn({ git }: Context, github: GitHub, ref: string): Promise<
   );
 }
 
-async function measuredCommit(
-  context: Context,
-  github: GitHub,
-  { ref }: RunRequest,
-  pull: PullRequest | undefined,
-): Promise<string> {
+async function measuredCommit(context: Context, github: GitHub, ref?: string, pull?: PullRequest): Promise<string> {
   if (ref !== undefined) return commitOn(context, github, ref);
   if (pull?.fork)
     throw new UsageError(`#${pull.number} comes from a fork; give the commit that you have read in \`ref\``);
@@ -51,11 +51,7 @@ async function measuredCommit(
 }
 
 /** `sinfo` answers only on a cluster's own machines. Where it doesn't, the run asks on one of them. */
-async function passGate(
-  context: Context,
-  plan: Plan,
-  { ports, waitMs }: NonNullable<DispatchOptions['gate']>,
-): Promise<void> {
+async function passGate(context: Context, plan: Plan, { ports, waitMs }: GateOptions): Promise<void> {
   const demands = demandsOf(plan);
   const verdicts = await gate(context, ports, plan, { waitMs }, demands);
   const remote = verdicts.filter(
@@ -75,7 +71,7 @@ export async function dispatch(context: Context, github: GitHub, options: Dispat
   // A mistake in the command should not wait for the network.
   request.selection?.();
   const pull = request.pr === undefined ? undefined : await github.pulls.get(request.pr);
-  const head = await measuredCommit(context, github, request, pull);
+  const head = await measuredCommit(context, github, request.ref, pull);
   const isSweep = pull !== undefined && isOwnSweep(request);
   if (isSweep && (pull.state === 'closed' || pull.head.sha !== head))
     throw new InputError(
@@ -85,25 +81,15 @@ export async function dispatch(context: Context, github: GitHub, options: Dispat
   const base = request.base === undefined ? undefined : await commitOn(context, github, request.base);
 
   const home = { repo: github.repo, server: github.server, pr: isSweep ? pull.number : undefined };
-  const plan = planRequest(context, request, {
-    base: base ?? tip,
-    head,
-    settingsFrom: tip,
-    labels: pull?.labels,
-    ...home,
-  });
+  const revisions = { base: base ?? tip, head, settingsFrom: tip };
+  const plan = planRequest(context, request, { ...revisions, ...home, labels: pull?.labels });
   if (plan.jobs.length === 0)
     throw new InputError(`this asks for no job at ${head.slice(0, 12)}, so no run is started`);
   log.info(`At ${head.slice(0, 12)}: ${costSummary(plan.cost).en}`);
 
   const name = [isSweep && sweepName(pull.number), options.inputs['test-name']].filter(Boolean).join(': ');
-  const inputs = {
-    ...options.inputs,
-    'test-name': name,
-    ref: head,
-    'changelog-base-ref': base,
-    'changelog-head-ref': base && head,
-  };
+  const refs = { ref: head, 'changelog-base-ref': base, 'changelog-head-ref': base && head };
+  const inputs = { ...options.inputs, 'test-name': name, ...refs };
   const prepared = await prepareDispatch(github, { ...options, inputs }, log);
   if (options.gate) await passGate(context, plan, options.gate);
   const runId = options.dryRun ? null : await sendDispatch(github, prepared, log, options.searchSeconds);
@@ -114,7 +100,7 @@ export async function dispatch(context: Context, github: GitHub, options: Dispat
     // A comment made with a person's token would not be found by the workflows, which would then make a second one.
     const announce = async (): Promise<void> => {
       if ((await github.people.viewer()) === ACTIONS_BOT)
-        await announceDispatch(github, { pullRequest: pull.number, runId, head, ...what });
+        await announceDispatch(github, pull.number, { runId, head, ...what });
     };
     await withoutFailing(context, announce());
   }

@@ -8,7 +8,7 @@ import {
 import { InputError } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
 import { OUTCOME_ARTIFACT_PREFIX } from '../../core/names.ts';
-import type { Artifact, GitHub } from '../../ports/github.ts';
+import { artifactFile, type Artifact, type GitHub } from '../../ports/github.ts';
 
 export interface RepeatedCause {
   cause: Cause;
@@ -30,9 +30,8 @@ export class FailureWatch {
    * whose largest concurrencies run out of memory still has points to measure.
    */
   async repeatedCause(count: number): Promise<RepeatedCause | undefined> {
-    const found = (await this.github.artifacts.list(this.runId)).filter(({ name }) =>
-      name.startsWith(OUTCOME_ARTIFACT_PREFIX),
-    );
+    const artifacts = await this.github.artifacts.list(this.runId);
+    const found = artifacts.filter(({ name }) => name.startsWith(OUTCOME_ARTIFACT_PREFIX));
     const attemptOf = ({ name }: Artifact): number => Number(/\d+$/.exec(name)?.[0] ?? 0);
     const attempt = Math.max(...found.map(attemptOf));
     let series: RepeatedCause | undefined;
@@ -51,9 +50,7 @@ export class FailureWatch {
     if (this.outcomes.has(artifact.id)) return this.outcomes.get(artifact.id);
     let outcome;
     try {
-      const [bytes] = (
-        await this.github.artifacts.download(artifact, { wanted: (file) => file === OUTCOME_FILE })
-      ).values();
+      const bytes = await artifactFile(this.github, artifact, OUTCOME_FILE);
       outcome = bytes && readVersioned(artifact.name, bytes, outcomeValidator, OUTCOME_VERSION);
     } catch (error) {
       // An outcome that can't be read is no reason to cancel, and the run's report names it.

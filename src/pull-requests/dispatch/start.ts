@@ -52,9 +52,8 @@ export async function prepareDispatch(github: GitHub, start: Start, log: Log): P
     );
   }
   for (const name of undeclared) log.notice(`${WORKFLOW_FILES.targeted} has no input \`${name}\`, so it is not sent`);
-  const inputs = Object.fromEntries(
-    given.flatMap(([name, value]) => (declared.includes(name) ? [[name, String(value)]] : [])),
-  );
+  const sent = given.filter(([name]) => declared.includes(name));
+  const inputs = Object.fromEntries(sent.map(([name, value]) => [name, String(value)]));
   const { length } = JSON.stringify(inputs);
   if (length > LONGEST_INPUTS)
     throw new UsageError(
@@ -63,12 +62,9 @@ export async function prepareDispatch(github: GitHub, start: Start, log: Log): P
   return { workflow: WORKFLOW_FILES.targeted, branch, inputs };
 }
 
-export async function findRun(
-  github: GitHub,
-  dispatchId: string,
-  createdSince?: number,
-): Promise<WorkflowRun | undefined> {
-  const runs = await github.runs.list({ workflow: WORKFLOW_FILES.targeted, event: 'workflow_dispatch', createdSince });
+export async function findRun(github: GitHub, dispatchId: string, since: number): Promise<WorkflowRun | undefined> {
+  const filter = { workflow: WORKFLOW_FILES.targeted, event: 'workflow_dispatch', createdSince: since };
+  const runs = await github.runs.list(filter);
   return runs.find(({ title }) => title.trim().endsWith(` ${dispatchId}`));
 }
 

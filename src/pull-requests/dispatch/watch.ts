@@ -27,40 +27,36 @@ const WORDS: Record<string, string> = { success: 'passed', failure: 'failed', in
 
 function progressOf(jobs: RunJob[]): string {
   const groups = groupBy(jobs, ({ status, conclusion }) => WORDS[conclusion ?? status] ?? conclusion ?? status);
-  return (
-    [...groups]
-      .map(([word, group]) => `${formatNumber(group.length)} ${word}`)
-      .sort()
-      .join(', ') || 'queued'
-  );
+  const counts = [...groups].map(([word, group]) => `${formatNumber(group.length)} ${word}`);
+  return counts.sort().join(', ') || 'queued';
 }
 
 /** Follows a run until it and all its jobs have ended. */
 export async function watchRun(github: GitHub, runId: number, options: WatchOptions, log: Log): Promise<Watched> {
+  const { pollSeconds, cancelAfter } = options;
   const failures = new FailureWatch(github, runId);
-  let [shown, pages, answeredAt] = ['', 1, github.clock.now()];
+  let shown = '';
+  let pages = 1;
+  let answeredAt = github.clock.now();
 
-  const look = async (): Promise<Watched | RepeatedCause | undefined> => {
+  const poll = async (): Promise<Watched | RepeatedCause | undefined> => {
     const run = await github.runs.get(runId);
     if (!run && github.clock.now() - answeredAt > LONGEST_ABSENCE_MS)
       throw new InputError(`run ${runId} no longer exists`);
     if (!run) return undefined;
     const jobs = await github.runs.jobs(runId);
-    [pages, answeredAt] = [Math.max(1, Math.ceil(jobs.length / 100)), github.clock.now()];
+    pages = Math.max(1, Math.ceil(jobs.length / 100));
+    answeredAt = github.clock.now();
     const progress = progressOf(jobs);
     if (progress !== shown) log.info(`Run ${runId}: ${(shown = progress)}`);
-    if (run.status === 'completed')
-      return jobs.every(({ status }) => status === 'completed')
-        ? { conclusion: run.conclusion ?? 'failure' }
-        : undefined;
+    const jobsEnded = jobs.every(({ status }) => status === 'completed');
+    if (run.status === 'completed') return jobsEnded ? { conclusion: run.conclusion ?? 'failure' } : undefined;
     const failed = jobs.filter(({ conclusion }) => conclusion === 'failure').length;
-    return options.cancelAfter > 0 && failed >= options.cancelAfter
-      ? failures.repeatedCause(options.cancelAfter)
-      : undefined;
+    return cancelAfter > 0 && failed >= cancelAfter ? failures.repeatedCause(cancelAfter) : undefined;
   };
 
   for (;;) {
-    const seen = await look().catch((error: unknown) => {
+    const seen = await poll().catch((error: unknown) => {
       if (!(error instanceof ServiceError) || github.clock.now() - answeredAt > LONGEST_OUTAGE_MS) throw error;
       log.warning(`${error.message}; still watching`);
     });
@@ -73,6 +69,6 @@ export async function watchRun(github: GitHub, runId: number, options: WatchOpti
       return { conclusion: 'cancelled', repeated: seen };
     }
     // Each hundred jobs cost a request, and GITHUB_TOKEN has 1,000 an hour.
-    await github.clock.sleep(options.pollSeconds * 1000 * pages);
+    await github.clock.sleep(pollSeconds * 1000 * pages);
   }
 }

@@ -9,14 +9,14 @@ import { Failure, InputError, toResult } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
 import { shortened } from '../../core/wording.ts';
 import { hasLabel } from '../../plan/policy.ts';
-import { runLink, type PullRequest } from '../../ports/github.ts';
+import type { PullRequest } from '../../ports/github.ts';
 import { Project } from '../../project/project.ts';
 import { readSections, writeSection } from '../comment/store.ts';
 import { readCandidate, type CandidateReport } from './candidate.ts';
 import { configPlan, gateBlockers, type RefreshContext } from './context.ts';
 import { linkCommit } from './link.ts';
 import { refreshSection } from './section.ts';
-import { activeRuns, resultOf, sendSmoke, smokeRun } from './smoke.ts';
+import { activeRuns, resultOf, sendSmoke, smokeRun, unexplained } from './smoke.ts';
 import { dueStep, type CandidateState, type RefreshStep } from './steps.ts';
 
 /** More than the longest way through. It stops a run that someone keeps undoing. */
@@ -61,12 +61,8 @@ class CandidateRunner {
   private async loadProgress(): Promise<void> {
     const data = (await readSections(this.context.commenter, this.pull.number)).refresh?.data;
     if (data === undefined) return;
-    this.progress = readVersioned(
-      "the comment's refresh section",
-      Buffer.from(JSON.stringify(data)),
-      progressValidator,
-      REFRESH_VERSION,
-    );
+    const bytes = Buffer.from(JSON.stringify(data));
+    this.progress = readVersioned("the comment's refresh section", bytes, progressValidator, REFRESH_VERSION);
   }
 
   /** Before every step, so that a hand-off label or a new commit counts at once. */
@@ -91,16 +87,15 @@ class CandidateRunner {
   private async saveProgress(change: Partial<Progress>): Promise<void> {
     const { commenter, base } = this.context;
     this.progress = { ...this.progress, ...change };
-    const content = refreshSection(this.progress, base.project.settings.refresh, (id) => runLink(commenter, id));
+    const content = refreshSection(commenter, this.progress, base.project.settings.refresh);
     // No writer: even a re-run of an old refresh run acts on the present state.
-    await writeSection(commenter, { pullRequest: this.pull.number, section: 'refresh', writer: undefined, content });
+    await writeSection(commenter, { pullRequest: this.pull.number, section: 'refresh', content });
   }
 
   private saveSmoke(change: Partial<Smoke>): Promise<void> {
-    const { smokes } = this.progress;
-    return this.saveProgress({
-      smokes: smokes.map((smoke) => (smoke === smokes.at(-1) ? { ...smoke, ...change } : smoke)),
-    });
+    const last = this.progress.smokes.at(-1);
+    const smokes = this.progress.smokes.map((smoke) => (smoke === last ? { ...smoke, ...change } : smoke));
+    return this.saveProgress({ smokes });
   }
 
   private async dispatch(commit: string, again: boolean, candidate: Candidate): Promise<Pause | undefined> {
@@ -114,9 +109,7 @@ class CandidateRunner {
       const why = shortened(error.message, 500);
       const summary = { en: `this commit can't be planned: ${why}`, zh: `无法为此提交生成计划：${why}` };
       this.progress = { ...this.progress, smokes, link: undefined };
-      await this.saveSmoke({
-        result: { at: github.clock.now(), kind: 'unknown', cause: { id: 'unplannable', summary } },
-      });
+      await this.saveSmoke({ result: { at: github.clock.now(), ...unexplained('unplannable', summary) } });
       return undefined;
     }
     const reason = await gateBlockers(this.context, plan);

@@ -2,6 +2,7 @@ import { candidateValidator, REFRESH_VERSION, type Candidate } from '#schemas/pu
 import { digestOf } from '../../core/digest.ts';
 import { InputError } from '../../core/failures.ts';
 import { readVersioned } from '../../core/json.ts';
+import type { PullRequest } from '../../ports/github.ts';
 import { normalImage, parseImage } from '../../project/image.ts';
 
 export const BRANCH_PREFIX = 'sweepgate/refresh/';
@@ -33,18 +34,9 @@ export function readCandidate(description: string, branch: string): Candidate {
 }
 
 /** The baseline that was frozen when the refresh opened this pull request. Undefined for any other pull request. */
-export function candidateBaseline({
-  body,
-  head,
-  fork,
-}: {
-  body: string;
-  head: { ref: string };
-  fork: boolean;
-}): string | undefined {
-  return !fork && head.ref.startsWith(BRANCH_PREFIX) && MARKER.test(body)
-    ? readCandidate(body, head.ref).baseline
-    : undefined;
+export function candidateBaseline({ body, head, fork }: PullRequest): string | undefined {
+  const isCandidate = !fork && head.ref.startsWith(BRANCH_PREFIX) && MARKER.test(body);
+  return isCandidate ? readCandidate(body, head.ref).baseline : undefined;
 }
 
 /** What one run did about one candidate. */

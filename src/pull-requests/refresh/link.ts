@@ -3,6 +3,7 @@ import { replacePlaceholders } from '../../changelog/edit.ts';
 import { pullRequestLink } from '../../changelog/links.ts';
 import { mergeChangelogs } from '../../changelog/merge.ts';
 import { orThrow } from '../../core/failures.ts';
+import type { NewCommit } from '../../ports/git.ts';
 import { Document } from '../../yaml/document.ts';
 import type { RefreshContext } from './context.ts';
 import type { Progress } from './progress.schema.ts';
@@ -32,13 +33,8 @@ export async function linkCommit(
   if (!bytes) return { commit: head, conflict };
 
   const common = { files: new Map([[file, bytes]]), author: await github.people.viewer() };
-  const commit = merged
-    ? git.remote.commit({
-        ...common,
-        parents: [head, base.commit],
-        tree,
-        message: `Merge ${base.branch}, and link the changelog entry`,
-      })
-    : git.remote.commit({ ...common, parents: [head], message: 'Link the changelog entry' });
-  return { commit, conflict };
+  const made: Pick<NewCommit, 'parents' | 'tree' | 'message'> = merged
+    ? { parents: [head, base.commit], tree, message: `Merge ${base.branch}, and link the changelog entry` }
+    : { parents: [head], message: 'Link the changelog entry' };
+  return { commit: git.remote.commit({ ...common, ...made }), conflict };
 }

@@ -1,4 +1,4 @@
-import { REFRESH_VERSION } from '#schemas/pull-requests/refresh/progress.schema.ts';
+import { REFRESH_VERSION, type Candidate } from '#schemas/pull-requests/refresh/progress.schema.ts';
 import { awaitResult, InputError, orThrow, UsageError } from '../../core/failures.ts';
 import { suggestionTail } from '../../core/suggest.ts';
 import { configKeys, imageStatus } from '../../images/outdated.ts';
@@ -27,21 +27,10 @@ export interface RefreshResult {
   exitCode: number;
 }
 
-const ACTIVE_STATES: CandidateReport['state'][] = [
-  'running',
-  'needs-repair',
-  'waiting',
-  'cancelling',
-  'labelled',
-  'due',
-  'error',
-];
+/** A candidate in one of these states does not count towards `max-open`. */
+const INACTIVE_STATES: CandidateReport['state'][] = ['closed', 'handed-off', 'skipped'];
 
-async function openRefreshContext(
-  context: Context,
-  services: RefreshServices,
-  dryRun: boolean,
-): Promise<RefreshContext> {
+async function openRefresh(context: Context, services: RefreshServices, dryRun: boolean): Promise<RefreshContext> {
   const { github } = services;
   if ((await github.people.viewer()) === ACTIONS_BOT) {
     throw new UsageError(
@@ -87,12 +76,8 @@ async function begin(
   if (image === undefined)
     return void Object.assign(report, { state: 'skipped', reason: `it already has ${named.config.image}` });
   report.image = image;
-  const pull = await start(
-    context,
-    { version: REFRESH_VERSION, config, from: named.config.image, image },
-    byHand,
-    report,
-  );
+  const candidate: Candidate = { version: REFRESH_VERSION, config, from: named.config.image, image };
+  const pull = await start(context, candidate, byHand, report);
   if (pull) await advanceCandidate(context, pull, report);
 }
 
@@ -106,18 +91,15 @@ export async function refresh(
     if (options.config === undefined) throw new UsageError('an image needs the config that is to get it');
     checkChoice(options);
   }
-  const context = await openRefreshContext(outer, services, options.dryRun ?? false);
+  const context = await openRefresh(outer, services, options.dryRun ?? false);
   const { project } = context.base;
   const asked = options.config === undefined ? undefined : configKeys(project, [options.config]);
   if (asked && asked.length > 1)
     throw new UsageError(`\`${options.config}\` matches ${asked.length} configs; name one`);
 
   const result: RefreshResult = { candidates: [], exitCode: 0 };
-  const see = async (
-    about: Partial<CandidateReport>,
-    work: (report: CandidateReport) => Promise<void>,
-  ): Promise<void> => {
-    const report: CandidateReport = { ...about, steps: [], state: 'error' };
+  const addReport = async (work: (report: CandidateReport) => Promise<void>, config?: string): Promise<void> => {
+    const report: CandidateReport = { ...(config !== undefined && { config }), steps: [], state: 'error' };
     result.candidates.push(report);
     const { error } = await awaitResult(work(report));
     if (error) report.reason = error.message;
@@ -129,7 +111,7 @@ export async function refresh(
     const pulls = await context.github.pulls.list({ state: 'all', head });
     const pull = pulls.find(({ state }) => state === 'open') ?? pulls[0];
     if (!pull || pull.mergedAt !== undefined) continue;
-    await see({}, (report) => advanceCandidate(context, pull, report));
+    await addReport((report) => advanceCandidate(context, pull, report));
     const { config, state, steps } = result.candidates.at(-1) ?? {};
     if (pull.state === 'open' && state !== 'closed') taken.add(config);
     // A branch that outlived its pull request is nobody's business any more.
@@ -137,11 +119,11 @@ export async function refresh(
   }
 
   const isOpen = ({ state, pullRequest }: CandidateReport): boolean =>
-    ACTIVE_STATES.includes(state) && (pullRequest !== undefined || state === 'due');
+    !INACTIVE_STATES.includes(state) && (pullRequest !== undefined || state === 'due');
   const hasRoom = (): boolean => result.candidates.filter(isOpen).length < project.settings.refresh['max-open'];
   for (const config of asked ?? (hasRoom() ? await outdatedKeys(context) : [])) {
     if (asked || (hasRoom() && !taken.has(config)))
-      await see({ config }, (report) => begin(context, config, options, report));
+      await addReport((report) => begin(context, config, options, report), config);
   }
   return result;
 }

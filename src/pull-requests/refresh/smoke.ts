@@ -1,11 +1,11 @@
 import { quote } from 'shell-quote';
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { parseJson } from '../../core/json.ts';
 import { ARTIFACTS, GATE_ARTIFACT_PREFIX } from '../../core/names.ts';
 import { valueAt, type Value } from '../../core/values.ts';
-import type { Artifact, GitHub, PullRequest, WorkflowRun } from '../../ports/github.ts';
+import { artifactFile, type Artifact, type GitHub, type PullRequest, type WorkflowRun } from '../../ports/github.ts';
 import { readSummary } from '../../results/report/summary.ts';
 import { findRun, startRun } from '../dispatch/start.ts';
+import { gateEntries, LARGEST_GATE_FILE } from '../sweep/conclude.ts';
 import type { RefreshContext } from './context.ts';
 import type { Candidate, Progress, SmokeResult } from './progress.schema.ts';
 import { CANCELLED } from './steps.ts';
@@ -62,13 +62,14 @@ export async function activeRuns(github: GitHub, pull: PullRequest, { smokes }: 
 async function gateVerdicts(github: GitHub, artifacts: Artifact[]): Promise<unknown[]> {
   const clusters: Value[] = [];
   for (const artifact of artifacts.filter(({ name }) => name.startsWith(GATE_ARTIFACT_PREFIX))) {
-    for (const [file, bytes] of await github.artifacts.download(artifact, { limit: 2 ** 20 }))
-      clusters.push(valueAt(parseJson(file, bytes) as Value, 'clusters') ?? []);
+    for (const [file, bytes] of await github.artifacts.download(artifact, { limit: LARGEST_GATE_FILE }))
+      clusters.push(...gateEntries(file, bytes));
   }
-  return clusters.flat().map((cluster) => valueAt(cluster, 'verdict'));
+  return clusters.map((cluster) => valueAt(cluster, 'verdict'));
 }
 
-const unexplained = (id: string, summary: Bilingual): Omit<SmokeResult, 'at'> => ({
+/** The result of a smoke that failed without a cause from its report. */
+export const unexplained = (id: string, summary: Bilingual): Omit<SmokeResult, 'at'> => ({
   kind: 'unknown',
   cause: { id, summary },
 });
@@ -78,11 +79,7 @@ export async function resultOf(github: GitHub, id: number): Promise<Omit<SmokeRe
   const run = await github.runs.get(id);
   const artifacts = (await github.artifacts.list(id)).filter(({ expired }) => !expired);
   const report = artifacts.find(({ name }) => name === ARTIFACTS.report.name);
-  const bytes =
-    report &&
-    (await github.artifacts.download(report, { wanted: (file) => file === ARTIFACTS.report.file })).get(
-      ARTIFACTS.report.file,
-    );
+  const bytes = report && (await artifactFile(github, report, ARTIFACTS.report.file));
   const summary = bytes && readSummary(`the report of run ${id}`, bytes);
   if (run?.conclusion === 'success' && summary?.verdict === 'passed') return { kind: 'passed' };
 

@@ -36,9 +36,8 @@ function whyExcluded({ github, base }: RefreshContext, earlier: PullRequest[], b
 async function preflight({ registry }: RefreshContext, after: Project, key: string): Promise<void> {
   const named = orThrow(after.masters.config(key));
   const online = await checkImagesOnline(registry, [named], orThrow(after.runners));
-  const fault = finalizeDiagnostics([...checkImage({ ...named, project: after }), ...online], after.settings).find(
-    isError,
-  );
+  const findings = [...checkImage({ ...named, project: after }), ...online];
+  const fault = finalizeDiagnostics(findings, after.settings).find(isError);
   if (fault) throw new InputError(fault.message.en);
 }
 
@@ -67,11 +66,8 @@ async function pushBranch(
   // Only a closed pull request's head is replaced, since GitHub keeps that. Any other commit may exist nowhere else.
   if (tip !== undefined && !earlier.some(({ head }) => head.sha === tip)) return true;
   const message = `Update ${candidate.config} to ${shortName(candidate.image)}\n\nFrom ${candidate.from}\nto ${candidate.image}`;
-  return remote.push(
-    branch,
-    remote.commit({ parents: [base.commit], files, message, author: await github.people.viewer() }),
-    tip,
-  );
+  const commit = remote.commit({ parents: [base.commit], files, message, author: await github.people.viewer() });
+  return remote.push(branch, commit, tip);
 }
 
 async function openDraft({ github, base }: RefreshContext, candidate: Candidate, body: string): Promise<PullRequest> {

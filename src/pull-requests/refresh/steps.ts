@@ -24,6 +24,8 @@ export interface CandidateState {
   activeRuns: number[];
 }
 
+export type Rules = Settings['refresh'];
+
 export type IdleReason = 'handed-off' | 'finished' | 'running' | 'needs-repair';
 
 export type RefreshStep =
@@ -44,6 +46,8 @@ export const repairsIn = ({ smokes }: Progress): number =>
 const rest = (why: IdleReason): RefreshStep => ({ take: 'rest', why });
 const end = (reason: Closing['reason']): RefreshStep => ({ take: 'end', reason });
 
+const dispatchStep = (commit: string, again = false): RefreshStep => ({ take: 'dispatch', commit, again });
+
 function closingStep({ now, open, head, activeRuns }: CandidateState, ending: Closing): RefreshStep {
   if (activeRuns.length > 0) return { take: 'cancel', runs: activeRuns, force: now - ending.at > GRACE_MS };
   if (open) return { take: 'close' };
@@ -60,7 +64,7 @@ function afterFailure(
   { now, progress }: CandidateState,
   last: Smoke,
   result: SmokeResult,
-  settings: Settings['refresh'],
+  settings: Rules,
 ): RefreshStep {
   const { kind } = result;
   const earlier = progress.smokes.slice(0, -1);
@@ -70,20 +74,20 @@ function afterFailure(
   if (needsRepair && repairsIn(progress) >= settings['max-repairs']) return end('exhausted');
   const since = needsRepair ? result : (earlier.find(({ commit }) => commit === last.commit)?.result ?? result);
   if (now - since.at > settings['patience-days'] * DAY_MS) return end('stuck');
-  return needsRepair ? rest('needs-repair') : { take: 'dispatch', commit: last.commit, again: false };
+  return needsRepair ? rest('needs-repair') : dispatchStep(last.commit);
 }
 
-function advance(state: CandidateState, head: string, settings: Settings['refresh']): RefreshStep {
+function advance(state: CandidateState, head: string, settings: Rules): RefreshStep {
   const { now, draft, progress, run } = state;
   const last = progress.smokes.at(-1);
-  if (!last) return { take: 'dispatch', commit: head, again: false };
+  if (!last) return dispatchStep(head);
   if (head === progress.link?.commit) return { take: draft ? 'mark-ready' : 'label' };
 
   if (!last.result) {
     if (run?.ended) return { take: 'note-result', run: run.id };
     if (run && last.run === undefined) return { take: 'note-run', run: run.id };
     if (!run && now - last.sentAt <= GRACE_MS) return rest('running');
-    if (head === last.commit) return run ? rest('running') : { take: 'dispatch', commit: head, again: true };
+    if (head === last.commit) return run ? rest('running') : dispatchStep(head, true);
     // Its result would be about a commit that nobody means to merge.
     if (run) return { take: 'cancel', runs: [run.id], force: false };
   }
@@ -92,9 +96,7 @@ function advance(state: CandidateState, head: string, settings: Settings['refres
       ? { take: 'link', commit: head }
       : afterFailure(state, last, last.result, settings);
   }
-  return repairsIn(progress) >= settings['max-repairs']
-    ? end('exhausted')
-    : { take: 'dispatch', commit: head, again: false };
+  return repairsIn(progress) >= settings['max-repairs'] ? end('exhausted') : dispatchStep(head);
 }
 
 /** The one step that is due. Taking it changes the state, so a run that dies at any point is continued by the next. */

@@ -1,24 +1,35 @@
 import path from 'node:path';
-import { Failure } from '../../core/failures.ts';
+import { asFailure } from '../../core/failures.ts';
 import { ARTIFACTS } from '../../core/names.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
+import type { GitHub } from '../../ports/github.ts';
 import { changelogArtifact } from '../../results/artifacts.ts';
 import { findBaseline, findFrozenBaseline, type BaselineSources } from '../../results/baseline/find.ts';
-import { freeze, frozenArtifact, REUSED_ARTIFACT } from '../../results/baseline/frozen.ts';
+import { freeze, frozenArtifact, isFreezable, referenceIn, REUSED_ARTIFACT } from '../../results/baseline/frozen.ts';
 import { parseReference } from '../../results/baseline/reference.ts';
 import type { JobResult } from '../../results/collection.ts';
 import { collect, writeArtifact, writeSweepArtifacts } from '../../results/commands/collect.ts';
 import type { CompareOptions } from '../../results/commands/compare.ts';
 import { writeReport } from '../../results/commands/report.ts';
 import { sweepFrom, type SweepDetails, type SweepResult } from '../../results/sweep.ts';
-import { frozenReference } from './frozen-reference.ts';
+import { candidateBaseline } from '../refresh/candidate.ts';
 
 export interface RunReportOptions extends CompareOptions {
   /** Gets a folder for each artifact. */
   output: string;
   /** GitHub's web address, for pull request links. */
   server?: string;
+}
+
+/** What the pull request's last run compared with. Each run hands it on, so it outlasts the first one's artifacts. */
+async function frozenReference(github: GitHub, pullRequest: number): Promise<string | undefined> {
+  const artifacts = await github.artifacts.named(frozenArtifact(pullRequest), 100);
+  const newest = artifacts.find(({ expired, run }) => !expired && run?.fork === false);
+  if (newest) return referenceIn(github, newest);
+  // An image refresh chooses its baseline before any run. A description is anyone's text, so it may name no file.
+  const chosen = candidateBaseline(await github.pulls.get(pullRequest));
+  return chosen !== undefined && isFreezable(chosen) ? chosen : undefined;
 }
 
 /** A baseline that is out of reach must not cost a sweep its report. */
@@ -39,9 +50,9 @@ async function baselineOf(
       : findFrozenBaseline(context, sources, { plan, reference: frozen, runId, jobs }));
     return { baseline };
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    context.log.warning(`the baseline could not be read: ${error.message}`);
-    return { baselineFault: error.message };
+    const { message } = asFailure(error);
+    context.log.warning(`the baseline could not be read: ${message}`);
+    return { baselineFault: message };
   }
 }
 
@@ -55,10 +66,8 @@ export async function reportRun(
   const { plan, output, runId } = options;
   const collection = collect(context, options);
   writeSweepArtifacts(files, output, plan, collection, options.server);
-  const sweep = sweepFrom(plan, collection, {
-    runId,
-    ...(await baselineOf(context, sources, options, collection.jobs)),
-  });
+  const baseline = await baselineOf(context, sources, options, collection.jobs);
+  const sweep = sweepFrom(plan, collection, { runId, ...baseline });
   const report = path.join(writeReport(files, output, sweep), ARTIFACTS.report.file);
   if (plan.pullRequest === undefined || !sweep.baseline || !freeze(files, output, sweep.baseline.reference))
     return { sweep, report };

@@ -37,9 +37,6 @@ export function gapsOf(source: ReuseSource, measured: Tree, plan: Plan, merged: 
     .sort();
   const missing = uncovered(plan, source.measured);
   const contents = changed.map((file) => [file, merged.stamp(file) ?? null]);
-  return {
-    missing,
-    changed,
-    digest: digestOf([source.runId, missing.flatMap(pointKeys).sort(), contents]).slice(0, 32),
-  };
+  const digest = digestOf([source.runId, missing.flatMap(pointKeys).sort(), contents]).slice(0, 32);
+  return { missing, changed, digest };
 }

@@ -53,11 +53,11 @@ export const SOURCE_FAULTS = {
 
 /** Arguments are Markdown. */
 export const REUSE = {
-  willHold: (run: string): Bilingual => ({
+  willReuse: (run: string): Bilingual => ({
     en: `### Reuse: results will be reused\n\nMerging publishes the results of run ${run}, and starts no sweep.`,
     zh: `### 复用：将复用已有结果\n\n合并后将直接发布运行 ${run} 的结果，不再启动扫描。`,
   }),
-  held: (run: string): Bilingual => ({
+  reused: (run: string): Bilingual => ({
     en: `### Reuse: results were reused\n\nThe merge took the results of run ${run}.`,
     zh: `### 复用：已复用结果\n\n本次合并采用了运行 ${run} 的结果。`,
   }),

@@ -3,7 +3,9 @@ import { code, escapeMarkdown, table } from '../../core/markdown.ts';
 import { inBothLanguages } from '../../core/wording.ts';
 import { costSummary } from '../../plan/cost-text.ts';
 import type { Cost } from '../../plan/plan.schema.ts';
+import type { GitHub } from '../../ports/github.ts';
 import { together } from '../comment/messages.ts';
+import { linkedRun } from '../comment/run-sections.ts';
 import type { Content } from '../comment/sections.schema.ts';
 import { pointCount, type JobPoints } from './coverage.ts';
 import { REUSE, SOURCE_FAULTS } from './messages.ts';
@@ -29,24 +31,16 @@ function gapTables({ missing, changed }: Gaps): string[] {
   return tables.filter((rows) => rows.length > 1).map((rows) => table(rows));
 }
 
-export function reuseSection(verdict: ReuseVerdict, about: { merged: boolean; cost?: Cost; link: string }): Content {
+export function reuseSection(github: GitHub, verdict: ReuseVerdict, merged: boolean, cost?: Cost): Content {
   const { runId, gaps } = verdict;
-  const { merged, cost } = about;
   const rerun = cost && !merged && REUSE.rerun(costSummary(cost));
-  const parts =
-    verdict.status === 'holds'
-      ? [
-          (merged ? REUSE.held : REUSE.willHold)(`[${runId}](${about.link})`),
-          gaps && REUSE.accepted(gapsText(verdict.runId, gaps)),
-          rerun,
-        ]
-      : [
-          (merged ? REUSE.failed : REUSE.willFail)(
-            inBothLanguages((language) => escapeMarkdown(verdict.reason[language])),
-          ),
-          rerun,
-          gaps && runId ? REUSE.accept(runId) : REUSE.replace,
-          merged && REUSE.runAgain,
-        ];
-  return { ...together(...parts), tables: gaps && gapTables(gaps) };
+  const tables = gaps && gapTables(gaps);
+  if (verdict.status === 'holds') {
+    const heading = (merged ? REUSE.reused : REUSE.willReuse)(linkedRun(github, verdict.runId));
+    return { ...together(heading, gaps && REUSE.accepted(gapsText(verdict.runId, gaps)), rerun), tables };
+  }
+  const reason = inBothLanguages((language) => escapeMarkdown(verdict.reason[language]));
+  const heading = (merged ? REUSE.failed : REUSE.willFail)(reason);
+  const step = gaps && runId ? REUSE.accept(runId) : REUSE.replace;
+  return { ...together(heading, rerun, step, merged && REUSE.runAgain), tables };
 }

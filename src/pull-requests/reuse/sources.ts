@@ -3,7 +3,14 @@ import { awaitResult, InputError, type Result } from '../../core/failures.ts';
 import { ARTIFACTS, ROW_ARTIFACTS, WORKFLOW_FILES, WORKFLOW_FOLDER } from '../../core/names.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { readPlan } from '../../plan/read.ts';
-import { GitHubRefusal, type Artifact, type GitHub, type PullRequest, type WorkflowRun } from '../../ports/github.ts';
+import {
+  artifactFile,
+  GitHubRefusal,
+  type Artifact,
+  type GitHub,
+  type PullRequest,
+  type WorkflowRun,
+} from '../../ports/github.ts';
 import { readSummary } from '../../results/report/summary.ts';
 import { sweptPull } from '../workflows.ts';
 import { whyNotReusable, type JobPoints } from './coverage.ts';
@@ -19,12 +26,16 @@ export interface ReuseSource {
   measured: JobPoints[];
 }
 
+/** A source, or why the run can't be one. */
+type SourceResult = Result<ReuseSource, Bilingual>;
+
 async function newest(github: GitHub, runId: number, name: string): Promise<Artifact | undefined> {
   return (await github.artifacts.list(runId, name))[0];
 }
 
+/** A missing file reads as an empty one, which its parser then reports. */
 async function fileOf(github: GitHub, artifact: Artifact, file: string): Promise<Uint8Array> {
-  return (await github.artifacts.download(artifact, { wanted: (name) => name === file })).get(file) ?? new Uint8Array();
+  return (await artifactFile(github, artifact, file)) ?? new Uint8Array();
 }
 
 /** Whether the viewer would find rows in a run. */
@@ -33,17 +44,11 @@ export async function hasResults(github: GitHub, runId: number): Promise<boolean
   return false;
 }
 
-async function readSource(
-  github: GitHub,
-  pull: PullRequest,
-  run: WorkflowRun,
-): Promise<Result<ReuseSource, Bilingual>> {
+async function readSource(github: GitHub, pull: PullRequest, run: WorkflowRun): Promise<SourceResult> {
   const { id } = run;
   // A fork's own run executes the fork's workflows, which can upload anything under any name.
-  const isOurs = [WORKFLOW_FILES.sweep, WORKFLOW_FILES.targeted].some(
-    (file) => run.path === `${WORKFLOW_FOLDER}/${file}`,
-  );
-  if (!isOurs || run.head.repo?.toLowerCase() !== github.repo.toLowerCase())
+  const ourPaths = [WORKFLOW_FILES.sweep, WORKFLOW_FILES.targeted].map((file) => `${WORKFLOW_FOLDER}/${file}`);
+  if (!ourPaths.includes(run.path) || run.head.repo?.toLowerCase() !== github.repo.toLowerCase())
     return { error: SOURCE_FAULTS.foreign(id) };
   if (run.status !== 'completed') return { error: SOURCE_FAULTS.running(id) };
   const planned = await newest(github, id, ARTIFACTS.plan.name);
@@ -62,19 +67,15 @@ async function readSource(
   return { value: { runId: id, plan, measured: plan.jobs.map((job) => ({ job, points: results.get(job.id) ?? [] })) } };
 }
 
-async function sourceOf(github: GitHub, pull: PullRequest, run: WorkflowRun): Promise<Result<ReuseSource, Bilingual>> {
+async function sourceOf(github: GitHub, pull: PullRequest, run: WorkflowRun): Promise<SourceResult> {
   const { value, error } = await awaitResult(readSource(github, pull, run));
   // A missing permission says nothing about the run.
   if (error && (!(error instanceof InputError) || error instanceof GitHubRefusal)) throw error;
   return error ? { error: SOURCE_FAULTS.unreadable(run.id, error.message) } : value;
 }
 
-/** The run as a source, or why it is none. It may have failed or been cancelled. */
-export async function namedSource(
-  github: GitHub,
-  pull: PullRequest,
-  runId: number,
-): Promise<Result<ReuseSource, Bilingual>> {
+/** The run may have failed or been cancelled. */
+export async function namedSource(github: GitHub, pull: PullRequest, runId: number): Promise<SourceResult> {
   const run = await github.runs.get(runId);
   return run ? sourceOf(github, pull, run) : { error: SOURCE_FAULTS.unknown(runId) };
 }

@@ -1,9 +1,10 @@
 import { listingValidator, type Listing } from '#schemas/pull-requests/comment/approvals.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
-import { runLink, unlessRefused, type GitHub, type PullRequest } from '../../ports/github.ts';
+import { unlessRefused, type GitHub, type PullRequest } from '../../ports/github.ts';
 import { dataOf, hasMarker } from '../comment/body.ts';
-import { commandLinesIn, mayHaveCommands } from '../comment/parse.ts';
+import { commandLinesIn, mayHaveCommands, type CommandSyntax } from '../comment/parse.ts';
+import type { Content } from '../comment/sections.schema.ts';
 import { sectionsAmong, writeSection } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { canRead } from '../links-only.ts';
@@ -13,7 +14,20 @@ import { gapsOf, predictedMerge, type Merged } from './gaps.ts';
 import { SOURCE_FAULTS } from './messages.ts';
 import { gapsText, reuseSection, type ReuseVerdict } from './section.ts';
 import { namedSource, newestPassed } from './sources.ts';
-import { REUSE_SYNTAX } from './syntax.ts';
+
+export const REUSE_SYNTAX: CommandSyntax = {
+  '/use': {
+    argument: /^[1-9]\d{0,14}$/,
+    usage: () => ({ en: "`/use` takes a run's id and nothing else", zh: '`/use` 之后须且只能写一个运行 ID' }),
+  },
+  '/reuse-sweep-run': {
+    argument: /^([1-9]\d{0,14})?$/,
+    usage: () => ({
+      en: "`/reuse-sweep-run` takes a run's id or nothing",
+      zh: '`/reuse-sweep-run` 之后只能写一个运行 ID，或者留空',
+    }),
+  },
+};
 
 export type Reuse = { status: 'none' } | ReuseVerdict;
 
@@ -35,29 +49,17 @@ async function requestOn(github: GitHub, pull: PullRequest): Promise<ReuseReques
     const command = commandLinesIn(body, REUSE_SYNTAX).findLast(({ usage }) => !usage);
     if (!command) continue;
     const newestComment = Math.max(...comments.map((comment) => comment.id));
-    return {
-      pull,
-      comment: id,
-      runId: Number(command.argument) || undefined,
-      listed: dataOf(section, listingValidator),
-      newestComment,
-    };
+    const runId = Number(command.argument) || undefined;
+    return { pull, comment: id, runId, listed: dataOf(section, listingValidator), newestComment };
   }
   if (section?.en) await show(github, pull, { en: '', zh: '' });
   return undefined;
 }
 
 /** The section follows from the comments and the head, not from the run that happens to look; so any run may write it. */
-async function show(
-  github: GitHub,
-  pull: PullRequest,
-  content: Parameters<typeof writeSection>[1]['content'],
-): Promise<void> {
-  // A read-only token, as Dependabot's is, can still decide.
-  await unlessRefused(
-    writeSection(github, { pullRequest: pull.number, section: 'reuse', writer: undefined, content }),
-    403,
-  );
+async function show(github: GitHub, pull: PullRequest, content: Content): Promise<void> {
+  // A read-only token, such as Dependabot's, can still decide.
+  await unlessRefused(writeSection(github, { pullRequest: pull.number, section: 'reuse', content }), 403);
 }
 
 async function judge(
@@ -75,10 +77,8 @@ async function judge(
       : await namedSource(context.github, pull, request.runId);
   if (!source) return broken(error);
 
-  const {
-    runId,
-    plan: { head },
-  } = source;
+  const { runId } = source;
+  const { head } = source.plan;
   if (head === null || !canRead(context, head)) return broken(SOURCE_FAULTS.lostCommit(runId));
   const { digest, ...gaps } = gapsOf(source, context.git.treeAt(head), plan, merged);
   const lacking = pointCount(gaps.missing);
@@ -96,12 +96,8 @@ async function judgeAndShow(
   merged: Merged,
 ): Promise<ReuseVerdict> {
   const { listing = request.listed, ...verdict } = await judge(context, request, plan, merged);
-  const about = {
-    merged: request.pull.mergedAt !== undefined,
-    cost: plan?.cost,
-    link: runLink(context.github, verdict.runId ?? 0),
-  };
-  await show(context.github, request.pull, { ...reuseSection(verdict, about), data: listing });
+  const section = reuseSection(context.github, verdict, request.pull.mergedAt !== undefined, plan?.cost);
+  await show(context.github, request.pull, { ...section, data: listing });
   return verdict;
 }
 
@@ -116,13 +112,15 @@ export async function reuseOnPullRequest(context: GitHubContext, pull: PullReque
 /** Whether a push reuses results for its plan. It says so in the comment of the pull request that asked. */
 export async function reuseAtMerge(context: GitHubContext, pulls: PullRequest[], plan: Plan): Promise<Reuse> {
   const requests: ReuseRequest[] = [];
-  for (const pull of pulls)
-    requests.push(...[await requestOn(context.github, pull)].filter((found) => found !== undefined));
+  for (const pull of pulls) {
+    const found = await requestOn(context.github, pull);
+    if (found) requests.push(found);
+  }
   const [request, ...others] = requests;
   if (!request) return { status: 'none' };
   if (others.length === 0) return judgeAndShow(context, request, plan, context.git.treeAt(plan.head ?? 'HEAD'));
   const verdict = { status: 'broken', reason: SOURCE_FAULTS.several } as const;
   for (const { pull, listed } of requests)
-    await show(context.github, pull, { ...reuseSection(verdict, { merged: true, link: '' }), data: listed });
+    await show(context.github, pull, { ...reuseSection(context.github, verdict, true), data: listed });
   return verdict;
 }

@@ -1,5 +1,6 @@
-import type { Language, Bilingual } from '../../core/diagnostic.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { code, paragraphs } from '../../core/markdown.ts';
+import { inBothLanguages } from '../../core/wording.ts';
 import type { OwnedPaths } from './codeowners.ts';
 import { SIGN_OFF } from './messages.ts';
 
@@ -42,11 +43,11 @@ export function signOffText(signOff: SignOff): Bilingual {
     ...unknown.map((owner) => SIGN_OFF.unknownOwner(code(owner))),
     SIGN_OFF.sweep[sweep],
   ].filter((point) => point !== false);
-  const said = (language: Language): string =>
+  return inBothLanguages((language) =>
     paragraphs(
       SIGN_OFF[isComplete(signOff) ? 'complete' : 'pending'][language],
       points.map((point) => `- ${point[language]}`).join('\n'),
       open.length > 0 && SIGN_OFF.how[language],
-    );
-  return { en: said('en'), zh: said('zh') };
+    ),
+  );
 }

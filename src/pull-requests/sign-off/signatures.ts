@@ -28,9 +28,8 @@ async function pushedAfter(github: GitHub, pull: PullRequest, time: number): Pro
 
 /** Whether this version of the comment, or a later one, is on record. */
 export async function isRecorded(github: GitHub, pull: PullRequest, comment: Comment): Promise<boolean> {
-  const known = signaturesIn((await readSections(github, pull.number))['sign-off']).find(
-    (found) => found.comment === comment.id,
-  );
+  const sections = await readSections(github, pull.number);
+  const known = signaturesIn(sections['sign-off']).find((found) => found.comment === comment.id);
   if (!known) return false;
   return known.at > comment.updatedAt || (known.at === comment.updatedAt && known.text === textOf(comment));
 }
@@ -51,7 +50,6 @@ export async function sign(
   await writeSection(github, {
     pullRequest: pull.number,
     section: 'sign-off',
-    writer: undefined,
     content(previous) {
       const others = signaturesIn(previous).filter((known) => known.comment !== comment.id);
       return { en: '', zh: '', ...previous, data: [...others, signature].slice(-MOST_SIGNATURES) };

@@ -2,7 +2,7 @@ import { canonical } from '../../core/digest.ts';
 import { STATUS_NAMES } from '../../core/names.ts';
 import type { GitHub, PullRequest, Status } from '../../ports/github.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { writeSection } from '../comment/store.ts';
+import { writeSection, type Revise } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { onlyLinksDiffer } from '../links-only.ts';
 import { openPullHead, type PullHead } from '../pull-head.ts';
@@ -27,9 +27,8 @@ async function sweepOf({ github }: GitHubContext, pull: PullRequest, head: PullH
   const plan = head.mergePlan();
   if (!plan) return 'unplanned';
   if (plan.jobs.length === 0) return 'needless';
-  return (await newestPassed(github, pull, ({ measured }) => uncovered(plan, measured).length === 0))
-    ? 'passed'
-    : 'missing';
+  const passed = await newestPassed(github, pull, ({ measured }) => uncovered(plan, measured).length === 0);
+  return passed ? 'passed' : 'missing';
 }
 
 async function judge(
@@ -75,12 +74,8 @@ export async function verifySignOff(context: GitHubContext, pull: PullRequest): 
       await github.commits.setStatus(head.head, status);
     // The run of a later push has the section.
     if ((await github.pulls.get(pull.number)).head.sha !== head.head) return status;
-    await writeSection(github, {
-      pullRequest: pull.number,
-      section: 'sign-off',
-      writer: undefined,
-      content: (previous) => ({ ...signOffText(signOff), data: signaturesIn(previous) }),
-    });
+    const content: Revise = (previous) => ({ ...signOffText(signOff), data: signaturesIn(previous) });
+    await writeSection(github, { pullRequest: pull.number, section: 'sign-off', content });
     // Another run may have recorded a sign-off meanwhile, and this one may just have overwritten its verdict.
     const judged = canonical(signed);
     signed = await readSigned(github, pull.number);

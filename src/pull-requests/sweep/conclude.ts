@@ -6,13 +6,13 @@ import { isMap, valueAt, type Value } from '../../core/values.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Files } from '../../ports/files.ts';
 import type { Summary } from '../../results/report/summary.schema.ts';
-import { recordOf, runLinker } from '../comment/announce.ts';
+import { recordOf } from '../comment/announce.ts';
 import { RUN_MESSAGES, together, type ClosedGate } from '../comment/messages.ts';
-import type { Update } from '../comment/run-sections.ts';
+import { linkedRun, type Update } from '../comment/run-sections.ts';
 import type { RunState } from '../comment/runs.schema.ts';
 import type { GitHubContext } from '../context.ts';
 
-const LARGEST_GATE_FILE = 2 ** 20;
+export const LARGEST_GATE_FILE = 2 ** 20;
 
 /** How the jobs and steps before ended, in GitHub's words: `success`, `failure`, `cancelled` or `skipped`. */
 export type StageResults = Partial<Record<'plan' | 'gate' | 'stage' | 'fetch' | 'report' | 'save', string>>;
@@ -24,15 +24,16 @@ export interface RunEnd {
   summary?: Summary;
 }
 
+/** The entries of a capacity gate's file: one for each cluster, with its verdict. */
+export const gateEntries = (file: string, bytes: Uint8Array = new Uint8Array()): Value[] =>
+  [valueAt(parseJson(file, bytes) as Value, 'clusters') ?? []].flat();
+
 function closedGates(files: Files, folder: string): ClosedGate[] {
   const isGate = new RegExp(`^(${GATE_ARTIFACT_PREFIX}\\d+/)?${GATE_ARTIFACT_PREFIX}\\d+\\.json$`);
   const verdicts = files
     .list(folder)
     .filter((file) => isGate.test(file))
-    .flatMap((file) => {
-      const bytes = files.read(path.join(folder, file), LARGEST_GATE_FILE) ?? new Uint8Array();
-      return valueAt(parseJson(file, bytes) as Value, 'clusters') ?? [];
-    });
+    .flatMap((file) => gateEntries(file, files.read(path.join(folder, file), LARGEST_GATE_FILE)));
   return verdicts.filter(isMap).flatMap(({ id, verdict, reason: en, reasonZh: zh }) => {
     const isWhole = typeof id === 'string' && typeof en === 'string' && typeof zh === 'string';
     return isWhole && verdict !== 'ready' ? { id, reason: { en, zh } } : [];
@@ -53,7 +54,7 @@ export function conclusionOf(context: GitHubContext, plan: Plan, { stages, resul
   }
   const isLost = stages.save !== 'success';
   if (plan.reusedRun !== undefined) {
-    const source = runLinker(github)(plan.reusedRun);
+    const source = linkedRun(github, plan.reusedRun);
     return isLost ? ended('failed', RUN_MESSAGES.brokenDown('save')) : ended('reused', RUN_MESSAGES.reused(source));
   }
   if (!summary) {

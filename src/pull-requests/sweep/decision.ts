@@ -9,20 +9,24 @@ export interface PushFacts {
   sweepsAllowed: boolean;
 }
 
-export interface PullRequestFacts {
+/** What can prevent a pull request's sweep, whatever the event. */
+export interface SkipFacts {
+  checkPassed: boolean;
+  hasPrimaryLabel: boolean;
+  /** A draft, where drafts are not swept. */
+  skippedAsDraft: boolean;
+  skipAsked: boolean;
+  fork: boolean;
+}
+
+export interface PullRequestFacts extends SkipFacts {
   event: 'pull-request';
   /** What the event did. An `approval` is a dispatch by someone who may write. */
   cause: 'commits' | 'primary-added' | 'primary-removed' | 'approval' | 'other';
   /** The head has moved on, or a later run has the sweep. A re-run of an old run meets this. */
   outdated: boolean;
-  hasPrimaryLabel: boolean;
   /** The pull request's latest sweep. It is `same` when it has these jobs and at most a `pr-link` changed since. */
   earlier?: { state: 'running' | 'passed' | 'ended'; same: boolean; byLabel: boolean };
-  checkPassed: boolean;
-  /** A draft, where drafts are not swept. */
-  heldAsDraft: boolean;
-  skipAsked: boolean;
-  fork: boolean;
   reuse: ReuseStatus;
 }
 
@@ -42,15 +46,12 @@ function decidePush({ hasJobs, reuse, sweepsAllowed }: PushFacts): Decision {
   return sweepsAllowed ? { action: 'sweep' } : { action: 'nothing', why: 'merge-sweeps-off' };
 }
 
-/** Why a pull request gets no sweep, whatever the event. */
-export function skipReasonOf(
-  facts: Pick<PullRequestFacts, 'checkPassed' | 'hasPrimaryLabel' | 'heldAsDraft' | 'skipAsked' | 'fork'>,
-): SkipReason | undefined {
+export function skipReasonOf(facts: SkipFacts): SkipReason | undefined {
   if (!facts.checkPassed) return 'check-failed';
   // A label is no way forward for a fork, so that is said first.
   if (facts.fork) return 'fork';
   if (!facts.hasPrimaryLabel) return 'no-label';
-  if (facts.heldAsDraft) return 'draft';
+  if (facts.skippedAsDraft) return 'draft';
   return facts.skipAsked ? 'skip-sweep' : undefined;
 }
 

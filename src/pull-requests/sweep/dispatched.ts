@@ -1,11 +1,10 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { Failure, FindingsError, InputError, UsageError } from '../../core/failures.ts';
 import type { GitHub, PullRequest } from '../../ports/github.ts';
-import { publish, recordOf, withoutFailing } from '../comment/announce.ts';
+import { announceState, publish, withoutFailing } from '../comment/announce.ts';
 import { RUN_MESSAGES } from '../comment/messages.ts';
-import { isOpen, runsIn } from '../comment/run-sections.ts';
+import { isOpen, recordedSweeps } from '../comment/run-sections.ts';
 import type { RunRecord } from '../comment/runs.schema.ts';
-import { readSections } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { revisionOf } from './check-comment.ts';
 import type { Planned } from './preflight.ts';
@@ -19,11 +18,7 @@ async function resolve(github: GitHub, input: string, ref: string): Promise<stri
 }
 
 /** Resolved once, so that a branch that moves during the run changes nothing. */
-async function measuredCommit(
-  github: GitHub,
-  request: RunRequest,
-  pull: PullRequest | undefined,
-): Promise<string | undefined> {
+async function measuredCommit(github: GitHub, request: RunRequest, pull?: PullRequest): Promise<string | undefined> {
   const ref = request.ref && (await resolve(github, 'ref', request.ref));
   const other = request.changelogHead && (await resolve(github, 'changelog-head-ref', request.changelogHead));
   if (ref && other && ref !== other)
@@ -37,7 +32,7 @@ async function measuredCommit(
 
 /** Replaces the "dispatched" that may stand in the comment. A sweep that goes on keeps its section, so that it can report. */
 async function sayNotStarted(github: GitHub, pullRequest: number, record: RunRecord, text: Bilingual): Promise<void> {
-  const [latest] = record.trigger === 'targeted' ? [] : runsIn((await readSections(github, pullRequest)).sweep);
+  const [latest] = record.trigger === 'targeted' ? [] : await recordedSweeps(github, pullRequest);
   if (!latest || latest.runId === record.runId || !isOpen(latest)) await publish(github, pullRequest, { record, text });
 }
 
@@ -47,24 +42,15 @@ async function runTargeted(
   pull: PullRequest | undefined,
   head: string,
 ): Promise<Planned> {
-  const { github, run } = context;
+  const { github } = context;
   const branch = pull?.base.ref ?? (await github.branches.defaultName());
   const tip = (await github.branches.tip(branch)) ?? pull?.base.sha ?? 'HEAD';
   const base = request.base === undefined ? tip : await resolve(github, 'changelog-base-ref', request.base);
   const resolved = { base, head, settingsFrom: tip, labels: pull?.labels, repo: github.repo, server: github.server };
-  const cleared = planRequest(context, request, resolved);
-  const plan = {
-    ...cleared,
-    repo: github.repo,
-    pullRequest: request.pr,
-    trigger: 'targeted' as const,
-    title: request.title,
-  };
+  const origin = { repo: github.repo, pullRequest: request.pr, trigger: 'targeted', title: request.title } as const;
+  const plan = { ...planRequest(context, request, resolved), ...origin };
   if (plan.jobs.length > 0) return { decision: { action: 'sweep' }, plan };
-  await withoutFailing(
-    context,
-    publish(github, request.pr, { record: recordOf(plan, run, 'passed'), text: RUN_MESSAGES.empty }),
-  );
+  await announceState(context, plan, 'passed', RUN_MESSAGES.empty);
   return { decision: { action: 'nothing', why: 'no-jobs' } };
 }
 
@@ -76,21 +62,15 @@ async function runApproved(
 ): Promise<Planned> {
   const { github } = context;
   if (pull.state === 'closed' || pull.head.sha !== record.head) {
-    await withoutFailing(
-      context,
-      sayNotStarted(github, pull.number, { ...record, state: 'cancelled' }, RUN_MESSAGES.outdated),
-    );
+    const cancelled: RunRecord = { ...record, state: 'cancelled' };
+    await withoutFailing(context, sayNotStarted(github, pull.number, cancelled, RUN_MESSAGES.outdated));
     return { decision: { action: 'nothing', why: 'outdated' } };
   }
   const { options, ...revision } = await revisionOf(context, pull, record.head);
   const base = request.base === undefined ? options.base : await resolve(github, 'changelog-base-ref', request.base);
   const labels = labelsOf(request, pull.labels, revision.settings, true);
-  return sweepPullRequest(
-    context,
-    { ...revision, options: { ...options, base, labels } },
-    'approval',
-    overridesOf(request, revision.settings),
-  );
+  const overrides = overridesOf(request, revision.settings);
+  return sweepPullRequest(context, { ...revision, options: { ...options, base, labels } }, 'approval', overrides);
 }
 
 /** `ownCommit` is the workflow's, which is measured when the inputs name no other. */
@@ -100,12 +80,8 @@ export async function planDispatched(context: GitHubContext, request: RunRequest
   checkRequest(request);
   const pull = pr === undefined ? undefined : await github.pulls.get(pr);
   const isSweep = pull !== undefined && isOwnSweep(request);
-  const record: RunRecord = {
-    ...run,
-    state: 'failed',
-    trigger: isSweep ? 'approval' : 'targeted',
-    name: isSweep ? label : title,
-  };
+  const trigger = isSweep ? 'approval' : 'targeted';
+  const record: RunRecord = { ...run, state: 'failed', trigger, name: isSweep ? label : title };
   try {
     const head = (record.head = (await measuredCommit(github, request, pull)) ?? ownCommit);
     return await (isSweep

@@ -3,14 +3,8 @@ import { code } from '../../core/markdown.ts';
 import { listed } from '../comment/messages.ts';
 import type { SkipReason } from './decision.ts';
 
-/** What is needed to say how a pull request gets its sweep. */
-export interface NextStepFacts {
-  head: string;
-  primaryLabels: string[];
-}
-
 /** Why there is no sweep, put as the step that leads to one. */
-export const SKIP_MESSAGES: Record<SkipReason, (way: NextStepFacts) => Bilingual> = {
+export const SKIP_MESSAGES: Record<SkipReason, (facts: { head: string; primaryLabels: string[] }) => Bilingual> = {
   'check-failed': () => ({
     en: 'put right what is listed above. No sweep starts until then.',
     zh: '请先解决上面列出的问题，在此之前不会启动扫描。',

@@ -6,7 +6,7 @@ import { scriptsOf } from '../../cluster/drivers/table.ts';
 import { resultScriptFile, resultScriptMayBeAbsent } from '../../cluster/launch/result-script.ts';
 import { checkClusterIds } from '../../cluster/launch/target.ts';
 import { matricesOf } from '../../cluster/matrices.ts';
-import { isError, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
+import { isError, type Bilingual } from '../../core/diagnostic.ts';
 import { FindingsError, InputError, type Failure } from '../../core/failures.ts';
 import { evalRows, withoutEvals } from '../../matrix/evals.ts';
 import { checkSelection } from '../../matrix/select.ts';
@@ -61,11 +61,8 @@ export function preflightChange(context: Context, options: CheckOptions, policy?
   const others = checked.diagnostics.filter(({ rule }) => rule !== 'plan/budget');
   if (!policy || !checked.plan) return withBlocker(context, checked);
   const plan = planChange(openChange(context, options), { ...checked.plan.policy, ...policy }, options);
-  return withBlocker(context, {
-    ...checked,
-    plan,
-    diagnostics: [...finalizeDiagnostics(checkBudget(plan), plan.settings), ...others],
-  });
+  const diagnostics = [...finalizeDiagnostics(checkBudget(plan), plan.settings), ...others];
+  return withBlocker(context, { ...checked, plan, diagnostics });
 }
 
 /** Checks the configs that a matrix command selects. What the base already had is a warning, as in a pull request. */
@@ -85,10 +82,8 @@ export function preflightSelection(
   const change = { ...openChange(context, options), head: project };
   const plan = planRows(wanted, project, policy, change.headCommit);
   const keys = [...new Set(plan.jobs.map(({ config }) => config))];
-  const diagnostics = finalizeDiagnostics(
-    [...checkConfigs(keys, change, false), ...checkBudget(plan)],
-    project.settings,
-  );
+  const findings = [...checkConfigs(keys, change, false), ...checkBudget(plan)];
+  const diagnostics = finalizeDiagnostics(findings, project.settings);
   return withBlocker(context, { diagnostics, plan, diff: { configs: [], faults: [] } });
 }
 
@@ -99,10 +94,7 @@ export const clearedPlan = ({ diagnostics, blocker, plan }: Preflight): Plan | u
 const UNPLANNED: Bilingual = { en: 'the jobs could not be worked out', zh: '无法确定要运行的任务' };
 
 /** Why there is no cleared plan, for the comment and as the step's error. */
-export function refusalOf({ diagnostics, blocker }: Pick<Preflight, 'blocker'> & { diagnostics: Diagnostic[] }): {
-  reason: Bilingual;
-  failure: Failure;
-} {
+export function refusalOf({ diagnostics, blocker }: Preflight): { reason: Bilingual; failure: Failure } {
   const errors = diagnostics.filter(isError);
   const reason = errors[0]?.message ?? blocker ?? diagnostics[0]?.message ?? UNPLANNED;
   return { reason, failure: errors.length > 0 ? new FindingsError(errors) : new InputError(reason.en) };

@@ -2,11 +2,10 @@ import { InputError } from '../../core/failures.ts';
 import type { Plan, Policy } from '../../plan/plan.schema.ts';
 import { policyOf } from '../../plan/policy.ts';
 import { GitHubRefusal, type PullRequest } from '../../ports/github.ts';
-import { jobsDigest, publish, recordOf, runLinker, withoutFailing } from '../comment/announce.ts';
+import { announceState, jobsDigest, withoutFailing } from '../comment/announce.ts';
 import { RUN_MESSAGES } from '../comment/messages.ts';
-import { runsIn } from '../comment/run-sections.ts';
+import { linkedRun, recordedSweeps } from '../comment/run-sections.ts';
 import type { RunRecord } from '../comment/runs.schema.ts';
-import { readSections } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { onlyLinksDiffer } from '../links-only.ts';
 import { reuseOnPullRequest, type Reuse } from '../reuse/status.ts';
@@ -71,7 +70,7 @@ export async function sweepPullRequest(
   const origin = { repo: github.repo, pullRequest: pull.number, trigger: approved ? 'approval' : 'label' } as const;
   const cleared = clearedPlan(checked);
   const plan = cleared && { ...cleared, ...origin };
-  const records = runsIn((await readSections(github, pull.number)).sweep);
+  const records = await recordedSweeps(github, pull.number);
   const outdated = head !== pull.head.sha || records.some(({ runId }) => runId > run.runId);
   // A fork's own run has a token that can't write; its check reaches the comment from `workflow_run`.
   const mayWrite = approved || !pull.fork;
@@ -86,21 +85,18 @@ export async function sweepPullRequest(
     reuse: reuse.status,
   };
   const decision = decide(facts);
-  const say = (writing: Promise<void>): Promise<void> => withoutFailing(context, writing);
-
   if (mayWrite && !outdated) {
-    const isHeld = decision.action === 'check-only' || decision.action === 'cancel' || !plan;
-    await say(writeCheck(context, revision, checked, isHeld ? skipReasonOf(facts) : undefined));
+    const isSkipped = decision.action === 'check-only' || decision.action === 'cancel' || !plan;
+    await withoutFailing(context, writeCheck(context, revision, checked, isSkipped ? skipReasonOf(facts) : undefined));
   }
   if (decision.action === 'cancel' || decision.action === 'sweep') await cancelSweeps(context, pull, records);
   if (decision.action === 'sweep' && plan) {
     if (plan.jobs.length > 0) return { decision, plan };
-    await say(publish(github, pull.number, { record: recordOf(plan, run, 'passed'), text: RUN_MESSAGES.empty }));
+    await announceState(context, plan, 'passed', RUN_MESSAGES.empty);
   }
   // A sweep that is still going keeps its section, so that it can report.
   if (decision.action === 'reuse' && reuse.status === 'holds' && plan && facts.earlier?.state !== 'running') {
-    const text = RUN_MESSAGES.reused(runLinker(github)(reuse.runId));
-    await say(publish(github, pull.number, { record: recordOf(plan, run, 'reused'), text }));
+    await announceState(context, plan, 'reused', RUN_MESSAGES.reused(linkedRun(github, reuse.runId)));
   }
   if (decision.action === 'check-only' && !plan && facts.hasPrimaryLabel && mayWrite) {
     const { failure, reason } = refusalOf(checked);
@@ -114,7 +110,7 @@ export async function planPullRequest(context: GitHubContext, event: PullRequest
   const pull = await context.github.pulls.get(event.number);
   // Nothing is read from git for this: the branches may be gone.
   if (pull.state === 'closed') {
-    await cancelSweeps(context, pull, runsIn((await readSections(context.github, pull.number)).sweep));
+    await cancelSweeps(context, pull, await recordedSweeps(context.github, pull.number));
     return { decision: decide({ event: 'closed' }) };
   }
   const revision = await revisionOf(context, pull, event.head);

@@ -30,12 +30,8 @@ export async function planPush(context: GitHubContext, event: { before: string; 
   const plan = { ...checked.plan, repo: github.repo, pullRequest, trigger: 'push' as const };
   const hasJobs = plan.jobs.length > 0;
   const reuse: Reuse = hasJobs ? await reuseAtMerge(context, pulls, plan) : { status: 'none' };
-  const decision = decide({
-    event: 'push',
-    hasJobs,
-    reuse: reuse.status,
-    sweepsAllowed: plan.settings['pull-requests']['sweep-on-merge'],
-  });
+  const sweepsAllowed = plan.settings['pull-requests']['sweep-on-merge'];
+  const decision = decide({ event: 'push', hasJobs, reuse: reuse.status, sweepsAllowed });
   if (decision.action === 'refuse' && reuse.status === 'broken')
     throw new InputError(`results were to be reused, so no sweep starts, but ${reuse.reason.en}`);
   if (decision.action === 'reuse' && reuse.status === 'holds')

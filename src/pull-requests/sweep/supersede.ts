@@ -1,11 +1,10 @@
 import { WORKFLOW_FILES } from '../../core/names.ts';
 import { pluralize } from '../../core/wording.ts';
 import type { PullRequest, WorkflowRun } from '../../ports/github.ts';
-import { runLinker, withoutFailing } from '../comment/announce.ts';
+import { publish, withoutFailing } from '../comment/announce.ts';
 import { RUN_MESSAGES } from '../comment/messages.ts';
-import { isOpen, runsIn, sweepContent } from '../comment/run-sections.ts';
+import { isOpen, recordedSweeps } from '../comment/run-sections.ts';
 import type { RunRecord } from '../comment/runs.schema.ts';
-import { readSections, writeSection } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { endRun } from '../end-run.ts';
 const RUNS_LISTED = 100;
@@ -33,15 +32,9 @@ async function olderRuns({ github, run }: GitHubContext, pull: PullRequest, reco
 
 /** A run that was stopped before its report job would stay "running" in the comment for ever. */
 async function closeRecord({ github }: GitHubContext, pullRequest: number, ended: number[]): Promise<void> {
-  const [record] = runsIn((await readSections(github, pullRequest)).sweep);
+  const [record] = await recordedSweeps(github, pullRequest);
   if (!record || !isOpen(record) || !ended.includes(record.runId)) return;
-  const update = { record: { ...record, state: 'cancelled' as const }, text: RUN_MESSAGES.cancelled };
-  await writeSection(github, {
-    pullRequest,
-    section: 'sweep',
-    writer: { runId: record.runId, attempt: record.attempt },
-    content: (previous) => sweepContent(previous, update, runLinker(github)),
-  });
+  await publish(github, pullRequest, { record: { ...record, state: 'cancelled' }, text: RUN_MESSAGES.cancelled });
 }
 
 /** Cancels the pull request's sweeps that began before this run, and waits for their end. A push's is never cancelled. */

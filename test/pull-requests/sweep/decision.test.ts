@@ -24,7 +24,7 @@ describe('a pull request', () => {
     cause: ['commits', 'primary-added', 'primary-removed', 'approval', 'other'],
     earlier: [undefined, ...combinations({ state: ['running', 'passed', 'ended'], same: BOTH, byLabel: BOTH })],
     reuse: ['none', 'holds', 'broken'],
-    ...Object.fromEntries(['heldAsDraft', 'fork', 'skipAsked', 'outdated', 'faulty'].map((name) => [name, BOTH])),
+    ...Object.fromEntries(['skippedAsDraft', 'fork', 'skipAsked', 'outdated', 'faulty'].map((name) => [name, BOTH])),
   });
 
   // The manual's table, row by row: the first that matches wins.
@@ -45,7 +45,7 @@ describe('a pull request', () => {
     ['check-only check-failed', (is) => is.faulty || primaries(is.labels) > 1],
     ['check-only fork', (is) => is.fork],
     ['check-only no-label', (is) => !primaries(is.labels)],
-    ['check-only draft', (is) => is.heldAsDraft],
+    ['check-only draft', (is) => is.skippedAsDraft],
     ['check-only skip-sweep', (is) => is.skipAsked],
     ['reuse', (is) => is.cause === 'commits' && is.reuse === 'holds'],
     ['sweep', () => true],
