@@ -3,7 +3,7 @@ import type { RunRequest } from '../pull-requests/sweep/request.ts';
 import { matching, matchingNumber } from './input-values.ts';
 import { parseMatrixCommand } from './matrix-command.ts';
 
-/** The inputs of e2e-tests.yml. The plan job takes them as one value, so that no workflow has to hand them on one by one. */
+/** The inputs of e2e-tests.yml. The plan job takes them as one value, so that no workflow has to pass them one by one. */
 export function dispatchRequest(inputs: Value | undefined): RunRequest {
   const text = (name: string): string | undefined => {
     const value = valueAt(inputs, name);

@@ -31,7 +31,7 @@ function failureOf({ url }: Dispatched, { conclusion, repeated }: Watched): Fail
   return new InputError([`${url} was cancelled early: ${summary.en}`, excerpt, step?.en].filter(Boolean).join('\n'));
 }
 
-/** `started` gets the run as soon as it is known, so that a watch that breaks off does not lose it. */
+/** `started` gets the run as soon as it is known, so that it is reported even if watching fails. */
 export async function dispatchAndWatch(
   context: Context,
   front: DispatchFront,

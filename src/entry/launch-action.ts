@@ -19,7 +19,7 @@ const STATE = 'session';
 /** The input `plan` is found from the workspace, since the measured checkout is a folder beside it. */
 export const planInput = (): Plan => openPlan(openContext({}, actionLog), requiredInput('plan'));
 
-/** Opens a session, and tells the post step of it before anything starts. */
+/** Opens a session, and saves it for the post step before anything starts. */
 export function actionSession(): RunSession {
   const session = openSession(actionContext());
   const saved: Saved = { stateFolder: session.ports.stateFolder, owner: session.ports.processes.self };

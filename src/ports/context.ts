@@ -2,14 +2,14 @@ import type { PresetName } from '../project/presets/table.ts';
 import type { Files } from './files.ts';
 import type { Git } from './git.ts';
 
-/** Progress and notes, apart from a command's data. Lines may hold anyone's text: the front makes them inert. */
+/** Progress and notes, apart from a command's data. Lines may contain anyone's text, so implementations sanitize them. */
 export interface Log {
   info(line: string): void;
   notice(line: string): void;
   warning(line: string): void;
 }
 
-/** What every command gets from its front, the command line or an action. */
+/** What every command gets from the command line or from an action. */
 export interface Context {
   /** Absolute. */
   cwd: string;

@@ -8,7 +8,7 @@ export interface Git {
   treeAt(commit: string): Tree;
   /** The full id of a revision. A shallow clone fetches one that it lacks. */
   commitOf(revision: string): string;
-  /** Says that `commitOf` is about to be asked for these. */
+  /** Looks these up in one call of git, so that `commitOf` then has them cached. */
   lookAhead(revisions: string[]): void;
   /** A shallow clone is deepened until it has one. `withMerging` adds to `second` what an unfinished merge brings in. */
   mergeBase(first: string, second: string, withMerging?: boolean): string;
@@ -24,7 +24,7 @@ export interface Git {
   readonly remote: Remote;
 }
 
-/** The two sides of a file that git could not merge, and what they grew from. */
+/** The two sides of a file that git could not merge, and their common ancestor. */
 export interface Stages {
   ancestor: Uint8Array | undefined;
   ours: Uint8Array | undefined;
@@ -35,7 +35,7 @@ export interface Stages {
 export interface Merges {
   /** Undefined when the file is not in conflict. */
   stages(file: string): Stages | undefined;
-  /** Whether git's "ours" is the branch that the work is meant for: so in a rebase, but not when that branch is merged in. */
+  /** Whether git's "ours" is the branch that the work is meant for: true in a rebase, false when that branch is merged in. */
   oursIsTarget(targetBranch: string | undefined): boolean;
   markResolved(file: string): void;
   /** Leaves git's usual conflict markers in the file `ours`, as a merge driver must when it gives up. */
@@ -43,7 +43,7 @@ export interface Merges {
 }
 
 export interface NewCommit {
-  /** The first gives the files, unless `tree` does. */
+  /** The commit starts from the first parent's files, unless `tree` is given. */
   parents: [string, ...string[]];
   tree?: string;
   /** By path from the repository root. */

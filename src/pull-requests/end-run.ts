@@ -27,7 +27,7 @@ export async function endRun(github: GitHub, runId: number, log: Log): Promise<v
   await github.runs.cancel(runId);
   if (await awaitEnd(github, runId)) return;
   // Forcing skips the steps that cancel Slurm jobs, so it is the last resort.
-  log.warning(`run ${runId} does not end, so it is forced to; look for Slurm jobs that it leaves behind`);
+  log.warning(`run ${runId} has not ended, so it is force-cancelled; check for Slurm jobs that it leaves behind`);
   await github.runs.cancel(runId, { force: true });
   if (!(await awaitEnd(github, runId, PATIENCE_AFTER_FORCE_MS)))
     throw new ServiceError(`${runLink(github, runId)} was cancelled, but some of its jobs have not ended`);

@@ -30,7 +30,7 @@ export async function pullsOfEvent(github: GitHub, event: ChangeEvent): Promise<
   return [...new Map(pulls.map((pull) => [pull.number, pull])).values()];
 }
 
-/** What `check` is to judge for an event. Settings come from the base, so that a change can't loosen its own gate. */
+/** The options of `check` for an event. Settings come from the base, so that a change can't loosen its own gate. */
 export async function changeOfEvent(github: GitHub, event: ChangeEvent): Promise<CheckOptions> {
   const pulls = await pullsOfEvent(github, event);
   const [pull] = pulls;

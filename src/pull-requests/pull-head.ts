@@ -7,13 +7,13 @@ import type { GitHub, PullRequest } from '../ports/github.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { GitHubContext } from './context.ts';
 
-/** A pull request's head beside its base branch, whose tip alone is trusted with settings and owners. */
+/** A pull request's head and its base branch. Settings and owners are read only from the base branch's tip. */
 export interface PullHead {
   head: string;
   tip: string;
   mergeBase: string;
   settings: Settings;
-  /** The sweep that merging it would start. Undefined where findings keep it from being worked out. */
+  /** The sweep that merging it would start. Undefined when errors prevent planning. */
   mergePlan(): Plan | undefined;
 }
 

@@ -14,7 +14,7 @@ export class Blobs {
 
   constructor(private readonly root: string) {}
 
-  /** Has these read together with the next blob that must be. */
+  /** Queues these blobs, so that the next call of git reads them too. */
   expect(blobs: Blob[]): void {
     for (const { id, size } of blobs)
       if (!this.contents.has(id) && size <= YAML_LIMITS.bytes) this.expected.set(id, size);

@@ -32,7 +32,7 @@ export function gitOutput(cwd: string, args: string[], input?: string, env?: Nod
   return stdout;
 }
 
-/** The line that git prints, or undefined when it says no. */
+/** The line that git prints, or undefined when it exits with an error. */
 export function askGit(cwd: string, ...args: string[]): string | undefined {
   const { ok, stdout } = runGit(cwd, args);
   return ok ? stdout.toString().trim() : undefined;

@@ -12,7 +12,7 @@ const MOST_LINK_HOPS = 8;
 
 const prefixOf = (folder: string): string => path.posix.join(folder, '/').replace(/^\.?\/$/, '');
 
-/** Stands in for a file above the limit, which its reader refuses by its length, so it is never loaded. */
+/** A placeholder for a file above the size limit. Readers refuse it by its length, so the real file is never loaded. */
 const oversized = (): Uint8Array => new Uint8Array(YAML_LIMITS.bytes + 1);
 
 /** A commit's files, read as git objects: nothing is checked out, and nothing in it is run. */

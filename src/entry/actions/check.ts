@@ -17,7 +17,7 @@ import { VERSION } from '../version.ts';
 /** GitHub shows no more of one severity for a step. The log and the summary have them all. */
 const MOST_ANNOTATIONS = 10;
 
-async function subject(context: Context): Promise<CheckOptions> {
+async function checkOptions(context: Context): Promise<CheckOptions> {
   const event = input('base') === undefined ? changeEvent() : undefined;
   const access = { ...workflowRepository(), token: input('token') };
   const implied = event ? await changeOfEvent(openGitHub(context, access), event) : {};
@@ -35,7 +35,7 @@ async function subject(context: Context): Promise<CheckOptions> {
 
 runAction(async () => {
   const context = actionContext();
-  const options = await subject(context);
+  const options = await checkOptions(context);
   const registry =
     booleanInput('online') && (await import('../../adapters/registry/client.ts')).openRegistry(process.env);
   const result = registry ? await checkWithRegistry(context, options, registry) : check(context, options);

@@ -16,7 +16,7 @@ runAction(() => {
   else if (json.length <= LONGEST_OUTPUTS) setOutputs({ rows: json });
   else
     throw new InputError(
-      `the rows take ${formatNumber(json.length)} characters, more than a job's outputs hold; narrow the command, or set \`output-file\``,
+      `the rows take ${formatNumber(json.length)} characters, more than fits in a job's outputs; narrow the command, or set \`output-file\``,
     );
   setOutputs({ count: rows.length });
   context.log.info(pluralize(rows.length, 'row'));

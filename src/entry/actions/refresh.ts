@@ -13,7 +13,7 @@ runAction(async () => {
   const options = { config: input('config'), image: input('image'), dryRun: booleanInput('dry-run') };
   const token = input('token');
   if (token === undefined) {
-    // A schedule that outlives its token and its list of configs must not fail every hour.
+    // A scheduled workflow with no token and no configs to refresh must not fail every hour.
     if (options.config !== undefined || openSettings(context).refresh.configs.length > 0)
       throw new UsageError(
         "the refresh needs a GitHub App's token or a personal one; set the secret SWEEPGATE_REFRESH_TOKEN",

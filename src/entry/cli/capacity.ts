@@ -58,7 +58,7 @@ export function addCapacityCommand(program: Command): void {
     .option('--nodes <n>', 'the nodes of the widest job (default: 1)', positiveInteger)
     .option('--telemetry <url|file>', 'read this, with the token in $SWEEPGATE_TELEMETRY_TOKEN (default: ask sinfo)')
     .addOption(new Option('--partition <name>', 'count only the nodes of this partition').conflicts('telemetry'))
-    .option('--wait <duration>', 'look again while a cluster is busy, for so long: 90s, 20m, at most 5h')
+    .option('--wait <duration>', 'wait this long for a busy cluster: 90s, 20m, at most 5h')
     .addOption(new Option('--snapshot', 'print what sinfo shows as telemetry').conflicts(GATE_FLAGS))
     .addOption(formatOption('text', 'json'))
     .action(async (flags: Flags, command: Command) => {

@@ -70,7 +70,7 @@ function addLink(parent: Command): void {
 }
 
 function addResolve(parent: Command): void {
-  const description = "Settle a conflict in the changelog: the target branch's file, then this branch's entries.";
+  const description = "Resolve a conflict in the changelog: the target branch's file, then this branch's entries.";
   withTargetFlags(subcommand(parent, 'resolve', description, 'changelog resolve'))
     .argument('[files...]', "git's %O %A %B, to act as a merge driver")
     .action((files: string[], flags: ResolveOptions, command: Command) => {
@@ -87,7 +87,7 @@ function addResolve(parent: Command): void {
 }
 
 export function addChangelogCommand(program: Command): void {
-  const description = 'Edit the changelog without disturbing what it holds.';
+  const description = 'Edit the changelog and keep its other entries as they are.';
   const parent = subcommand(program, 'changelog', description, 'changelog link --pr 123');
   for (const add of [addAdd, addLink, addResolve]) add(parent);
 }

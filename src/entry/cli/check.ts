@@ -42,7 +42,7 @@ export function addCheckCommand(program: Command): void {
     .option('--pr <number>', 'the pull request that added entries must link to', positiveInteger)
     .option('--repo <owner/name>', 'the repository that links must name', repositoryName)
     .option('--label <name...>', 'check as if the pull request had these labels')
-    .option('--all', 'judge every config, not only those that the change touches')
+    .option('--all', 'check every config, not only those that the change touches')
     .option('--online', 'ask the registries whether the images exist')
     .addOption(new Option('--fix', 'first apply the safe fixes to the working tree').conflicts('head'))
     .option('--dry-run', 'with --fix, only name the fixes')

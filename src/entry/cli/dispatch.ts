@@ -20,14 +20,14 @@ export function addDispatchCommand(program: Command): void {
   for (const option of inputOptions) dispatch.addOption(option);
   dispatch
     .option('--repo <owner/name>', 'where to start it (default: the remote `upstream` or `origin`)', repositoryName)
-    .option('--wait <duration>', 'wait so long for a busy cluster: 90s, 20m, at most 5h')
+    .option('--wait <duration>', 'wait this long for a busy cluster: 90s, 20m, at most 5h')
     .addOption(new Option('--no-gate', 'leave the capacity gate to the run').conflicts('wait'))
     .option('--search-seconds <n>', "how long to look for a run that GitHub's reply does not name (default: 60)")
     .option('--watch', 'show progress until every job has ended, and exit 1 unless the run passed')
-    .option('--poll-seconds <n>', 'with --watch, the pause between looks, for each 100 jobs (default: 30)')
+    .option('--poll-seconds <n>', 'with --watch, the pause between polls, for each 100 jobs (default: 30)')
     .option(
       '--cancel-after <n>',
-      'with --watch, cancel once so many jobs in a row fail for one cause; 0 never does (default: 3)',
+      'with --watch, cancel once this many jobs in a row fail for one cause; 0 never does (default: 3)',
     )
     .option('--dry-run', 'do everything but start it')
     .addOption(formatOption('text', 'json'))

@@ -15,7 +15,7 @@ function actionSource(text: string): ActionSource {
 }
 
 function branchName(text: string): string {
-  if (!/^[^\s~^:?*[\\]+$/.test(text)) throw new InvalidArgumentError('That is no branch name.');
+  if (!/^[^\s~^:?*[\\]+$/.test(text)) throw new InvalidArgumentError('That is not a valid branch name.');
   return text;
 }
 

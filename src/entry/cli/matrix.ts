@@ -13,7 +13,7 @@ function withSharedFlags(command: Command): Command {
     .option('--runner-config <file>', 'the runners file (default: the one in the settings)')
     .addOption(new Option('--scenario-type <type...>', 'keep these scenarios').choices(SCENARIOS))
     .option('--seq-lens <name...>', 'keep these fixed scenarios, such as 1k1k or 8k1k; agentic rows stay')
-    .option('--runner-node-filter <text>', "repeat each row for its label's runners whose name holds the text")
+    .option('--runner-node-filter <text>', "repeat each row for its label's runners whose name contains the text")
     .option('--no-evals', 'pick no row for evals')
     .option('--evals-only', 'give only the rows picked for evals')
     .option('--all-evals', 'the same, after picking every 8k1k and agentic row')

@@ -84,7 +84,7 @@ export function addResultCommands(program: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(runCollect);
 
-  const deltas = "Show each point's change against a baseline, and hold it to the thresholds.";
+  const deltas = "Show each point's change against a baseline, and check it against the thresholds.";
   const example = 'compare --plan plan.json --baseline api:2026-08-07';
   withBaseline(subcommand(program, 'compare', deltas, example), 'the setting baseline.source')
     .addOption(formatOption('text', 'json'))

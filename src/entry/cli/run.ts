@@ -36,7 +36,7 @@ export function addRunCommand(program: Command): void {
     .option('--runner <name>', 'run as this runner of the runners file (default: $RUNNER_NAME)')
     .option('--fresh', 'also run the jobs that have passed before')
     .option('--follow', "show the jobs' logs as they grow")
-    .option('--wait <duration>', 'wait so long for a busy cluster, such as 30m')
+    .option('--wait <duration>', 'wait this long for a busy cluster, such as 30m')
     .option('--telemetry <url|file>', 'overrules the setting capacity.telemetry')
     .option('--no-gate', 'start the jobs however full the cluster is')
     .option('--dry-run', "print each job's arguments and environment, and start nothing")

@@ -40,7 +40,7 @@ export interface Runs {
   jobs(id: number): Promise<RunJob[]>;
   /** Does not wait for the run to end. False when the run had already ended. `force` also stops `always()` jobs. */
   cancel(id: number, options?: { force?: boolean }): Promise<boolean>;
-  /** Sent once; may throw `UnconfirmedRequest`. Gives the run's id where GitHub's reply has it. */
+  /** Sent once; may throw `UnconfirmedRequest`. Returns the run's id if GitHub's reply includes it. */
   dispatch(workflow: string, branch: string, inputs: Record<string, string>): Promise<number | undefined>;
   /** A `repository_dispatch`. Sent once; may throw `UnconfirmedRequest`. */
   sendEvent(type: string, payload: Record<string, string>): Promise<void>;

@@ -8,7 +8,7 @@ import { signOffStatus, verifySignOff } from '../sign-off/verify.ts';
 import { commentOnCheck } from '../sweep/check-comment.ts';
 import { sweptPull } from '../workflows.ts';
 
-/** Only GitHub's own record of the run counts. A run for a commit that is no longer the head has a successor. */
+/** Only GitHub's own record of the run counts. A run for an old head is ignored, since a newer run follows. */
 async function pullsOf(github: GitHub, { event, title, head }: WorkflowRun): Promise<PullRequest[]> {
   const swept = event === 'workflow_dispatch' ? sweptPull(title) : undefined;
   if (swept !== undefined) return [await github.pulls.get(swept)].filter(({ state }) => state === 'open');
@@ -26,7 +26,7 @@ async function carryIntoQueue(github: GitHub, { head }: WorkflowRun): Promise<vo
   if (status) await github.commits.setStatus(head.sha, status);
 }
 
-/** Does for a run's pull request what needs write permission, or the run's end. */
+/** Does the work on a run's pull request that needs write permission, or that must wait until the run has ended. */
 export async function followUp(context: GitHubContext, runId: number): Promise<void> {
   const { github, log } = context;
   const run = await github.runs.get(runId);

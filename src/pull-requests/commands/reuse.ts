@@ -4,7 +4,7 @@ import type { CommentCommand } from './command.ts';
 
 export const reuseCommand: CommentCommand = {
   linesIn: (body) => commandLinesIn(body, REUSE_SYNTAX),
-  // The re-run of a merge reads the command, which is how a reuse that broke there is repaired.
+  // A re-run of the merge's workflow reads the command, so a reuse that failed at the merge can be repaired.
   worksAfterMerge: true,
   async update(context, pull) {
     const reuse = await reuseOnPullRequest(context, pull);

@@ -11,7 +11,7 @@ import { parseJson, validated } from '../../core/json.ts';
 import { bilingualMarkdown, paragraphs } from '../../core/markdown.ts';
 import type { Validator } from '../../core/schema/validator.ts';
 
-/** At the very start, so that neither a quoted reply nor a log line in the text can pass for it. */
+/** Matched only at the very start, so that a quoted reply or a log line in the text is not mistaken for it. */
 const HEADER = /^<!-- sweepgate:comment v(\d+) (\S*) -->/;
 export const LARGEST_DATA = 2 ** 20;
 const SHORTENED =
@@ -31,7 +31,7 @@ export function bodyOf(sections: Sections): string {
   return paragraphs(`<!-- sweepgate:comment v${COMMENT_VERSION} ${hidden} -->`, text.join('\n\n---\n\n'));
 }
 
-/** Data that an edit by hand has damaged reads as no sections; each comes back with its next writer. */
+/** Data that a manual edit has damaged reads as no sections. Each section returns when it is next written. */
 export function sectionsOf(body: string): Sections {
   const [, version, hidden = ''] = HEADER.exec(body) ?? [];
   if (Number(version) > COMMENT_VERSION) {
@@ -47,7 +47,7 @@ export function sectionsOf(body: string): Sections {
   }
 }
 
-/** A section's hidden data, if it has that shape. */
+/** A section's hidden data, if it is valid. */
 export function dataOf<T>(section: Section | undefined, validator: Validator<T>): T | undefined {
   return validator.errorsOf(section?.data).length === 0 ? (section?.data as T) : undefined;
 }

@@ -49,7 +49,7 @@ function fitting(sections: Sections): string | undefined {
   return body.length <= LONGEST_COMMENT ? body : undefined;
 }
 
-/** The body at the greatest length for which `cut` makes it fit. All parts get the same, so short ones stay whole. */
+/** The body at the greatest length for which `cut` makes it fit. All parts get the same limit, so short ones stay whole. */
 function longestFitting(sections: Sections, cut: typeof withTables, least: number): string | undefined {
   const at = (length: number): string | undefined =>
     fitting(Object.fromEntries(Object.entries(sections).map(([name, section]) => [name, cut(section, length)])));

@@ -31,7 +31,7 @@ export const listed = (names: string[]): Bilingual => ({
 
 const COMES_LATER = nextStep({ en: 'none; the results will appear here.', zh: '无需操作，结果会显示在这里。' });
 const RE_RUN = nextStep({
-  en: 'read the run’s log, put the cause right, and choose “Re-run failed jobs”.',
+  en: 'read the run’s log, fix the cause, and choose “Re-run failed jobs”.',
   zh: '查看本次运行的日志，排除原因后选择“Re-run failed jobs”。',
 });
 
@@ -42,7 +42,10 @@ export interface ClosedGate {
 
 export const STAGE_FAILURES = {
   plan: { en: 'The plan could not be saved, so no job started.', zh: '计划未能保存，因此没有启动任何任务。' },
-  gate: { en: 'The capacity gate broke down, so no job started.', zh: '容量门禁执行出错，因此没有启动任何任务。' },
+  gate: {
+    en: 'The capacity gate failed with an error, so no job started.',
+    zh: '容量门禁执行出错，因此没有启动任何任务。',
+  },
   stage: { en: 'An image could not be staged, so no job started.', zh: '有镜像未能预置到集群，因此没有启动任何任务。' },
   report: { en: 'The jobs’ results could not be collected.', zh: '未能收集任务的结果。' },
   save: { en: 'The results could not be uploaded as artifacts.', zh: '结果未能作为产物上传。' },
@@ -51,7 +54,7 @@ export const STAGE_FAILURES = {
 /** What the comment says under a run's heading, where there is no report to show. */
 export const RUN_MESSAGES = {
   dispatched: together(
-    { en: 'The run has been asked for, and is queued.', zh: '已发起运行，目前排队中。' },
+    { en: 'The run has been requested, and is queued.', zh: '已发起运行，目前排队中。' },
     COMES_LATER,
   ),
   waiting(clusters: string[], size: Bilingual): Bilingual {
@@ -76,7 +79,7 @@ export const RUN_MESSAGES = {
       nextStep({ en: 're-running the run tries again.', zh: '重新运行即可再次尝试。' }),
     );
   },
-  brokenDown: (where: keyof typeof STAGE_FAILURES): Bilingual => together(STAGE_FAILURES[where], RE_RUN),
+  stageFailed: (where: keyof typeof STAGE_FAILURES): Bilingual => together(STAGE_FAILURES[where], RE_RUN),
   refused: (reason: Bilingual): Bilingual =>
     together({ en: 'No job started.', zh: '没有启动任何任务。' }, asMarkdown(reason)),
   cancelled: together(
@@ -88,7 +91,7 @@ export const RUN_MESSAGES = {
       en: 'The pull request was closed or got new commits before the run began.',
       zh: '运行开始之前，拉取请求已关闭或有了新的提交。',
     },
-    nextStep({ en: 'approve the present head with `/sweep SHA`.', zh: '用 `/sweep SHA` 批准当前的最新提交。' }),
+    nextStep({ en: 'approve the current head with `/sweep SHA`.', zh: '用 `/sweep SHA` 批准当前的最新提交。' }),
   ),
   reused: (run: string): Bilingual => ({
     en: `The results of run ${run} cover these jobs, so they are not run again.`,

@@ -4,7 +4,7 @@ import { ownValue } from '../../core/values.ts';
 
 export const SIGN_OFF_PHRASE = 'As a PR reviewer and CODEOWNER';
 
-/** Stands for what is left out of a line, so that the rest does not seem to fill it. */
+/** Replaces code and HTML comments, so that a command next to them does not seem to fill the whole line. */
 const OMITTED = '\ufffc';
 const QUOTING_TAG = /<(\/?)(?:blockquote|pre|code)\b/gi;
 const CODE_OR_COMMENT = /\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--.*?(?:-->|$)/gs;
@@ -22,12 +22,12 @@ function unquotedContent(body: string): { lines: string[]; boxes: boolean[] } {
     }
     if (!['paragraph', 'text', 'heading', 'html'].includes(token.type) || !('text' in token)) return '';
     const lines = token.text.replace(CODE_OR_COMMENT, OMITTED).split('\n');
-    const isSpoken = (line: string): boolean => {
+    const isUnquoted = (line: string): boolean => {
       const before = depth;
       for (const [, closes] of line.matchAll(QUOTING_TAG)) depth = Math.max(0, depth + (closes ? -1 : 1));
       return before + depth === 0;
     };
-    return lines.filter(isSpoken).join('\n');
+    return lines.filter(isUnquoted).join('\n');
   };
   try {
     // Only the blocks are read: marked takes minutes over the emphasis in a long line of stars.
@@ -52,7 +52,7 @@ export interface CommandLine {
 const typedLines = (body: string): string[] =>
   body.split(/\r\n?|\n/).flatMap((line) => (/^ {0,3}\//.test(line) ? line.trim() : []));
 
-/** A quick look, which parses no Markdown. */
+/** A quick test, which parses no Markdown. */
 export const mayHaveCommands = (body: string, syntax: CommandSyntax): boolean =>
   typedLines(body).some((line) => Object.keys(syntax).some((word) => line.startsWith(word)));
 

@@ -9,7 +9,7 @@ import type { Content, Section, SectionName, Sections } from './sections.schema.
 const MOST_WRITES = 8;
 const WRITES_REMEMBERED = 16;
 
-/** Makes a section from the one that is there, or leaves it with undefined. It is called again after a lost write. */
+/** Makes a section from the previous one, or returns undefined to keep that. It is called again after a lost write. */
 export type Revise = (previous: Section | undefined) => Content | undefined;
 
 export interface SectionWrite {
@@ -23,7 +23,7 @@ export interface SectionWrite {
 
 const isLater = (a: RunAttempt, b: RunAttempt): boolean => (a.runId - b.runId || a.attempt - b.attempt) > 0;
 
-/** Ours have the marker, and were written by a workflow or with this token. Oldest first. */
+/** Our comments have the marker, and were written by a workflow or with this token. Oldest first. */
 async function ours(github: GitHub, comments: Comment[]): Promise<Comment[]> {
   const marked = comments.filter(({ body }) => hasMarker(body));
   const viewer = marked.some(({ author }) => author !== ACTIONS_BOT) ? await github.people.viewer() : ACTIONS_BOT;
@@ -62,7 +62,7 @@ function revised({ writer, content }: SectionWrite, previous: Section | undefine
   return { ...shown, runId, attempt, stamp, writes };
 }
 
-/** Of comments that were created at once, the oldest takes in the others. */
+/** If several runs created a comment at the same time, the oldest comment is kept and the others are deleted. */
 async function save(github: GitHub, pullRequest: number, found: Comment[], body: string): Promise<void> {
   const [oldest, ...others] = found;
   try {
@@ -70,7 +70,7 @@ async function save(github: GitHub, pullRequest: number, found: Comment[], body:
     else await github.comments.create(pullRequest, body);
     for (const { id } of others) await github.comments.remove(id);
   } catch (error) {
-    // The next reading shows whether the comment came to be, or that someone has deleted it.
+    // The next read shows whether the comment was created, or whether someone has deleted it.
     const isGone = oldest && error instanceof GitHubRefusal && error.status === 404;
     if (!isGone && !(error instanceof UnconfirmedRequest)) throw error;
     await github.clock.sleep(1000);
@@ -88,7 +88,7 @@ export async function writeSection(github: GitHub, write: SectionWrite): Promise
     const found = await ours(github, await github.comments.list(write.pullRequest));
     const sections = merged(found);
     const previous = sections[write.section];
-    // A write that another has read and then replaced was not lost. Repeating it would make the two take turns for ever.
+    // If another writer read our write and then replaced it, it was not lost. Repeating it would start an endless loop.
     const arrived = previous?.writes?.includes(sent?.writes?.[0] ?? '');
     const section: Section | undefined = arrived ? previous : revised(write, previous);
     const isThere = !section || section.stamp === previous?.stamp;
@@ -101,8 +101,9 @@ export async function writeSection(github: GitHub, write: SectionWrite): Promise
     const body = fittedBody(isThere ? sections : { ...sections, [write.section]: section });
     await save(github, write.pullRequest, found, body);
     if (!isThere) sent = section;
-    // Someone who read before this write needs about as long as we did to make theirs. The stamp parts two that collide.
-    const spread = parseInt(section?.stamp.slice(0, 2) ?? '0', 16) * writes;
-    await github.clock.sleep(Math.min(2 * (github.clock.now() - started), 5000) + 100 + spread);
+    // A writer that read before our write needs about as long as we did to finish, so wait before reading back.
+    // The stamp adds jitter, so that two writers don't retry in step.
+    const jitter = parseInt(section?.stamp.slice(0, 2) ?? '0', 16) * writes;
+    await github.clock.sleep(Math.min(2 * (github.clock.now() - started), 5000) + 100 + jitter);
   }
 }

@@ -32,7 +32,7 @@ export interface Dispatched extends Dispatch {
   jobs: number;
 }
 
-/** Names mean what they do on GitHub, where the run happens. Only `HEAD` and what counts from a commit are local. */
+/** Names are resolved on GitHub, where the run happens. Only `HEAD` and relative forms such as `main~1` are local. */
 async function commitOn({ git }: Context, github: GitHub, ref: string): Promise<string> {
   const isLocal = /^HEAD$|[~^]|@\{/.test(ref);
   const wanted = isLocal ? git.commitOf(ref) : ref.replace(/^origin\//, '');
@@ -50,7 +50,7 @@ async function measuredCommit(context: Context, github: GitHub, ref?: string, pu
   return pull?.head.sha ?? commitOn(context, github, 'HEAD');
 }
 
-/** `sinfo` answers only on a cluster's own machines. Where it doesn't, the run asks on one of them. */
+/** `sinfo` answers only on a cluster's own machines. If it gives no answer here, the run asks it there. */
 async function passGate(context: Context, plan: Plan, { ports, waitMs }: GateOptions): Promise<void> {
   const demands = demandsOf(plan);
   const verdicts = await gate(context, ports, plan, { waitMs }, demands);
@@ -75,7 +75,7 @@ export async function dispatch(context: Context, github: GitHub, options: Dispat
   const isSweep = pull !== undefined && isOwnSweep(request);
   if (isSweep && (pull.state === 'closed' || pull.head.sha !== head))
     throw new InputError(
-      `a pull request is swept at its head while it is open, and ${head.slice(0, 12)} is not that of #${pull.number}`,
+      `only the head of an open pull request is swept; #${pull.number} is closed, or its head is not ${head.slice(0, 12)}`,
     );
   const tip = await commitOn(context, github, pull?.base.ref ?? (await github.branches.defaultName()));
   const base = request.base === undefined ? undefined : await commitOn(context, github, request.base);

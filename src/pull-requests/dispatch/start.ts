@@ -39,7 +39,7 @@ async function declaredInputs(github: GitHub, branch: string): Promise<string[]>
   return isMap(inputs) ? Object.keys(inputs) : [];
 }
 
-/** Holds the inputs to those that the workflow on the default branch declares, since GitHub refuses any other. */
+/** Limits the inputs to those that the workflow on the default branch declares, since GitHub refuses any other. */
 export async function prepareDispatch(github: GitHub, start: Start, log: Log): Promise<Dispatch> {
   const branch = await github.branches.defaultName();
   const declared = await declaredInputs(github, branch);
@@ -68,7 +68,7 @@ export async function findRun(github: GitHub, dispatchId: string, since: number)
   return runs.find(({ title }) => title.trim().endsWith(` ${dispatchId}`));
 }
 
-/** Sends it once, whatever comes back, and gives the id of exactly that run. */
+/** Sends the dispatch only once, whatever the reply is, and returns the id of the run that it started. */
 export async function sendDispatch(
   github: GitHub,
   dispatch: Dispatch,
@@ -88,9 +88,7 @@ export async function sendDispatch(
   const advice = `It was sent once; look at ${github.server}/${github.repo}/actions/workflows/${dispatch.workflow} before you try again`;
   const dispatchId = dispatch.inputs['dispatch-id'];
   if (dispatchId === undefined)
-    throw new ServiceError(
-      `${answer}, and without a \`dispatch-id\` input its run can't be told from others. ${advice}`,
-    );
+    throw new ServiceError(`${answer}, and without a \`dispatch-id\` input its run can't be identified. ${advice}`);
   const deadline = github.clock.now() + searchSeconds * 1000;
   for (let pause = 250; ; pause = Math.min(pause * 2, 5000)) {
     const run = await findRun(github, dispatchId, sentAt - CLOCK_ALLOWANCE_MS).catch((error: unknown) => {

@@ -19,7 +19,7 @@ import { refreshSection } from './section.ts';
 import { activeRuns, resultOf, sendSmoke, smokeRun, unexplained } from './smoke.ts';
 import { dueStep, type CandidateState, type RefreshStep } from './steps.ts';
 
-/** More than the longest way through. It stops a run that someone keeps undoing. */
+/** More than any normal sequence of steps. It ends the loop if someone keeps undoing the steps. */
 const MOST_STEPS = 12;
 
 type Pause = Pick<CandidateReport, 'state' | 'reason'>;
@@ -37,9 +37,9 @@ class CandidateRunner {
   async run(): Promise<Pause> {
     const { steps } = this.report;
     const { settings } = this.context.base.project;
-    const isTheirs = hasLabel(this.pull.labels, settings.refresh['hand-off-label']);
+    const isHandedOff = hasLabel(this.pull.labels, settings.refresh['hand-off-label']);
     const { value: candidate, error } = toResult(Failure, () => readCandidate(this.pull.body, this.pull.head.ref));
-    if (error && (isTheirs || this.pull.state === 'closed')) return { state: 'handed-off' };
+    if (error && (isHandedOff || this.pull.state === 'closed')) return { state: 'handed-off' };
     if (error) throw error;
     Object.assign(this.report, { config: candidate.config, image: candidate.image });
     await this.loadProgress();
@@ -122,7 +122,7 @@ class CandidateRunner {
   private async link(head: string): Promise<void> {
     const link = await linkCommit(this.context, this.pull.number, head);
     await this.saveProgress({ link });
-    // If someone has pushed meanwhile, this does nothing, and the next look finds their commit.
+    // If someone has pushed meanwhile, this does nothing, and the next `readState` finds their commit.
     if (link.commit !== head) this.context.git.remote.push(this.pull.head.ref, link.commit, head);
   }
 

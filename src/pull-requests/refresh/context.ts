@@ -13,7 +13,7 @@ import type { BaselineSources } from '../../results/baseline/find.ts';
 export interface RefreshServices {
   /** With a token whose events start workflows. */
   github: GitHub;
-  /** With GITHUB_TOKEN where there is one, so that the sweeps take the comment for their own. */
+  /** With GITHUB_TOKEN where there is one, so that the sweeps recognise the comment and write to it. */
   commenter: GitHub;
   registry: Registry;
   baselines: BaselineSources;
@@ -22,7 +22,7 @@ export interface RefreshServices {
 
 /** What every step of one refresh run works with. */
 export interface RefreshContext extends Context, RefreshServices {
-  /** The default branch. Its settings rule, whatever a candidate's branch says. */
+  /** The default branch. Its settings apply, whatever a candidate's branch says. */
   base: { branch: string; commit: string; project: Project };
   dryRun: boolean;
 }

@@ -10,7 +10,7 @@ import type { Progress } from './progress.schema.ts';
 
 /**
  * Makes, without pushing it, the commit that puts the pull request's link in its entries. GitHub starts no sweep for a
- * branch with a conflict, and any merged entry causes one, so a conflict in the changelog alone is merged away too.
+ * branch with a conflict, and any merged entry causes one, so a conflict in the changelog alone is resolved too.
  */
 export async function linkCommit(
   { git, base, github }: RefreshContext,

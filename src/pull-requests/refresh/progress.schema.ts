@@ -15,7 +15,7 @@ const Candidate = Type.Object({
   image: Name,
   baseline: Type.Optional(Type.String({ pattern: '^(run|api):[\\d,-]+$', description: 'The frozen reference' })),
 });
-/** A config and the image to try. It is hidden in the pull request's description, so the two come to be at once. */
+/** A config and the image to try. It is hidden in the pull request's description, so one request creates both. */
 export type Candidate = Static<typeof Candidate>;
 
 const Result = Type.Object({
@@ -35,8 +35,8 @@ const Smoke = Type.Object({
 });
 export type Smoke = Static<typeof Smoke>;
 
-const Ending = Type.Object({ at: Time, reason: Type.Enum(['blocked', 'exhausted', 'repeated', 'stuck']) });
-export type Closing = Static<typeof Ending>;
+const Closing = Type.Object({ at: Time, reason: Type.Enum(['blocked', 'exhausted', 'repeated', 'stuck']) });
+export type Closing = Static<typeof Closing>;
 
 const Progress = Type.Object({
   version,
@@ -47,7 +47,7 @@ const Progress = Type.Object({
       { description: 'Written before the push, so that the commit is never taken for a repair' },
     ),
   ),
-  ending: Type.Optional(Ending),
+  ending: Type.Optional(Closing),
   finished: Type.Optional(
     Type.Boolean({ description: 'Labelled, or closed and cleaned up. It is never touched again' }),
   ),

@@ -23,7 +23,7 @@ export interface RefreshOptions {
 
 export interface RefreshResult {
   candidates: CandidateReport[];
-  /** Of the first candidate that met an error; the others were still seen to. */
+  /** Of the first candidate that had an error. The other candidates are still processed. */
   exitCode: number;
 }
 
@@ -46,7 +46,7 @@ async function openRefresh(context: Context, services: RefreshServices, dryRun: 
   const [label, primary] = [rules['sweep-label'], Object.keys(labels.primary)];
   if (!hasLabel(primary, label))
     throw new InputError(
-      `the setting \`refresh.sweep-label\` is \`${label}\`, which is no primary label${suggestionTail(label, primary)}`,
+      `the setting \`refresh.sweep-label\` is \`${label}\`, which is not a primary label${suggestionTail(label, primary)}`,
     );
   return { ...context, ...services, dryRun, base: { branch, commit, project } };
 }
@@ -81,7 +81,7 @@ async function begin(
   if (pull) await advanceCandidate(context, pull, report);
 }
 
-/** Takes what is due on every candidate's pull request, starts new ones while there is room, and never waits for a run. */
+/** Takes the due steps on every candidate's pull request, starts new ones while there is room, and never waits for a run. */
 export async function refresh(
   outer: Context,
   services: RefreshServices,
@@ -114,7 +114,7 @@ export async function refresh(
     await addReport((report) => advanceCandidate(context, pull, report));
     const { config, state, steps } = result.candidates.at(-1) ?? {};
     if (pull.state === 'open' && state !== 'closed') taken.add(config);
-    // A branch that outlived its pull request is nobody's business any more.
+    // Don't report a branch that is only left over from a closed pull request.
     else if (steps?.length === 0 && state !== 'error') result.candidates.pop();
   }
 

@@ -18,11 +18,11 @@ import { DAY_MS } from './steps.ts';
 /** Of the 65,536 characters that a description may have. */
 const BASELINE_BUDGET = 40_000;
 
-/** Why earlier pull requests for this very candidate keep it away. */
+/** Why an earlier pull request for the same candidate prevents a new one. */
 function whyExcluded({ github, base }: RefreshContext, earlier: PullRequest[], byHand: boolean): string | undefined {
   const { 'cool-down-days': days, 'hand-off-label': handOff } = base.project.settings.refresh;
   const open = earlier.find(({ state }) => state === 'open');
-  if (open) return `#${open.number} has it`;
+  if (open) return `#${open.number} is already open for it`;
   const [last] = earlier;
   if (!last || byHand) return undefined;
   if (hasLabel(last.labels, handOff)) return `#${last.number} was handed off`;
@@ -32,7 +32,7 @@ function whyExcluded({ github, base }: RefreshContext, earlier: PullRequest[], b
     : undefined;
 }
 
-/** No GPU is asked for an image that is absent, short-lived or built for another architecture. */
+/** Rejects an image that is absent, short-lived or built for another architecture, before any GPU is requested. */
 async function preflight({ registry }: RefreshContext, after: Project, key: string): Promise<void> {
   const named = orThrow(after.masters.config(key));
   const online = await checkImagesOnline(registry, [named], orThrow(after.runners));
@@ -54,7 +54,7 @@ async function description(context: RefreshContext, candidate: Candidate, { afte
   return candidateDescription(kept, baselineSection(plan, baseline, BASELINE_BUDGET), notes, rules);
 }
 
-/** Pushes the bump, unless a run that died has already. False when another run got there first. */
+/** Pushes the bump, unless an interrupted run has already pushed it. False when another run pushed first. */
 async function pushBranch(
   { github, git: { remote }, base }: RefreshContext,
   candidate: Candidate,
@@ -93,8 +93,8 @@ export async function start(
     void Object.assign(report, { state, reason });
   const { project } = context.base;
   const earlier = await context.github.pulls.list({ state: 'all', head: branchOf(candidate) });
-  const bar = whyExcluded(context, earlier, byHand);
-  if (bar !== undefined) return stop('skipped', bar);
+  const exclusion = whyExcluded(context, earlier, byHand);
+  if (exclusion !== undefined) return stop('skipped', exclusion);
 
   let bump;
   try {
@@ -104,7 +104,7 @@ export async function start(
     if (closed !== undefined) return stop('waiting', closed);
     await preflight(context, bump.after, candidate.config);
   } catch (error) {
-    // On a schedule, a config that needs a person must not turn every run red.
+    // On a schedule, a config that needs a person must not make every run fail.
     if (byHand || !(error instanceof InputError)) throw error;
     return stop('skipped', error.message);
   }
@@ -113,7 +113,8 @@ export async function start(
     return stop('due');
   }
   const body = await description(context, candidate, bump);
-  if (!(await pushBranch(context, candidate, bump, earlier))) return stop('skipped', 'another run has claimed it');
+  if (!(await pushBranch(context, candidate, bump, earlier)))
+    return stop('skipped', 'another run pushed its branch first');
   report.steps.push('claim');
   const pull = await openDraft(context, candidate, body);
   report.steps.push('open');

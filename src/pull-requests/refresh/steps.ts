@@ -54,7 +54,7 @@ function closingStep({ now, open, head, activeRuns }: CandidateState, ending: Cl
   return { take: head === undefined ? 'finish' : 'delete-branch' };
 }
 
-/** Cancelling is no failure, and we do it ourselves after a push. One id may stand for faults that its summary tells apart. */
+/** A cancellation is not a failure: we cancel after a push. Different faults can share an id, so compare summaries too. */
 function isSameFailure({ cause }: SmokeResult, other: SmokeResult | undefined): boolean {
   if (!cause || cause.id === CANCELLED) return false;
   return cause.id === other?.cause?.id && cause.summary.en === other.cause.summary.en;

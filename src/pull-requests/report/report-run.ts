@@ -22,17 +22,17 @@ export interface RunReportOptions extends CompareOptions {
   server?: string;
 }
 
-/** What the pull request's last run compared with. Each run hands it on, so it outlasts the first one's artifacts. */
+/** The baseline of the pull request's last run. Each run uploads it again, so it outlasts the first run's artifacts. */
 async function frozenReference(github: GitHub, pullRequest: number): Promise<string | undefined> {
   const artifacts = await github.artifacts.named(frozenArtifact(pullRequest), 100);
   const newest = artifacts.find(({ expired, run }) => !expired && run?.fork === false);
   if (newest) return referenceIn(github, newest);
-  // An image refresh chooses its baseline before any run. A description is anyone's text, so it may name no file.
+  // An image refresh chooses its baseline before any run. Anyone can write a description, so it must not name a file.
   const chosen = candidateBaseline(await github.pulls.get(pullRequest));
   return chosen !== undefined && isFreezable(chosen) ? chosen : undefined;
 }
 
-/** A baseline that is out of reach must not cost a sweep its report. */
+/** A sweep still gets its report when the baseline can't be read. */
 async function baselineOf(
   context: Context,
   sources: BaselineSources,

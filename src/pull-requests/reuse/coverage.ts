@@ -10,7 +10,7 @@ export interface JobPoints {
   points: number[];
 }
 
-/** Equal wherever the same thing is measured, whatever the commit and however the points are dealt into jobs. */
+/** Equal wherever the same thing is measured, whatever the commit and however the points are split into jobs. */
 export function pointKeys({ job: { kind, config, row, recipe }, points }: JobPoints): string[] {
   const suite = kind === 'eval' ? [row['eval-framework'] ?? null, row['eval-suite'] ?? null] : null;
   const shared = digestOf([config, topologyOf(row), recipe?.digest ?? null, suite]);
@@ -30,7 +30,7 @@ export function uncovered({ jobs }: Plan, measured: JobPoints[]): JobPoints[] {
 
 export const pointCount = (found: JobPoints[]): number => found.reduce((sum, { points }) => sum + points.length, 0);
 
-/** What makes a run's results other than those of a real sweep. */
+/** How a run differs from a real sweep, if it does. */
 export function whyNotReusable(policy: Policy): Bilingual | undefined {
   if (policy.evalsOnly) return { en: 'ran evals only', zh: '只运行了评估' };
   if (policy.fast || policy.agenticSeconds !== undefined)

@@ -15,7 +15,7 @@ import type { ReuseSource } from './sources.ts';
 /** The files that the results would be published for. */
 export type Merged = Pick<Tree, 'list' | 'stamp'>;
 
-/** What the merge will have, as far as that can be told by file: the base's, except where the pull request changes it. */
+/** Predicts the merge file by file: the base's version, unless the pull request changes that file. */
 export function predictedMerge({ git }: GitHubContext, pull: PullHead): Merged {
   const [head, tip, base] = [git.treeAt(pull.head), git.treeAt(pull.tip), git.treeAt(pull.mergeBase)];
   return {

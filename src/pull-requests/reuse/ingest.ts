@@ -20,7 +20,7 @@ export async function ingest(github: GitHub, options: IngestOptions, log: Log): 
   if (plan.trigger !== 'push' || repository === undefined) return undefined;
   const sourceRun = plan.reusedRun ?? runId;
   if (!(await hasResults(github, sourceRun))) {
-    log.warning(`run ${sourceRun} has no results, so ${repository} is not told`);
+    log.warning(`run ${sourceRun} has no results, so ${repository} is not notified`);
     return undefined;
   }
   // The agentic ingest takes every kind of row, and the other is too small for agentic artifacts.

@@ -18,7 +18,7 @@ export const SOURCE_FAULTS = {
     en: `run ${id} was not planned for this pull request`,
     zh: `运行 ${id} 不是为此拉取请求规划的`,
   }),
-  barred: (id: number, bar: Bilingual): Bilingual => ({ en: `run ${id} ${bar.en}`, zh: `运行 ${id} ${bar.zh}` }),
+  notReusable: (id: number, why: Bilingual): Bilingual => ({ en: `run ${id} ${why.en}`, zh: `运行 ${id} ${why.zh}` }),
   unreadable: (id: number, detail: string): Bilingual => ({
     en: `the artifacts of run ${id} can't be read: ${detail}`,
     zh: `无法读取运行 ${id} 的产物：${detail}`,

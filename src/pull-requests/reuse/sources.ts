@@ -18,7 +18,7 @@ import { SOURCE_FAULTS } from './messages.ts';
 /** Every label and push makes a run, most of which sweep nothing. */
 const RUNS_SEARCHED = 100;
 
-/** A run whose results could stand in for a pull request's sweep. */
+/** A run whose results could replace a pull request's sweep. */
 export interface ReuseSource {
   runId: number;
   plan: Plan;
@@ -56,8 +56,8 @@ async function readSource(github: GitHub, pull: PullRequest, run: WorkflowRun): 
   if (planned.expired) return { error: SOURCE_FAULTS.expired(id) };
   const plan = readPlan(`the plan of run ${id}`, await fileOf(github, planned, ARTIFACTS.plan.file));
   if (plan.pullRequest !== pull.number) return { error: SOURCE_FAULTS.otherPull(id) };
-  const bar = whyNotReusable(plan.policy);
-  if (bar) return { error: SOURCE_FAULTS.barred(id, bar) };
+  const difference = whyNotReusable(plan.policy);
+  if (difference) return { error: SOURCE_FAULTS.notReusable(id, difference) };
   const report = await newest(github, id, ARTIFACTS.report.name);
   if (report?.expired) return { error: SOURCE_FAULTS.expired(id) };
   if (!report || plan.reusedRun !== undefined || !(await hasResults(github, id)))

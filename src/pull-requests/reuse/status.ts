@@ -56,13 +56,13 @@ async function requestOn(github: GitHub, pull: PullRequest): Promise<ReuseReques
   return undefined;
 }
 
-/** The section follows from the comments and the head, not from the run that happens to look; so any run may write it. */
+/** The section depends only on the comments and the head, so any run may write it. */
 async function show(github: GitHub, pull: PullRequest, content: Content): Promise<void> {
   // A read-only token, such as Dependabot's, can still decide.
   await unlessRefused(writeSection(github, { pullRequest: pull.number, section: 'reuse', content }), 403);
 }
 
-async function judge(
+async function verdictOf(
   context: GitHubContext,
   request: ReuseRequest,
   plan: Plan | undefined,
@@ -89,13 +89,13 @@ async function judge(
   return { status: 'broken', reason: gapsText(runId, gaps), runId, gaps, listing };
 }
 
-async function judgeAndShow(
+async function decideAndShow(
   context: GitHubContext,
   request: ReuseRequest,
   plan: Plan | undefined,
   merged: Merged,
 ): Promise<ReuseVerdict> {
-  const { listing = request.listed, ...verdict } = await judge(context, request, plan, merged);
+  const { listing = request.listed, ...verdict } = await verdictOf(context, request, plan, merged);
   const section = reuseSection(context.github, verdict, request.pull.mergedAt !== undefined, plan?.cost);
   await show(context.github, request.pull, { ...section, data: listing });
   return verdict;
@@ -106,7 +106,7 @@ export async function reuseOnPullRequest(context: GitHubContext, pull: PullReque
   const request = await requestOn(context.github, pull);
   if (!request) return { status: 'none' };
   const head = await openPullHead(context, pull);
-  return judgeAndShow(context, request, head.mergePlan(), predictedMerge(context, head));
+  return decideAndShow(context, request, head.mergePlan(), predictedMerge(context, head));
 }
 
 /** Whether a push reuses results for its plan. It says so in the comment of the pull request that asked. */
@@ -118,7 +118,7 @@ export async function reuseAtMerge(context: GitHubContext, pulls: PullRequest[],
   }
   const [request, ...others] = requests;
   if (!request) return { status: 'none' };
-  if (others.length === 0) return judgeAndShow(context, request, plan, context.git.treeAt(plan.head ?? 'HEAD'));
+  if (others.length === 0) return decideAndShow(context, request, plan, context.git.treeAt(plan.head ?? 'HEAD'));
   const verdict = { status: 'broken', reason: SOURCE_FAULTS.several } as const;
   for (const { pull, listed } of requests)
     await show(context.github, pull, { ...reuseSection(context.github, verdict, true), data: listed });

@@ -15,7 +15,7 @@ export const SIGN_OFF = {
     zh: `${first}${more > 0 ? ` 等 ${more + 1} 个路径` : ' '}需要 ${owners.join(' 或 ')} 签核。`,
   }),
   unknownOwner: (owner: string): Bilingual => ({
-    en: `The people behind ${owner} are unknown. List them in the setting \`sign-off.teams\`; for a team, the secret \`SWEEPGATE_TEAM_TOKEN\` also serves.`,
+    en: `The people behind ${owner} are unknown. List them in the setting \`sign-off.teams\`; for a team, you can set the secret \`SWEEPGATE_TEAM_TOKEN\` instead.`,
     zh: `无法得知 ${owner} 对应哪些人。请在设置项 \`sign-off.teams\` 中列出；如果是团队，也可以配置密钥 \`SWEEPGATE_TEAM_TOKEN\`。`,
   }),
   voided: (logins: string[]): Bilingual => ({

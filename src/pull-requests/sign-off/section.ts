@@ -4,7 +4,7 @@ import { inBothLanguages } from '../../core/wording.ts';
 import type { OwnedPaths } from './codeowners.ts';
 import { SIGN_OFF } from './messages.ts';
 
-/** Where a pull request stands with its owners. */
+/** The state of a pull request's sign-off. */
 export interface SignOff {
   head: string;
   /** Logins. */
@@ -13,7 +13,7 @@ export interface SignOff {
   owned: OwnedPaths[];
   /** The paths for which no owner has signed. */
   open: OwnedPaths[];
-  /** Teams and addresses among the owners of those, whose logins are unknown. */
+  /** The teams and e-mail addresses that own `open` paths, and whose logins are unknown. */
   unknown: string[];
   sweep: keyof typeof SIGN_OFF.sweep;
 }

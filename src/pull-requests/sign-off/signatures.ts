@@ -20,7 +20,7 @@ const textOf = ({ body }: Comment): string => digestOf(body).slice(0, 32);
 
 export const signaturesIn = (section: Section | undefined): Signature[] => dataOf(section, signaturesValidator) ?? [];
 
-/** A commit's own dates are its author's to choose. The first run that it started shows when it arrived. */
+/** An author can give a commit any date, so the push is dated by the first run that the commit started. */
 async function pushedAfter(github: GitHub, pull: PullRequest, time: number): Promise<boolean> {
   const runs = await github.runs.list({ event: 'pull_request', headSha: pull.head.sha });
   return runs.length > 0 && runs.every(({ createdAt }) => createdAt > time);
@@ -34,7 +34,7 @@ export async function isRecorded(github: GitHub, pull: PullRequest, comment: Com
   return known.at > comment.updatedAt || (known.at === comment.updatedAt && known.text === textOf(comment));
 }
 
-/** Records a comment as its author's sign-off for the present head, or gives the reason why it is none. */
+/** Records a comment as its author's sign-off for the current head, or returns the reason for refusing it. */
 export async function sign(
   github: GitHub,
   pull: PullRequest,

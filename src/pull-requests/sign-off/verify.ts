@@ -31,15 +31,15 @@ async function sweepOf({ github }: GitHubContext, pull: PullRequest, head: PullH
   return passed ? 'passed' : 'missing';
 }
 
-async function judge(
+async function ownerApprovals(
   context: GitHubContext,
   { head, settings }: PullHead,
   owned: OwnedPaths[],
   signed: Signed[],
 ): Promise<Omit<SignOff, 'sweep'>> {
-  const holds = (given: Signed): boolean =>
+  const isValid = (given: Signed): boolean =>
     given.head !== undefined && onlyLinksDiffer(context, settings, given.head, head);
-  const signers = [...new Set(signed.filter(holds).map(({ login }) => login))];
+  const signers = [...new Set(signed.filter(isValid).map(({ login }) => login))];
   const voided = [...new Set(signed.map(({ login }) => login))].filter((login) => !signers.includes(login));
   const logins = new Map<string, string[] | undefined>();
   for (const owner of new Set(owned.flatMap(({ owners }) => owners)))
@@ -65,20 +65,20 @@ export async function verifySignOff(context: GitHubContext, pull: PullRequest): 
   const sweep = await sweepOf(context, pull, head);
   let signed = await readSigned(github, pull.number);
   for (let round = 1; ; round++) {
-    const signOff = { ...(await judge(context, head, owned, signed)), sweep };
+    const signOff = { ...(await ownerApprovals(context, head, owned, signed)), sweep };
     const state = isComplete(signOff) ? 'success' : 'pending';
     const status: Status = { context: STATUS_NAMES.signOff, state, description: statusLine(signOff), url: pull.url };
-    // A commit holds 1,000 statuses of a name, and every label and comment leads here.
+    // GitHub allows a commit 1,000 statuses of one name, and this code runs for every label and comment.
     const present = await signOffStatus(github, head.head);
     if (present?.state !== state || present.description.slice(0, 100) !== status.description.slice(0, 100))
       await github.commits.setStatus(head.head, status);
-    // The run of a later push has the section.
+    // After a later push, the run of that push writes the section.
     if ((await github.pulls.get(pull.number)).head.sha !== head.head) return status;
     const content: Revise = (previous) => ({ ...signOffText(signOff), data: signaturesIn(previous) });
     await writeSection(github, { pullRequest: pull.number, section: 'sign-off', content });
     // Another run may have recorded a sign-off meanwhile, and this one may just have overwritten its verdict.
-    const judged = canonical(signed);
+    const before = canonical(signed);
     signed = await readSigned(github, pull.number);
-    if (canonical(signed) === judged || round === MOST_ROUNDS) return status;
+    if (canonical(signed) === before || round === MOST_ROUNDS) return status;
   }
 }

@@ -40,7 +40,7 @@ function closedGates(files: Files, folder: string): ClosedGate[] {
   });
 }
 
-/** What became of a run. The first stage that did not succeed decides. */
+/** A run's final state. The first stage that did not succeed decides. */
 export function conclusionOf(context: GitHubContext, plan: Plan, { stages, results, summary }: RunEnd): Update {
   const { github, run } = context;
   const ended = (state: RunState, text: Bilingual): Update => ({ record: recordOf(plan, run, state), text });
@@ -50,23 +50,25 @@ export function conclusionOf(context: GitHubContext, plan: Plan, { stages, resul
     const closed = stage === 'gate' ? closedGates(context.files, results) : [];
     return closed.length > 0
       ? ended('deferred', RUN_MESSAGES.deferred(closed))
-      : ended('failed', RUN_MESSAGES.brokenDown(stage));
+      : ended('failed', RUN_MESSAGES.stageFailed(stage));
   }
   const isLost = stages.save !== 'success';
   if (plan.reusedRun !== undefined) {
     const source = linkedRun(github, plan.reusedRun);
-    return isLost ? ended('failed', RUN_MESSAGES.brokenDown('save')) : ended('reused', RUN_MESSAGES.reused(source));
+    return isLost ? ended('failed', RUN_MESSAGES.stageFailed('save')) : ended('reused', RUN_MESSAGES.reused(source));
   }
   if (!summary) {
-    // With every stage in order, only a cancellation between two of them keeps the jobs from starting.
+    // No stage has failed, so if the jobs did not start, the run was cancelled between two stages.
     const wasStopped = stages.fetch !== 'failure' && (stages.report === 'cancelled' || stages.report === 'skipped');
-    return wasStopped ? ended('cancelled', RUN_MESSAGES.cancelled) : ended('failed', RUN_MESSAGES.brokenDown('report'));
+    return wasStopped
+      ? ended('cancelled', RUN_MESSAGES.cancelled)
+      : ended('failed', RUN_MESSAGES.stageFailed('report'));
   }
   const { tables, ...text } = summary.comment;
   const record = recordOf(plan, run, isLost && summary.verdict === 'passed' ? 'failed' : summary.verdict);
   return {
     record: { ...record, links: summary.links },
-    text: together(isLost && RUN_MESSAGES.brokenDown('save'), text),
+    text: together(isLost && RUN_MESSAGES.stageFailed('save'), text),
     tables: tables === '' ? [] : [tables],
   };
 }

@@ -1,4 +1,4 @@
-/** What a reuse command, if there is one, is worth for the present plan. */
+/** Whether there is a reuse command, and whether it is valid for the current plan. */
 export type ReuseStatus = 'none' | 'holds' | 'broken';
 
 export interface PushFacts {
@@ -23,7 +23,7 @@ export interface PullRequestFacts extends SkipFacts {
   event: 'pull-request';
   /** What the event did. An `approval` is a dispatch by someone who may write. */
   cause: 'commits' | 'primary-added' | 'primary-removed' | 'approval' | 'other';
-  /** The head has moved on, or a later run has the sweep. A re-run of an old run meets this. */
+  /** There is a newer head, or a later run has started a sweep. This happens when an old run is re-run. */
   outdated: boolean;
   /** The pull request's latest sweep. It is `same` when it has these jobs and at most a `pr-link` changed since. */
   earlier?: { state: 'running' | 'passed' | 'ended'; same: boolean; byLabel: boolean };
@@ -48,7 +48,7 @@ function decidePush({ hasJobs, reuse, sweepsAllowed }: PushFacts): Decision {
 
 export function skipReasonOf(facts: SkipFacts): SkipReason | undefined {
   if (!facts.checkPassed) return 'check-failed';
-  // A label is no way forward for a fork, so that is said first.
+  // Adding a label would not start a fork's sweep, so this reason comes before `no-label`.
   if (facts.fork) return 'fork';
   if (!facts.hasPrimaryLabel) return 'no-label';
   if (facts.skippedAsDraft) return 'draft';
@@ -63,7 +63,7 @@ function decidePullRequest(facts: PullRequestFacts): Decision {
   if (facts.outdated) return { action: 'nothing', why: 'outdated' };
   if (cause === 'approval')
     return facts.checkPassed ? { action: 'sweep' } : { action: 'check-only', why: 'check-failed' };
-  // Labels are read when the run starts, by when a removed one may be back: only the event shows that it was re-added.
+  // Labels are read when the run starts, and a removed label may be back by then. Only the event shows the re-adding.
   const forced = cause === 'primary-added' && facts.hasPrimaryLabel;
   if (earlier?.same && earlier.state !== 'ended' && !forced) return { action: 'nothing', why: 'same-sweep' };
   const skipReason = skipReasonOf(facts);

@@ -13,7 +13,8 @@ import { checkRequest, isOwnSweep, labelsOf, overridesOf, planRequest, type RunR
 
 async function resolve(github: GitHub, input: string, ref: string): Promise<string> {
   const commit = await github.commits.get(ref);
-  if (!commit) throw new InputError(`\`${input}\` is \`${ref}\`, which is no commit, branch or tag of ${github.repo}`);
+  if (!commit)
+    throw new InputError(`\`${input}\` is \`${ref}\`, which is not a commit, branch or tag of ${github.repo}`);
   return commit.sha;
 }
 
@@ -23,14 +24,14 @@ async function measuredCommit(github: GitHub, request: RunRequest, pull?: PullRe
   const other = request.changelogHead && (await resolve(github, 'changelog-head-ref', request.changelogHead));
   if (ref && other && ref !== other)
     throw new UsageError(
-      '`ref` and `changelog-head-ref` are different commits; entries are measured where they stand, so give one',
+      '`ref` and `changelog-head-ref` are different commits; entries are measured at their own commit, so give only one',
     );
   if (!ref && !other && pull?.fork)
     throw new UsageError("a fork's head can change at any moment; give the commit that you have read in `ref`");
   return ref || other || pull?.head.sha;
 }
 
-/** Replaces the "dispatched" that may stand in the comment. A sweep that goes on keeps its section, so that it can report. */
+/** Replaces any "dispatched" state in the comment. A sweep that is still running keeps its section, for its report. */
 async function sayNotStarted(github: GitHub, pullRequest: number, record: RunRecord, text: Bilingual): Promise<void> {
   const [latest] = record.trigger === 'targeted' ? [] : await recordedSweeps(github, pullRequest);
   if (!latest || latest.runId === record.runId || !isOpen(latest)) await publish(github, pullRequest, { record, text });

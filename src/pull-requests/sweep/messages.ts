@@ -3,10 +3,10 @@ import { code } from '../../core/markdown.ts';
 import { listed } from '../comment/messages.ts';
 import type { SkipReason } from './decision.ts';
 
-/** Why there is no sweep, put as the step that leads to one. */
+/** For each reason to skip a sweep, the next step that starts one. */
 export const SKIP_MESSAGES: Record<SkipReason, (facts: { head: string; primaryLabels: string[] }) => Bilingual> = {
   'check-failed': () => ({
-    en: 'put right what is listed above. No sweep starts until then.',
+    en: 'fix the errors above. No sweep starts until then.',
     zh: '请先解决上面列出的问题，在此之前不会启动扫描。',
   }),
   'no-label': ({ primaryLabels }) => ({

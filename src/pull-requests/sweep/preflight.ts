@@ -55,7 +55,7 @@ const withBlocker = (context: Context, checked: CheckReport): Preflight => ({
   blocker: checked.plan && blockerOf(context, checked.plan),
 });
 
-/** Checks a change. `policy` is laid over what its labels ask for, and the budget is held against the outcome. */
+/** Checks a change. `policy` overrides what its labels ask for, and the budget is checked on the resulting plan. */
 export function preflightChange(context: Context, options: CheckOptions, policy?: Partial<Policy>): Preflight {
   const checked = check(context, options);
   const others = checked.diagnostics.filter(({ rule }) => rule !== 'plan/budget');
@@ -87,7 +87,7 @@ export function preflightSelection(
   return withBlocker(context, { diagnostics, plan, diff: { configs: [], faults: [] } });
 }
 
-/** The plan, if nothing stands in its way. */
+/** The plan, if there is no error and no blocker. */
 export const clearedPlan = ({ diagnostics, blocker, plan }: Preflight): Plan | undefined =>
   blocker || diagnostics.some(isError) ? undefined : plan;
 

@@ -28,7 +28,7 @@ function causeOf({ action, label }: PullRequestEvent, { settings }: PullRequestR
   return action === 'labeled' ? 'primary-added' : 'primary-removed';
 }
 
-/** The comment says how a sweep ended, but only GitHub knows whether it is going: it may have been re-run, or killed. */
+/** The comment says how a sweep ended, but only GitHub knows whether it is running: it may have been re-run, or killed. */
 async function earlierSweep(
   context: GitHubContext,
   { head, settings }: PullRequestRevision,
@@ -94,7 +94,7 @@ export async function sweepPullRequest(
     if (plan.jobs.length > 0) return { decision, plan };
     await announceState(context, plan, 'passed', RUN_MESSAGES.empty);
   }
-  // A sweep that is still going keeps its section, so that it can report.
+  // A sweep that is still running keeps its section, so that it can report.
   if (decision.action === 'reuse' && reuse.status === 'holds' && plan && facts.earlier?.state !== 'running') {
     await announceState(context, plan, 'reused', RUN_MESSAGES.reused(linkedRun(github, reuse.runId)));
   }

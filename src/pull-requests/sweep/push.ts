@@ -37,7 +37,7 @@ export async function planPush(context: GitHubContext, event: { before: string; 
   if (decision.action === 'reuse' && reuse.status === 'holds')
     return { decision, plan: { ...plan, reusedRun: reuse.runId } };
   if (decision.action !== 'sweep') return { decision };
-  // The change is merged, so its findings are past mending here. Spending beyond the budget is not.
+  // The change is merged, so it is too late to fix its findings. An exceeded budget still stops the sweep.
   const diagnostics = checked.diagnostics.filter((found) => isError(found) && found.rule === 'plan/budget');
   if (checked.blocker || diagnostics.length > 0) throw refusalOf({ ...checked, diagnostics }).failure;
   return { decision, plan };

@@ -45,11 +45,11 @@ export function overridesOf({ overrides, label }: RunRequest, { labels }: Settin
   };
 }
 
-/** `sweep-label` stands in for the pull request's primary label. Of its others, a targeted run takes only approvals. */
+/** `sweep-label` replaces the pull request's primary label. Of the other labels, a targeted run keeps only approvals. */
 export function labelsOf({ label }: RunRequest, present: string[], settings: Settings, isSweep: boolean): string[] {
   if (label !== undefined && policyOf([label], settings).label === undefined)
     throw new UsageError(
-      `\`${label}\` is no primary label${suggestionTail(label, Object.keys(settings.labels.primary))}`,
+      `\`${label}\` is not a primary label${suggestionTail(label, Object.keys(settings.labels.primary))}`,
     );
   const kept = present.filter((name) => {
     const asked = policyOf([name], settings);

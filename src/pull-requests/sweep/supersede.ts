@@ -11,10 +11,10 @@ const RUNS_LISTED = 100;
 
 const isLive = (run: WorkflowRun | undefined): run is WorkflowRun => run !== undefined && run.status !== 'completed';
 
-/** The listing has runs that are still deciding, which the comment lacks; the comment has the dispatched ones. */
+/** Needs two sources: only GitHub's listing has the runs that are still planning, and only the comment has dispatched ones. */
 async function olderRuns({ github, run }: GitHubContext, pull: PullRequest, records: RunRecord[]): Promise<number[]> {
   const own = await github.runs.get(run.runId);
-  // The file may have been renamed, which only a run of it can know.
+  // The workflow file may have been renamed, so take its name from this run where possible.
   const workflow = own?.event === 'pull_request' ? own.path.replace(/.*\//, '') : WORKFLOW_FILES.sweep;
   const listed = await github.runs.list({ event: 'pull_request', branch: pull.head.ref, limit: RUNS_LISTED });
   const ofPull = listed.filter(

@@ -173,7 +173,7 @@ describeWith(['docker-registry'], 'the refresh action', () => {
     expect(world.comment()).not.toContain('@all');
 
     expect(await world.tick({ config: 'a' })).toEqual([STARTED]);
-    expect((await world.tick({ config: 'a' })).at(-1)).toBe('skipped: #2 has it');
+    expect((await world.tick({ config: 'a' })).at(-1)).toBe('skipped: #2 is already open for it');
   });
 
   test('returns after the cool-down, even where its branch was kept', async () => {

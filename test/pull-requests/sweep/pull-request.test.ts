@@ -196,7 +196,7 @@ describe('the end of a run that has no report', () => {
 
   test.each([
     [{ 'plan-result': 'failure' }, 'failed', /plan could not be saved/],
-    [{ 'gate-result': 'failure' }, 'failed', /gate broke down/],
+    [{ 'gate-result': 'failure' }, 'failed', /gate failed with an error/],
     [{ 'gate-result': 'cancelled' }, 'cancelled', /cancelled before/],
     [{ 'stage-result': 'failure' }, 'failed', /could not be staged/],
     [{ 'fetch-result': 'failure' }, 'failed', /could not be collected/],

@@ -72,7 +72,7 @@ describe('the inputs of e2e-tests.yml', () => {
     [{}, 2, 'say what to run'],
     [{ ...command(SINGLE), 'changelog-base-ref': 'main' }, 2, 'not both'],
     [{ 'changelog-base-ref': 'main', 'changelog-head-ref': 'change', ref: 'main' }, 2, 'different commits'],
-    [{ ...command(SINGLE), ref: 'nowhere' }, 1, 'no commit, branch or tag'],
+    [{ ...command(SINGLE), ref: 'nowhere' }, 1, 'not a commit, branch or tag'],
     [{ ...command(SINGLE), 'duration-override': '1h' }, 2, 'whole number'],
     [{ ...command(SINGLE), 'sweep-label': 'full-sweep-enable' }, 2, 'full-sweep-enabled'],
     [{ ...command(SINGLE, '--no-evals'), 'evals-only': 'true' }, 2, 'excludes'],
