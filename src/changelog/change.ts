@@ -58,9 +58,8 @@ function newRepeats(base: Document | undefined, head: Document, { kept }: EntryC
     const before = kept.get(index);
     if (item.hasSameText(base?.blocks.get(String(before)))) return [];
     const repeats = head.repeatedKeys(index);
-    return before !== undefined && repeats.length <= (base?.repeatedKeys(before).length ?? 0)
-      ? []
-      : repeats.slice(0, 1);
+    const isOld = before !== undefined && repeats.length <= (base?.repeatedKeys(before).length ?? 0);
+    return isOld ? [] : repeats.slice(0, 1);
   });
 }
 
@@ -75,9 +74,8 @@ export function readChange(
   if (repeats.length > 0) return { error: repeats };
   const read = head ? changes.added.map((index) => readEntry(head, index)) : [];
   const entries = read.flatMap(({ value }) => value ?? []);
-  return {
-    value: { ...changes, file, base, head, entries, faults: read.flatMap(({ error: faults }) => faults ?? []) },
-  };
+  const faults = read.flatMap(({ error }) => error ?? []);
+  return { value: { ...changes, file, base, head, entries, faults } };
 }
 
 export function linkOf(document: Document | undefined, index: number): string | undefined {
@@ -95,7 +93,8 @@ function removal({ file, base, head, removed, kept }: ChangelogChange): Diagnost
   const [first] = removed;
   if (first === undefined) return [];
   const [follower] = [...kept].find(([, before]) => before > first) ?? [itemsOf(head).length - 1];
-  const [line, link = '?'] = [base?.place([first]).line, linkOf(base, first)];
+  const line = base?.place([first]).line;
+  const link = linkOf(base, first) ?? '?';
   const message = {
     en: `this change removes ${pluralize(removed.length, 'old entry', 'old entries')}, starting with the one for ${link} (line ${line} of the base); published results would lose their record`,
     zh: `此变更删除了 ${removed.length} 个旧条目，第一个是 ${link} 的条目（基准版本第 ${line} 行）；已发布的结果将失去记录`,
@@ -121,14 +120,8 @@ export function historyFaults(change: ChangelogChange, home: LinkRepository): Di
     const hint = corrects
       ? { en: 'correct old links in a change that adds no entry', zh: '请在不新增条目的变更中单独更正旧链接' }
       : { en: 'restore it, and append a new entry instead', zh: '请恢复原样，改为在末尾追加新条目' };
-    return [
-      finding(
-        'changelog/history',
-        head.place([after, ...firstDifference(base?.located([before]), head.located([after]))]),
-        message,
-        { hint },
-      ),
-    ];
+    const path = [after, ...firstDifference(base?.located([before]), head.located([after]))];
+    return [finding('changelog/history', head.place(path), message, { hint })];
   });
   return [...removal(change), ...alterations];
 }

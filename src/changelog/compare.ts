@@ -31,12 +31,9 @@ export function itemsOf(document: Document | undefined): Block[] {
 /** Whether a text reads as these entries in this order. Every edit is held to it before it is written. */
 export function holdsExactly(text: string, entries: Block[]): boolean {
   const { value: document } = Document.read('', Buffer.from(text));
+  if (!document) return false;
   const items = itemsOf(document);
-  return (
-    document !== undefined &&
-    items.length === entries.length &&
-    items.every((item, index) => item.equals(entries[index]))
-  );
+  return items.length === entries.length && items.every((item, index) => item.equals(entries[index]));
 }
 
 /** Every scalar as text, so that quoting `2024` is no change. */
@@ -77,13 +74,11 @@ export function compareEntries(base: Block[], head: Block[]): EntryChanges {
   const added: number[] = [];
   const altered: Alteration[] = [];
   for (const { index, value } of unmatched) {
-    const shared = (old: Value): number => {
-      const differing = differingFields(old, value);
-      return IDENTIFYING_FIELDS.filter(
-        (field) => childOf(head[index]?.read().value, field) && !differing.includes(field),
-      ).length;
-    };
-    const old = [...gone].find((candidate) => shared(candidate.value) >= 2);
+    const present = IDENTIFYING_FIELDS.filter((field) => childOf(head[index]?.read().value, field));
+    const old = [...gone].find((candidate) => {
+      const differing = differingFields(candidate.value, value);
+      return present.filter((field) => !differing.includes(field)).length >= 2;
+    });
     if (old && gone.delete(old))
       altered.push({ before: old.index, after: index, fields: differingFields(old.value, value) });
     else added.push(index);

@@ -19,13 +19,8 @@ const quoted = (text: string): Scalar => Object.assign(new Scalar(text), { type:
 
 export function entryText(entry: NewEntry): string {
   const { 'config-keys': keys, description, 'pr-link': link, ...options } = entry;
-  const set = Object.entries(options).filter(([, value]) => value);
-  const ordered = {
-    'config-keys': keys,
-    ...Object.fromEntries(set),
-    description: description.map(quoted),
-    'pr-link': link,
-  };
+  const enabled = Object.fromEntries(Object.entries(options).filter(([, value]) => value));
+  const ordered = { 'config-keys': keys, ...enabled, description: description.map(quoted), 'pr-link': link };
   // YAML 1.1 quotes a key such as `no` or `1_000`, which PyYAML would not read as text.
   const text = stringify([ordered], {
     version: '1.1',
@@ -44,10 +39,9 @@ export function appendEntry(document: Document | undefined, entry: NewEntry): Ui
   const lineBreak = lineBreakOf(old);
   const block = entryText(entry);
   const text = withBlocks(old, [restyled(block, '', layout?.indent ?? '', lineBreak)], lineBreak);
-  if (!layout || !holdsExactly(text, [...itemsOf(document), ...blocksOfNode(compose(block).root).values()])) {
-    throw new InputError(
-      `an entry can't be appended to ${document?.file ?? 'the changelog'} without changing what it says; add it by hand`,
-    );
+  if (!layout || !holdsExactly(text, [...itemsOf(document), ...blocksOfNode(compose(block).value?.root).values()])) {
+    const file = document?.file ?? 'the changelog';
+    throw new InputError(`an entry can't be appended to ${file} without changing what it says; add it by hand`);
   }
   return encode(text, document?.encoding ?? null);
 }
@@ -58,16 +52,14 @@ export function replacePlaceholders(
   link: string,
   home: LinkRepository,
 ): { bytes: Uint8Array; count: number } | undefined {
-  const open = added.filter(
-    (index) => linkTarget(linkOf(head, index) ?? '', { server: home.server }) === 'placeholder',
-  );
-  if (!head || open.length === 0) return undefined;
-  const edits = open.map((index): Edit => {
+  const { server } = home;
+  const placeholders = added.filter((index) => linkTarget(linkOf(head, index) ?? '', { server }) === 'placeholder');
+  if (!head || placeholders.length === 0) return undefined;
+  const edits = placeholders.map((index): Edit => {
     const edit = replaceScalar(head, [index, 'pr-link'], link);
     if (edit) return edit;
-    throw new InputError(
-      `${head.file}:${head.place([index, 'pr-link']).line}: this link can't be replaced safely; edit it by hand`,
-    );
+    const { line } = head.place([index, 'pr-link']);
+    throw new InputError(`${head.file}:${line}: this link can't be replaced safely; edit it by hand`);
   });
   return { bytes: editedBytes(head, edits), count: edits.length };
 }

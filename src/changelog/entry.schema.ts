@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineValidator, fields, Name, Size } from '../core/schema/define.ts';
+import { defineValidator, fields, flag, Name, Size } from '../core/schema/define.ts';
 import { SCENARIOS } from '../project/configs/master.schema.ts';
 
 export const ChangelogEntry = fields({
@@ -7,13 +7,13 @@ export const ChangelogEntry = fields({
   description: Type.Array(Type.String({ minLength: 1 }), { minItems: 1 }),
   'pr-link': Type.String({ description: "The pull request's address, or XXX until there is one" }),
   'scenario-type': Type.Optional(Type.Array(Type.Enum(SCENARIOS), { minItems: 1 })),
-  'evals-only': Type.Boolean({ default: false, description: 'Run no throughput jobs' }),
-  'all-evals': Type.Boolean({ default: false, description: 'Run no throughput jobs, and evaluate every row' }),
+  'evals-only': flag('Run no throughput jobs'),
+  'all-evals': flag('Run no throughput jobs, and evaluate every row'),
   'no-evals': Type.Optional(Type.Boolean({ description: 'Run no eval jobs' })),
   'eval-min-prefill-ep': Type.Optional(
     Type.With(Size, { description: 'Drop multi-node evals with a lower prefill ep' }),
   ),
-  'append-only': Type.Boolean({ default: false, description: 'Run only the points that this change adds' }),
+  'append-only': flag('Run only the points that this change adds'),
 });
 export type ChangelogEntry = Static<typeof ChangelogEntry>;
 

@@ -8,18 +8,14 @@ export interface LinkRepository {
   server?: string;
 }
 
-export function pullRequestLink(
-  { repo = '<owner>/<repo>', server = GITHUB }: LinkRepository,
-  number: number | string,
-): string {
+export function pullRequestLink(home: LinkRepository, number: number | string): string {
+  const { repo = '<owner>/<repo>', server = GITHUB } = home;
   return `${server}/${repo}/pull/${number}`;
 }
 
 /** What a link points to: a pull request of this repository, a placeholder, or neither. */
-export function linkTarget(
-  link: string,
-  { repo, server = GITHUB }: LinkRepository,
-): number | 'placeholder' | undefined {
+export function linkTarget(link: string, home: LinkRepository): number | 'placeholder' | undefined {
+  const { repo, server = GITHUB } = home;
   if (link === 'XXX') return 'placeholder';
   const [, named, number] = LINK.exec(link) ?? [];
   if (named === undefined || !link.startsWith(`${server}/`)) return undefined;

@@ -28,16 +28,10 @@ export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: U
   const lineBreak = lineBreakOf(target.source.text);
   const blockOf = (index: number): string => restyled(from.blocks[index] ?? '', from.indent, into.indent, lineBreak);
 
-  const merged: { block: string; item: Block | undefined }[] = into.blocks.map((block, index) => ({
-    block,
-    item: ours[index],
-  }));
+  const merged = into.blocks.map((block, index) => ({ block, item: ours[index] }));
   const positions = new Map([...onTarget.kept].map(([now, before]) => [before, now]));
-  const reworked: { before: number; after?: number }[] = [
-    ...onBranch.altered,
-    ...onBranch.removed.map((before) => ({ before })),
-  ];
-  for (const { before, after } of reworked) {
+  const removals = onBranch.removed.map((before) => ({ before, after: undefined }));
+  for (const { before, after } of [...onBranch.altered, ...removals]) {
     const now = positions.get(before);
     const wanted = after === undefined ? undefined : theirs[after];
     if (now !== undefined) {

@@ -7,7 +7,8 @@ export const differsInSpaceOnly = (a: string, b: string): boolean => a.replace(/
 
 /** One edit for the stretch in which two texts differ. */
 function editBetween(text: string, wanted: string): Fix['edits'] {
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   const most = Math.min(text.length, wanted.length);
   while (start < most && text[start] === wanted[start]) start++;
   while (end < most - start && text.at(-end - 1) === wanted.at(-end - 1)) end++;
@@ -29,22 +30,16 @@ export function tidyFix({ base, head, added, kept }: ChangelogChange): Fix | und
   const header = differsInSpaceOnly(after.header, before.header)
     ? before.header
     : restyled(after.header, '', '', lineBreak);
-  const oldText =
-    header +
-    oldBlocks
-      .map((block, index) => (block.endsWith('\n') || index === olds.length - 1 ? block : block + lineBreak))
-      .join('');
+  const withLineBreak = (text: string): string => (text.endsWith('\n') ? text : text + lineBreak);
+  const oldText = header + [...oldBlocks.slice(0, -1).map(withLineBreak), ...oldBlocks.slice(-1)].join('');
   const newBlocks = added.map((index) => restored(after.blocks[index] ?? '', undefined));
   const entries = [...olds, ...added].flatMap((index) => head.blocks.get(String(index)) ?? []);
 
   // A tab inside a description is part of what it says, and has to stay.
   const tidied = [newBlocks.map((block) => block.replace(/[ \t]+(?=\r?$)/gm, '').replaceAll('\t', ' ')), newBlocks]
-    .map((blocks) => withBlocks(oldText, blocks, lineBreak))
-    .map((text) => (text.endsWith('\n') ? text : text + lineBreak))
+    .map((blocks) => withLineBreak(withBlocks(oldText, blocks, lineBreak)))
     .find((text) => holdsExactly(text, entries));
   if (tidied === undefined || tidied === head.source.text) return undefined;
-  return {
-    description: 'Put the added entries after the old text, as it was',
-    edits: editBetween(head.source.text, tidied),
-  };
+  const edits = editBetween(head.source.text, tidied);
+  return { description: 'Put the added entries after the old text, as it was', edits };
 }

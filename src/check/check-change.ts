@@ -29,6 +29,8 @@ export interface CheckResult {
   configs: NamedConfig[];
 }
 
+const UNREADABLE_YAML: RuleId[] = ['yaml/syntax', 'yaml/conflict-marker', 'yaml/too-large'];
+
 /** The configs with an error of one of these rules. */
 function failing(findings: Diagnostic[], rules: RuleId[]): Set<string | undefined> {
   return new Set(findings.filter((found) => isError(found) && rules.includes(found.rule)).map(({ config }) => config));
@@ -55,13 +57,7 @@ function checkChangelog(
       : planEntries(changelog.entries, change, policy);
   // A mistyped label has no hardware facts, and a recipe that can't be read makes every point look new.
   const mistyped = failing(configFindings, ['runner/unknown']);
-  const unreadable = failing(configFindings, [
-    'runner/unknown',
-    'recipe/missing',
-    'yaml/syntax',
-    'yaml/conflict-marker',
-    'yaml/too-large',
-  ]);
+  const unreadable = failing(configFindings, ['runner/unknown', 'recipe/missing', ...UNREADABLE_YAML]);
   const diffs = diff.configs.filter(({ config, added }) => added > 0 || !unreadable.has(config));
   const diagnostics = [
     ...changelog.faults,

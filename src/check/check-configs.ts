@@ -4,6 +4,7 @@ import { entriesOf, type LocatedEntry } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import type { Project } from '../project/project.ts';
 import type { EntryRecipe } from '../project/recipes/bindings/binding.ts';
+import type { Recipes } from '../project/recipes/recipes.ts';
 import { checkImage } from './rules/image.ts';
 import { applyRules } from './rules/rule.ts';
 import { checkLabel } from './rules/runner-label.ts';
@@ -14,9 +15,8 @@ function checkInvalid(key: string, faults: Diagnostic[], project: Project, base:
   const document = project.masters.documentOf(key);
   if (!document) return [];
   const [image, runner] = ['image', 'runner'].map((field) => {
-    const node = document.located([key, field]);
     const { line } = document.place([key, field]);
-    return node?.kind === 'scalar' && !faults.some(({ place }) => place.line === line) ? node.text : undefined;
+    return faults.some(({ place }) => place.line === line) ? undefined : project.masters.fieldText(key, field);
   });
   return [
     ...(image === undefined ? [] : checkImage({ key, document, config: { image }, project })),
@@ -24,12 +24,7 @@ function checkInvalid(key: string, faults: Diagnostic[], project: Project, base:
   ];
 }
 
-function checkReference(
-  named: NamedConfig,
-  located: LocatedEntry,
-  used: EntryRecipe,
-  { recipes }: Project,
-): Diagnostic[] {
+function checkReference(named: NamedConfig, located: LocatedEntry, used: EntryRecipe, recipes: Recipes): Diagnostic[] {
   const { framework } = named.config;
   const resolution = recipes.resolve(used.reference, framework);
   if (resolution.state === 'found') return applyRules(RECIPE_RULES, { ...named, located, recipe: resolution.recipe });
@@ -45,7 +40,7 @@ function* checkValid(named: NamedConfig, project: Project, base: Project): Gener
   yield* applyRules(CONFIG_RULES, { ...named, project, base });
   for (const located of entriesOf(named.key, named.config))
     for (const used of project.recipes.ofEntry(located))
-      yield* checkReference(named, located, used, project).map((found) => ({ ...found, recipe: used.written }));
+      yield* checkReference(named, located, used, project.recipes).map((each) => ({ ...each, recipe: used.written }));
 }
 
 function checkConfig(key: string, project: Project, base: Project): Diagnostic[] {

@@ -12,15 +12,10 @@ function withConfiguredSeverity(diagnostic: Diagnostic, settings: Settings): Dia
   return { ...diagnostic, severity: wanted };
 }
 
-function withDowngradeReason({ downgradeReason, ...diagnostic }: Diagnostic): Diagnostic {
-  const { en, zh } = diagnostic.message;
-  return downgradeReason
-    ? {
-        ...diagnostic,
-        downgradeReason,
-        message: { en: `${en} (${downgradeReason.en})`, zh: `${zh}（${downgradeReason.zh}）` },
-      }
-    : diagnostic;
+function withDowngradeReason(diagnostic: Diagnostic): Diagnostic {
+  const { message, downgradeReason: reason } = diagnostic;
+  if (!reason) return diagnostic;
+  return { ...diagnostic, message: { en: `${message.en} (${reason.en})`, zh: `${message.zh}（${reason.zh}）` } };
 }
 
 /** A fault in a recipe's YAML is one cause, however many configs name the recipe. */

@@ -12,10 +12,9 @@ const MOST_ROUNDS = 6;
 function independent(fixes: Fix[]): Fix[] {
   const overlap = (a: Fix, b: Fix): boolean =>
     a.edits.some((x) => b.edits.some((y) => x.start <= y.end && y.start <= x.end));
-  return fixes.reduce<Fix[]>(
-    (chosen, fix) => (chosen.some((other) => overlap(fix, other)) ? chosen : [...chosen, fix]),
-    [],
-  );
+  const chosen: Fix[] = [];
+  for (const fix of fixes) if (!chosen.some((other) => overlap(fix, other))) chosen.push(fix);
+  return chosen;
 }
 
 /** Applies the safe fixes to the working tree. With `dryRun` it only names them. */

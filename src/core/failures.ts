@@ -46,6 +46,10 @@ export function asFailure(error: unknown): Failure {
 /** A value, or why there is none. By default the reason is a list of findings in the user's files. */
 export type Result<T, E = Diagnostic[]> = { value: T; error?: undefined } | { value?: undefined; error: E };
 
+/** The value if there are no findings, else the findings without repeats. */
+export const valueUnless = <T>(findings: Diagnostic[], value: T): Result<T> =>
+  findings.length > 0 ? { error: distinctFindings(findings) } : { value };
+
 export function orThrow<T>(result: Result<T>): T {
   if (result.error) throw new FindingsError(result.error);
   return result.value;

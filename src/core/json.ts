@@ -2,7 +2,7 @@ import { decode } from './encoding.ts';
 import { InputError, messageOf } from './failures.ts';
 import { describeErrors } from './schema/faults.ts';
 import type { Validator } from './schema/validator.ts';
-import { isMap } from './values.ts';
+import { valueAt, type Value } from './values.ts';
 
 /** Parses JSON in any encoding that YAML files may have. `origin` names it in errors. */
 export function parseJson(origin: string, bytes: Uint8Array): unknown {
@@ -25,10 +25,9 @@ export function validated<T>(origin: string, value: unknown, validator: Validato
 /** Reads one of our own versioned files, whose newest format is `version`. */
 export function readVersioned<T>(origin: string, bytes: Uint8Array, validator: Validator<T>, version: number): T {
   const value = parseJson(origin, bytes);
-  if (isMap(value) && typeof value.version === 'number' && value.version > version) {
-    throw new InputError(
-      `${origin} has format version ${value.version}, but this sweepgate reads up to ${version}; update it`,
-    );
+  const found = valueAt(value as Value, 'version');
+  if (typeof found === 'number' && found > version) {
+    throw new InputError(`${origin} has format version ${found}, but this sweepgate reads up to ${version}; update it`);
   }
   return validated(origin, value, validator);
 }

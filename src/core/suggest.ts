@@ -17,12 +17,17 @@ export function nearest(name: string, choices: Iterable<string>): string | undef
   return best;
 }
 
+/** A hint that names the nearest valid name, if one is near enough. */
+export function didYouMean(name: string, choices: Iterable<string>): Bilingual | undefined {
+  const best = nearest(name, choices);
+  return best === undefined ? undefined : { en: `did you mean \`${best}\`?`, zh: `是否想写 \`${best}\`？` };
+}
+
 /** A hint for an unknown name: the nearest valid one, or all of them when they are few. */
 export function suggestion(name: string, choices: Iterable<string>): Bilingual | undefined {
   const all = [...choices];
-  const best = nearest(name, all);
-  if (best !== undefined) return { en: `did you mean \`${best}\`?`, zh: `是否想写 \`${best}\`？` };
-  if (all.length === 0 || all.length > MOST_CHOICES_LISTED) return undefined;
+  const hint = didYouMean(name, all);
+  if (hint || all.length === 0 || all.length > MOST_CHOICES_LISTED) return hint;
   const quoted = all.map((choice) => `\`${choice}\``);
   return { en: `choose from ${quoted.join(', ')}`, zh: `可选值：${quoted.join('、')}` };
 }

@@ -14,6 +14,10 @@ export function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
 
+/** A no-break space as `U+00A0`. */
+export const codePointName = (character: string): string =>
+  `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+
 export const inBothLanguages = (write: (language: Language) => string): Bilingual => ({
   en: write('en'),
   zh: write('zh'),

@@ -51,9 +51,8 @@ type Group = [SourcedRow, ...SourcedRow[]];
 
 /** Multi-node rows compete only if their whole topology is equal, which is slow to work out and seldom needed. */
 function byTopology(rows: Group): Group[] {
-  return rows.length > 1 && isMultiNode(rows[0].row)
-    ? [...groupBy(rows, ({ row }) => topologyOf(row)).values()]
-    : [rows];
+  if (rows.length === 1 || !isMultiNode(rows[0].row)) return [rows];
+  return [...groupBy(rows, ({ row }) => topologyOf(row)).values()];
 }
 
 function picksIn(rivals: Group): SourcedRow[] {

@@ -1,6 +1,6 @@
 import { without } from '../core/collections.ts';
-import { distinctFindings, type Diagnostic } from '../core/diagnostic.ts';
-import { InputError, type Result } from '../core/failures.ts';
+import type { Diagnostic } from '../core/diagnostic.ts';
+import { InputError, valueUnless, type Result } from '../core/failures.ts';
 import { formatNumber } from '../core/wording.ts';
 import { entriesOf, isSingleNode, rowRoles, type LocatedEntry } from '../project/configs/entries.ts';
 import type { Role, Scenario } from '../project/configs/master.schema.ts';
@@ -55,16 +55,12 @@ function sharedFields(
   );
   if (config.multinode || located.scenario === 'fixed-seq-len') shared.disagg = config.disagg;
   if (located.scenario === 'fixed-seq-len') {
-    Object.assign(shared, {
-      isl: located.isl,
-      osl: located.osl,
-      'max-model-len': located.isl + located.osl + CONTEXT_MARGIN,
-    });
+    const { isl, osl } = located;
+    Object.assign(shared, { isl, osl, 'max-model-len': isl + osl + CONTEXT_MARGIN });
   } else {
     const offloads = shared['kv-offloading'] === 'dram';
-    const dram = offloads
-      ? dramBudget(named, located, located.dramUtilization ?? 1, runners, project.settings)
-      : { value: 0 };
+    const utilization = located.dramUtilization ?? 1;
+    const dram = offloads ? dramBudget(named, located, utilization, runners, project.settings) : { value: 0 };
     if (dram.error) return dram;
     Object.assign(shared, {
       'total-cpu-dram-gb': dram.value,
@@ -120,7 +116,7 @@ export function expand(project: Project, named: NamedConfig, filter: RowFilter =
       for (const row of rowsOf(shared.value, values, filter.runnerNames ?? [named.config.runner]))
         rows.push({ row, config: named, located });
   }
-  return faults.length > 0 ? { error: distinctFindings(faults) } : { value: rows };
+  return valueUnless(faults, rows);
 }
 
 /** The rows of several configs in order, or every reason why some can't be given. */
@@ -141,7 +137,6 @@ export function expandAll(
     return rows;
   });
   const faults = results.flatMap((result) => result.error ?? []);
-  return faults.length > 0
-    ? { error: distinctFindings(faults) }
-    : { value: results.flatMap((result) => result.value ?? []) };
+  const rows = results.flatMap((result) => result.value ?? []);
+  return valueUnless(faults, rows);
 }

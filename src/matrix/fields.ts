@@ -1,6 +1,7 @@
 import { FIELD_TABLE, type FieldRow } from '#schemas/project/configs/fields.schema.ts';
 import { canonical } from '../core/digest.ts';
 import { valueAt, type Value, type ValueMap } from '../core/values.ts';
+import type { Role } from '../project/configs/master.schema.ts';
 import type { Row } from './row.schema.ts';
 import { isMultiNode } from './row.ts';
 
@@ -28,19 +29,17 @@ export const fieldValue = (holder: object, { name }: Field): Value | undefined =
 
 /** Every field of a row with its value, if it has one. Those of a multi-node row's workers come once for each role. */
 export function fieldValues(row: Row): { field: Field; value: Value | undefined; role?: 'prefill' | 'decode' }[] {
-  const own = [...SHARED_FIELDS, ...(isMultiNode(row) ? [] : WORKER_FIELDS)];
-  const ofRoles = isMultiNode(row) ? (['prefill', 'decode'] as const).map((role) => ({ role, holder: row[role] })) : [];
-  return [
-    ...own.map((field) => ({ field, value: fieldValue(row, field) })),
-    ...ofRoles.flatMap(({ role, holder }) =>
-      ROLE_FIELDS.map((field) => ({ field, value: fieldValue(holder, field), role })),
-    ),
-  ];
+  const valuesIn = (holder: object, fields: Field[]) =>
+    fields.map((field) => ({ field, value: fieldValue(holder, field) }));
+  if (!isMultiNode(row)) return valuesIn(row, [...SHARED_FIELDS, ...WORKER_FIELDS]);
+  const ofRole = (role: 'prefill' | 'decode') => valuesIn(row[role], ROLE_FIELDS).map((each) => ({ ...each, role }));
+  return [...valuesIn(row, SHARED_FIELDS), ...ofRole('prefill'), ...ofRole('decode')];
 }
 
 function labelsOf(holder: object, fields: Field[]): string[] {
   return fields.flatMap((field) => {
-    const [value, { label, usual }] = [fieldValue(holder, field), field];
+    const { label, usual } = field;
+    const value = fieldValue(holder, field);
     if (label === false || value === undefined || value === usual) return [];
     const shown = valueAt(value, 'name') ?? value;
     return value === true ? label.replace(/=$/, '') : label + (typeof shown === 'object' ? canonical(shown) : shown);
@@ -50,10 +49,10 @@ function labelsOf(holder: object, fields: Field[]): string[] {
 /** A row's topology in a few words: `tp8/ep8/dpa mtp`, or `1P tp4 + 2D tp8`. */
 export function topologyName(row: Row): string {
   const nameOf = (worker: object): string => labelsOf(worker, ROLE_FIELDS).join('/');
+  const roleName = (role: Role, mark: string): string => `${role['num-worker']}${mark} ${nameOf(role)}`;
   let workers: string;
   if (!isMultiNode(row)) workers = nameOf(row);
-  else if (row.decode['num-worker'] === 0) workers = `${row.prefill['num-worker']}× ${nameOf(row.prefill)}`;
-  else
-    workers = `${row.prefill['num-worker']}P ${nameOf(row.prefill)} + ${row.decode['num-worker']}D ${nameOf(row.decode)}`;
+  else if (row.decode['num-worker'] === 0) workers = roleName(row.prefill, '×');
+  else workers = `${roleName(row.prefill, 'P')} + ${roleName(row.decode, 'D')}`;
   return [workers, ...labelsOf(row, SHARED_FIELDS)].join(' ');
 }

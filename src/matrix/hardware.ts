@@ -23,34 +23,28 @@ function fault({ key, document }: NamedConfig, path: Path, message: Bilingual, h
 function factMissing(named: NamedConfig, facts: string[], purpose: Bilingual): Diagnostic {
   const { runner } = named.config;
   const quoted = facts.map((fact) => `\`${fact}\``);
-  return fault(
-    named,
-    [named.key, 'runner'],
-    {
-      en: `${purpose.en} can't be worked out without ${quoted.join(' and ')} for \`${runner}\``,
-      zh: `\`${runner}\` 缺少 ${quoted.join(' 和 ')}，无法算出${purpose.zh}`,
-    },
-    {
-      en: 'add the facts to runners.yaml, under `hardware` or `clusters`',
-      zh: '请在 runners.yaml 的 `hardware` 或 `clusters` 下补上这些信息',
-    },
-  );
+  const message = {
+    en: `${purpose.en} can't be worked out without ${quoted.join(' and ')} for \`${runner}\``,
+    zh: `\`${runner}\` 缺少 ${quoted.join(' 和 ')}，无法算出${purpose.zh}`,
+  };
+  const hint = {
+    en: 'add the facts to runners.yaml, under `hardware` or `clusters`',
+    zh: '请在 runners.yaml 的 `hardware` 或 `clusters` 下补上这些信息',
+  };
+  return fault(named, [named.key, 'runner'], message, hint);
 }
 
 export function tooWide(named: NamedConfig, { path }: LocatedEntry, gpus: number, perNode: number): Diagnostic {
   const { runner } = named.config;
-  return fault(
-    named,
-    [...path, 'tp'],
-    {
-      en: `this worker needs ${gpus} GPUs, but a node of \`${runner}\` has ${perNode}, so the job could never start`,
-      zh: `此 worker 需要 ${gpus} 张 GPU，而 \`${runner}\` 的节点只有 ${perNode} 张，任务永远无法启动`,
-    },
-    {
-      en: 'a worker uses `tp` × `pp` × `pcp-size` GPUs; lower them, or use a multi-node config',
-      zh: '每个 worker 使用 `tp` × `pp` × `pcp-size` 张 GPU；请调低，或改用多节点配置',
-    },
-  );
+  const message = {
+    en: `this worker needs ${gpus} GPUs, but a node of \`${runner}\` has ${perNode}, so the job could never start`,
+    zh: `此 worker 需要 ${gpus} 张 GPU，而 \`${runner}\` 的节点只有 ${perNode} 张，任务永远无法启动`,
+  };
+  const hint = {
+    en: 'a worker uses `tp` × `pp` × `pcp-size` GPUs; lower them, or use a multi-node config',
+    zh: '每个 worker 使用 `tp` × `pp` × `pcp-size` 张 GPU；请调低，或改用多节点配置',
+  };
+  return fault(named, [...path, 'tp'], message, hint);
 }
 
 /** A number as the decimal fraction that was typed, since 0.8 in binary would put the floor off by one. */
@@ -86,9 +80,8 @@ export function dramBudget(
   }
   const [numerator, denominator] = fraction(utilization);
   const bytes = BigInt(Math.min(available, rows['max-dram-mib'])) * 2n ** 20n;
-  return {
-    value: Number((bytes * numerator * BigInt(Math.min(gpus, perNode))) / (denominator * BigInt(perNode) * 10n ** 9n)),
-  };
+  const budget = (bytes * numerator * BigInt(Math.min(gpus, perNode))) / (denominator * BigInt(perNode) * 10n ** 9n);
+  return { value: Number(budget) };
 }
 
 function nodeSize(named: NamedConfig, runners: Runners): Result<number> {
@@ -138,9 +131,7 @@ export function nodeCount(
   const resolution = recipe && recipes.resolve(recipe.reference, named.config.framework);
   if (recipe && (resolution?.state === 'unreadable' || resolution?.state === 'no-variant')) {
     const faults = recipes.faults(recipe, resolution, named.document);
-    return {
-      error: faults.map((found) => (found.rule === 'recipe/missing' ? { ...found, config: named.key } : found)),
-    };
+    return { error: faults.map((each) => (each.rule === 'recipe/missing' ? { ...each, config: named.key } : each)) };
   }
   const nodes = resolution?.state === 'found' ? resourcesOf(resolution.recipe).nodes : undefined;
   return nodes === undefined ? nodesFromRoles(named, located, runners) : { value: nodes };

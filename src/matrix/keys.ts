@@ -1,6 +1,5 @@
-import type { Bilingual } from '../core/diagnostic.ts';
 import { FindingsError, InputError } from '../core/failures.ts';
-import { nearest } from '../core/suggest.ts';
+import { didYouMean } from '../core/suggest.ts';
 import { isPattern, matchesPattern } from '../core/wildcards.ts';
 import type { Masters } from '../project/configs/masters.ts';
 
@@ -24,16 +23,14 @@ export function resolveKeys(masters: Masters, patterns: readonly string[]): Reso
   };
 }
 
-export function keyHint(masters: Masters, pattern: string): Bilingual | undefined {
-  const key = nearest(pattern, masters.keys);
-  return key === undefined ? undefined : { en: `did you mean \`${key}\`?`, zh: `是否想写 \`${key}\`？` };
-}
-
 /** The keys that patterns name. Throws for a pattern that matches none, or when an unreadable file may hold more. */
 export function requireKeys(masters: Masters, patterns: readonly string[]): string[] {
   const { keys, unmatched, complete } = resolveKeys(masters, patterns);
   if (!complete) throw new FindingsError(masters.faults);
-  const unknown = unmatched.map((pattern) => [`no config matches \`${pattern}\``, keyHint(masters, pattern)?.en]);
-  if (unknown.length > 0) throw new InputError(unknown.map((parts) => parts.filter(Boolean).join('; ')).join('\n'));
+  const unknown = unmatched.map((pattern) => {
+    const hint = didYouMean(pattern, masters.keys);
+    return `no config matches \`${pattern}\`${hint ? `; ${hint.en}` : ''}`;
+  });
+  if (unknown.length > 0) throw new InputError(unknown.join('\n'));
   return keys;
 }

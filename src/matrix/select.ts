@@ -9,7 +9,7 @@ import type { ConcurrencyFilter } from './concurrency.ts';
 import { evalOnly, evalRows, pickEvals } from './evals.ts';
 import { expandAll, type RowFilter } from './expand.ts';
 import { requireKeys } from './keys.ts';
-import { isAgentic, scenarioName, type SourcedRow } from './row.ts';
+import { concurrenciesOf, isAgentic, scenarioName, type SourcedRow } from './row.ts';
 import { trim } from './trim.ts';
 
 /** The flags of `matrix full-sweep`, or with `configKeys`, of `matrix test-config`. */
@@ -59,10 +59,8 @@ function filterFor({ config }: NamedConfig, selection: Selection, runners: Runne
 
   const filter = { ...selection, scenarios: selection.scenarioType };
   if (text === undefined) return filter;
-  const candidates = new Set([
-    ...(selection.configKeys ? [config.runner] : []),
-    ...(runners.names(config.runner) ?? []),
-  ]);
+  const ownLabel = selection.configKeys ? [config.runner] : [];
+  const candidates = new Set([...ownLabel, ...(runners.names(config.runner) ?? [])]);
   const runnerNames = [...candidates].filter((name) => name.includes(text));
   return runnerNames.length > 0 ? { ...filter, runnerNames } : undefined;
 }
@@ -75,33 +73,26 @@ function withEvals(rows: SourcedRow[], flags: Selection, settings: Settings): So
   return flags.trimConc ? trim(chosen) : chosen;
 }
 
-/** Says where a filter did less, or more, than its user may think. */
+type Matcher<T> = (value: T, found: SourcedRow) => boolean;
+
+/** Notes about filters that kept more or fewer rows than the user may expect. */
 function notesOn(selection: Selection, expanded: SourcedRow[], chosen: SourcedRow[]): string[] {
-  const filters: [
-    flag: string,
-    values: (string | number)[] | undefined,
-    meets: (value: string, found: SourcedRow) => boolean,
-  ][] = [
-    ['--model-prefix', selection.modelPrefix, (value, { config }) => config.key.startsWith(value)],
-    ['--precision', selection.precision, (value, { row }) => row.precision === value],
-    ['--framework', selection.framework, (value, { row }) => row.framework === value],
-    ['--runner-type', selection.runnerType, (value, { config }) => config.config.runner === value],
-    ['--scenario-type', selection.scenarioType, (value, { located }) => located.scenario === value],
-    ['--seq-lens', selection.seqLens, (value, { row }) => scenarioName(row) === value],
-    ['--conc', selection.conc, (value, { row }) => [row.conc].flat().includes(Number(value))],
-  ];
-  const notes = filters.flatMap(([flag, values = [], meets]) =>
-    values
-      .filter((value) => !expanded.some((found) => meets(String(value), found)))
-      .map((value) => `no selected row has ${flag} ${value}`),
-  );
-  const fixedOnly = Object.entries({
-    '--seq-lens': selection.seqLens,
-    '--max-tp': selection.maxTp,
-    '--max-ep': selection.maxEp,
-  });
+  const unmatched = <T extends string | number>(flag: string, values: T[] | undefined, matches: Matcher<T>): string[] =>
+    (values ?? [])
+      .filter((value) => !expanded.some((found) => matches(value, found)))
+      .map((value) => `no selected row has ${flag} ${value}`);
+  const notes = [
+    unmatched('--model-prefix', selection.modelPrefix, (value, { config }) => config.key.startsWith(value)),
+    unmatched('--precision', selection.precision, (value, { row }) => row.precision === value),
+    unmatched('--framework', selection.framework, (value, { row }) => row.framework === value),
+    unmatched('--runner-type', selection.runnerType, (value, { config }) => config.config.runner === value),
+    unmatched('--scenario-type', selection.scenarioType, (value, { located }) => located.scenario === value),
+    unmatched('--seq-lens', selection.seqLens, (value, { row }) => scenarioName(row) === value),
+    unmatched('--conc', selection.conc, (value, { row }) => concurrenciesOf(row).includes(value)),
+  ].flat();
+  const fixedOnly = { '--seq-lens': selection.seqLens, '--max-tp': selection.maxTp, '--max-ep': selection.maxEp };
   const agentic = chosen.filter(({ row }) => isAgentic(row)).length;
-  for (const [flag] of fixedOnly.filter(([, value]) => value !== undefined && agentic > 0)) {
+  for (const [flag] of Object.entries(fixedOnly).filter(([, value]) => value !== undefined && agentic > 0)) {
     notes.push(
       `${flag} does not filter agentic rows, so ${agentic} stay; add --scenario-type fixed-seq-len to drop them`,
     );
@@ -114,18 +105,16 @@ function notesOn(selection: Selection, expanded: SourcedRow[], chosen: SourcedRo
 /** The rows that a matrix command asks for. It fails rather than leave out a config that it can't read. */
 export function selectRows(project: Project, selection: Selection): { rows: SourcedRow[]; notes: string[] } {
   checkSelection(selection);
-  const absence = project.missingConfigs();
-  if (absence) throw new FindingsError(absence);
+  const missing = project.missingConfigs();
+  if (missing) throw new FindingsError(missing);
   const runners = orThrow(project.runners);
   const undeclared = selection.runnerType?.find((label) => !runners.names(label));
   if (undeclared !== undefined) {
-    throw new InputError(
-      `${project.runnersFile} declares no label \`${undeclared}\`${suggestionTail(undeclared, runners.labels)}`,
-    );
+    const hint = suggestionTail(undeclared, runners.labels);
+    throw new InputError(`${project.runnersFile} declares no label \`${undeclared}\`${hint}`);
   }
-  const expanded = orThrow(
-    expandAll(project, selectedKeys(project, selection), (named) => filterFor(named, selection, runners)),
-  );
+  const keys = selectedKeys(project, selection);
+  const expanded = orThrow(expandAll(project, keys, (named) => filterFor(named, selection, runners)));
   const rows = withEvals(expanded, selection, project.settings);
   return { rows, notes: notesOn(selection, expanded, rows) };
 }

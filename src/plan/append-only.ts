@@ -52,9 +52,8 @@ function conflicts(entries: AddedEntry[], policy: Policy): Diagnostic[] {
           zh: '仅追加条目不能与普通条目出现在同一变更中；请拆成两个变更',
         });
       }
-      return messages.map((message) =>
-        finding('changelog/append-only', document.place([index, 'append-only']), message),
-      );
+      const place = document.place([index, 'append-only']);
+      return messages.map((message) => finding('changelog/append-only', place, message));
     });
 }
 
@@ -162,17 +161,15 @@ export function appendedRows(
   if (outOfScope.length > 0) return refusal(outOfScope);
 
   // All scenarios count here: a config's own fields, such as its image, reach those that the entry leaves out.
-  const [before, after] = [change.base, change.head].map((project) =>
-    expandAll(project, [...named.keys()], () => ({})),
-  );
-  if (after?.error) return after;
-  if (!before?.value || !after) {
-    return refusal([
-      {
-        en: "the base's configs can't be expanded, so the added points are unknown",
-        zh: '基准版本的配置无法展开，无法确定新增了哪些测点',
-      },
-    ]);
+  const before = expandAll(change.base, [...named.keys()], () => ({}));
+  const after = expandAll(change.head, [...named.keys()], () => ({}));
+  if (after.error) return after;
+  if (before.error) {
+    const message = {
+      en: "the base's configs can't be expanded, so the added points are unknown",
+      zh: '基准版本的配置无法展开，无法确定新增了哪些测点',
+    };
+    return refusal([message]);
   }
   const added = addedRows(before.value, rows);
   const breaches = [...pointViolations(before.value, after.value, added, change)];

@@ -16,16 +16,15 @@ import { shardsOf } from './shards.ts';
 import { PLAN_VERSION } from './version.ts';
 
 /** Eight times the whole of InferenceX. */
-export const MOST_JOBS = 20_000;
+const MOST_JOBS = 20_000;
 
 type PlanOrigin = Pick<Plan, 'base' | 'head' | 'entries'>;
 
 function assemble(rows: SweepRows, project: Project, policy: Policy, subject: PlanOrigin): Plan {
   const count = rows.throughput.length + rows.evals.length;
   if (count > MOST_JOBS) {
-    throw new InputError(
-      `the plan has ${formatNumber(count)} jobs, above the limit of ${formatNumber(MOST_JOBS)}; name fewer configs`,
-    );
+    const most = formatNumber(MOST_JOBS);
+    throw new InputError(`the plan has ${formatNumber(count)} jobs, above the limit of ${most}; name fewer configs`);
   }
   const known = new Map<boolean, Job[]>();
   const jobsUnder = (trim: boolean): Job[] =>
@@ -68,9 +67,6 @@ export function planChange(change: Change, policy: Policy, home: LinkRepository 
 /** The plan for the rows of a matrix command. A row that is picked for evals gives a benchmark job and an eval job. */
 export function planRows(rows: SourcedRow[], project: Project, policy: Policy, headCommit: string | null): Plan {
   const throughput = rows.filter(({ row }) => !row['eval-only'] && !policy.evalsOnly).map(withoutEvals);
-  return assemble({ throughput, evals: evalOnly(rows) }, project, policy, {
-    base: null,
-    head: headCommit,
-    entries: [],
-  });
+  const origin = { base: null, head: headCommit, entries: [] };
+  return assemble({ throughput, evals: evalOnly(rows) }, project, policy, origin);
 }

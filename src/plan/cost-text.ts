@@ -37,21 +37,6 @@ export function costBasis({ cost: { assumed }, settings }: Plan, language: Langu
   return joinTexts(sentences, ' ', '')[language];
 }
 
-function cells({ benchmarkJobs, evalJobs, nodes, gpus, gpuHours }: Amount): string[] {
-  return [
-    ...[benchmarkJobs, evalJobs, nodes, gpus].map(formatNumber),
-    `${formatNumber(gpuHours.floor)} to ${formatNumber(gpuHours.ceiling)}`,
-  ];
-}
-
-function groups({ clusters, labels }: Cost): [heading: Bilingual, rows: [string, Amount][]][] {
-  const all: [Bilingual, [string, Amount][]][] = [
-    [{ en: 'Cluster', zh: '集群' }, clusters.map((amount) => [amount.cluster, amount])],
-    [{ en: 'Label', zh: '标签' }, labels.map((amount) => [amount.label, amount])],
-  ];
-  return all.filter(([, rows]) => rows.length > 0);
-}
-
 const HEADINGS: Bilingual[] = [
   { en: 'Benchmarks', zh: '基准测试' },
   { en: 'Evals', zh: '评估' },
@@ -60,20 +45,31 @@ const HEADINGS: Bilingual[] = [
   { en: 'GPU-hours', zh: 'GPU 小时' },
 ];
 
-export function costColumns(cost: Cost): string[] {
-  return groups(cost).map(([heading, rows]) =>
-    columns(
-      [[heading, ...HEADINGS].map(({ en }) => en), ...rows.map(([name, amount]) => [name, ...cells(amount)])],
-      'lrrrrr',
-    ),
-  );
+function cells({ benchmarkJobs, evalJobs, nodes, gpus, gpuHours }: Amount, rangeSign: string): string[] {
+  const range = [gpuHours.floor, gpuHours.ceiling].map(formatNumber).join(rangeSign);
+  return [...[benchmarkJobs, evalJobs, nodes, gpus].map(formatNumber), range];
 }
 
-/** Markdown tables per cluster and per label, headed in both languages so that they are shown once. */
+/** The tables per cluster and per label, each with the heading of its first column. An empty one is left out. */
+function groups({ clusters, labels }: Cost): { first: Bilingual; rows: (Amount & { name: string })[] }[] {
+  return [
+    { first: { en: 'Cluster', zh: '集群' }, rows: clusters.map((row) => ({ ...row, name: row.cluster })) },
+    { first: { en: 'Label', zh: '标签' }, rows: labels.map((row) => ({ ...row, name: row.label })) },
+  ].filter(({ rows }) => rows.length > 0);
+}
+
+export function costColumns(cost: Cost): string[] {
+  return groups(cost).map(({ first, rows }) => {
+    const body = rows.map((row) => [row.name, ...cells(row, ' to ')]);
+    return columns([[first, ...HEADINGS].map(({ en }) => en), ...body], 'lrrrrr');
+  });
+}
+
+/** Markdown tables per cluster and per label. Their headings have both languages, so each table is shown only once. */
 export function costTables(cost: Cost): string {
-  const tables = groups(cost).map(([heading, rows]) => {
-    const body = rows.map(([name, amount]) => [code(name), ...cells(amount).map((cell) => cell.replace(' to ', '–'))]);
-    return table([[heading, ...HEADINGS].map(({ en, zh }) => `${en} ${zh}`), ...body], 'lrrrrr');
+  const tables = groups(cost).map(({ first, rows }) => {
+    const body = rows.map((row) => [code(row.name), ...cells(row, '–')]);
+    return table([[first, ...HEADINGS].map(({ en, zh }) => `${en} ${zh}`), ...body], 'lrrrrr');
   });
   return paragraphs(...tables);
 }

@@ -1,13 +1,15 @@
 import { SCENARIOS, type Scenario } from '#schemas/project/configs/master.schema.ts';
 import type { AddedEntry } from '../changelog/change.ts';
 import { groupBy } from '../core/collections.ts';
-import { distinctFindings, finding, type Diagnostic } from '../core/diagnostic.ts';
-import type { Result } from '../core/failures.ts';
+import { finding, type Diagnostic } from '../core/diagnostic.ts';
+import { valueUnless, type Result } from '../core/failures.ts';
+import { didYouMean } from '../core/suggest.ts';
 import { evalRows } from '../matrix/evals.ts';
 import { expandAll } from '../matrix/expand.ts';
-import { keyHint, resolveKeys } from '../matrix/keys.ts';
+import { resolveKeys } from '../matrix/keys.ts';
 import { isMultiNode, type SourcedRow } from '../matrix/row.ts';
 import type { Project } from '../project/project.ts';
+import type { Document } from '../yaml/document.ts';
 import type { Policy } from './plan.schema.ts';
 
 /** The rows to run, before any trimming. */
@@ -20,11 +22,16 @@ export const scenariosOf = ({ entry }: AddedEntry): Scenario[] =>
   SCENARIOS.filter((scenario) => entry['scenario-type']?.includes(scenario) ?? true);
 
 /** The configs that an entry names. */
-export function keysOf(
-  { document, index, entry }: Omit<AddedEntry, 'entry'> & { entry: { 'config-keys': string[] } },
+export const keysOf = ({ document, index, entry }: AddedEntry, project: Project): Result<string[]> =>
+  matchKeys(document, index, entry['config-keys'], project);
+
+/** The configs that match the `config-keys` of the entry at `index`, which may be invalid otherwise. */
+export function matchKeys(
+  document: Document,
+  index: number,
+  patterns: string[],
   { masters }: Project,
 ): Result<string[]> {
-  const patterns = entry['config-keys'];
   const { keys, unmatched, complete } = resolveKeys(masters, patterns);
   if (!complete) return { error: masters.faults };
   const faults = unmatched.map((pattern) => {
@@ -33,7 +40,7 @@ export function keysOf(
       zh: `没有与 \`${pattern}\` 匹配的配置，因此不会为它运行任何测试`,
     };
     const place = document.place([index, 'config-keys', patterns.indexOf(pattern)]);
-    return finding('changelog/unknown-key', place, message, { hint: keyHint(masters, pattern) });
+    return finding('changelog/unknown-key', place, message, { hint: didYouMean(pattern, masters.keys) });
   });
   return faults.length > 0 ? { error: faults } : { value: keys };
 }
@@ -49,10 +56,8 @@ class CoveredScenarios {
       scenarios: scenarios.filter((scenario) => !this.pairs.has(`${scenario} ${key}`)),
     }));
     for (const key of keys) for (const scenario of scenarios) this.pairs.add(`${scenario} ${key}`);
-    const groups = groupBy(
-      left.filter((each) => each.scenarios.length > 0),
-      (each) => each.scenarios.join(),
-    );
+    const groups = groupBy(left, (each) => each.scenarios.join());
+    groups.delete('');
     return [...groups.values()].map((group) => ({ keys: group.map(({ key }) => key), scenarios: group[0].scenarios }));
   }
 }
@@ -68,7 +73,8 @@ function evalLabelConflict({ document, index }: AddedEntry): Diagnostic {
 /** The rows that added entries ask for. Append-only entries still give all their points here. */
 export function entryRows(entries: AddedEntry[], project: Project, policy: Policy): Result<SweepRows> {
   const faults: Diagnostic[] = [];
-  const [throughput, evals]: [SourcedRow[][], SourcedRow[][]] = [[], []];
+  const throughput: SourcedRow[][] = [];
+  const evals: SourcedRow[][] = [];
   const [benchmarked, evaluated] = [new CoveredScenarios(), new CoveredScenarios()];
   const rowsOf = ({ keys, scenarios }: { keys: string[]; scenarios: Scenario[] }): SourcedRow[] => {
     const rows = expandAll(project, keys, () => ({ scenarios }));
@@ -91,7 +97,5 @@ export function entryRows(entries: AddedEntry[], project: Project, policy: Polic
       evals.push(rows.filter(({ row }) => !isMultiNode(row) || row.prefill.ep >= (entry['eval-min-prefill-ep'] ?? 0)));
     }
   }
-  return faults.length > 0
-    ? { error: distinctFindings(faults) }
-    : { value: { throughput: throughput.flat(), evals: evals.flat() } };
+  return valueUnless(faults, { throughput: throughput.flat(), evals: evals.flat() });
 }

@@ -6,11 +6,9 @@ import type { Job, Plan } from './plan.schema.ts';
 
 function spelledOut(row: Row): Row {
   const withSettings = (role: Role): Role => ({ 'additional-settings': [], ...role });
-  const spelled = isMultiNode(row)
-    ? { ...row, prefill: withSettings(row.prefill), decode: withSettings(row.decode) }
-    : row;
-  if (isAgentic(row)) return spelled;
-  return { 'eval-only': false, ...(isMultiNode(row) ? { 'eval-all-concs': false } : {}), ...spelled };
+  if (!isMultiNode(row)) return isAgentic(row) ? row : { 'eval-only': false, ...row };
+  const spelled = { ...row, prefill: withSettings(row.prefill), decode: withSettings(row.decode) };
+  return isAgentic(row) ? spelled : { 'eval-only': false, 'eval-all-concs': false, ...spelled };
 }
 
 /** The plan in the shape that InferenceX's own workflows read. */

@@ -37,9 +37,8 @@ export function finalRows({ throughput, evals }: SweepRows, policy: Policy): Sou
   };
   return [...benchmarks, ...evals.map((sourced) => withRowFields(sourced, suite))].map((sourced) => {
     const { row } = sourced;
-    return isAgentic(row) && policy.agenticSeconds
-      ? { ...sourced, row: { ...row, duration: policy.agenticSeconds } }
-      : sourced;
+    const duration = policy.agenticSeconds;
+    return isAgentic(row) && duration ? { ...sourced, row: { ...row, duration } } : sourced;
   });
 }
 
@@ -59,17 +58,16 @@ function jobOf(sourced: SourcedRow, project: Project): Job {
   const { selector } = project.recipes.locate(project.recipes.ofJob(located, isEval)?.reference ?? '');
 
   const conc = measuredConcurrencies(row);
-  const key =
-    config.key
-      .replace(/[^\w.-]+/g, '-')
-      .replace(/^[_.-]+/, '')
-      .slice(0, LONGEST_KEY_IN_ID) || 'config';
+  const safeKey = config.key.replace(/[^\w.-]+/g, '-').replace(/^[_.-]+/, '');
+  const key = safeKey.slice(0, LONGEST_KEY_IN_ID) || 'config';
+  const name = shortened(`${config.key} ${scenarioName(row)} ${topologyName(row)} c${conc.join(',')}`, 160);
+  const assumed: Job['assumed'] = [];
+  if (nodes === undefined) assumed.push('nodes');
+  if (timeLimit === undefined) assumed.push('time-limit');
   const hash = digestOf([config.key, row, recipe?.digest ?? null]).slice(0, 10);
   return {
     id: [key, isEval && 'eval', `c${conc[0]}`, hash].filter(Boolean).join('-'),
-    name:
-      shortened(`${config.key} ${scenarioName(row)} ${topologyName(row)} c${conc.join(',')}`, 160) +
-      (isEval ? ' eval' : ''),
+    name: isEval ? `${name} eval` : name,
     kind: isEval ? 'eval' : 'benchmark',
     config: config.key,
     row,
@@ -79,10 +77,7 @@ function jobOf(sourced: SourcedRow, project: Project): Job {
     gpus,
     timeLimitMinutes: timeLimit ?? project.settings.jobs['time-limit-minutes'],
     recipe: recipe && { file: recipe.document.file, selector, digest: recipe.digest },
-    assumed: [
-      ...(nodes === undefined ? ['nodes' as const] : []),
-      ...(timeLimit === undefined ? ['time-limit' as const] : []),
-    ],
+    assumed,
   };
 }
 

@@ -32,7 +32,8 @@ export function whyTooLarge({ jobs, shards }: Plan): Bilingual | undefined {
     };
   }
   if (jobs.length <= MOST_JOBS_IN_A_RUN) return undefined;
-  const [count, most, families] = [formatNumber(jobs.length), formatNumber(MOST_JOBS_IN_A_RUN), largestFamilies(jobs)];
+  const [count, most] = [formatNumber(jobs.length), formatNumber(MOST_JOBS_IN_A_RUN)];
+  const families = largestFamilies(jobs);
   return {
     en: `the sweep has ${count} jobs, but the results of only ${most} can be collected from one workflow run; split it over several pull requests with narrower \`config-keys\`. The most jobs are in ${families.join(', ')}`,
     zh: `本次扫描有 ${count} 个任务，而一次工作流运行最多只能收集 ${most} 个任务的结果；请缩小 \`config-keys\` 的范围，拆分为多个拉取请求。任务最多的是 ${families.join('、')}`,
@@ -47,11 +48,8 @@ export function queueWarnings({ jobs, runners, settings }: Plan): Bilingual[] {
     const count = declared.names(label)?.length;
     if (!count) return [];
     // At best the longest jobs go last, and all the others are over when the very last one starts.
-    const before = group
-      .map(hoursOf)
-      .sort((a, b) => b - a)
-      .slice(count);
-    const wait = before.reduce((sum, hours) => sum + hours, 0) / count;
+    const longestFirst = group.map(hoursOf).sort((a, b) => b - a);
+    const wait = longestFirst.slice(count).reduce((sum, hours) => sum + hours, 0) / count;
     if (wait <= LONGEST_QUEUE_HOURS) return [];
     return {
       en: `the last of ${pluralize(group.length, 'job')} on \`${label}\` waits at least ${formatNumber(wait)} hours for its ${pluralize(count, 'runner')}, and GitHub drops a job that has queued for ${LONGEST_QUEUE_HOURS}; split the sweep, or re-run the failed jobs afterwards`,

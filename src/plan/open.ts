@@ -62,7 +62,8 @@ export function openProject(
 
 export function openChange(context: Context, options: ChangeOptions): Change {
   const { git } = context;
-  const [target, own] = [options.base ?? git.defaultBase(), options.head ?? 'HEAD'];
+  const target = options.base ?? git.defaultBase();
+  const own = options.head ?? 'HEAD';
   git.lookAhead([target, own]);
   const tip = git.commitOf(own);
   const baseCommit = git.mergeBase(git.commitOf(target), tip, options.head === undefined);

@@ -39,7 +39,6 @@ export function labelConflicts(labels: readonly string[], settings: Settings, fi
     en: `the labels ${names.join(' and ')} ask for different sweeps, so none would start`,
     zh: `标签 ${names.join(' 和 ')} 要求的扫描各不相同，因此不会启动任何扫描`,
   };
-  return [
-    finding('label/conflict', wholeFile(file), message, { hint: { en: 'keep one of them', zh: '请只保留其中一个' } }),
-  ];
+  const hint = { en: 'keep one of them', zh: '请只保留其中一个' };
+  return [finding('label/conflict', wholeFile(file), message, { hint })];
 }

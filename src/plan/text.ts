@@ -5,9 +5,8 @@ import type { Plan } from './plan.schema.ts';
 
 export function planText(plan: Plan): string {
   if (plan.jobs.length === 0) {
-    return plan.base !== null && plan.entries.length === 0
-      ? 'No jobs: the change adds no changelog entry.'
-      : 'No jobs are selected.';
+    const addsNoEntry = plan.base !== null && plan.entries.length === 0;
+    return addsNoEntry ? 'No jobs: the change adds no changelog entry.' : 'No jobs are selected.';
   }
   const jobs = plan.jobs.map(({ id, name, row, nodes, gpus }) => [
     id === plan.canary ? `${name} (canary)` : name,

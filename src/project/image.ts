@@ -58,16 +58,8 @@ export function parseImage(reference: string): Result<ImageReference, Bilingual>
     );
   }
   const registry = hasHost && !HUB_SPELLINGS.includes(first.toLowerCase()) ? first.toLowerCase() : DOCKER_HUB;
-  const official = registry === DOCKER_HUB && !repository.includes('/');
-  return {
-    value: {
-      registry,
-      explicitRegistry: hasHost,
-      repository: official ? `library/${repository}` : repository,
-      tag,
-      digest,
-    },
-  };
+  const library = registry === DOCKER_HUB && !repository.includes('/') ? 'library/' : '';
+  return { value: { registry, explicitRegistry: hasHost, repository: library + repository, tag, digest } };
 }
 
 /** One spelling for all that name the same image. A tag with a digest is not the bare tag. */

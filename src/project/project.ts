@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { runnersValidator } from '#schemas/project/runners/runners.schema.ts';
 import { cached } from '../core/collections.ts';
-import { finding, wholeFile } from '../core/diagnostic.ts';
+import { finding, wholeFile, type Diagnostic } from '../core/diagnostic.ts';
 import type { Result } from '../core/failures.ts';
 import { matchesPattern } from '../core/wildcards.ts';
 import { Document } from '../yaml/document.ts';
-import { readAs } from '../yaml/typed.ts';
+import { readFileAs } from '../yaml/typed.ts';
 import { Masters } from './configs/masters.ts';
 import { Recipes } from './recipes/recipes.ts';
 import { Runners } from './runners/runners.ts';
@@ -26,9 +26,8 @@ export interface ProjectOptions {
 
 /** The folder that holds the configs and the changelog in this revision. */
 export function projectRoot(tree: Tree, settings: Settings): string {
-  return (
-    settings.paths.roots.find((root) => root === '.' || tree.list(path.posix.join(root, 'configs')).length > 0) ?? '.'
-  );
+  const hasConfigs = (root: string): boolean => tree.list(path.posix.join(root, 'configs')).length > 0;
+  return settings.paths.roots.find((root) => root === '.' || hasConfigs(root)) ?? '.';
 }
 
 /** One revision's master configs, runners, recipes and changelog. Each is read when it is first needed. */
@@ -49,7 +48,7 @@ export class Project {
   ) {
     this.root = projectRoot(tree, settings);
     this.masterFiles = options.masterFiles ?? [
-      ...new Set(settings.paths.masters.flatMap((pattern) => this.matching(pattern))),
+      ...new Set(settings.paths.masters.flatMap((glob) => this.matching(glob))),
     ];
     this.runnersFile = options.runnersFile ?? path.posix.join(this.root, settings.paths.runners);
     this.changelogFile = path.posix.join(this.root, settings.paths.changelog);
@@ -70,11 +69,9 @@ export class Project {
   /** Undefined when there is no such file. */
   document(file: string): Result<Document> | undefined {
     const bytes = this.tree.read(file);
+    if (!bytes) return undefined;
     const { other, eager } = this.options;
-    return (
-      bytes &&
-      cached(this.documents, file, () => Document.read(file, bytes, eager ? new Uint8Array() : other?.read(file)))
-    );
+    return cached(this.documents, file, () => Document.read(file, bytes, eager ? new Uint8Array() : other?.read(file)));
   }
 
   /** The recipes that a config names, found without validating it. */
@@ -83,7 +80,7 @@ export class Project {
   }
 
   /** A project without master files is nearly always the wrong folder or preset, and must not pass as an empty one. */
-  missingConfigs(): Result<never>['error'] {
+  missingConfigs(): Diagnostic[] | undefined {
     if (this.masterFiles.length > 0) return undefined;
     const patterns = this.settings.paths.masters.join(', ');
     const message = { en: `no master config matches ${patterns}`, zh: `没有与 ${patterns} 匹配的主配置文件` };
@@ -102,11 +99,8 @@ export class Project {
 
   private readRunners(): Result<Runners> {
     const bytes = this.tree.read(this.runnersFile);
-    const file = bytes && Document.read(this.runnersFile, bytes);
-    if (!file) return { value: new Runners({ labels: {} }) };
-    if (!file.value) return file;
-    const { value, error: faults = [] } = readAs(file.value, [], runnersValidator, 'config/schema');
-    const all = [...file.value.repeatedKeys(), ...faults];
-    return value && all.length === 0 ? { value: new Runners(value) } : { error: all };
+    if (!bytes) return { value: new Runners({ labels: {} }) };
+    const read = readFileAs(this.runnersFile, bytes, runnersValidator);
+    return read.error ? read : { value: new Runners(read.value) };
   }
 }

@@ -1,5 +1,5 @@
 import type { Result } from '../core/failures.ts';
-import { compose, ComposeError } from './compose.ts';
+import { compose } from './compose.ts';
 import { childOf, sameNodes, type ScalarNode, type YamlNode } from './nodes.ts';
 
 /** A top-level key or list item with all the lines under it, up to the next. */
@@ -30,14 +30,11 @@ export function blocksOf(text: string): BlockText[] | undefined {
 
 /** A block's value, if it can be read apart from the others. */
 function composeAlone({ start, text, key }: BlockText): YamlNode | undefined {
-  try {
-    const { root, hasAnchors, repeatedKeys } = compose(text, start);
-    const children = root?.kind === 'list' ? root.items.length : root?.kind === 'map' && root.pairs.size;
-    return hasAnchors || repeatedKeys.length > 0 || children !== 1 ? undefined : childOf(root, key ?? 0);
-  } catch (error) {
-    if (error instanceof ComposeError) return undefined;
-    throw error;
-  }
+  const { value: composed } = compose(text, start);
+  if (!composed || composed.hasAnchors || composed.repeatedKeys.length > 0) return undefined;
+  const { root } = composed;
+  const children = root?.kind === 'list' ? root.items.length : root?.kind === 'map' && root.pairs.size;
+  return children === 1 ? childOf(root, key ?? 0) : undefined;
 }
 
 /** A top-level value of a file. It may not have been parsed yet, and so may still turn out to have a syntax error. */

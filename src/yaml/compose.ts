@@ -1,4 +1,5 @@
 import { EVENT_ID, getScalarValue, SCALAR_STYLE, YAMLException, type Event } from 'js-yaml';
+import { InputError, toResult, type Result } from '../core/failures.ts';
 import { eventsOf, type Events } from './events.ts';
 import { YAML_LIMITS } from './limits.ts';
 import type { ListNode, MapNode, Path, ScalarNode, YamlNode } from './nodes.ts';
@@ -17,7 +18,7 @@ export interface Composed {
   hasAnchors: boolean;
 }
 
-export class ComposeError extends Error {
+export class ComposeError extends InputError {
   constructor(
     reason: string,
     readonly offset: number,
@@ -27,14 +28,17 @@ export class ComposeError extends Error {
   }
 }
 
-/** Turns YAML text into nodes that keep their offsets. The text starts at `offset` of its file. Of a repeated key, the last value stands. */
-export function compose(text: string, offset = 0): Composed {
+/**
+ * Turns YAML text into nodes that keep their offsets. The text starts at `offset` of its file.
+ * If a key is repeated, the last value is used.
+ */
+export function compose(text: string, offset = 0): Result<Composed, ComposeError> {
   try {
-    return new Composer(eventsOf(text), offset).document();
+    return toResult(ComposeError, () => new Composer(eventsOf(text), offset).document());
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const limit = error.reason.includes('maxDepth') ? 'depth' : undefined;
-    throw new ComposeError(error.reason, error.mark?.position ?? 0, limit);
+    return { error: new ComposeError(error.reason, error.mark?.position ?? 0, limit) };
   }
 }
 
@@ -52,7 +56,9 @@ class Composer {
   private readonly original: Events['original'];
 
   constructor({ text, events, original }: Events, offset: number) {
-    [this.text, this.events, this.original] = [text, events, offset === 0 ? original : (at) => offset + original(at)];
+    this.text = text;
+    this.events = events;
+    this.original = offset === 0 ? original : (at) => offset + original(at);
   }
 
   document(): Composed {
@@ -80,10 +86,8 @@ class Composer {
 
     const tag = event.tagStart < 0 ? '' : this.text.slice(event.tagStart, event.tagEnd);
     if (tag && !/^!!(str|int|float|bool|null|seq|map|merge)$/.test(tag)) {
-      throw new ComposeError(
-        `the tag ${tag} is not supported; quote text that starts with \`!\``,
-        this.original(event.tagStart),
-      );
+      const reason = `the tag ${tag} is not supported; quote text that starts with \`!\``;
+      throw new ComposeError(reason, this.original(event.tagStart));
     }
     const valuesBefore = this.values++;
     let node: YamlNode;
@@ -92,13 +96,8 @@ class Composer {
       const empty = event.valueStart < 0;
       const start = empty ? this.lastOffset : this.original(event.valueStart);
       this.lastOffset = empty ? start : this.original(event.valueEnd);
-      node = {
-        kind: 'scalar',
-        text: empty ? '' : getScalarValue(this.text, event),
-        plain,
-        start,
-        end: this.lastOffset,
-      };
+      const text = empty ? '' : getScalarValue(this.text, event);
+      node = { kind: 'scalar', text, plain, start, end: this.lastOffset };
     } else {
       this.lastOffset = this.original(event.start);
       node = event.type === EVENT_ID.SEQUENCE ? this.list(this.lastOffset) : this.map(this.lastOffset);
@@ -113,15 +112,11 @@ class Composer {
   private alias(start: number, end: number): YamlNode {
     const name = this.text.slice(start, end);
     const anchor = this.anchors.get(name);
-    if (!anchor)
-      throw new ComposeError(
-        `*${name} has no anchor before it; quote text that starts with \`*\``,
-        this.original(start - 1),
-      );
+    const at = this.original(start - 1);
+    if (!anchor) throw new ComposeError(`*${name} has no anchor before it; quote text that starts with \`*\``, at);
     this.values += anchor.values;
     this.aliasedValues += anchor.values;
-    if (this.aliasedValues > YAML_LIMITS.aliasedValues)
-      throw new ComposeError('', this.original(start - 1), 'aliasedValues');
+    if (this.aliasedValues > YAML_LIMITS.aliasedValues) throw new ComposeError('', at, 'aliasedValues');
     return anchor.node;
   }
 

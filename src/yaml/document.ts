@@ -3,7 +3,7 @@ import { decode, encode, encodingOf, type Encoding } from '../core/encoding.ts';
 import type { Result } from '../core/failures.ts';
 import type { Value } from '../core/values.ts';
 import { blocksOf, blocksOfNode, readByBlocks, type Blocks, type BlockText } from './blocks.ts';
-import { compose, ComposeError, type Composed } from './compose.ts';
+import { compose, type Composed } from './compose.ts';
 import { YAML_LIMITS } from './limits.ts';
 import { childOf, nodeAt, type Path, type ScalarNode, type YamlNode } from './nodes.ts';
 import { valueOf } from './scalars.ts';
@@ -45,7 +45,8 @@ export class Document {
   /** `other` is the same file in another revision. What the two have in common is parsed only when it is needed. */
   static read(file: string, bytes: Uint8Array, other?: Uint8Array): Result<Document> {
     if (bytes.length > YAML_LIMITS.bytes) return { error: [tooLarge('bytes', wholeFile(file))] };
-    const [text, encoding] = [decoded(bytes), encodingOf(bytes)];
+    const text = decoded(bytes);
+    const encoding = encodingOf(bytes);
     const source = new SourceText(file, text);
     // A file that would not be written back as it was can't be edited safely.
     const isLossy = text.includes('\ufffd') && Buffer.compare(encode(text, encoding), bytes) !== 0;
@@ -56,12 +57,9 @@ export class Document {
   }
 
   private parseWhole(): Result<Composed> {
-    try {
-      return (this.whole ??= { value: compose(this.source.text) });
-    } catch (error) {
-      if (!(error instanceof ComposeError)) throw error;
-      return (this.whole = { error: [parseFault(this.source, error)] });
-    }
+    if (this.whole) return this.whole;
+    const { value, error } = compose(this.source.text);
+    return (this.whole = error ? { error: [parseFault(this.source, error)] } : { value });
   }
 
   private fromWhole(path: Path): Result<YamlNode | undefined> {
@@ -129,10 +127,8 @@ export class Document {
                 zh: '请只保留一个；若这里是新的一项，则缺少开头的 `- `',
               }
             : { en: 'keep one of them', zh: '请只保留一个' };
-        return finding('yaml/duplicate-key', this.source.place(...this.span(again)), message, {
-          hint,
-          related: [earlier],
-        });
+        const place = this.source.place(...this.span(again));
+        return finding('yaml/duplicate-key', place, message, { hint, related: [earlier] });
       });
   }
 }

@@ -44,8 +44,9 @@ function firstGap(block: string): number | undefined {
  * PyYAML lets a line inside brackets or quotes stand as far left as it likes, most often a closing `]` under its key,
  * and lets a comment touch a closing bracket or quote. The YAML standard does not, so spaces are put there before
  * parsing, which changes no value. Each such place costs another parse of its top-level block.
+ * Undefined if there are too many.
  */
-function withPadding(source: string): Events {
+function withPadding(source: string): Events | undefined {
   const pads: number[] = [];
   let text = '';
   let reread = 0;
@@ -54,7 +55,7 @@ function withPadding(source: string): Events {
       pads.push(text.length + gap);
       block = block.slice(0, gap) + PADDING + block.slice(gap);
       reread += block.length;
-      if (pads.length > MOST_PADS || reread > YAML_LIMITS.bytes) throw new RangeError('too many gaps');
+      if (pads.length > MOST_PADS || reread > YAML_LIMITS.bytes) return undefined;
     }
     text += block;
   }
@@ -68,10 +69,11 @@ export function eventsOf(text: string): Events {
   } catch (error) {
     if (gapOf(error, text) === undefined) throw error;
     try {
-      return withPadding(text);
+      const padded = withPadding(text);
+      if (padded) return padded;
     } catch {
-      // A bracket or quote was left open, or the gaps are too many. The first error is the place to start with either.
-      throw error;
+      // A bracket or quote was left open. The first error shows best where to look.
     }
+    throw error;
   }
 }

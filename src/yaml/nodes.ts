@@ -40,6 +40,10 @@ export function nodeAt(root: YamlNode | undefined, path: Path): YamlNode | undef
   return path.reduce(childOf, root);
 }
 
+/** Undefined unless the node is a scalar. */
+export const scalarText = (node: YamlNode | undefined): string | undefined =>
+  node?.kind === 'scalar' ? node.text : undefined;
+
 export function scalarsIn(node: YamlNode, found: ScalarNode[] = []): ScalarNode[] {
   if (node.kind === 'scalar') found.push(node);
   else if (node.kind === 'list') node.items.forEach((item) => scalarsIn(item, found));
@@ -52,11 +56,8 @@ export function sameNodes(a: YamlNode | undefined, b: YamlNode | undefined): boo
   if (a === b) return true;
   if (a?.kind === 'scalar') return b?.kind === 'scalar' && a.text === b.text;
   if (a?.kind === 'list') {
-    return (
-      b?.kind === 'list' &&
-      a.items.length === b.items.length &&
-      a.items.every((item, index) => sameNodes(item, b.items[index]))
-    );
+    if (b?.kind !== 'list' || a.items.length !== b.items.length) return false;
+    return a.items.every((item, index) => sameNodes(item, b.items[index]));
   }
   if (!a || b?.kind !== 'map' || a.pairs.size !== b.pairs.size) return false;
   return [...a.pairs].every(([key, { value }]) => sameNodes(value, childOf(b, key)));

@@ -1,5 +1,5 @@
-import { finding, wholeFile, type Diagnostic, type Place, type Bilingual } from '../core/diagnostic.ts';
-import { formatNumber } from '../core/wording.ts';
+import { finding, wholeFile, type Bilingual, type Diagnostic, type Place } from '../core/diagnostic.ts';
+import { codePointName, formatNumber } from '../core/wording.ts';
 import type { ComposeError } from './compose.ts';
 import { YAML_LIMITS } from './limits.ts';
 import type { SourceText } from './source.ts';
@@ -38,15 +38,12 @@ export function tooLarge(limit: keyof typeof YAML_LIMITS, place: Place): Diagnos
 
 export function badEncoding(source: SourceText): Diagnostic {
   const at = source.text.search(/\ufffd/);
-  return finding(
-    'yaml/syntax',
-    at < 0 ? wholeFile(source.file) : source.place(at, at + 1),
-    {
-      en: 'the file is neither UTF-8 nor UTF-16 with a byte-order mark',
-      zh: '文件既不是 UTF-8，也不是带字节序标记的 UTF-16',
-    },
-    { hint: { en: 'save it as UTF-8', zh: '请以 UTF-8 编码保存' } },
-  );
+  const place = at < 0 ? wholeFile(source.file) : source.place(at, at + 1);
+  const message = {
+    en: 'the file is neither UTF-8 nor UTF-16 with a byte-order mark',
+    zh: '文件既不是 UTF-8，也不是带字节序标记的 UTF-16',
+  };
+  return finding('yaml/syntax', place, message, { hint: { en: 'save it as UTF-8', zh: '请以 UTF-8 编码保存' } });
 }
 
 /** Faults that a parser may read past, giving values that nobody meant. */
@@ -62,16 +59,13 @@ export function hiddenFault(source: SourceText): Diagnostic | undefined {
   const odd = ODD_SPACE.test(source.text) ? ODD_SPACE_AS_SYNTAX.exec(source.text) : null;
   if (!odd) return undefined;
   const at = odd.index + odd[0].length - 1;
-  const code = `U+${source.text.charCodeAt(at).toString(16).toUpperCase().padStart(4, '0')}`;
-  return finding(
-    'yaml/syntax',
-    source.place(at, at + 1),
-    {
-      en: `a no-break or other special space (${code}) stands where YAML needs a plain one`,
-      zh: `此处需要普通空格，却是不换行空格或其他特殊空格（${code}）`,
-    },
-    { hint: { en: 'replace it with a plain space', zh: '请改为普通空格' } },
-  );
+  const code = codePointName(source.text.charAt(at));
+  const message = {
+    en: `a no-break or other special space (${code}) is used where YAML needs a plain one`,
+    zh: `此处需要普通空格，却是不换行空格或其他特殊空格（${code}）`,
+  };
+  const hint = { en: 'replace it with a plain space', zh: '请改为普通空格' };
+  return finding('yaml/syntax', source.place(at, at + 1), message, { hint });
 }
 
 export function parseFault(source: SourceText, error: ComposeError): Diagnostic {

@@ -4,7 +4,7 @@ import type { RuleId } from '../core/rules.ts';
 import { describeErrors } from '../core/schema/faults.ts';
 import { childSchema, type JsonSchema, type Validator } from '../core/schema/validator.ts';
 import { setKey, type Value, type ValueMap } from '../core/values.ts';
-import type { Document } from './document.ts';
+import { Document } from './document.ts';
 import { quotingFix } from './edit.ts';
 import type { MapNode, Path, YamlNode } from './nodes.ts';
 import { booleanIn, isNull, numberIn, valueOf } from './scalars.ts';
@@ -87,11 +87,23 @@ export function readAs<T>(
     .map(({ path, message, hint, needsQuotes }) => {
       const fix = needsQuotes ? quotingFix(document, [...at, ...path]) : undefined;
       const place = document.place([...at, ...path]);
-      return finding(rule, place, message, {
-        hint: hint ?? (/:\s+#\S/.test(place.source) ? COMMENTED_OUT : undefined),
-        fix,
-      });
+      const commentHint = /:\s+#\S/.test(place.source) ? COMMENTED_OUT : undefined;
+      return finding(rule, place, message, { hint: hint ?? commentHint, fix });
     });
   const zeros = reading.leadingZeros.slice(0, MOST_FAULTS);
   return { error: [...zeros.map(({ path, text }) => ambiguousNumber(document, [...at, ...path], text)), ...faults] };
+}
+
+/** Reads a whole file as `readAs` does. A repeated key is an error too. */
+export function readFileAs<T>(
+  file: string,
+  bytes: Uint8Array,
+  validator: Validator<T>,
+  complete?: (value: Value) => Value,
+): Result<T> {
+  const { value: document, error } = Document.read(file, bytes);
+  if (error) return { error };
+  const read = readAs(document, [], validator, 'config/schema', complete);
+  const faults = [...document.repeatedKeys(), ...(read.error ?? [])];
+  return faults.length > 0 ? { error: faults } : read;
 }

@@ -1,7 +1,7 @@
 import { isError, type Bilingual, type Diagnostic, type Language } from '../../core/diagnostic.ts';
 import { bilingualMarkdown, code, markdownMessage, paragraphs } from '../../core/markdown.ts';
 import { STATUS_NAMES } from '../../core/names.ts';
-import { joinTexts, pluralize } from '../../core/wording.ts';
+import { inBothLanguages, joinTexts, pluralize } from '../../core/wording.ts';
 import { costBasis, costSummary, costTables } from '../../plan/cost-text.ts';
 import type { ConfigDiff } from '../../plan/diff/diff.ts';
 import { diffPhrase } from '../../plan/diff/text.ts';
@@ -41,15 +41,8 @@ export function checkVerdict(diagnostics: Diagnostic[]): Bilingual {
   return { en: `The check ${verdict}${en && `: ${en}`}.`, zh: `检查${verdictZh}${zh && `：${zh}`}。` };
 }
 
-function list(items: string[], most: number, language: Language): string {
-  const shown = items.length > most ? [...items.slice(0, most), WORDS[language].more(items.length - most)] : items;
-  return shown.map((item) => `- ${item}`).join('\n');
-}
-
-function findingItem(
-  { severity, rule, place, message: text, related = [], hint }: Diagnostic,
-  language: Language,
-): string {
+function findingItem(diagnostic: Diagnostic, language: Language): string {
+  const { severity, rule, place, message: text, related = [], hint } = diagnostic;
   const words = WORDS[language];
   return [
     `**${SEVERITY[severity][language]}** ${code(rule)} ${code(`${place.file}:${place.line}`)}${words.colon}${markdownMessage(text[language])}`,
@@ -62,30 +55,25 @@ const diffItem = (diff: ConfigDiff, language: Language): string =>
   code(diff.config) + WORDS[language].colon + markdownMessage(diffPhrase(diff)[language]);
 
 /** The verdict, findings, diff and cost as Markdown in each language, with the cost tables apart. Lists stop after `most` items. */
-export function checkMarkdown(
-  { diagnostics, diff, plan }: CheckReport,
-  most = Infinity,
-): Bilingual & { tables: string } {
+export function checkMarkdown(report: CheckReport, most = Infinity): Bilingual & { tables: string } {
+  const { diagnostics, diff, plan } = report;
   const costed = plan && plan.jobs.length > 0 ? plan : undefined;
   const inLanguage = (language: Language): string => {
     const words = WORDS[language];
+    const list = <T>(items: T[], write: (item: T, language: Language) => string): string => {
+      const shown = items.slice(0, most).map((item) => write(item, language));
+      if (items.length > most) shown.push(words.more(items.length - most));
+      return shown.map((item) => `- ${item}`).join('\n');
+    };
     return paragraphs(
       `${diagnostics.some(isError) ? '❌' : '✅'} ${checkVerdict(diagnostics)[language]}`,
-      list(
-        diagnostics.map((diagnostic) => findingItem(diagnostic, language)),
-        most,
-        language,
-      ),
+      list(diagnostics, findingItem),
       diff.configs.length > 0 && `**${words.changes}**`,
-      list(
-        diff.configs.map((config) => diffItem(config, language)),
-        most,
-        language,
-      ),
+      list(diff.configs, diffItem),
       costed && `**${words.cost}**${words.colon}${costSummary(costed.cost)[language]} ${costBasis(costed, language)}`,
     );
   };
-  return { en: inLanguage('en'), zh: inLanguage('zh'), tables: costed ? costTables(costed.cost) : '' };
+  return { ...inBothLanguages(inLanguage), tables: costed ? costTables(costed.cost) : '' };
 }
 
 /** GitHub refuses a step summary above 1 MiB. */
@@ -94,7 +82,6 @@ const LARGEST_SUMMARY = 1_000_000;
 export function checkSummary(checked: CheckReport, most = 2048): string {
   const { tables, ...text } = checkMarkdown(checked, most);
   const summary = `${paragraphs(`## ${STATUS_NAMES.check}`, bilingualMarkdown(text), tables)}\n`;
-  return Buffer.byteLength(summary) <= LARGEST_SUMMARY || most === 0
-    ? summary
-    : checkSummary(checked, Math.floor(most / 2));
+  if (Buffer.byteLength(summary) <= LARGEST_SUMMARY || most === 0) return summary;
+  return checkSummary(checked, Math.floor(most / 2));
 }

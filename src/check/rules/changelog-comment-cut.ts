@@ -16,10 +16,8 @@ export function* checkCutDescriptions({ changelog: { head, added } }: ChangelogS
       };
       const hint = { en: 'quote the description', zh: '请给描述加引号' };
       const place = head.source.place(node.end + rest.indexOf('#'));
-      yield finding('changelog/comment-cut', place, message, {
-        hint,
-        fix: quotingFix(head, [index, 'description', item]),
-      });
+      const fix = quotingFix(head, [index, 'description', item]);
+      yield finding('changelog/comment-cut', place, message, { hint, fix });
     }
   }
 }

@@ -1,8 +1,9 @@
 import type { AddedEntry } from '../../changelog/change.ts';
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
-import { entryRows, keysOf } from '../../plan/entry-rows.ts';
+import { entryRows, matchKeys } from '../../plan/entry-rows.ts';
 import { policyOf } from '../../plan/policy.ts';
 import type { Project } from '../../project/project.ts';
+import { scalarText } from '../../yaml/nodes.ts';
 import type { ChangelogSubject } from './rule.ts';
 
 function checkJobs(added: AddedEntry, project: Project): Diagnostic[] {
@@ -33,9 +34,8 @@ export function checkKeysOfInvalidEntries({ changelog, change: { head: project }
   return added.flatMap((index) => {
     const list = document?.located([index, 'config-keys']);
     if (!document || list?.kind !== 'list' || entries.some((valid) => valid.index === index)) return [];
-    const keys = list.items.flatMap((item) => (item.kind === 'scalar' && item.text !== '' ? item.text : []));
-    const isReadable = keys.length === list.items.length;
-    return (isReadable && keysOf({ document, index, entry: { 'config-keys': keys } }, project).error) || [];
+    const keys = list.items.flatMap((item) => scalarText(item) || []);
+    return keys.length === list.items.length ? (matchKeys(document, index, keys, project).error ?? []) : [];
   });
 }
 

@@ -38,10 +38,8 @@ export function* checkLinks({ changelog, links: context }: ChangelogSubject): Ge
         zh: `此链接仍是占位符；应为 ${proper}`,
       };
       const command = `\`sweepgate changelog link --pr ${pr ?? '<number>'}\``;
-      yield finding('changelog/placeholder', place, message, {
-        hint: { en: `run ${command}`, zh: `请运行 ${command}` },
-        fix,
-      });
+      const hint = { en: `run ${command}`, zh: `请运行 ${command}` };
+      yield finding('changelog/placeholder', place, message, { hint, fix });
     } else if (target === undefined || (numbers.length > 0 && !numbers.includes(target))) {
       // Among several entries, one with a sound link may be another pull request's, seen through a stale base.
       const mayBeOthers = target !== undefined && added.length > 1;
@@ -50,10 +48,8 @@ export function* checkLinks({ changelog, links: context }: ChangelogSubject): Ge
         en: `write \`${proper}\`, or until the pull request exists, \`XXX\` or \`${placeholder}\``,
         zh: `请写 \`${proper}\`；PR 尚未创建时可写 \`XXX\` 或 \`${placeholder}\``,
       };
-      yield finding('changelog/link', place, wrongLink(link, target, numbers), {
-        hint,
-        fix: mayBeOthers ? undefined : fix,
-      });
+      const message = wrongLink(link, target, numbers);
+      yield finding('changelog/link', place, message, { hint, fix: mayBeOthers ? undefined : fix });
     } else if (context.repo === undefined) {
       const message = {
         en: "the link's repository was not checked; `--repo` names it",

@@ -13,10 +13,9 @@ export function unreadableFiles(faults: Diagnostic[], change: Change, all: boole
   return faults.map((fault) => (!all && isUntouched(fault.place.file, change) ? asPreexisting(fault) : fault));
 }
 
-function isNamed(file: string, { masters, recipes }: Project): boolean {
-  const references = masters
-    .keysMentioning(path.posix.basename(file))
-    .flatMap((key) => recipes.inConfig(masters.node(key)));
+function isNamed(file: string, project: Project): boolean {
+  const { masters, recipes } = project;
+  const references = masters.keysMentioning(path.posix.basename(file)).flatMap((key) => project.referencesOf(key));
   return references.some((reference) => recipes.locate(reference).file === file);
 }
 

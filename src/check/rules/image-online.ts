@@ -1,13 +1,15 @@
 import { groupBy } from '../../core/collections.ts';
-import { finding, type Diagnostic, type Bilingual } from '../../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
 import type { RuleId, Severity } from '../../core/rules.ts';
-import { nearest } from '../../core/suggest.ts';
+import { didYouMean } from '../../core/suggest.ts';
 import type { Registry } from '../../ports/registry.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 import { parseImage, type ImageReference } from '../../project/image.ts';
 import { clusterLabel, type Runners } from '../../project/runners/runners.ts';
 
 const OCI_ARCHITECTURES = { x86_64: 'amd64', aarch64: 'arm64' };
+
+type Platform = { id: string; arch: keyof typeof OCI_ARCHITECTURES };
 
 /** A finding about an image that does not have its place yet. */
 interface ImageFault {
@@ -41,14 +43,9 @@ async function absence(registry: Registry, image: ImageReference): Promise<Image
     const now = image.tag === undefined ? undefined : await registry.digest({ ...image, digest: undefined });
     if (now?.value) return fault(`\`${tag}\` is now \`${now.value}\``, `\`${tag}\` 现在指向 \`${now.value}\``);
   } else {
-    const tags = await registry.tags(image);
-    const meant = tags.value
-      ? nearest(
-          tag,
-          tags.value.filter((other) => other !== tag),
-        )
-      : undefined;
-    if (meant !== undefined) return fault(`did you mean \`${meant}\`?`, `是否想写 \`${meant}\`？`);
+    const { value: tags } = await registry.tags(image);
+    const hint = didYouMean(tag, tags?.filter((other) => other !== tag) ?? []);
+    if (hint) return fault(hint.en, hint.zh);
   }
   return fault('check the spelling, or push the image first', '请检查拼写，或先推送该镜像');
 }
@@ -66,16 +63,15 @@ async function lostTag(registry: Registry, image: ImageReference): Promise<Image
   return [{ rule: 'image/unavailable', severity: 'warning', message, hint }];
 }
 
-async function missingBuilds(
-  registry: Registry,
-  image: ImageReference,
-  label: string,
-  runners: Runners,
-): Promise<ImageFault[]> {
-  const needs = runners.clustersOf(label).flatMap((id) => {
+/** The clusters behind a label that state their architecture. */
+function platformsOf(label: string, runners: Runners): Platform[] {
+  return runners.clustersOf(label).flatMap((id) => {
     const { arch } = runners.facts(clusterLabel(id));
     return arch ? [{ id, arch }] : [];
   });
+}
+
+async function missingBuilds(registry: Registry, image: ImageReference, needs: Platform[]): Promise<ImageFault[]> {
   // Reading a manifest counts against Docker Hub's pull limit, so only do it when there is something to compare.
   if (needs.length === 0) return [];
   const builds = await registry.architectures(image);
@@ -85,34 +81,26 @@ async function missingBuilds(
   if (!architectures) return [await absence(registry, image)];
 
   const lacking = needs.filter(({ arch }) => !architectures.includes(OCI_ARCHITECTURES[arch]));
-  return Array.from(
-    groupBy(lacking, ({ arch }) => arch),
-    ([arch, clusters]) => {
-      const ids = clusters.map(({ id }) => `\`${id}\``);
-      const wanted = `linux/${OCI_ARCHITECTURES[arch]}`;
-      const has = architectures.map((name) => `linux/${name}`);
-      return {
-        rule: 'image/architecture',
-        message: {
-          en: `this image has no ${wanted} build, so it would not start on the ${arch} nodes of ${ids.join(', ')}`,
-          zh: `此镜像没有 ${wanted} 构建，无法在 ${ids.join('、')} 的 ${arch} 节点上启动`,
-        },
-        hint: {
-          en: `it has ${has.join(', ') || 'no Linux build'}; choose a tag that is built for ${wanted}`,
-          zh: `现有构建：${has.join('、') || '无 Linux 构建'}；请改用支持 ${wanted} 的标签`,
-        },
-      };
-    },
-  );
+  return [...groupBy(lacking, ({ arch }) => arch)].map(([arch, clusters]) => {
+    const ids = clusters.map(({ id }) => `\`${id}\``);
+    const wanted = `linux/${OCI_ARCHITECTURES[arch]}`;
+    const has = architectures.map((name) => `linux/${name}`);
+    return {
+      rule: 'image/architecture',
+      message: {
+        en: `this image has no ${wanted} build, so it would not start on the ${arch} nodes of ${ids.join(', ')}`,
+        zh: `此镜像没有 ${wanted} 构建，无法在 ${ids.join('、')} 的 ${arch} 节点上启动`,
+      },
+      hint: {
+        en: `it has ${has.join(', ') || 'no Linux build'}; choose a tag that is built for ${wanted}`,
+        zh: `现有构建：${has.join('、') || '无 Linux 构建'}；请改用支持 ${wanted} 的标签`,
+      },
+    };
+  });
 }
 
 /** What the registry says against running an image on a runner label. Nothing for a malformed reference. */
-async function imageFaults(
-  registry: Registry,
-  reference: string,
-  label: string,
-  runners: Runners,
-): Promise<ImageFault[]> {
+async function imageFaults(registry: Registry, reference: string, needs: Platform[]): Promise<ImageFault[]> {
   const { value: image } = parseImage(reference);
   if (!image) return [];
   const present = await registry.digest(image);
@@ -121,7 +109,7 @@ async function imageFaults(
     const subject = { en: `that \`${reference}\` exists`, zh: ` \`${reference}\` 是否存在` };
     return [unchecked('image/unavailable', subject, present.error)];
   }
-  return [...(await lostTag(registry, image)), ...(await missingBuilds(registry, image, label, runners))];
+  return [...(await lostTag(registry, image)), ...(await missingBuilds(registry, image, needs))];
 }
 
 export async function checkImagesOnline(
@@ -130,7 +118,7 @@ export async function checkImagesOnline(
   runners: Runners,
 ): Promise<Diagnostic[]> {
   const findings = configs.map(async ({ key, config, document }) => {
-    const faults = await imageFaults(registry, config.image, config.runner, runners);
+    const faults = await imageFaults(registry, config.image, platformsOf(config.runner, runners));
     return faults.map(({ rule, message, ...details }) =>
       finding(rule, document.place([key, 'image']), message, { ...details, config: key }),
     );

@@ -1,7 +1,6 @@
 import { finding, type Bilingual, type Diagnostic, type Place } from '../../core/diagnostic.ts';
 import { entriesOf, entrySettings } from '../../project/configs/entries.ts';
 import { isImageReference, isImageVariable, parseImage } from '../../project/image.ts';
-import { clusterLabel } from '../../project/runners/runners.ts';
 import type { ConfigSubject } from './rule.ts';
 
 function invalidImage(reference: string, problem: Bilingual, place: Place): Diagnostic {
@@ -15,25 +14,19 @@ function invalidImage(reference: string, problem: Bilingual, place: Place): Diag
 
 /** On a cluster that stages images, those of `additional-settings` are staged too. */
 export function* checkSettingImages({ key, config, document, project }: ConfigSubject): Generator<Diagnostic> {
-  const { value: runners } = project.runners;
-  if (!runners?.clustersOf(config.runner).some((id) => runners.facts(clusterLabel(id)).slurm?.squash)) return;
+  if (!project.runners.value?.clusterFacts(config.runner).some(({ slurm }) => slurm?.squash)) return;
   for (const { name, value, path } of entriesOf(key, config).flatMap(entrySettings)) {
     const problem = isImageVariable(name) && isImageReference(value) && parseImage(value).error;
     if (problem) yield invalidImage(value, problem, document.place(path));
   }
 }
 
-export function checkImage({
-  key,
-  config,
-  document,
-  project: { settings },
-}: Omit<ConfigSubject<'image'>, 'base'>): Diagnostic[] {
+export function checkImage({ key, config, document, project }: Omit<ConfigSubject<'image'>, 'base'>): Diagnostic[] {
   const { value: image, error } = parseImage(config.image);
   if (error) return [invalidImage(config.image, error, document.place([key, 'image']))];
   const host = `.${image.registry.replace(/:\d+$/, '')}`;
   const isHost = (name: string): boolean => host.endsWith(`.${name.toLowerCase()}`) || name === image.registry;
-  if (!settings.checks['ephemeral-registries'].some(isHost)) return [];
+  if (!project.settings.checks['ephemeral-registries'].some(isHost)) return [];
   const message = {
     en: `${image.registry} deletes images after a while, so these results could not be reproduced, and queued jobs may find it gone`,
     zh: `${image.registry} 会定期删除镜像，结果将无法复现，排队中的任务也可能拉取不到`,

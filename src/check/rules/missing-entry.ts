@@ -47,13 +47,8 @@ export function* checkMissingEntries({ diffs, changelog, change, policy }: Chang
       yield finding('changelog/missing-entry', document.place([config]), message, { config, severity: 'notice' });
       continue;
     }
-    const why =
-      fields.length > 0
-        ? ` (${fields
-            .slice(0, 3)
-            .map((field) => `\`${field}\``)
-            .join(', ')}${fields.length > 3 ? ', …' : ''})`
-        : '';
+    const names = fields.slice(0, 3).map((field) => `\`${field}\``);
+    const why = fields.length > 0 ? ` (${names.join(', ')}${fields.length > 3 ? ', …' : ''})` : '';
     const message = {
       en: `\`${config}\` has ${pluralize(added + changed, 'new or changed point')}${why}, but no added changelog entry names it for ${lacking.join(' and ')}; nothing would be measured, and old results would stand for it`,
       zh: `\`${config}\` 有 ${added + changed} 个新增或变更的测点${why}，但没有新增的变更日志条目为 ${lacking.join(' 和 ')} 指明它；这些测点不会被测量，旧结果将继续代表它`,

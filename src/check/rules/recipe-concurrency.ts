@@ -13,7 +13,8 @@ export function* checkRecipeConcurrencies({ document, located, recipe }: RecipeS
   const written = recipe.get('benchmark', 'concurrencies') ?? null;
   if (located.scenario !== 'fixed-seq-len' || written === null) return;
   const asSet = (values: number[]): string => [...new Set(values)].sort((a, b) => a - b).join(', ');
-  const [listed, inRecipe] = [asSet(concurrencies(located)), concurrenciesIn(written)];
+  const listed = asSet(concurrencies(located));
+  const inRecipe = concurrenciesIn(written);
   if (inRecipe && asSet(inRecipe) === listed) return;
   const place = document.place([...located.path, located.entry['conc-list'] ? 'conc-list' : 'conc-start']);
   const related = [recipe.place('benchmark', 'concurrencies')];

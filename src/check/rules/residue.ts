@@ -1,7 +1,7 @@
-import { finding, type Bilingual, type Diagnostic, type Place } from '../../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
 import { entriesOf, entrySettings } from '../../project/configs/entries.ts';
 import type { Document } from '../../yaml/document.ts';
-import { scalarsIn, type Path } from '../../yaml/nodes.ts';
+import { scalarsIn, type Path, type ScalarNode } from '../../yaml/nodes.ts';
 import type { ConfigSubject } from './rule.ts';
 
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)';
@@ -22,7 +22,7 @@ const RESIDUES: { pattern: RegExp; what: Bilingual }[] = [
 
 const mayHoldResidue = (text: string): boolean => /\/home\/|\/Users\/|\b(10|192|172)\.\d+\.\d+\.\d/.test(text);
 
-function residueAt(text: string, place: () => Place): Diagnostic[] {
+function residueIn({ text, start, end }: ScalarNode, document: Document): Diagnostic[] {
   return RESIDUES.flatMap(({ pattern, what }) => {
     const [found] = pattern.exec(text) ?? [];
     if (found === undefined) return [];
@@ -34,7 +34,7 @@ function residueAt(text: string, place: () => Place): Diagnostic[] {
       en: "take it from the cluster's settings or from a variable",
       zh: '请改为从集群设置或环境变量中获取',
     };
-    return [finding('recipe/residue', place(), message, { hint })];
+    return [finding('recipe/residue', document.source.place(start, end), message, { hint })];
   });
 }
 
@@ -42,9 +42,7 @@ function residueAt(text: string, place: () => Place): Diagnostic[] {
 export function checkResidue(document: Document, at: Path = [], text = document.source.text): Diagnostic[] {
   const node = mayHoldResidue(text) ? document.located(at) : undefined;
   if (!node) return [];
-  return scalarsIn(node).flatMap((scalar) =>
-    residueAt(scalar.text, () => document.source.place(scalar.start, scalar.end)),
-  );
+  return scalarsIn(node).flatMap((scalar) => residueIn(scalar, document));
 }
 
 export const checkSettingResidue = ({ key, config, document }: ConfigSubject): Diagnostic[] =>

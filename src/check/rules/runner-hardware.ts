@@ -2,7 +2,6 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import { expand } from '../../matrix/expand.ts';
 import { tooWide } from '../../matrix/hardware.ts';
 import { entriesOf, isSingleNode, workerGpus } from '../../project/configs/entries.ts';
-import { clusterLabel } from '../../project/runners/runners.ts';
 import type { ConfigSubject } from './rule.ts';
 import { checkLabel } from './runner-label.ts';
 
@@ -11,14 +10,11 @@ export function* checkHardware(subject: ConfigSubject): Generator<Diagnostic> {
   const { value: runners } = project.runners;
   if (!runners || checkLabel(subject).length > 0) return;
   // Expansion also finds unusable recipes, which their own rules report.
-  yield* (expand(project, subject).error ?? []).filter(({ rule }) =>
-    ['runner/hardware', 'config/schema'].includes(rule),
-  );
+  const { error: faults = [] } = expand(project, subject);
+  yield* faults.filter(({ rule }) => rule === 'runner/hardware' || rule === 'config/schema');
 
   const own = runners.facts(config.runner)['gpus-per-node'];
-  const reached = runners
-    .clustersOf(config.runner)
-    .flatMap((id) => runners.facts(clusterLabel(id))['gpus-per-node'] ?? []);
+  const reached = runners.clusterFacts(config.runner).flatMap((facts) => facts['gpus-per-node'] ?? []);
   // The job may land on any cluster that the label reaches. If only its family is known, take the largest node there.
   const perNode = own ?? (reached.length > 0 ? Math.min(...reached) : Math.max(0, ...runners.nodeSizes(config.runner)));
   for (const located of entriesOf(key, config)) {

@@ -2,24 +2,15 @@ import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import { suggestion } from '../../core/suggest.ts';
 import type { Project } from '../../project/project.ts';
 import { clusterLabel } from '../../project/runners/runners.ts';
-import { childOf } from '../../yaml/nodes.ts';
 import type { ConfigSubject } from './rule.ts';
 
 /** Runners can carry labels that runners.yaml does not list, so one that has worked before is taken on trust. */
 function usedBy({ masters }: Project, label: string): boolean {
-  return masters.keysMentioning(label).some((key) => {
-    const runner = childOf(masters.node(key), 'runner');
-    return runner?.kind === 'scalar' && runner.text === label;
-  });
+  return masters.keysMentioning(label).some((key) => masters.fieldText(key, 'runner') === label);
 }
 
-export function checkLabel({
-  key,
-  document,
-  config: { runner },
-  project,
-  base,
-}: ConfigSubject<'runner'>): Diagnostic[] {
+export function checkLabel({ key, document, config, project, base }: ConfigSubject<'runner'>): Diagnostic[] {
+  const { runner } = config;
   const { value: runners } = project.runners;
   if (!runners || runners.names(runner) || usedBy(base, runner)) return [];
   const message = {

@@ -56,4 +56,11 @@ export const InsidePath = Type.String({
 /** A command, which no shell reads. */
 export const Words = Type.Array(Type.String({ pattern: '^[^\\x00]*$' }), { minItems: 1 });
 
+/** A setting that maps names to values, and is empty by default. */
+export const mapOf = <S extends TSchema>(value: S, description: string) =>
+  Type.Record(Type.String(), value, { default: {}, description });
+
+export const nameList = (description: string, value: string[] = []) =>
+  Type.Array(Name, { default: value, description });
+
 export const flag = (description: string, value = false): TBoolean => Type.Boolean({ description, default: value });

@@ -1,9 +1,10 @@
 import type { ErrorObject } from 'ajv';
+import { cached } from '../collections.ts';
 import type { Bilingual } from '../diagnostic.ts';
-import { nearest, suggestion } from '../suggest.ts';
+import { didYouMean, nearest, suggestion } from '../suggest.ts';
 import { isMap } from '../values.ts';
-import { formatNumber, shortened } from '../wording.ts';
-import { childSchema, pathOf, type JsonSchema } from './validator.ts';
+import { codePointName, formatNumber, shortened } from '../wording.ts';
+import { pathOf, schemaAt, type JsonSchema } from './validator.ts';
 
 /** A validator's error in words, with the path of the value at fault. */
 export interface SchemaFault {
@@ -38,10 +39,7 @@ function shown(value: unknown): Bilingual {
     typeof value === 'string' || typeof value === 'number' ? String(value) : JSON.stringify(value),
     80,
   );
-  const visible = text.replace(
-    /[^\S ]/g,
-    (space) => `<U+${space.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`,
-  );
+  const visible = text.replace(/[^\S ]/g, (space) => `<${codePointName(space)}>`);
   return { en: `\`${visible}\``, zh: ` \`${visible}\`` };
 }
 
@@ -54,9 +52,8 @@ function subjectOf(path: string[], inList: boolean): Bilingual {
 }
 
 function valueFault(error: ErrorObject, path: string[], value: unknown, root: JsonSchema): SchemaFault {
-  const schema = path.reduce<JsonSchema | undefined>(childSchema, root);
-  const parent = path.slice(0, -1).reduce<JsonSchema | undefined>(childSchema, root);
-  const subject = subjectOf(path, parent?.type === 'array');
+  const schema = schemaAt(root, path);
+  const subject = subjectOf(path, schemaAt(root, path.slice(0, -1))?.type === 'array');
   const is = shown(value);
   const mustBe = (wanted: Bilingual, hint?: Bilingual): SchemaFault => ({
     path,
@@ -74,7 +71,7 @@ function valueFault(error: ErrorObject, path: string[], value: unknown, root: Js
   }
   if (error.keyword === 'enum') {
     const choices = (schema?.enum ?? []).map(String);
-    const hint = typeof value === 'string' && nearest(value, choices) ? suggestion(value, choices) : undefined;
+    const hint = typeof value === 'string' ? didYouMean(value, choices) : undefined;
     return mustBe({ en: `one of ${choices.join(', ')}`, zh: `是 ${choices.join('、')} 之一` }, hint);
   }
   if (error.keyword === 'minItems' || error.keyword === 'minLength' || (error.keyword === 'pattern' && value === '')) {
@@ -106,39 +103,33 @@ function valueFault(error: ErrorObject, path: string[], value: unknown, root: Js
 /** Words for the validator's errors on `value`: one for each value at fault. */
 export function describeErrors(errors: ErrorObject[], value: unknown, root: JsonSchema): SchemaFault[] {
   const faults = new Map<string, SchemaFault>();
-  const misspelt: string[][] = [];
-  const add = (path: string[], fault: SchemaFault): void => {
-    if (!faults.has(path.join('\0'))) faults.set(path.join('\0'), fault);
-  };
+  const misspelt = new Set<string>();
+  const missing = new Set<string>();
+  const idOf = (path: string[]): string => path.join('\0');
+  const add = (fault: SchemaFault): SchemaFault => cached(faults, idOf(fault.path), () => fault);
   for (const error of errors) {
     const path = pathOf(error);
     const params: { additionalProperty?: string; missingProperty?: string } = error.params;
     if (params.additionalProperty !== undefined) {
       const name = params.additionalProperty;
-      const known = Object.keys(path.reduce<JsonSchema | undefined>(childSchema, root)?.properties ?? {});
-      misspelt.push([...path, nearest(name, known) ?? name]);
+      const known = Object.keys(schemaAt(root, path)?.properties ?? {});
+      misspelt.add(idOf([...path, nearest(name, known) ?? name]));
       const message = {
         en: `\`${name}\` is not a field here, so it would have no effect`,
         zh: `此处没有 \`${name}\` 字段，它不会生效`,
       };
-      add([...path, name], { path: [...path, name], message, hint: suggestion(name, known) });
+      add({ path: [...path, name], message, hint: suggestion(name, known) });
     } else if (params.missingProperty !== undefined) {
       const name = params.missingProperty;
-      add([...path, name], {
-        path: [...path, name],
-        message: { en: `\`${name}\` is required here`, zh: `此处缺少必填的 \`${name}\`` },
-      });
+      missing.add(idOf([...path, name]));
+      const message = { en: `\`${name}\` is required here`, zh: `此处缺少必填的 \`${name}\`` };
+      add({ path: [...path, name], message });
     } else {
       const found = path.reduce((inner, step) => (inner as Record<string, unknown> | undefined)?.[step], value);
-      add(path, valueFault(error, path, found, root));
+      add(valueFault(error, path, found, root));
     }
   }
   // A required field that is only misspelt is one mistake, not two.
-  const missing = new Set(
-    errors
-      .filter(({ keyword }) => keyword === 'required')
-      .map((error) => [...pathOf(error), String(error.params.missingProperty)].join('\0')),
-  );
-  for (const path of misspelt) if (missing.has(path.join('\0'))) faults.delete(path.join('\0'));
+  for (const id of misspelt) if (missing.has(id)) faults.delete(id);
   return [...faults.values()];
 }

@@ -27,6 +27,9 @@ export function childSchema(schema: JsonSchema | undefined, step: string | numbe
   return ownValue(schema?.properties, String(step)) ?? Object.values(schema?.patternProperties ?? {})[0];
 }
 
+export const schemaAt = (root: JsonSchema, path: string[]): JsonSchema | undefined =>
+  path.reduce<JsonSchema | undefined>(childSchema, root);
+
 export function pathOf({ instancePath }: ErrorObject): string[] {
   const steps = instancePath.split('/').slice(1);
   return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { SCENARIOS } from '#schemas/project/configs/master.schema.ts';
+import { SCENARIOS, type Scenario } from '#schemas/project/configs/master.schema.ts';
 import { linkedRepository } from '../../changelog/change.ts';
 import { appendEntry, entryText, replacePlaceholders, type NewEntry } from '../../changelog/edit.ts';
 import { pullRequestLink, type LinkRepository } from '../../changelog/links.ts';
@@ -27,11 +27,8 @@ function linkTo({ git }: Context, pr: number, document: Document | undefined, op
 /** The configs with new or changed points that no added entry names yet, and their scenarios where that saves jobs. */
 function unmeasured(change: Change): Pick<NewEntry, 'config-keys' | 'scenario-type'> {
   const { entries } = orThrow(changelogChange(change));
-  const isNamed = (key: string, scenario: string): boolean =>
-    entries.some(
-      (added) =>
-        keysOf(added, change.head).value?.includes(key) && scenariosOf(added).some((named) => named === scenario),
-    );
+  const isNamed = (key: string, scenario: Scenario): boolean =>
+    entries.some((added) => keysOf(added, change.head).value?.includes(key) && scenariosOf(added).includes(scenario));
   const open = fullDiff(change)
     .map(({ config, scenarios }) => ({ config, scenarios: scenarios.filter((scenario) => !isNamed(config, scenario)) }))
     .filter(({ scenarios }) => scenarios.length > 0);

@@ -17,17 +17,13 @@ function merged(file: string, stages: Stages, oursIsTarget: boolean): { bytes: U
     (bytes) => bytes && orThrow(Document.read(file, bytes)),
   );
   if (!ours || !theirs) throw new InputError(`one side deletes ${file}; resolve this conflict by hand`);
-  return mergeChangelogs(
-    oursIsTarget ? { ancestor, target: ours, branch: theirs } : { ancestor, target: theirs, branch: ours },
-  );
+  const [target, branch] = oursIsTarget ? [ours, theirs] : [theirs, ours];
+  return mergeChangelogs({ ancestor, target, branch });
 }
 
 /** Settles the changelog's conflict in a merge or a rebase, and stages the file. */
-export function resolveConflict(
-  context: Context,
-
-  { base, dryRun }: ResolveOptions,
-): { file: string; appended: number } {
+export function resolveConflict(context: Context, options: ResolveOptions): { file: string; appended: number } {
+  const { base, dryRun } = options;
   // The settings in the working tree may be in conflict themselves.
   const file = openProject(context, { settingsFrom: 'HEAD' }).changelogFile;
   const stages = context.git.merges.stages(file);
@@ -41,12 +37,8 @@ export function resolveConflict(
 }
 
 /** As git's merge driver: the result replaces the file `ours`. */
-export function driveMerge(
-  context: Context,
-
-  [ancestor, ours, theirs]: [string, string, string],
-  { base, dryRun }: ResolveOptions,
-): void {
+export function driveMerge(context: Context, files: [string, string, string], { base, dryRun }: ResolveOptions): void {
+  const [ancestor, ours, theirs] = files;
   const read = (file: string): Uint8Array => {
     const bytes = context.files.read(file);
     if (!bytes) throw new InputError(`there is no file ${file}`);

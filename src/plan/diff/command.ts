@@ -1,6 +1,5 @@
 import { FindingsError } from '../../core/failures.ts';
 import type { Context } from '../../ports/context.ts';
-import { childOf } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 import { openChange, type ChangeOptions } from '../open.ts';
 import { changesBeyond, diffChange, type ConfigDiff } from './diff.ts';
@@ -10,11 +9,8 @@ export function fullDiff(change: Change): ConfigDiff[] {
   const { configs, faults } = diffChange(change);
   const { head } = change;
   const unreadableRecipes = configs.flatMap(({ config }) => {
-    const node = head.masters.node(config);
-    const framework = childOf(node, 'framework');
-    const resolutions = head
-      .referencesOf(config)
-      .map((reference) => head.recipes.resolve(reference, framework?.kind === 'scalar' ? framework.text : ''));
+    const framework = head.masters.fieldText(config, 'framework') ?? '';
+    const resolutions = head.referencesOf(config).map((reference) => head.recipes.resolve(reference, framework));
     return resolutions.flatMap((resolution) => (resolution.state === 'unreadable' ? resolution.faults : []));
   });
   const all = [...(head.missingConfigs() ?? []), ...faults, ...unreadableRecipes];

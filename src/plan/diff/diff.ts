@@ -10,7 +10,6 @@ import { isMultiNode } from '../../matrix/row.ts';
 import { roleSettings } from '../../project/configs/entries.ts';
 import { RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
 import type { Project } from '../../project/project.ts';
-import { childOf, sameNodes } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 import { pointsOf, type Point } from './points.ts';
 import { touchedKeys } from './touched.ts';
@@ -50,11 +49,8 @@ function fieldsOf({ sourced: { row }, recipe }: Point): Map<string, string> {
       role['additional-settings'] && Object.fromEntries(roleSettings(role).map(({ name, value }) => [name, value])),
   });
   const roles = isMultiNode(row) ? { prefill: byName(row.prefill), decode: byName(row.decode) } : {};
-  return flatten(
-    { ...without(row, 'conc', 'exp-name', ...EVAL_FIELDS), ...roles, recipe: recipe?.content },
-    '',
-    new Map(),
-  );
+  const fields = { ...without(row, 'conc', 'exp-name', ...EVAL_FIELDS), ...roles, recipe: recipe?.content };
+  return flatten(fields, '', new Map());
 }
 
 function differences(before: Map<string, string>, after: Map<string, string>): string[] {
@@ -90,12 +86,10 @@ class Points {
   /** The points of every config that could have one in common with the config `key` of another revision. */
   identitiesLike(other: Project, key: string): Set<string> {
     const { masters } = this.project;
-    const fields = ['image', 'model', 'runner'].map((name) => ({ name, node: childOf(other.masters.node(key), name) }));
-    const alike = masters.keys.filter((candidate) => {
-      const block = masters.block(candidate);
-      const mentionsAll = fields.every(({ node }) => node?.kind === 'scalar' && block?.mayMention(node.text));
-      return mentionsAll && fields.every(({ name, node }) => sameNodes(childOf(block?.read().value, name), node));
-    });
+    const fields = ['image', 'model', 'runner'].map((name) => ({ name, text: other.masters.fieldText(key, name) }));
+    const alike = masters.keys
+      .filter((each) => fields.every(({ text }) => text !== undefined && masters.block(each)?.mayMention(text)))
+      .filter((each) => fields.every(({ name, text }) => masters.fieldText(each, name) === text));
     return new Set(alike.flatMap((candidate) => this.of(candidate).value ?? []).map(({ identity }) => identity));
   }
 
@@ -119,7 +113,7 @@ export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
   const [basePoints, headPoints] = [new Points(base), new Points(head)];
   for (const project of [base, head]) project.recipes.prefetch(keys.flatMap((key) => project.referencesOf(key)));
   const faults: Diagnostic[] = [...head.masters.faults];
-  const configs = keys.flatMap((key): ConfigDiff[] => {
+  const configs = keys.flatMap((key): ConfigDiff | [] => {
     const { value: after, error: unreadable = [] } = headPoints.of(key);
     faults.push(...unreadable);
     // A config may seem gone only because its file can't be read.
@@ -133,18 +127,16 @@ export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
     const gone = left.filter(({ identity }) => !stillThere?.has(identity));
     const fresh = came.filter(({ identity }) => !wasThere?.has(identity));
     const pairs = pair(gone, fresh);
-    return [
-      {
-        config: key,
-        added: fresh.length - pairs.length,
-        removed: gone.length - pairs.length,
-        changed: pairs.length,
-        unchanged: after.length - came.length,
-        moved: left.length - gone.length + came.length - fresh.length,
-        fields: [...new Set(pairs.flat())].sort(),
-        scenarios: SCENARIOS.filter((scenario) => fresh.some(({ sourced }) => sourced.located.scenario === scenario)),
-      },
-    ];
+    return {
+      config: key,
+      added: fresh.length - pairs.length,
+      removed: gone.length - pairs.length,
+      changed: pairs.length,
+      unchanged: after.length - came.length,
+      moved: left.length - gone.length + came.length - fresh.length,
+      fields: [...new Set(pairs.flat())].sort(),
+      scenarios: SCENARIOS.filter((scenario) => fresh.some(({ sourced }) => sourced.located.scenario === scenario)),
+    };
   });
   return { configs, faults: distinctFindings(faults) };
 }
@@ -159,7 +151,6 @@ export function isImageField(field: string): boolean {
 export function changesBeyond({ added, removed, fields }: ConfigDiff, allowed: readonly string[]): string[] {
   const covers = (name: string, field: string): boolean =>
     field === name || field.startsWith(`${name}.`) || (name === 'image' && isImageField(field));
-  return [...(added + removed > 0 ? ['conc'] : []), ...fields].filter(
-    (field) => !allowed.some((name) => covers(name, field)),
-  );
+  const changed = added + removed > 0 ? ['conc', ...fields] : fields;
+  return changed.filter((field) => !allowed.some((name) => covers(name, field)));
 }

@@ -1,18 +1,12 @@
 import path from 'node:path';
 import { canonical } from '../../core/digest.ts';
 import type { Project } from '../../project/project.ts';
-import { clusterLabel } from '../../project/runners/runners.ts';
-import { childOf } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 
 function runnerFacts({ runners: { value: runners } }: Project, label: string): string {
   if (!runners) return '';
-  const labels = [label, ...runners.clustersOf(label).map(clusterLabel)];
-  return canonical([
-    Boolean(runners.names(label)),
-    runners.nodeSizes(label),
-    labels.map((each) => runners.facts(each)),
-  ]);
+  const facts = [runners.facts(label), ...runners.clusterFacts(label)];
+  return canonical([Boolean(runners.names(label)), runners.nodeSizes(label), facts]);
 }
 
 /** The files in either revision's recipe folder that differ, from that folder. */
@@ -39,12 +33,10 @@ export function touchedKeys(change: Change, recipes = touchedRecipes(change)): s
   const suspects = new Set(head.masters.keysMentioning('../', ...recipes.map((name) => path.posix.basename(name))));
   const touched = head.masters.keys.filter((key) => {
     if (isRewritten(key, change)) return true;
-    const runner = sameRunners ? undefined : childOf(head.masters.node(key), 'runner');
-    if (runner?.kind === 'scalar' && runnerFacts(base, runner.text) !== runnerFacts(head, runner.text)) return true;
-    return (
-      suspects.has(key) &&
-      head.referencesOf(key).some((reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference))
-    );
+    const runner = sameRunners ? undefined : head.masters.fieldText(key, 'runner');
+    if (runner !== undefined && runnerFacts(base, runner) !== runnerFacts(head, runner)) return true;
+    const references = suspects.has(key) ? head.referencesOf(key) : [];
+    return references.some((reference) => base.recipes.stamp(reference) !== head.recipes.stamp(reference));
   });
   return [...touched, ...base.masters.keys.filter((key) => !head.masters.has(key))];
 }

@@ -14,7 +14,8 @@ export interface Violation {
 /** For one config; InferenceX's largest has under a hundred. */
 const MOST_POINTS = 5000;
 
-function pointCount({ entry: { 'conc-list': list, 'conc-start': start = 1, 'conc-end': end = 1 } }: LocatedEntry): number {
+function pointCount({ entry }: LocatedEntry): number {
+  const { 'conc-list': list, 'conc-start': start = 1, 'conc-end': end = 1 } = entry;
   return list?.length ?? Math.ceil(Math.log2(Math.max(1, end / start))) + 1;
 }
 

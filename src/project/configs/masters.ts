@@ -2,9 +2,10 @@ import { multiNodeValidator, singleNodeValidator, type Config } from '#schemas/p
 import { cached } from '../../core/collections.ts';
 import { distinctFindings, finding, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Result } from '../../core/failures.ts';
+import type { Validator } from '../../core/schema/validator.ts';
 import type { Block } from '../../yaml/blocks.ts';
 import type { Document } from '../../yaml/document.ts';
-import { childOf, nodeAt, type YamlNode } from '../../yaml/nodes.ts';
+import { childOf, nodeAt, scalarText, type YamlNode } from '../../yaml/nodes.ts';
 import { booleanIn } from '../../yaml/scalars.ts';
 import { readAs } from '../../yaml/typed.ts';
 import { crossFieldViolations } from './cross-field.ts';
@@ -18,23 +19,20 @@ export interface NamedConfig {
 
 /** Goes by the entries where `multinode` is unusable, so that one mistake in it is not reported in every entry. */
 function looksMultiNode(node: YamlNode | undefined): { declared?: boolean; written?: boolean } {
-  const flag = childOf(node, 'multinode');
   const scenarios = childOf(node, 'scenarios');
   const first = scenarios?.kind === 'map' ? [...scenarios.pairs.values()][0]?.value : undefined;
   const entry = nodeAt(first, [0, 'search-space', 0]);
   const hasRoles = ['prefill', 'decode', 'worker'].some((role) => childOf(entry, role));
   return {
-    declared: flag?.kind === 'scalar' ? booleanIn(flag.text.trim()) : undefined,
+    declared: booleanIn(scalarText(childOf(node, 'multinode'))?.trim() ?? ''),
     written: hasRoles === Boolean(childOf(entry, 'tp')) ? undefined : hasRoles,
   };
 }
 
 function readConfig(document: Document, key: string): Result<Config> {
   const { declared, written } = looksMultiNode(document.located([key]));
-  const read: Result<Config> =
-    (written ?? declared)
-      ? readAs(document, [key], multiNodeValidator, 'config/schema')
-      : readAs(document, [key], singleNodeValidator, 'config/schema');
+  const validator: Validator<Config> = (written ?? declared) ? multiNodeValidator : singleNodeValidator;
+  const read = readAs(document, [key], validator, 'config/schema');
   const faults = [...document.repeatedKeys(key), ...(read.error ?? [])];
   if (declared !== undefined && written !== undefined && declared !== written) {
     const message = written
@@ -94,6 +92,11 @@ export class Masters {
     return this.block(key)?.read().value;
   }
 
+  /** A top-level field of a config that may not be valid, as it was typed. */
+  fieldText(key: string, field: string): string | undefined {
+    return scalarText(childOf(this.node(key), field));
+  }
+
   /** Whether another revision has this config with the same values. */
   isSameIn(other: Masters, key: string): boolean {
     return this.block(key)?.equals(other.block(key)) ?? !other.has(key);
@@ -126,15 +129,10 @@ export class Masters {
         en: `\`${key}\` is also defined in ${other.file}, so it is unclear which would run`,
         zh: `\`${key}\` 在 ${other.file} 中也有定义，无法确定运行哪一个`,
       };
-      return {
-        error: [
-          finding('config/duplicate', document.place([key]), message, { config: key, related: [other.place([key])] }),
-        ],
-      };
+      const details = { config: key, related: [other.place([key])] };
+      return { error: [finding('config/duplicate', document.place([key]), message, details)] };
     }
-    const { value: config, error: faults } = readConfig(document, key);
-    return config
-      ? { value: { key, config, document } }
-      : { error: faults.map((fault) => ({ ...fault, config: key })) };
+    const { value: config, error } = readConfig(document, key);
+    return config ? { value: { key, config, document } } : { error: error.map((fault) => ({ ...fault, config: key })) };
   }
 }

@@ -3,7 +3,7 @@ import { digestOf } from '../../core/digest.ts';
 import type { Result } from '../../core/failures.ts';
 import { isMap, mergeOver, setKey, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { Document } from '../../yaml/document.ts';
-import { childOf, type Path } from '../../yaml/nodes.ts';
+import { childOf, scalarText, type Path } from '../../yaml/nodes.ts';
 import { valueOf } from '../../yaml/scalars.ts';
 
 /** Which variant of a bundle is meant: a block over `base`, and for a zipped block, which item of its lists. */
@@ -112,8 +112,7 @@ export class Recipe {
   /** A scalar as it was typed: `1.10` stays `1.10`. */
   text(...keys: string[]): string | undefined {
     const value = this.get(...keys);
-    const node = value === undefined || value === null ? undefined : this.document.located(this.pathOf(keys));
-    return node?.kind === 'scalar' ? node.text : undefined;
+    return value === undefined || value === null ? undefined : scalarText(this.document.located(this.pathOf(keys)));
   }
 
   place(...keys: string[]): Place {

@@ -96,11 +96,8 @@ export class Recipes {
   }
 
   /** Why a reference in `document` gives no recipe. */
-  faults(
-    { reference, written: recipe, path: at }: EntryRecipe,
-    resolution: Resolution,
-    document: Document,
-  ): Diagnostic[] {
+  faults(used: EntryRecipe, resolution: Resolution, document: Document): Diagnostic[] {
+    const { reference, written: recipe, path: at } = used;
     const place = document.place(at);
     const { file, selector = '' } = this.locate(reference);
     if (resolution.state === 'unreadable') return resolution.faults;
@@ -109,11 +106,9 @@ export class Recipes {
         en: `${file} has no variant \`${selector}\`, so the job would fail at launch`,
         zh: `${file} 中没有变体 \`${selector}\`，任务启动时就会失败`,
       };
-      const hint =
-        suggestion(selector, resolution.file.selectors) ??
-        (resolution.file.selectors.length > 0
-          ? undefined
-          : { en: 'the file is not a bundle; drop the selector', zh: '该文件不含变体；请去掉选择器' });
+      const { selectors } = resolution.file;
+      const notABundle = { en: 'the file is not a bundle; drop the selector', zh: '该文件不含变体；请去掉选择器' };
+      const hint = selectors.length > 0 ? suggestion(selector, selectors) : notABundle;
       return [finding('recipe/missing', place, message, { hint, recipe })];
     }
     if (resolution.state !== 'no-file') return [];
@@ -129,13 +124,7 @@ export class Recipes {
           zh: `本仓库中没有 ${file}，因此未作检查；除非启动器能在别处找到它，否则任务会失败`,
         }
       : { en: `${file} does not exist, so the job would fail at launch`, zh: `${file} 不存在，任务启动时就会失败` };
-    return [
-      finding('recipe/missing', place, message, {
-        hint,
-        recipe,
-        severity: elsewhere ? 'warning' : undefined,
-      }),
-    ];
+    return [finding('recipe/missing', place, message, { hint, recipe, severity: elsewhere ? 'warning' : undefined })];
   }
 
   /** A slip is in the name or in the folder, and comparing with every recipe would take longer than the check. */
@@ -144,9 +133,8 @@ export class Recipes {
     const keysOf = (known: string): [string, string][] =>
       [path.posix.dirname(known), path.posix.basename(known)].map((part) => [part.toLowerCase(), known]);
     const byPart = (this.byPart ??= groupBy(this.tree.list(this.folder).flatMap(keysOf), ([part]) => part));
-    const near = [dir, base]
-      .flatMap((part) => byPart.get(part) ?? [])
-      .map(([, known]) => known.slice(this.folder.length));
+    const candidates = [dir, base].flatMap((part) => byPart.get(part) ?? []);
+    const near = candidates.map(([, known]) => known.slice(this.folder.length));
     return suggestion(file.slice(this.folder.length), near);
   }
 

@@ -27,7 +27,15 @@ function count(value: Value | undefined): number | undefined {
   return typeof number === 'number' && Number.isInteger(number) && number >= 0 ? number : undefined;
 }
 
-function role(recipe: Recipe, gpus: string[], workers: string[], nodes: string[]): RecipeRole {
+const isSchema2 = (recipe: Recipe): boolean => count(recipe.get('schema')) === 2;
+
+/** Reads a role from `roles` in schema 2, and from `resources` in schema 1. */
+function readRole(recipe: Recipe, name: string): RecipeRole {
+  const field = (key: string, schema1Key: string): string[] =>
+    isSchema2(recipe) ? ['roles', name, key] : ['resources', schema1Key];
+  const gpus = field('gpus', `gpus_per_${name}`);
+  const workers = field('workers', `${name}_workers`);
+  const nodes = field('nodes', `${name}_nodes`);
   const at = (keys: string[]): number | undefined => count(recipe.get(...keys));
   const found = { nodes: at(nodes), workers: at(workers), gpusPerWorker: at(gpus), fields: [gpus, workers, nodes] };
   const perNode = at(['resources', 'gpus_per_node']) ?? DEFAULT_GPUS_PER_NODE;
@@ -37,38 +45,26 @@ function role(recipe: Recipe, gpus: string[], workers: string[], nodes: string[]
 
 function rolesOf(recipe: Recipe): RecipeRole[] {
   const roles = recipe.get('roles');
-  const isSchema2 = count(recipe.get('schema')) === 2;
-  const named = (name: string): RecipeRole =>
-    isSchema2
-      ? role(recipe, ['roles', name, 'gpus'], ['roles', name, 'workers'], ['roles', name, 'nodes'])
-      : role(
-          recipe,
-          ['resources', `gpus_per_${name}`],
-          ['resources', `${name}_workers`],
-          ['resources', `${name}_nodes`],
-        );
-  const agg = named('agg');
+  const agg = readRole(recipe, 'agg');
   const schema1Names = agg.nodes || agg.workers ? ['agg'] : ['prefill', 'decode'];
-  const names = isSchema2 ? Object.keys(isMap(roles) ? roles : {}) : schema1Names;
+  const names = isSchema2(recipe) ? Object.keys(isMap(roles) ? roles : {}) : schema1Names;
   return names.map((name) => {
-    const found = named(name);
+    const found = readRole(recipe, name);
     // A decode role without nodes of its own shares those of prefill.
-    if (name === 'decode' && !found.nodes) found.gpusPerWorker ??= named('prefill').gpusPerWorker;
+    if (name === 'decode' && !found.nodes) found.gpusPerWorker ??= readRole(recipe, 'prefill').gpusPerWorker;
     return found;
   });
 }
 
 function extraNodes(recipe: Recipe): number {
   const etcd = recipe.get('infra', 'etcd_nats_dedicated_node') === true;
-  if (count(recipe.get('schema')) !== 2) return Number(etcd);
+  if (!isSchema2(recipe)) return Number(etcd);
   const listed = recipe.get('services') ?? [];
   const services = Array.isArray(listed) ? listed : Object.values(isMap(listed) ? listed : {});
   const parts = [recipe.get('frontend'), recipe.get('benchmark'), ...services];
   const dedicated = parts.some((part) => valueAt(part, 'placement', 'node') === 'dedicated');
-  return services.reduce<number>(
-    (sum, service) => sum + (count(valueAt(service, 'nodes')) ?? 0),
-    Number(etcd || dedicated),
-  );
+  const serviceNodes = services.reduce<number>((sum, service) => sum + (count(valueAt(service, 'nodes')) ?? 0), 0);
+  return serviceNodes + Number(etcd || dedicated);
 }
 
 /** The nodes and GPUs that a recipe of either schema asks for. */

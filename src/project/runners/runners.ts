@@ -45,6 +45,11 @@ export class Runners {
     return { ...ownValue(this.file.hardware, label), ...ownValue(this.file.clusters, clusterId(label) ?? '') };
   }
 
+  /** The facts of each cluster that this label reaches. */
+  clusterFacts(label: string): Cluster[] {
+    return this.clustersOf(label).map((id) => this.facts(clusterLabel(id)));
+  }
+
   /** The label's own `gpus-per-node`, else the distinct values in its family: `b200` for `b200-multinode`. */
   nodeSizes(label: string): number[] {
     const own = this.facts(label)['gpus-per-node'];

@@ -14,11 +14,10 @@ const variablesIn = ({ env }: Settings['launch'], scope: Scope): Variables => ({
 
 /** The variables of `launch.env` for one kind of job. A value that only the preset chose gives way to the runner's own. */
 export function variablesFor({ launch, preset }: Settings, scope: Scope, ofRunner: Variables): Variables {
-  const [variables, shipped] = [variablesIn(launch, scope), variablesIn(PRESET_SETTINGS[preset].launch, scope)];
-  return without(
-    variables,
-    ...Object.keys(shipped).filter((name) => ofRunner[name] && variables[name] === shipped[name]),
-  );
+  const variables = variablesIn(launch, scope);
+  const ofPreset = variablesIn(PRESET_SETTINGS[preset].launch, scope);
+  const overridden = Object.keys(ofPreset).filter((name) => ofRunner[name] && variables[name] === ofPreset[name]);
+  return without(variables, ...overridden);
 }
 
 /**

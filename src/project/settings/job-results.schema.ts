@@ -1,5 +1,5 @@
 import Type, { type TEnum, type TNumber } from 'typebox';
-import { fields, flag, InsidePath, Name, section, Words } from '../../core/schema/define.ts';
+import { fields, flag, InsidePath, mapOf, Name, section, Words } from '../../core/schema/define.ts';
 
 const Score = Type.Number({ minimum: 0, maximum: 1 });
 const share = (description: string, value: number): TNumber => Type.With(Score, { default: value, description });
@@ -47,11 +47,10 @@ export const jobResultFields = {
         },
         'What happens to a result that disagrees with its planned point',
       ),
-      'score-floors': Type.Record(Type.String(), Score, {
-        default: {},
-        description:
-          'By eval task, or by `<model prefix>/<task>`: the lowest score that passes. `*` and `?` work. gsm8k has 0.9',
-      }),
+      'score-floors': mapOf(
+        Score,
+        'By eval task, or by `<model prefix>/<task>`: the lowest score that passes. `*` and `?` work. gsm8k has 0.9',
+      ),
       evals: section(
         {
           'exact-match-floor': Type.Optional(
@@ -80,10 +79,10 @@ export const jobResultFields = {
           }),
           'if-present': flag('Where the repository lacks the script, go without it, unless it must pass'),
           'must-pass': flag('Its failure fails the job, and is not only a warning'),
-          'variable-files': Type.Record(Type.String(), InsidePath, {
-            default: {},
-            description: "By variable: a file in the job's workspace whose first line it gets, unless the job has it",
-          }),
+          'variable-files': mapOf(
+            InsidePath,
+            "By variable: a file in the job's workspace whose first line it gets, unless the job has it",
+          ),
         },
         'How `results.process` runs',
       ),

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { fields, Name, section, Size, Words } from '../../core/schema/define.ts';
+import { fields, flag, mapOf, Name, nameList, section, Size, Words } from '../../core/schema/define.ts';
 import { OWN_VARIABLES, type Variables } from '../variables.ts';
 
 const variables = {
@@ -96,10 +96,10 @@ export const launchFields = {
           'Variables that jobs get, and whose values are hidden in logs. `init` writes them into the workflows',
       }),
       'pass-env': Type.Array(Passed, { default: [], description: "More of the runner's variables that jobs get" }),
-      keep: Type.Array(Name, {
-        default: ['**/*.{log,out,err}', '*.{csv,jsonl}'],
-        description: "Patterns for the files, beside results, that are kept from a job's workspace",
-      }),
+      keep: nameList("Patterns for the files, beside results, that are kept from a job's workspace", [
+        '**/*.{log,out,err}',
+        '*.{csv,jsonl}',
+      ]),
       retries: Type.Integer({
         minimum: 0,
         maximum: 2,
@@ -118,17 +118,13 @@ export const launchFields = {
         default: 5,
         description: 'The time between two calls of `squeue`',
       }),
-      'cancel-by-runner-name': Type.Boolean({
-        default: false,
-        description: "The `process` driver's command submits Slurm jobs named as the runner; cancel them when it ends",
-      }),
+      'cancel-by-runner-name': flag(
+        "The `process` driver's command submits Slurm jobs named as the runner; cancel them when it ends",
+      ),
     },
     'How jobs start, where `clusters` says nothing else',
   ),
-  clusters: Type.Record(Type.String(), ClusterSettings, {
-    default: {},
-    description: 'How each cluster of the runners file is used, by its id',
-  }),
+  clusters: mapOf(ClusterSettings, 'How each cluster of the runners file is used, by its id'),
   capacity: section(
     {
       'threshold-percent': Type.Number({
@@ -144,11 +140,8 @@ export const launchFields = {
         description: "How long a workflow's gate waits for a busy cluster",
       }),
       telemetry: Type.Optional(Type.With(Name, { description: 'The URL or file of the telemetry' })),
-      'telemetry-ids': Type.Record(Type.String(), Name, {
-        default: {},
-        description: "The telemetry's name for a cluster, where it differs from the id",
-      }),
-      'show-counts': Type.Boolean({ default: false, description: 'Node counts may appear in logs and comments' }),
+      'telemetry-ids': mapOf(Name, "The telemetry's name for a cluster, where it differs from the id"),
+      'show-counts': flag('Node counts may appear in logs and comments'),
     },
     'The capacity gate',
   ),

@@ -1,6 +1,6 @@
 import Type, { type TString } from 'typebox';
 import { RULES } from '../../core/rules.ts';
-import { fields, flag, InsidePath, Name, section, Size } from '../../core/schema/define.ts';
+import { fields, flag, InsidePath, mapOf, Name, nameList, section, Size } from '../../core/schema/define.ts';
 
 const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
 const Severity = Type.Optional(Type.Enum(['error', 'warning', 'notice']));
@@ -42,10 +42,7 @@ export const planningFields = {
     {
       root: path('The folder of the recipes', 'recipes/'),
       'may-be-external': flag('A recipe may live in another repository, so a missing file is only a warning'),
-      'foreign-frameworks': Type.Array(Name, {
-        default: [],
-        description: "Frameworks whose recipes are not srt-slurm's",
-      }),
+      'foreign-frameworks': nameList("Frameworks whose recipes are not srt-slurm's"),
     },
     'How CONFIG_FILE is resolved',
   ),
@@ -65,34 +62,27 @@ export const planningFields = {
     {
       'seq-len': Type.With(Name, { default: '8k1k', description: 'The fixed scenario that is evaluated' }),
       'min-conc': Type.With(Size, { default: 16, description: 'The lowest concurrency that is picked by default' }),
-      'vendor-suites': Type.Record(
-        Type.String(),
+      'vendor-suites': mapOf(
         fields({
           framework: Type.With(Name, { description: "The rows' `eval-framework`" }),
           suite: Type.With(Name, { description: "The rows' `eval-suite`" }),
         }),
-        {
-          default: {},
-          description: 'By model prefix: a suite that every agentic row of the model runs',
-        },
+        'By model prefix: a suite that every agentic row of the model runs',
       ),
     },
     'Which rows are evaluated',
   ),
   labels: section(
     {
-      primary: Type.Record(Type.String(), PrimaryLabel, { default: {}, description: 'Labels that start a sweep' }),
-      modifiers: Type.Record(Type.String(), ModifierLabel, { default: {}, description: 'Labels that adjust one' }),
+      primary: mapOf(PrimaryLabel, 'Labels that start a sweep'),
+      modifiers: mapOf(ModifierLabel, 'Labels that adjust one'),
     },
     'The label table. Labels are added to the usual ones; set one to null to remove it',
   ),
   jobs: section(
     {
       'time-limit-minutes': Type.With(Size, { default: 480, description: 'For jobs whose recipe sets no limit' }),
-      'runner-labels': Type.Array(Name, {
-        default: [],
-        description: "Labels that jobs ask for beside the row's runner",
-      }),
+      'runner-labels': nameList("Labels that jobs ask for beside the row's runner"),
       'background-prefix': Type.String({
         default: 'klaud | ',
         description: 'Starts the job names of a run that is marked as background work',
@@ -119,7 +109,7 @@ export const planningFields = {
         Object.fromEntries(Object.keys(RULES).map((rule) => [rule, Severity])),
         'Another severity, by rule id',
       ),
-      'ephemeral-registries': Type.Array(Name, { default: ['ttl.sh'], description: 'Registries that expire images' }),
+      'ephemeral-registries': nameList('Registries that expire images', ['ttl.sh']),
     },
     'The rules of `check`',
   ),

@@ -1,22 +1,17 @@
 import Type from 'typebox';
-import { Name, section } from '../../core/schema/define.ts';
+import { flag, mapOf, Name, nameList, section } from '../../core/schema/define.ts';
 
 export const pullRequestFields = {
   'pull-requests': section(
     {
-      'drafts-sweep': Type.Boolean({ default: true, description: 'A labelled draft is swept' }),
-      'sweep-on-merge': Type.Boolean({
-        default: true,
-        description: 'A push to the default branch that reuses no results is swept',
-      }),
+      'drafts-sweep': flag('A labelled draft is swept', true),
+      'sweep-on-merge': flag('A push to the default branch that reuses no results is swept', true),
     },
     'How pull requests start sweeps',
   ),
-  'reuse-paths': Type.Array(Name, {
-    default: [],
-    description:
-      "Files beside the jobs' launch scripts that shape results, as .gitignore patterns from the project root. A change to one after a sweep needs a new reuse command",
-  }),
+  'reuse-paths': nameList(
+    "Files beside the jobs' launch scripts that shape results, as .gitignore patterns from the project root. A change to one after a sweep needs a new reuse command",
+  ),
   ingest: section(
     {
       repository: Type.Optional(
@@ -32,10 +27,10 @@ export const pullRequestFields = {
   ),
   'sign-off': section(
     {
-      teams: Type.Record(Type.String(), Type.Array(Name), {
-        default: {},
-        description: 'The logins behind a team or an e-mail address in CODEOWNERS, such as `acme/gpu: [login]`',
-      }),
+      teams: mapOf(
+        Type.Array(Name),
+        'The logins behind a team or an e-mail address in CODEOWNERS, such as `acme/gpu: [login]`',
+      ),
     },
     "The code owners' sign-off",
   ),

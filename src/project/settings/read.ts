@@ -2,8 +2,7 @@ import path from 'node:path';
 import { PRESET_SETTINGS, settingsValidator, type Settings } from '#schemas/project/settings/settings.schema.ts';
 import type { Result } from '../../core/failures.ts';
 import { isMap, mergeOver, valueAt } from '../../core/values.ts';
-import { Document } from '../../yaml/document.ts';
-import { readAs } from '../../yaml/typed.ts';
+import { readFileAs } from '../../yaml/typed.ts';
 import { PRESET_NAMES, presetValues, type PresetName } from '../presets/table.ts';
 import type { Tree } from '../tree.ts';
 import { withoutOverriddenVariables } from './environment.ts';
@@ -25,16 +24,9 @@ export function readSettings(tree: Tree, preset?: PresetName): Result<Settings> 
   const file = findSettingsFile(tree);
   const bytes = file === undefined ? undefined : tree.read(file);
   if (file === undefined || !bytes) return { value: presetSettings(preset ?? 'default') };
-  const { value: document, error: faults } = Document.read(file, bytes);
-  if (!document) return { error: faults };
-
-  const read = readAs(document, [], settingsValidator, 'config/schema', (written) => {
+  return readFileAs(file, bytes, settingsValidator, (written) => {
     const chosen = preset ?? PRESET_NAMES.find((name) => name === valueAt(written, 'preset')) ?? 'default';
-    return mergeOver(
-      withoutOverriddenVariables(presetValues(chosen), written),
-      preset && isMap(written) ? { ...written, preset } : written,
-    );
+    const base = withoutOverriddenVariables(presetValues(chosen), written);
+    return mergeOver(base, preset && isMap(written) ? { ...written, preset } : written);
   });
-  const all = [...document.repeatedKeys(), ...(read.error ?? [])];
-  return all.length > 0 ? { error: all } : read;
 }

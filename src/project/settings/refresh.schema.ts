@@ -1,19 +1,13 @@
 import Type, { type TNumber } from 'typebox';
-import { Name, section, Size } from '../../core/schema/define.ts';
+import { flag, Name, nameList, section, Size } from '../../core/schema/define.ts';
 
 const days = (description: string): TNumber => Type.Number({ minimum: 0, default: 7, description });
 
 export const refreshFields = {
   refresh: section(
     {
-      configs: Type.Array(Name, {
-        default: [],
-        description: 'Keys or patterns of the configs that get a pull request when their image has a newer release',
-      }),
-      pin: Type.Boolean({
-        default: false,
-        description: 'Add a digest to every new image, not only where the old one had one',
-      }),
+      configs: nameList('Keys or patterns of the configs that get a pull request when their image has a newer release'),
+      pin: flag('Add a digest to every new image, not only where the old one had one'),
       'max-open': Type.With(Size, { default: 3, description: 'No candidate is started while this many are open' }),
       'max-repairs': Type.Integer({ minimum: 0, default: 5, description: 'Repair commits that get a smoke run' }),
       'patience-days': days('A candidate is closed when one commit has been stuck for this long'),

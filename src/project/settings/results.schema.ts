@@ -1,5 +1,5 @@
 import Type, { type TNumber, type TObject, type TOptional, type TString } from 'typebox';
-import { fields, Name, section } from '../../core/schema/define.ts';
+import { fields, mapOf, Name, section } from '../../core/schema/define.ts';
 
 const address = (description: string): TOptional<TString> =>
   Type.Optional(Type.String({ pattern: '^https?://[^\\s<>()]+$', description }));
@@ -40,14 +40,8 @@ export const resultFields = {
         description: "Where actions/report finds a baseline: the default branch's earlier sweeps, or the public API",
       }),
       api: address('The address of the public API, up to but without `/benchmarks`'),
-      'model-names': Type.Record(Type.String(), Name, {
-        default: {},
-        description: "By model prefix: the API's display name",
-      }),
-      'framework-names': Type.Record(Type.String(), Name, {
-        default: {},
-        description: "By framework: the API's name for it, where that differs",
-      }),
+      'model-names': mapOf(Name, "By model prefix: the API's display name"),
+      'framework-names': mapOf(Name, "By framework: the API's name for it, where that differs"),
       warn: thresholds('A point that is worse by more than this is marked', { throughput: 5, latency: 10, score: 2 }),
       fail: thresholds('A point that is worse by more than this fails the sweep'),
     },
@@ -55,10 +49,10 @@ export const resultFields = {
   ),
   triage: section(
     {
-      signatures: Type.Record(Type.String(), Signature, {
-        default: {},
-        description: "By id: this site's causes, tried before the built-in ones. A built-in id is replaced",
-      }),
+      signatures: mapOf(
+        Signature,
+        "By id: this site's causes, tried before the built-in ones. A built-in id is replaced",
+      ),
     },
     'How failed jobs get a cause',
   ),

@@ -1,24 +1,19 @@
 import Type from 'typebox';
-import { section } from '../../core/schema/define.ts';
+import { flag, mapOf, section } from '../../core/schema/define.ts';
 
 export const workflowFields = {
   checkout: section(
     {
-      submodules: Type.Boolean({
-        default: true,
-        description: 'With its submodules, at any depth. Private ones need the secret SWEEPGATE_CHECKOUT_TOKEN',
-      }),
-      lfs: Type.Boolean({ default: false, description: 'With its Git LFS files; the runners then need `git-lfs`' }),
+      submodules: flag(
+        'With its submodules, at any depth. Private ones need the secret SWEEPGATE_CHECKOUT_TOKEN',
+        true,
+      ),
+      lfs: flag('With its Git LFS files; the runners then need `git-lfs`'),
     },
     'How a job checks out the measured commit',
   ),
-  'secret-names': Type.Record(
-    Type.String(),
+  'secret-names': mapOf(
     Type.String({ pattern: '^([A-Za-z_]\\w*)?$', description: "A secret's name: letters, digits and `_`" }),
-    {
-      default: {},
-      description:
-        "By a secret's name here: its name on GitHub, where that differs. `init` writes it into the workflows. For one of `launch.secrets`, `''` leaves it to the runner's environment",
-    },
+    "By a secret's name here: its name on GitHub, where that differs. `init` writes it into the workflows. For one of `launch.secrets`, `''` leaves it to the runner's environment",
   ),
 };
