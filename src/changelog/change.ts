@@ -52,7 +52,7 @@ function notAList(document: Document): Diagnostic {
   return finding('changelog/schema', document.place([]), message);
 }
 
-/** Repeated keys that the change brought. They mostly mean two entries run into one, so neither can be trusted. */
+/** Repeated keys that the change added. They usually mean that two entries were joined, so neither can be trusted. */
 function newRepeats(base: Document | undefined, head: Document, { kept }: EntryChanges): Diagnostic[] {
   return itemsOf(head).flatMap((item, index) => {
     const before = kept.get(index);

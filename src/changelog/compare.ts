@@ -28,8 +28,8 @@ export function itemsOf(document: Document | undefined): Block[] {
   return document?.kind === 'list' ? [...document.blocks.values()] : [];
 }
 
-/** Whether a text reads as these entries in this order. Every edit is held to it before it is written. */
-export function holdsExactly(text: string, entries: Block[]): boolean {
+/** Whether a text reads as these entries in this order. Every edit is checked with this before it is written. */
+export function hasExactEntries(text: string, entries: Block[]): boolean {
   const { value: document } = Document.read('', Buffer.from(text));
   if (!document) return false;
   const items = itemsOf(document);
@@ -51,7 +51,7 @@ function differingFields(before: Value, after: Value): string[] {
   return [...fields].filter((field) => canonical(before[field] ?? null) !== canonical(after[field] ?? null));
 }
 
-/** Compares by value, wherever entries stand. An entry that keeps two of its three main fields is the same one, altered. */
+/** Compares by value, in any order. An entry that keeps two of its three main fields counts as altered. */
 export function compareEntries(base: Block[], head: Block[]): EntryChanges {
   const kept = new Map<number, number>();
   while (kept.size < base.length && base[kept.size]?.equals(head[kept.size])) kept.set(kept.size, kept.size);
@@ -63,13 +63,13 @@ export function compareEntries(base: Block[], head: Block[]): EntryChanges {
     });
   const [olds, news] = [rest(base), rest(head)];
 
-  const unclaimed = groupBy(olds, ({ value }) => canonical(value));
+  const unmatchedOlds = groupBy(olds, ({ value }) => canonical(value));
   const unmatched = news.filter(({ index, value }) => {
-    const old = unclaimed.get(canonical(value))?.shift();
+    const old = unmatchedOlds.get(canonical(value))?.shift();
     if (old) kept.set(index, old.index);
     return !old;
   });
-  const gone = new Set([...unclaimed.values()].flat().sort((a, b) => a.index - b.index));
+  const gone = new Set([...unmatchedOlds.values()].flat().sort((a, b) => a.index - b.index));
 
   const added: number[] = [];
   const altered: Alteration[] = [];

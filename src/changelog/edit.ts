@@ -8,7 +8,7 @@ import { compose } from '../yaml/compose.ts';
 import type { Document } from '../yaml/document.ts';
 import { editedBytes, replaceScalar } from '../yaml/edit.ts';
 import { linkOf, type ChangelogChange } from './change.ts';
-import { holdsExactly, itemsOf } from './compare.ts';
+import { hasExactEntries, itemsOf } from './compare.ts';
 import type { ChangelogEntry } from './entry.schema.ts';
 import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';
 import { linkTarget, type LinkRepository } from './links.ts';
@@ -39,7 +39,7 @@ export function appendEntry(document: Document | undefined, entry: NewEntry): Ui
   const lineBreak = lineBreakOf(old);
   const block = entryText(entry);
   const text = withBlocks(old, [restyled(block, '', layout?.indent ?? '', lineBreak)], lineBreak);
-  if (!layout || !holdsExactly(text, [...itemsOf(document), ...blocksOfNode(compose(block).value?.root).values()])) {
+  if (!layout || !hasExactEntries(text, [...itemsOf(document), ...blocksOfNode(compose(block).value?.root).values()])) {
     const file = document?.file ?? 'the changelog';
     throw new InputError(`an entry can't be appended to ${file} without changing what it says; add it by hand`);
   }

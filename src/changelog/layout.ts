@@ -3,9 +3,9 @@ import type { Document } from '../yaml/document.ts';
 /** A changelog's text, cut between its entries. Joined again, the parts are the text. */
 export interface Layout {
   header: string;
-  /** One an entry: the comment lines directly above it, the entry, and the lines up to the next. */
+  /** One block for each entry: the comment lines directly above it, the entry, and the lines up to the next. */
   blocks: string[];
-  /** What stands before each entry's dash. */
+  /** The whitespace before each entry's dash. */
   indent: string;
 }
 

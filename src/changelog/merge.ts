@@ -3,7 +3,7 @@ import { InputError } from '../core/failures.ts';
 import type { Block } from '../yaml/blocks.ts';
 import type { Document } from '../yaml/document.ts';
 import { linkOf } from './change.ts';
-import { compareEntries, holdsExactly, itemsOf } from './compare.ts';
+import { compareEntries, hasExactEntries, itemsOf } from './compare.ts';
 import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';
 
 export interface Sides {
@@ -17,7 +17,7 @@ const trailingSpace = (block: string): string => block.slice(block.trimEnd().len
 
 /**
  * The target's file, then the entries that the branch added. What the branch did to older entries is carried over
- * too, as when a later commit of a rebase fills in its own link; `check` judges whether that was allowed.
+ * too, as when a later commit of a rebase fills in its own link; `check` decides whether that was allowed.
  */
 export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: Uint8Array; appended: number } {
   const [into, from] = [layoutOf(target), layoutOf(branch)];
@@ -42,12 +42,12 @@ export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: U
     }
   }
 
-  // An entry that both sides added, as after a cherry-pick, stands once.
+  // An entry that both sides added, as after a cherry-pick, is kept once.
   const nodes = (items: Block[], indexes: number[]): Block[] => indexes.flatMap((index) => items[index] ?? []);
   const { kept: shared } = compareEntries(nodes(ours, onTarget.added), nodes(theirs, onBranch.added));
   const added = onBranch.added.filter((_, position) => !shared.has(position));
   const text = withBlocks(into.header + merged.map(({ block }) => block).join(''), added.map(blockOf), lineBreak);
-  if (!holdsExactly(text, [...merged.flatMap(({ item }) => item ?? []), ...nodes(theirs, added)])) {
+  if (!hasExactEntries(text, [...merged.flatMap(({ item }) => item ?? []), ...nodes(theirs, added)])) {
     throw byHand('joining the sides would change what an entry says');
   }
   return { bytes: encode(text, target.encoding), appended: added.length };

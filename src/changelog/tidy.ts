@@ -1,11 +1,11 @@
 import type { Fix } from '../core/diagnostic.ts';
 import type { ChangelogChange } from './change.ts';
-import { holdsExactly } from './compare.ts';
+import { hasExactEntries } from './compare.ts';
 import { layoutOf, lineBreakOf, restyled, withBlocks } from './layout.ts';
 
 export const differsInSpaceOnly = (a: string, b: string): boolean => a.replace(/\s+/g, '') === b.replace(/\s+/g, '');
 
-/** One edit for the stretch in which two texts differ. */
+/** One edit for the range in which two texts differ. */
 function editBetween(text: string, wanted: string): Fix['edits'] {
   let start = 0;
   let end = 0;
@@ -38,7 +38,7 @@ export function tidyFix({ base, head, added, kept }: ChangelogChange): Fix | und
   // A tab inside a description is part of what it says, and has to stay.
   const tidied = [newBlocks.map((block) => block.replace(/[ \t]+(?=\r?$)/gm, '').replaceAll('\t', ' ')), newBlocks]
     .map((blocks) => withLineBreak(withBlocks(oldText, blocks, lineBreak)))
-    .find((text) => holdsExactly(text, entries));
+    .find((text) => hasExactEntries(text, entries));
   if (tidied === undefined || tidied === head.source.text) return undefined;
   const edits = editBetween(head.source.text, tidied);
   return { description: 'Put the added entries after the old text, as it was', edits };

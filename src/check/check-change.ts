@@ -15,17 +15,17 @@ import { CHANGELOG_RULES } from './rules/table.ts';
 
 export interface RuleOptions extends LinkContext {
   labels?: string[];
-  /** Judge every config, not only those that the change touches. */
+  /** Check every config, not only those that the change touches. */
   all?: boolean;
 }
 
 export interface CheckResult {
-  /** As the rules give them; `finalizeDiagnostics` makes them fit to show. */
+  /** As the rules give them; `finalizeDiagnostics` prepares them for output. */
   diagnostics: Diagnostic[];
   diff: Diff;
   /** Absent where the jobs can't be worked out. */
   plan?: Plan;
-  /** The valid configs that were judged. */
+  /** The valid configs that were checked. */
   configs: NamedConfig[];
 }
 

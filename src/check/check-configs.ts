@@ -10,7 +10,7 @@ import { applyRules } from './rules/rule.ts';
 import { checkLabel } from './rules/runner-label.ts';
 import { CONFIG_RULES, RECIPE_RULES } from './rules/table.ts';
 
-/** An invalid config's image and label can still be judged, unless they are what is wrong with it. */
+/** An invalid config's image and label can still be checked, unless they are the invalid fields. */
 function checkInvalid(key: string, faults: Diagnostic[], project: Project, base: Project): Diagnostic[] {
   const document = project.masters.documentOf(key);
   if (!document) return [];

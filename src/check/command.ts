@@ -26,13 +26,13 @@ function resultOf({ head, ...found }: ReturnType<typeof tryToCheck>, more: Diagn
 
 export const check = (context: Context, options: CheckOptions): CheckReport => resultOf(tryToCheck(context, options));
 
-/** The same, and asks the registries about the images of the configs that are judged. */
+/** The same, and asks the registries about the images of the checked configs. */
 export async function checkWithRegistry(
   context: Context,
   options: CheckOptions,
   registry: Registry,
 ): Promise<CheckReport> {
-  const judged = tryToCheck(context, options);
-  const runners = judged.head?.runners.value ?? new Runners({ labels: {} });
-  return resultOf(judged, await checkImagesOnline(registry, judged.configs, runners));
+  const checked = tryToCheck(context, options);
+  const runners = checked.head?.runners.value ?? new Runners({ labels: {} });
+  return resultOf(checked, await checkImagesOnline(registry, checked.configs, runners));
 }

@@ -6,7 +6,7 @@ import type { Context } from '../ports/context.ts';
 import { applyEdits } from '../yaml/edit.ts';
 import { check, type CheckOptions } from './command.ts';
 
-/** Fixes that touch the same text take a round each, and one may uncover another. */
+/** Fixes that touch the same text need a round each, and one fix may reveal the need for another. */
 const MOST_ROUNDS = 6;
 
 function independent(fixes: Fix[]): Fix[] {

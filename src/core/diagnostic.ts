@@ -8,14 +8,14 @@ export interface Bilingual {
 
 export type Language = keyof Bilingual;
 
-/** A stretch of one line. The file is named from the repository root; lines and columns count from 1. */
+/** A range within one line. The file is named from the repository root; lines and columns count from 1. */
 export interface Place {
   file: string;
   line: number;
   column: number;
-  /** The column after the stretch. */
+  /** The column after the range. */
   endColumn: number;
-  /** The whole line, for code frames. Empty when the place stands for the file. */
+  /** The whole line, for code frames. Empty when the place is the whole file. */
   source: string;
 }
 
@@ -40,7 +40,7 @@ export interface Diagnostic {
   hint?: Bilingual;
   related?: Place[];
   config?: string;
-  /** The recipe reference concerned. With the rule and the config, it tells an old finding from a new one. */
+  /** The recipe reference concerned. With the rule and the config, it identifies a finding across revisions. */
   recipe?: string;
   /** Why an error counts only as a warning here. No setting raises it again. */
   downgradeReason?: Bilingual;

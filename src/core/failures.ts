@@ -7,7 +7,7 @@ export abstract class Failure extends Error {
   abstract readonly exitCode: 1 | 2 | 3;
 }
 
-/** The user's files or the state of things do not allow the request. */
+/** The user's files or the current state do not allow the request. */
 export class InputError extends Failure {
   readonly exitCode = 1;
 }
@@ -23,7 +23,7 @@ export class FindingsError extends InputError {
   }
 }
 
-/** Flags or inputs are wrong in themselves. */
+/** Flags or inputs are invalid, whatever the files say. */
 export class UsageError extends Failure {
   readonly exitCode = 2;
 }

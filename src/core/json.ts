@@ -15,7 +15,7 @@ export function parseJson(origin: string, bytes: Uint8Array): unknown {
   }
 }
 
-/** Holds a parsed value to a shape, and fills in its defaults. */
+/** Validates a parsed value, and fills in its defaults. */
 export function validated<T>(origin: string, value: unknown, validator: Validator<T>): T {
   const [fault] = describeErrors(validator.errorsOf(value).slice(0, 20), value, validator.schema);
   if (!fault) return value as T;

@@ -5,7 +5,7 @@ const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 export const oneLine = (text: string): string => text.replace(/\s*[\r\n]\s*/g, ' ').replace(CONTROL, ' ');
 
-/** Someone's text as one line of Markdown that renders as typed: no markup, HTML, link, mention or workflow command. */
+/** Untrusted text as one line of Markdown that renders as typed: no markup, HTML, link, mention or workflow command. */
 export function escapeMarkdown(text: string): string {
   return (
     oneLine(text)
@@ -20,21 +20,21 @@ export function escapeMarkdown(text: string): string {
 const longestRun = (text: string): number =>
   Array.from(text.matchAll(/`+/g)).reduce((most, [run]) => Math.max(most, run.length), 0);
 
-/** Someone's text as a code span. */
+/** Untrusted text as a code span. */
 export function code(text: string): string {
   const line = oneLine(text) || ' ';
   const ticks = '`'.repeat(longestRun(line) + 1);
   return line.includes('`') ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;
 }
 
-/** Someone's lines as a code block that nothing in them can close. */
+/** Untrusted lines as a code block that nothing in them can close. */
 export function codeBlock(text: string, language = 'text'): string {
   const fence = '`'.repeat(Math.max(3, longestRun(text) + 1));
   const lines = text.trimEnd().split(/\r\n?|\n/);
   return [fence + language, ...lines.map((line) => line.replace(CONTROL, ' ')), fence].join('\n');
 }
 
-/** One of our messages, whose backticks mark code spans and whose parts may come from someone's file. */
+/** One of our messages, whose backticks mark code spans and whose parts may come from a user's file. */
 export function markdownMessage(text: string): string {
   return text
     .split(/`([^`]+)`/)

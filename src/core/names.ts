@@ -1,4 +1,4 @@
-// The names that sweepgate shares with its workflows and actions. The viewer fixes those of the rows' artifacts.
+// The names that sweepgate shares with its workflows and actions. The viewer requires the row artifacts' names.
 
 export const WORKFLOW_FOLDER = '.github/workflows';
 export const WORKFLOW_FILES = { sweep: 'run-sweep.yml', targeted: 'e2e-tests.yml', followUp: 'follow-up.yml' };

@@ -1,4 +1,4 @@
-/** Keeps text from a file or a log from steering a terminal, or from being read as a command by a GitHub runner. */
+/** Makes untrusted text safe to print: it can't control a terminal, and a GitHub runner reads no command in it. */
 export function sanitizeForTerminal(text: string): string {
   return text
     .replace(/[^\P{Cc}\n\t]/gu, ' ')

@@ -22,7 +22,7 @@ export function valueAt(value: Value | undefined, ...keys: string[]): Value | un
   return keys.reduce((inner, key) => (isMap(inner) ? ownValue(inner, key) : undefined), value);
 }
 
-/** Lays `over` on `base`: maps merge, lists and scalars replace, and null deletes. */
+/** Merges `over` into a copy of `base`: maps merge, lists and scalars replace, and null deletes. */
 export function mergeOver(base: Value | undefined, over: Value): Value {
   if (!isMap(over)) return over;
   const merged: ValueMap = isMap(base) ? { ...base } : {};

@@ -5,7 +5,10 @@ export const isPattern = (text: string): boolean => /[*?]/.test(text);
  * which no glob library offers; and it takes quadratic time at worst, which a regular expression does not promise.
  */
 export function matchesPattern(pattern: string, name: string): boolean {
-  let [p, n, star, resume] = [0, 0, -1, 0];
+  let p = 0;
+  let n = 0;
+  // The position of the last `*`, and where in the name its match ends. A mismatch makes that match longer.
+  let [star, resume] = [-1, 0];
   while (n < name.length) {
     if (pattern[p] === '*') [star, resume] = [p++, n];
     else if (pattern[p] === '?' || pattern[p] === name[n]) [p, n] = [p + 1, n + 1];

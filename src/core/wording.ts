@@ -23,6 +23,6 @@ export const inBothLanguages = (write: (language: Language) => string): Bilingua
   zh: write('zh'),
 });
 
-/** Joins the texts that are there, with each language's separator. */
+/** Joins texts with each language's separator, and skips the absent ones. */
 export const joinTexts = (texts: (Bilingual | false | undefined)[], en = '; ', zh = '；'): Bilingual =>
   inBothLanguages((language) => texts.flatMap((text) => (text ? text[language] : [])).join({ en, zh }[language]));

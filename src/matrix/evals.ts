@@ -55,20 +55,20 @@ function byTopology(rows: Group): Group[] {
   return [...groupBy(rows, ({ row }) => topologyOf(row)).values()];
 }
 
-function picksIn(rivals: Group): SourcedRow[] {
-  const [{ row: first }] = rivals;
-  if (isMultiNode(first) || isAgentic(first)) return [best(rivals, highestConcurrency)];
-  const values = [...new Set(rivals.map(({ row }) => highestConcurrency(row)))].sort((a, b) => a - b);
+function picksIn(candidates: Group): SourcedRow[] {
+  const [{ row: first }] = candidates;
+  if (isMultiNode(first) || isAgentic(first)) return [best(candidates, highestConcurrency)];
+  const values = [...new Set(candidates.map(({ row }) => highestConcurrency(row)))].sort((a, b) => a - b);
   const chosen = [values.at(-1), values[Math.floor(values.length / 2)]];
-  return rivals.filter(({ row }) => chosen.includes(highestConcurrency(row)));
+  return candidates.filter(({ row }) => chosen.includes(highestConcurrency(row)));
 }
 
 /** Sets `run-eval` on every row. Agentic rows without a vendor suite are picked only `withAgentic`. */
 export function pickEvals(rows: SourcedRow[], settings: Settings, withAgentic = false): SourcedRow[] {
   const ordinary = rows.filter(({ row }) => !vendorSuite(row, settings));
-  const contests = groupBy(ordinary, ({ row }) => pickGroup(row, settings, withAgentic));
-  contests.delete(undefined);
-  const picks = new Set([...contests.values()].flatMap(byTopology).flatMap(picksIn));
+  const groups = groupBy(ordinary, ({ row }) => pickGroup(row, settings, withAgentic));
+  groups.delete(undefined);
+  const picks = new Set([...groups.values()].flatMap(byTopology).flatMap(picksIn));
   return rows.map((sourced) =>
     picks.has(sourced) || vendorSuite(sourced.row, settings)
       ? picked(sourced, settings)

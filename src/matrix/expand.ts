@@ -90,7 +90,7 @@ function rowsOf(shared: Unnamed<Row>, values: number[], names: string[]): Row[] 
   return names.flatMap((name) => batches.map((batch) => rowAt(shared, name, batch)));
 }
 
-/** The entry as the filter leaves it, or undefined where it drops it. */
+/** The entry after filtering, or undefined if the filter drops it. */
 function narrowed(located: LocatedEntry, filter: RowFilter): LocatedEntry | undefined {
   if (filter.scenarios && !filter.scenarios.includes(located.scenario)) return undefined;
   if (located.scenario !== 'fixed-seq-len') return located;

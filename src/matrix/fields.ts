@@ -22,18 +22,21 @@ export const FIELDS = Object.entries<FieldRow>(FIELD_TABLE).map(([name, { schema
 
 export const WORKER_FIELDS = FIELDS.filter(({ on }) => on.includes('worker'));
 export const ROLE_FIELDS = FIELDS.filter(({ on }) => on.includes('worker') || on.includes('role'));
-/** Those that hold for all workers of a row. */
+/** The fields that apply to all workers of a row. */
 export const SHARED_FIELDS = FIELDS.filter((field) => !ROLE_FIELDS.includes(field));
 
 export const fieldValue = (holder: object, { name }: Field): Value | undefined => (holder as ValueMap)[name];
 
 /** Every field of a row with its value, if it has one. Those of a multi-node row's workers come once for each role. */
 export function fieldValues(row: Row): { field: Field; value: Value | undefined; role?: 'prefill' | 'decode' }[] {
-  const valuesIn = (holder: object, fields: Field[]) =>
-    fields.map((field) => ({ field, value: fieldValue(holder, field) }));
-  if (!isMultiNode(row)) return valuesIn(row, [...SHARED_FIELDS, ...WORKER_FIELDS]);
-  const ofRole = (role: 'prefill' | 'decode') => valuesIn(row[role], ROLE_FIELDS).map((each) => ({ ...each, role }));
-  return [...valuesIn(row, SHARED_FIELDS), ...ofRole('prefill'), ...ofRole('decode')];
+  const own = [...SHARED_FIELDS, ...(isMultiNode(row) ? [] : WORKER_FIELDS)];
+  const ofRoles = isMultiNode(row) ? (['prefill', 'decode'] as const).map((role) => ({ role, holder: row[role] })) : [];
+  return [
+    ...own.map((field) => ({ field, value: fieldValue(row, field) })),
+    ...ofRoles.flatMap(({ role, holder }) =>
+      ROLE_FIELDS.map((field) => ({ field, value: fieldValue(holder, field), role })),
+    ),
+  ];
 }
 
 function labelsOf(holder: object, fields: Field[]): string[] {

@@ -7,7 +7,7 @@ export interface ResolvedKeys {
   /** In the order asked for, without repeats. */
   keys: string[];
   unmatched: string[];
-  /** False when an unreadable master file may hold more matches. */
+  /** False when an unreadable master file may contain more matches. */
   complete: boolean;
 }
 
@@ -23,7 +23,7 @@ export function resolveKeys(masters: Masters, patterns: readonly string[]): Reso
   };
 }
 
-/** The keys that patterns name. Throws for a pattern that matches none, or when an unreadable file may hold more. */
+/** The keys that patterns name. Throws for a pattern that matches none, or when an unreadable file may have more. */
 export function requireKeys(masters: Masters, patterns: readonly string[]): string[] {
   const { keys, unmatched, complete } = resolveKeys(masters, patterns);
   if (!complete) throw new FindingsError(masters.faults);

@@ -3,7 +3,7 @@ import { Name, Size } from '../core/schema/define.ts';
 import { schemasOn } from '../project/configs/fields.schema.ts';
 import { Concurrency, Role } from '../project/configs/master.schema.ts';
 
-/** Say whether and how a row is evaluated. They are no part of its topology. */
+/** These say whether and how a row is evaluated. They are not part of its topology. */
 const evalFields = {
   'run-eval': Type.Optional(Type.Boolean()),
   'eval-only': Type.Optional(Type.Boolean()),

@@ -9,7 +9,7 @@ import {
   type SourcedRow,
 } from './row.ts';
 
-/** One row per topology, at its lowest concurrency and in that row's position. It inherits an eval pick from its group. */
+/** Keeps the row with the lowest concurrency of each topology, in place. It inherits its group's eval pick. */
 export function trim(rows: SourcedRow[]): SourcedRow[] {
   const kept = new Map<SourcedRow, SourcedRow>();
   for (const group of groupBy(rows, ({ row }) => topologyOf(row)).values()) {

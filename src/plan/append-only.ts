@@ -122,8 +122,10 @@ function* pointViolations(
   if (added.length === 0)
     yield { en: 'the change adds no point, so there is nothing to append', zh: '此变更没有新增测点，无可追加' };
   const series = groupBy(before, ({ row }) => seriesOf(row));
-  const strays = added.filter(({ row }) => !series.get(seriesOf(row))?.every((old) => old.row.image === row.image));
-  for (const key of new Set(strays.map(({ config }) => config.key))) {
+  const incomparable = added.filter(
+    ({ row }) => !series.get(seriesOf(row))?.every((old) => old.row.image === row.image),
+  );
+  for (const key of new Set(incomparable.map(({ config }) => config.key))) {
     yield {
       en: `\`${key}\` gets points on a series that did not have exactly this one image, so they would not be comparable`,
       zh: `\`${key}\` 新增测点所在的序列此前并非只使用这一个镜像，结果不可比`,
@@ -160,7 +162,7 @@ export function appendedRows(
   const outOfScope = [...scopeViolations(named, change)];
   if (outOfScope.length > 0) return refusal(outOfScope);
 
-  // All scenarios count here: a config's own fields, such as its image, reach those that the entry leaves out.
+  // Compare all scenarios: a config's own fields, such as its image, also affect those that the entry leaves out.
   const before = expandAll(change.base, [...named.keys()], () => ({}));
   const after = expandAll(change.head, [...named.keys()], () => ({}));
   if (after.error) return after;
@@ -172,6 +174,6 @@ export function appendedRows(
     return refusal([message]);
   }
   const added = addedRows(before.value, rows);
-  const breaches = [...pointViolations(before.value, after.value, added, change)];
-  return breaches.length > 0 ? refusal(breaches) : { value: added };
+  const violations = [...pointViolations(before.value, after.value, added, change)];
+  return violations.length > 0 ? refusal(violations) : { value: added };
 }

@@ -46,7 +46,7 @@ function assemble(rows: SweepRows, project: Project, policy: Policy, subject: Pl
   return { ...plan, shards: shardsOf(plan) };
 }
 
-/** The plan for entries that are valid in themselves. */
+/** The plan for entries that passed their schema. */
 export function planEntries(entries: AddedEntry[], change: Change, policy: Policy): Result<Plan> {
   const rows = entryRows(entries, change.head, policy);
   if (rows.error) return rows;

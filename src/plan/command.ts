@@ -9,7 +9,7 @@ import { labelConflicts, policyOf } from './policy.ts';
 
 export interface PolicyOptions {
   labels?: string[];
-  /** Laid over what the labels ask for. */
+  /** Overrides what the labels ask for. */
   policy?: Partial<Policy>;
 }
 
@@ -30,7 +30,7 @@ export function planSelection(context: Context, options: MatrixOptions & PolicyO
   return planRows(rows, project, policy, options.head === undefined ? null : context.git.commitOf(options.head));
 }
 
-/** Refuses a plan that a workflow run could not hold, and warns of jobs that would queue for too long. */
+/** Refuses a plan that is too large for one workflow run, and warns of jobs that would queue for too long. */
 export function assertWithinLimits({ log }: Pick<Context, 'log'>, planned: Plan): void {
   const refusal = whyTooLarge(planned);
   if (refusal) throw new InputError(refusal.en);

@@ -31,7 +31,7 @@ const whereItRuns = ({ clusters, row }: Job): string => (clusters.length === 1 ?
 
 /** `jobsUnder` gives the jobs that the same change would have with and without trimming. */
 export function costOf(jobs: Job[], settings: Settings, jobsUnder?: (trim: boolean) => Job[]): Cost {
-  const count = (holds: (job: Job) => boolean): number => jobs.filter(holds).length;
+  const count = (matches: (job: Job) => boolean): number => jobs.filter(matches).length;
   const labels = jobsUnder && jobs.length > 0 ? Object.entries(settings.labels.primary) : [];
   return {
     total: amountOf(jobs, settings),

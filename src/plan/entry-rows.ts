@@ -49,7 +49,7 @@ export function matchKeys(
 class CoveredScenarios {
   private readonly pairs = new Set<string>();
 
-  /** Takes what is left of an entry's configs, grouped by the scenarios that are left. */
+  /** Marks these scenarios as covered. Returns the configs grouped by the scenarios that were not covered before. */
   take(keys: string[], scenarios: Scenario[]): { keys: string[]; scenarios: Scenario[] }[] {
     const left = keys.map((key) => ({
       key,
@@ -82,7 +82,7 @@ export function entryRows(entries: AddedEntry[], project: Project, policy: Polic
     return rows.value ?? [];
   };
 
-  // Entries with `all-evals` go first, or an earlier entry's narrower evals would stand in for theirs.
+  // Entries with `all-evals` go first, or an earlier entry's narrower evals would be used instead of theirs.
   for (const added of entries.toSorted((a, b) => Number(b.entry['all-evals']) - Number(a.entry['all-evals']))) {
     const { entry } = added;
     const { value: keys = [], error: unknown = [] } = keysOf(added, project);

@@ -4,19 +4,19 @@ import { isAgentic, isMultiNode, scenarioName } from '../matrix/row.ts';
 import type { Role } from '../project/configs/master.schema.ts';
 import type { Job, Plan } from './plan.schema.ts';
 
-function spelledOut(row: Row): Row {
+function withDefaults(row: Row): Row {
   const withSettings = (role: Role): Role => ({ 'additional-settings': [], ...role });
   if (!isMultiNode(row)) return isAgentic(row) ? row : { 'eval-only': false, ...row };
-  const spelled = { ...row, prefill: withSettings(row.prefill), decode: withSettings(row.decode) };
-  return isAgentic(row) ? spelled : { 'eval-only': false, 'eval-all-concs': false, ...spelled };
+  const explicit = { ...row, prefill: withSettings(row.prefill), decode: withSettings(row.decode) };
+  return isAgentic(row) ? explicit : { 'eval-only': false, 'eval-all-concs': false, ...explicit };
 }
 
-/** The plan in the shape that InferenceX's own workflows read. */
+/** The plan in the format that InferenceX's own workflows read. */
 export function inferencexPlan(plan: Plan): object {
   const rows = (kind: Job['kind'], multiNode: boolean): Row[] =>
     plan.jobs
       .filter((job) => job.kind === kind && isMultiNode(job.row) === multiNode)
-      .map(({ row }) => spelledOut(row));
+      .map(({ row }) => withDefaults(row));
   const [evals, multiNodeEvals] = [rows('eval', false), rows('eval', true)];
   return {
     single_node: Object.fromEntries(groupBy(rows('benchmark', false), scenarioName)),

@@ -6,11 +6,11 @@ import { amountOf } from './cost.ts';
 import type { Job, Plan } from './plan.schema.ts';
 import { LARGEST_MATRIX } from './shards.ts';
 
-/** What the report job raises the listing of artifacts to. */
+/** The most artifacts that the report job lists; it raises the usual limit to this. */
 export const LISTED_ARTIFACTS = 5000;
-/** A job leaves its rows and an outcome for each attempt, so this leaves room to run every job three times. */
+/** A job uploads its rows and an outcome for each attempt, so this leaves room to run every job three times. */
 export const MOST_JOBS_IN_A_RUN = 1200;
-/** A job's outputs may hold 1 MB, counted as UTF-16. */
+/** A job's outputs are limited to 1 MB, counted as UTF-16. */
 export const LONGEST_OUTPUTS = 500_000;
 const LONGEST_QUEUE_HOURS = 24;
 const FAMILIES_NAMED = 5;
@@ -23,11 +23,11 @@ function largestFamilies(jobs: Job[]): string[] {
     .map(([pattern, group]) => `\`${pattern}\` (${formatNumber(group.length)})`);
 }
 
-/** Why one workflow run could not hold this plan, and how to split it. */
+/** Why this plan is too large for one workflow run, and how to split it. */
 export function whyTooLarge({ jobs, shards }: Plan): Bilingual | undefined {
   if (shards.length > LARGEST_MATRIX) {
     return {
-      en: `the sweep needs ${formatNumber(shards.length)} shards, and a workflow run holds ${LARGEST_MATRIX}; split it over several pull requests, each with fewer runner labels`,
+      en: `the sweep needs ${formatNumber(shards.length)} shards, and a workflow run allows only ${LARGEST_MATRIX}; split it over several pull requests, each with fewer runner labels`,
       zh: `本次扫描需要 ${formatNumber(shards.length)} 个分片，而一次工作流运行最多容纳 ${LARGEST_MATRIX} 个；请拆分为多个拉取请求，减少每个请求涉及的运行器标签`,
     };
   }

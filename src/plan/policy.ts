@@ -10,7 +10,7 @@ export const hasLabel = (labels: readonly string[], name: string): boolean =>
 const present = <T>(table: Record<string, T>, labels: readonly string[]): [name: string, effect: T][] =>
   Object.entries(table).filter(([name]) => hasLabel(labels, name));
 
-/** What a set of labels asks for. Without a primary label: every point, behind a canary. Other labels are ignored. */
+/** What a set of labels asks for. Without a primary label: every point, after a canary. Other labels are ignored. */
 export function policyOf(labels: readonly string[], settings: Settings): Policy {
   const [label, primary] = present(settings.labels.primary, labels)[0] ?? [];
   const modifiers = present(settings.labels.modifiers, labels);
@@ -31,7 +31,7 @@ export function policyOf(labels: readonly string[], settings: Settings): Policy 
   };
 }
 
-/** Labels stand in no file, so the finding is put on the changelog, which every sweep's change touches. */
+/** Labels are in no file, so the finding is put on the changelog, which every sweep's change touches. */
 export function labelConflicts(labels: readonly string[], settings: Settings, file: string): Diagnostic[] {
   const names = present(settings.labels.primary, labels).map(([name]) => `\`${name}\``);
   if (names.length < 2) return [];

@@ -12,7 +12,9 @@ export const originFields = {
   pullRequest: Type.Optional(Type.Integer({ minimum: 1 })),
   trigger: Type.Optional(Trigger),
   title: Type.Optional(Type.String({ description: 'What a targeted run is called' })),
-  reusedRun: Type.Optional(Type.Integer({ minimum: 1, description: 'The run whose results stand in for these jobs' })),
+  reusedRun: Type.Optional(
+    Type.Integer({ minimum: 1, description: 'The run whose results are used instead of running these jobs' }),
+  ),
 };
 
 export const Shard = Type.Object({

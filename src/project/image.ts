@@ -25,11 +25,11 @@ function cut(text: string, at: number): [string, string | undefined] {
   return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + 1)];
 }
 
-/** Reads `[host[:port]/]path[:tag][@digest]`, in which enroot's `#` may stand for the first `/`. */
+/** Reads `[host[:port]/]path[:tag][@digest]`, in which enroot's `#` may replace the first `/`. */
 export function parseImage(reference: string): Result<ImageReference, Bilingual> {
   const [named, digest] = cut(reference, reference.indexOf('@'));
   const [first, rest] = cut(named, named.search(/[/#]/));
-  // Docker also takes a name with a capital for a host. In a config that is a slip, and is refused as a path.
+  // Docker also takes a name with a capital for a host. In a config that is a mistake, so we refuse it as a path.
   const hasHost = rest !== undefined && /[.:]|^localhost$/.test(first);
   const tagged = hasHost ? rest : named.replace(/^([^/#]*)#/, '$1/');
   const [repository, tag] = cut(tagged, tagged.indexOf(':'));
@@ -41,7 +41,7 @@ export function parseImage(reference: string): Result<ImageReference, Bilingual>
   if (hasHost && !HOST.test(first)) return problem(`\`${first}\` is not a host name`, `\`${first}\` 不是有效的主机名`);
   if (!repository.split('/').every((part) => PATH_PART.test(part))) {
     return problem(
-      'its path may hold only lower-case letters and digits, joined by `.`, `_`, `-` or `/`',
+      'its path may contain only lower-case letters and digits, joined by `.`, `_`, `-` or `/`',
       '路径只能由小写字母和数字组成，以 `.`、`_`、`-` 或 `/` 连接',
     );
   }

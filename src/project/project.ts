@@ -18,9 +18,9 @@ export interface ProjectOptions {
   runnersFile?: string;
   /** The revision that this one is compared with. What both have is parsed only when it is needed. */
   other?: Tree;
-  /** Parse everything at once all the same, to find every fault. */
+  /** Parse everything at once even with `other`, to find every fault. */
   eager?: boolean;
-  /** For a command that wants a recipe's node count, and does not judge it. */
+  /** For a command that needs only a recipe's node count, and does not check the recipe. */
   skimRecipes?: boolean;
 }
 
@@ -79,7 +79,7 @@ export class Project {
     return this.recipes.inConfig(this.masters.node(key));
   }
 
-  /** A project without master files is nearly always the wrong folder or preset, and must not pass as an empty one. */
+  /** No master files nearly always means the wrong folder or preset, so it is an error, not an empty project. */
   missingConfigs(): Diagnostic[] | undefined {
     if (this.masterFiles.length > 0) return undefined;
     const patterns = this.settings.paths.masters.join(', ');

@@ -37,7 +37,7 @@ function composeAlone({ start, text, key }: BlockText): YamlNode | undefined {
   return children === 1 ? childOf(root, key ?? 0) : undefined;
 }
 
-/** A top-level value of a file. It may not have been parsed yet, and so may still turn out to have a syntax error. */
+/** A top-level value of a file. It may not have been parsed yet, so reading it can still give a syntax error. */
 export class Block {
   private parsed?: Result<YamlNode | undefined>;
 
@@ -63,7 +63,7 @@ export class Block {
     return node !== undefined && sameNodes(node, other?.read().value);
   }
 
-  /** False only when it is sure to hold no scalar with `word` in it. Aliases, escapes and folding could hide one. */
+  /** False only if no scalar in the block can contain `word`. Aliases, escapes and folding could hide one. */
   mayMention(word: string): boolean {
     const { text } = this;
     if (text === undefined || text.includes(word) || /[\s'"]/.test(word)) return true;
@@ -82,9 +82,9 @@ export function blocksOfNode(root: YamlNode | undefined): Blocks {
 }
 
 /**
- * Parses the blocks that are not among `others`, the same file's in another revision, and leaves the rest for
- * `Block.read`. At anything unusual it gives up, and the caller parses the whole file; `fromWhole` does that for a block
- * that turns out unusual later. So a fault that both revisions have is seen only when its block is needed.
+ * Parses the blocks that are not among `others` (the blocks of this file in another revision), and leaves the rest for
+ * `Block.read`. Returns undefined for anything unusual, and the caller then parses the whole file. `fromWhole` does
+ * that for a block that is found unusual later. So a fault in both revisions is seen only when its block is needed.
  */
 export function readByBlocks(
   texts: BlockText[],
@@ -99,7 +99,7 @@ export function readByBlocks(
   for (const [index, written] of texts.entries()) {
     const { start, key, text } = written;
     const name = key ?? String(index);
-    // A block that has moved up or is repeated is parsed now, since it may now stand before its anchor.
+    // A block that has moved up or is repeated is parsed now, since it may now come before its anchor.
     const position = others[latest + 1]?.text === text ? latest + 1 : positionOf(text);
     const node = position > latest ? undefined : composeAlone(written);
     if ((position <= latest && !node) || blocks.has(name)) return undefined;

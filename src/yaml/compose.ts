@@ -64,17 +64,18 @@ class Composer {
   document(): Composed {
     const roots: YamlNode[] = [];
     while (this.events[this.next++]?.type === EVENT_ID.DOCUMENT) {
-      while (!this.closes()) roots.push(this.node());
+      while (!this.atEnd()) roots.push(this.node());
     }
     const [root, second] = roots.filter((node) => node.kind !== 'scalar' || node.text !== '');
     if (second) throw new ComposeError('a second document starts here, after `---`', second.start);
     return { root, repeatedKeys: this.repeatedKeys, hasAnchors: this.anchors.size > 0 };
   }
 
-  private closes(): boolean {
-    const closes = this.events[this.next]?.type === EVENT_ID.POP;
-    if (closes) this.next++;
-    return closes;
+  /** Whether the current list, mapping or document ends here. If so, its end event is consumed. */
+  private atEnd(): boolean {
+    const atEnd = this.events[this.next]?.type === EVENT_ID.POP;
+    if (atEnd) this.next++;
+    return atEnd;
   }
 
   private node(): YamlNode {
@@ -129,14 +130,14 @@ class Composer {
 
   private list(start: number): ListNode {
     const items: YamlNode[] = [];
-    while (!this.closes()) items.push(this.child(items.length));
+    while (!this.atEnd()) items.push(this.child(items.length));
     return { kind: 'list', items, start };
   }
 
   private map(start: number): MapNode {
     const pairs: MapNode['pairs'] = new Map();
     let merged: MapNode['pairs'] | undefined;
-    while (!this.closes()) {
+    while (!this.atEnd()) {
       const key = this.node();
       if (key.kind !== 'scalar') throw new ComposeError('a key must be text, not a list or a mapping', key.start);
       const value = this.child(key.text);
@@ -152,7 +153,7 @@ class Composer {
   }
 }
 
-/** What `<<` brings in. Of several mappings, the first wins. */
+/** The pairs that `<<` merges in. If several mappings have a key, the first one wins. */
 function mergedPairs(key: ScalarNode, value: YamlNode): MapNode['pairs'] {
   const sources = value.kind === 'list' ? value.items.toReversed() : [value];
   return new Map(

@@ -15,13 +15,13 @@ function oncePerFile<T>(work: (bytes: Uint8Array) => T): (bytes: Uint8Array) => 
   return (bytes) => (done.has(bytes) ? done : done.set(bytes, work(bytes))).get(bytes) as T;
 }
 
-// Two revisions that are compared each look at their own file and at the other's.
+// Cached, because in a comparison each revision reads both its own file and the other revision's.
 const decoded = oncePerFile(decode);
 const blocksIn = oncePerFile((bytes) => blocksOf(decoded(bytes)));
 
 /** A parsed YAML file, in which every value can be traced to its line. */
 export class Document {
-  /** What the file holds at its top. Undefined for a file of nothing but comments. */
+  /** The kind of the top-level value. Undefined for a file of nothing but comments. */
   readonly kind: YamlNode['kind'] | undefined;
   /** The offset of that value. */
   readonly start: number;
@@ -79,12 +79,12 @@ export class Document {
     return block?.error ? block : { value: nodeAt(block?.value, rest) };
   }
 
-  /** For a caller that has nothing to say about a block that can't be read. */
+  /** Like `parse`, for a caller that does not report syntax errors. */
   located(path: Path): YamlNode | undefined {
     return this.parse(path).value;
   }
 
-  /** Where a value is written, with its key. For a path that leads nowhere, where the last part of it that exists is. */
+  /** Where a value is written, with its key. For a missing value, the place of its nearest existing parent. */
   place([top = '', ...rest]: Path): Place {
     const block = this.blocks.get(String(top));
     let { key } = block ?? {};

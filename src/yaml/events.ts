@@ -4,7 +4,7 @@ import { YAML_LIMITS } from './limits.ts';
 
 const PADDING = ' '.repeat(120);
 const MOST_PADS = 2000;
-/** A line at the margin that reads as a key or an item is taken for one, never for the rest of something left open. */
+/** An unindented line that looks like a key or an item starts a block. It never continues an open bracket or quote. */
 const BLOCK_START = /^(?=- |[\w.-]+:\s)/m;
 
 export interface Events {
@@ -17,11 +17,11 @@ export interface Events {
 
 const parse = (text: string): Event[] => parseEvents(text, { maxDepth: YAML_LIMITS.depth });
 
-/** Where the parser lacks spaces, if that is what `error` is about. */
+/** The offset at which spaces are missing, if `error` is about missing spaces. */
 function gapOf(error: unknown, text: string): number | undefined {
   if (!(error instanceof YAMLException) || !error.mark) return undefined;
   const at = error.mark.position;
-  // Not `"Fix "#12" again"`, where a comment would swallow half of the text.
+  // Not `"Fix "#12" again"`, where a comment would cut off half of the text.
   if (/^([\]}]#|["']#(\s|$))/.test(text.slice(at - 1, at + 2))) return at;
   if (error.reason !== 'deficient indentation') return undefined;
   const start = text.lastIndexOf('\n', at - 1) + 1;
@@ -41,7 +41,7 @@ function firstGap(block: string): number | undefined {
 }
 
 /**
- * PyYAML lets a line inside brackets or quotes stand as far left as it likes, most often a closing `]` under its key,
+ * PyYAML lets a line inside brackets or quotes have any indentation, most often a closing `]` under its key,
  * and lets a comment touch a closing bracket or quote. The YAML standard does not, so spaces are put there before
  * parsing, which changes no value. Each such place costs another parse of its top-level block.
  * Undefined if there are too many.

@@ -2,7 +2,7 @@
 export interface ScalarNode {
   kind: 'scalar';
   text: string;
-  /** Unquoted, so that it may stand for a number, a boolean or null. */
+  /** Unquoted, so it may mean a number, a boolean or null. */
   plain: boolean;
   /** Offsets of the text, quotes left out. */
   start: number;
@@ -51,7 +51,7 @@ export function scalarsIn(node: YamlNode, found: ScalarNode[] = []): ScalarNode[
   return found;
 }
 
-/** Whether two nodes hold the same text in the same structure. Comments, layout and quotes do not count. */
+/** Whether two nodes have the same text in the same structure. Comments, layout and quotes do not count. */
 export function sameNodes(a: YamlNode | undefined, b: YamlNode | undefined): boolean {
   if (a === b) return true;
   if (a?.kind === 'scalar') return b?.kind === 'scalar' && a.text === b.text;

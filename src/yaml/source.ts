@@ -24,12 +24,12 @@ export class SourceText {
     return { file: this.file, line: low + 1, column, endColumn, source };
   }
 
-  /** The offset at which the line that holds `offset` begins. */
+  /** The offset at which the line containing `offset` begins. */
   lineStart(offset: number): number {
     return offset === 0 ? 0 : this.text.lastIndexOf('\n', offset - 1) + 1;
   }
 
-  /** The offset of the line break that ends the line that holds `offset`. */
+  /** The offset of the line break that ends the line containing `offset`. */
   lineEnd(offset: number): number {
     const lineBreak = /[\r\n]/g;
     lineBreak.lastIndex = offset;

@@ -9,8 +9,8 @@ const MARKER_LIKE = /<{7}|={7}|>{7}|\|{7}/;
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/;
 const ODD_SPACE_AS_SYNTAX = new RegExp(`^ *(?:- +)*(?:-|[\\w.-]+:)?${ODD_SPACE.source}`, 'm');
 
-/** Slips of editors and clipboards that the parser would describe only by their effect. */
-const SLIPS: { pattern: RegExp; message: Bilingual; hint: Bilingual }[] = [
+/** Common mistakes from editors and pasting, whose cause the parser's own error would not name. */
+const COMMON_MISTAKES: { pattern: RegExp; message: Bilingual; hint: Bilingual }[] = [
   {
     pattern: /^```/m,
     message: { en: 'a Markdown code fence is not YAML', zh: 'Markdown 代码围栏不是 YAML' },
@@ -46,7 +46,7 @@ export function badEncoding(source: SourceText): Diagnostic {
   return finding('yaml/syntax', place, message, { hint: { en: 'save it as UTF-8', zh: '请以 UTF-8 编码保存' } });
 }
 
-/** Faults that a parser may read past, giving values that nobody meant. */
+/** Faults that a parser may accept without an error, and that then give wrong values. */
 export function hiddenFault(source: SourceText): Diagnostic | undefined {
   const marker = MARKER_LIKE.test(source.text) ? CONFLICT_MARKER.exec(source.text) : null;
   if (marker) {
@@ -72,16 +72,16 @@ export function parseFault(source: SourceText, error: ComposeError): Diagnostic 
   const offset = Math.min(error.offset, source.text.trimEnd().length);
   const place = source.place(offset);
   if (error.limit) return tooLarge(error.limit, place);
-  for (const { pattern, message, hint } of SLIPS) {
-    const slip = pattern.exec(source.text);
-    const at = slip && source.place(slip.index);
-    // A slip far above the error was read past, as text inside a block scalar.
+  for (const { pattern, message, hint } of COMMON_MISTAKES) {
+    const match = pattern.exec(source.text);
+    const at = match && source.place(match.index);
+    // A match far above the error is not its cause: the parser accepted it as text inside a block scalar.
     if (at && (at.line === 1 || Math.abs(at.line - place.line) <= 1))
       return finding('yaml/syntax', at, message, { hint });
   }
-  const holdsColon = /^\s*(- +)?([\w-]+: +)[^'"{[\s].*: /.test(place.source);
-  const hint = holdsColon
-    ? { en: 'quote text that holds `: `', zh: '含有 `: ` 的文本需要加引号' }
+  const containsColon = /^\s*(- +)?([\w-]+: +)[^'"{[\s].*: /.test(place.source);
+  const hint = containsColon
+    ? { en: 'quote text that contains `: `', zh: '含有 `: ` 的文本需要加引号' }
     : {
         en: 'look here and just above for wrong indentation, or a bracket or quote that is not closed',
         zh: '请检查此处及上方几行的缩进，以及未闭合的括号或引号',

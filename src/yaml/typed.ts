@@ -37,7 +37,7 @@ function coerceMap({ pairs }: MapNode, schema: JsonSchema, reading: Reading): Va
   return map;
 }
 
-/** Gives each scalar the type that its field has, where the text allows it. The validator judges the rest. */
+/** Gives each scalar the type that its field has, where the text allows it. The validator reports the rest. */
 function coerce(node: YamlNode, schema: JsonSchema | undefined, reading: Reading): Value {
   if (!schema || isNull(node)) return valueOf(node);
   if (node.kind === 'list') return node.items.map((item, index) => coerceChild(item, index, schema, reading));
@@ -64,7 +64,7 @@ function ambiguousNumber(document: Document, path: Path, text: string): Diagnost
 
 /**
  * Reads the value at `at` as a `T`. A field left empty counts as absent.
- * `complete` may lay the value over others before it is validated; it then also gets the empty fields, as null.
+ * `complete` may merge the value with others before it is validated; it also gets the empty fields, as null.
  */
 export function readAs<T>(
   document: Document,

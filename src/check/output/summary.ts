@@ -54,7 +54,7 @@ function findingItem(diagnostic: Diagnostic, language: Language): string {
 const diffItem = (diff: ConfigDiff, language: Language): string =>
   code(diff.config) + WORDS[language].colon + markdownMessage(diffPhrase(diff)[language]);
 
-/** The verdict, findings, diff and cost as Markdown in each language, with the cost tables apart. Lists stop after `most` items. */
+/** The report as Markdown in each language, and its cost tables separately. Lists stop after `most` items. */
 export function checkMarkdown(report: CheckReport, most = Infinity): Bilingual & { tables: string } {
   const { diagnostics, diff, plan } = report;
   const costed = plan && plan.jobs.length > 0 ? plan : undefined;

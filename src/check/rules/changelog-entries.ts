@@ -28,7 +28,7 @@ function checkJobs(added: AddedEntry, project: Project): Diagnostic[] {
   return [finding('changelog/no-jobs', document.place([index, field]), message, { hint })];
 }
 
-/** An entry that breaks its schema may name a wrong key as well. */
+/** An entry that does not match its schema may name a wrong key as well. */
 export function checkKeysOfInvalidEntries({ changelog, change: { head: project } }: ChangelogSubject): Diagnostic[] {
   const { head: document, added, entries } = changelog;
   return added.flatMap((index) => {

@@ -41,7 +41,7 @@ export function* checkLinks({ changelog, links: context }: ChangelogSubject): Ge
       const hint = { en: `run ${command}`, zh: `请运行 ${command}` };
       yield finding('changelog/placeholder', place, message, { hint, fix });
     } else if (target === undefined || (numbers.length > 0 && !numbers.includes(target))) {
-      // Among several entries, one with a sound link may be another pull request's, seen through a stale base.
+      // Among several entries, one with a valid link may be from another pull request, if the base is out of date.
       const mayBeOthers = target !== undefined && added.length > 1;
       const placeholder = pullRequestLink({ ...context, repo }, 'XXX');
       const hint = {

@@ -8,7 +8,7 @@ import { checkResidue } from './residue.ts';
 
 const isUntouched = (file: string, { base, head }: Change): boolean => base.tree.stamp(file) === head.tree.stamp(file);
 
-/** Whole files that can't be read. One that the change left alone is not held against it, unless `all`. */
+/** Whole files that can't be read. For a file that the change did not touch, this is a warning, unless `all`. */
 export function unreadableFiles(faults: Diagnostic[], change: Change, all: boolean): Diagnostic[] {
   return faults.map((fault) => (!all && isUntouched(fault.place.file, change) ? asPreexisting(fault) : fault));
 }
@@ -19,10 +19,10 @@ function isNamed(file: string, project: Project): boolean {
   return references.some((reference) => recipes.locate(reference).file === file);
 }
 
-/** A recipe that no config names can't spoil a sweep yet, so it is read only when it changes, and only for warnings. */
+/** A recipe that no config names can't break a sweep yet, so it is read only when it changes, and only for warnings. */
 export function checkUnusedRecipes(touched: string[], head: Project): Diagnostic[] {
   const { folder } = head.recipes;
-  // With recipes at the top of the project, any YAML file would pass for one.
+  // With recipes at the top of the project, any YAML file would be taken for a recipe.
   if (head.changelogFile.startsWith(folder)) return [];
   const unused = touched.map((name) => folder + name).filter((file) => /\.ya?ml$/.test(file) && !isNamed(file, head));
   head.tree.prefetch(unused);

@@ -31,7 +31,7 @@ function unchecked(rule: RuleId, subject: Bilingual, reason: Bilingual): ImageFa
   };
 }
 
-async function absence(registry: Registry, image: ImageReference): Promise<ImageFault> {
+async function notFound(registry: Registry, image: ImageReference): Promise<ImageFault> {
   const name = `${image.registry}/${image.repository}`;
   const { tag = 'latest', digest } = image;
   const message = {
@@ -78,7 +78,7 @@ async function missingBuilds(registry: Registry, image: ImageReference, needs: P
   if (builds.error)
     return [unchecked('image/architecture', { en: "the image's architectures", zh: '镜像的架构' }, builds.error)];
   const { value: architectures } = builds;
-  if (!architectures) return [await absence(registry, image)];
+  if (!architectures) return [await notFound(registry, image)];
 
   const lacking = needs.filter(({ arch }) => !architectures.includes(OCI_ARCHITECTURES[arch]));
   return [...groupBy(lacking, ({ arch }) => arch)].map(([arch, clusters]) => {
@@ -99,12 +99,12 @@ async function missingBuilds(registry: Registry, image: ImageReference, needs: P
   });
 }
 
-/** What the registry says against running an image on a runner label. Nothing for a malformed reference. */
+/** Asks the registry whether an image exists and has the needed builds. A malformed reference is skipped. */
 async function imageFaults(registry: Registry, reference: string, needs: Platform[]): Promise<ImageFault[]> {
   const { value: image } = parseImage(reference);
   if (!image) return [];
   const present = await registry.digest(image);
-  if (!present.error && !present.value) return [await absence(registry, image)];
+  if (!present.error && !present.value) return [await notFound(registry, image)];
   if (present.error) {
     const subject = { en: `that \`${reference}\` exists`, zh: ` \`${reference}\` 是否存在` };
     return [unchecked('image/unavailable', subject, present.error)];

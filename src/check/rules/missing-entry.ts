@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.ts';
 import { scalarsIn } from '../../yaml/nodes.ts';
 import type { ChangelogSubject } from './rule.ts';
 
-/** Every `scenario key` that the added entries name or, where they are faulty, seem to mean: their fault is reported once. */
+/** Every `scenario key` that the added entries name. For a faulty entry it guesses, so the fault is reported once. */
 function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Project): Set<string> {
   const pairs = added.flatMap((index) => {
     const valid = entries.find((entry) => entry.index === index);
@@ -23,7 +23,7 @@ function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Proj
   return new Set(pairs);
 }
 
-/** The change may only have mended what kept the base from expanding a config, such as a missing runner fact. */
+/** The change may only have fixed what kept the base from expanding a config, such as a missing runner fact. */
 function baseCannotExpand(key: string, { base, head }: Change): boolean {
   if (!base.masters.has(key)) return base.masters.faults.length > 0;
   const sameText = base.masters.isSameIn(head.masters, key);
@@ -50,7 +50,7 @@ export function* checkMissingEntries({ diffs, changelog, change, policy }: Chang
     const names = fields.slice(0, 3).map((field) => `\`${field}\``);
     const why = fields.length > 0 ? ` (${names.join(', ')}${fields.length > 3 ? ', …' : ''})` : '';
     const message = {
-      en: `\`${config}\` has ${pluralize(added + changed, 'new or changed point')}${why}, but no added changelog entry names it for ${lacking.join(' and ')}; nothing would be measured, and old results would stand for it`,
+      en: `\`${config}\` has ${pluralize(added + changed, 'new or changed point')}${why}, but no added changelog entry names it for ${lacking.join(' and ')}; nothing would be measured, and old results would still be shown for it`,
       zh: `\`${config}\` 有 ${added + changed} 个新增或变更的测点${why}，但没有新增的变更日志条目为 ${lacking.join(' 和 ')} 指明它；这些测点不会被测量，旧结果将继续代表它`,
     };
     const command = '`sweepgate changelog add --description "…"`';

@@ -20,7 +20,7 @@ const RESIDUES: { pattern: RegExp; what: Bilingual }[] = [
   },
 ];
 
-const mayHoldResidue = (text: string): boolean => /\/home\/|\/Users\/|\b(10|192|172)\.\d+\.\d+\.\d/.test(text);
+const mayContainResidue = (text: string): boolean => /\/home\/|\/Users\/|\b(10|192|172)\.\d+\.\d+\.\d/.test(text);
 
 function residueIn({ text, start, end }: ScalarNode, document: Document): Diagnostic[] {
   return RESIDUES.flatMap(({ pattern, what }) => {
@@ -40,7 +40,7 @@ function residueIn({ text, start, end }: ScalarNode, document: Document): Diagno
 
 /** Looks at values only, so that a comment may name anything. */
 export function checkResidue(document: Document, at: Path = [], text = document.source.text): Diagnostic[] {
-  const node = mayHoldResidue(text) ? document.located(at) : undefined;
+  const node = mayContainResidue(text) ? document.located(at) : undefined;
   if (!node) return [];
   return scalarsIn(node).flatMap((scalar) => residueIn(scalar, document));
 }

@@ -15,7 +15,7 @@ export function* checkHardware(subject: ConfigSubject): Generator<Diagnostic> {
 
   const own = runners.facts(config.runner)['gpus-per-node'];
   const reached = runners.clusterFacts(config.runner).flatMap((facts) => facts['gpus-per-node'] ?? []);
-  // The job may land on any cluster that the label reaches. If only its family is known, take the largest node there.
+  // The job may run on any cluster that the label reaches. If only its family is known, take the largest node there.
   const perNode = own ?? (reached.length > 0 ? Math.min(...reached) : Math.max(0, ...runners.nodeSizes(config.runner)));
   for (const located of entriesOf(key, config)) {
     const gpus = isSingleNode(located.entry) ? workerGpus(located.entry) : 0;

@@ -4,7 +4,7 @@ import type { Project } from '../../project/project.ts';
 import { clusterLabel } from '../../project/runners/runners.ts';
 import type { ConfigSubject } from './rule.ts';
 
-/** Runners can carry labels that runners.yaml does not list, so one that has worked before is taken on trust. */
+/** Runners can carry labels that runners.yaml does not list, so a label that the base already uses is accepted. */
 function usedBy({ masters }: Project, label: string): boolean {
   return masters.keysMentioning(label).some((key) => masters.fieldText(key, 'runner') === label);
 }

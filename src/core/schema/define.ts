@@ -1,4 +1,4 @@
-// For *.schema.ts modules only. The build runs those and bundles their results, so nothing here ships.
+// For *.schema.ts modules only. The build runs those and bundles their results, so this file is not bundled.
 import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import Type, {
   type Static,
@@ -53,7 +53,7 @@ export const InsidePath = Type.String({
   pattern: '^(?!/)(?!(.*/)?\\.\\.(/|$))\\S',
   description: 'A relative path that stays inside the project',
 });
-/** A command, which no shell reads. */
+/** A command as a list of arguments. It is run without a shell. */
 export const Words = Type.Array(Type.String({ pattern: '^[^\\x00]*$' }), { minItems: 1 });
 
 /** A setting that maps names to values, and is empty by default. */

@@ -6,12 +6,12 @@ import { isMap } from '../values.ts';
 import { codePointName, formatNumber, shortened } from '../wording.ts';
 import { pathOf, schemaAt, type JsonSchema } from './validator.ts';
 
-/** A validator's error in words, with the path of the value at fault. */
+/** A validator's error as a message, with the path of the invalid value. */
 export interface SchemaFault {
   path: string[];
   message: Bilingual;
   hint?: Bilingual;
-  /** Text was wanted, and YAML read `a: b` as a mapping. */
+  /** The schema wants text, but YAML read `a: b` as a mapping. */
   needsQuotes?: boolean;
 }
 
@@ -100,7 +100,7 @@ function valueFault(error: ErrorObject, path: string[], value: unknown, root: Js
   return mustBe(type);
 }
 
-/** Words for the validator's errors on `value`: one for each value at fault. */
+/** Describes the validator's errors on `value`, with one message for each invalid value. */
 export function describeErrors(errors: ErrorObject[], value: unknown, root: JsonSchema): SchemaFault[] {
   const faults = new Map<string, SchemaFault>();
   const misspelt = new Set<string>();

@@ -35,9 +35,9 @@ function unmeasured(change: Change): Pick<NewEntry, 'config-keys' | 'scenario-ty
   if (open.length === 0)
     throw new InputError('no config has new or changed points that lack an entry; name the configs with --config-keys');
   const needed = SCENARIOS.filter((scenario) => open.some(({ scenarios }) => scenarios.includes(scenario)));
-  const spared = SCENARIOS.filter((scenario) => !needed.includes(scenario));
+  const unneeded = SCENARIOS.filter((scenario) => !needed.includes(scenario));
   const saves = open.some(({ config }) =>
-    spared.some((scenario) => change.head.masters.config(config).value?.config.scenarios[scenario]?.length),
+    unneeded.some((scenario) => change.head.masters.config(config).value?.config.scenarios[scenario]?.length),
   );
   return { 'config-keys': open.map(({ config }) => config), 'scenario-type': saves ? needed : undefined };
 }

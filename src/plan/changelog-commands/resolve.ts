@@ -21,7 +21,7 @@ function merged(file: string, stages: Stages, oursIsTarget: boolean): { bytes: U
   return mergeChangelogs({ ancestor, target, branch });
 }
 
-/** Settles the changelog's conflict in a merge or a rebase, and stages the file. */
+/** Resolves the changelog's conflict in a merge or a rebase, and stages the file. */
 export function resolveConflict(context: Context, options: ResolveOptions): { file: string; appended: number } {
   const { base, dryRun } = options;
   // The settings in the working tree may be in conflict themselves.

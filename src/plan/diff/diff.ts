@@ -57,7 +57,7 @@ function differences(before: Map<string, string>, after: Map<string, string>): s
   return [...new Set([...after.keys(), ...before.keys()])].filter((field) => before.get(field) !== after.get(field));
 }
 
-/** Takes a new point for an old one changed where they share scenario and concurrency, the most alike first. */
+/** Pairs old and new points of equal scenario and concurrency, most similar first. Returns what differs in each. */
 function pair(gone: Point[], fresh: Point[]): string[][] {
   const slot = ({ conc, sourced }: Point): string => `${conc} ${sourced.located.scenario}`;
   const olds = groupBy(gone, slot);
@@ -107,7 +107,7 @@ function lacking(points: Point[], others: Point[]): Point[] {
   return points.filter(({ identity }) => !identities.has(identity));
 }
 
-/** Compares the points of two revisions. A config that the base could not expand had none. */
+/** Compares the points of two revisions. A config that can't be expanded in the base has no points there. */
 export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
   const { base, head } = change;
   const [basePoints, headPoints] = [new Points(base), new Points(head)];
@@ -119,21 +119,21 @@ export function diffChange(change: Change, keys = touchedKeys(change)): Diff {
     // A config may seem gone only because its file can't be read.
     if (!after || (!head.masters.has(key) && head.masters.faults.length > 0)) return [];
     const before = basePoints.of(key).value ?? [];
-    const [left, came] = [lacking(before, after), lacking(after, before)];
-    if (left.length + came.length === 0) return [];
+    const [onlyBefore, onlyAfter] = [lacking(before, after), lacking(after, before)];
+    if (onlyBefore.length + onlyAfter.length === 0) return [];
 
-    const stillThere = left.length > 0 ? headPoints.identitiesLike(base, key) : undefined;
-    const wasThere = came.length > 0 ? basePoints.identitiesLike(head, key) : undefined;
-    const gone = left.filter(({ identity }) => !stillThere?.has(identity));
-    const fresh = came.filter(({ identity }) => !wasThere?.has(identity));
+    const stillThere = onlyBefore.length > 0 ? headPoints.identitiesLike(base, key) : undefined;
+    const wasThere = onlyAfter.length > 0 ? basePoints.identitiesLike(head, key) : undefined;
+    const gone = onlyBefore.filter(({ identity }) => !stillThere?.has(identity));
+    const fresh = onlyAfter.filter(({ identity }) => !wasThere?.has(identity));
     const pairs = pair(gone, fresh);
     return {
       config: key,
       added: fresh.length - pairs.length,
       removed: gone.length - pairs.length,
       changed: pairs.length,
-      unchanged: after.length - came.length,
-      moved: left.length - gone.length + came.length - fresh.length,
+      unchanged: after.length - onlyAfter.length,
+      moved: onlyBefore.length - gone.length + onlyAfter.length - fresh.length,
       fields: [...new Set(pairs.flat())].sort(),
       scenarios: SCENARIOS.filter((scenario) => fresh.some(({ sourced }) => sourced.located.scenario === scenario)),
     };

@@ -150,7 +150,7 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
   if (key.includes('*')) {
     yield violation(
       [key],
-      'a config key may not hold `*`, which changelog entries use as a wildcard',
+      'a config key may not contain `*`, which changelog entries use as a wildcard',
       '配置键不能包含 `*`，变更日志用它作通配符',
     );
   }
@@ -164,7 +164,7 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
   if (entries.some(({ scenario }) => scenario === 'agentic-coding') && !config.runner.startsWith('cluster:')) {
     yield violation(
       [key, 'runner'],
-      `an agentic config must name one cluster, such as \`cluster:${config.runner}\`; on \`${config.runner}\` its points could land on different hardware`,
+      `an agentic config must name one cluster, such as \`cluster:${config.runner}\`; on \`${config.runner}\` its points could run on different hardware`,
       `智能体配置必须指定一个集群，如 \`cluster:${config.runner}\`；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
     );
   }

@@ -36,7 +36,7 @@ export function writtenRoles(entry: Entry): [name: string, role: Role][] {
   return roles;
 }
 
-/** The roles as rows carry them. A `worker` does both jobs, which a row says as a decode role without workers. */
+/** The roles as rows carry them. A `worker` does both jobs, which a row shows as a decode role without workers. */
 export function rowRoles({ worker, prefill, decode }: MultiNodeEntry): { prefill: Role; decode: Role } {
   if (worker) return { prefill: worker, decode: { ...without(worker, 'additional-settings'), 'num-worker': 0 } };
   if (prefill && decode) return { prefill, decode };

@@ -1,9 +1,9 @@
-// The fields of a config that shape a measurement. A row here puts a field into the schema, the matrix rows, the job's
+// The fields of a config that affect a measurement. A row here puts a field into the schema, the matrix rows, the job's
 // variables and name, the result rows and the baseline key.
 import Type, { type TSchema } from 'typebox';
 import { fields, Name } from '../../core/schema/define.ts';
 
-/** Where a field may stand. A `worker` is a single-node entry or any role. */
+/** Where a field may be written. A `worker` is a single-node entry or any role. */
 export type FieldLevel = 'config' | 'entry' | 'multi-node entry' | 'agentic entry' | 'worker' | 'role';
 
 export interface FieldRow {
@@ -15,9 +15,9 @@ export interface FieldRow {
   roleVariable?: string;
   /** Its name in result rows, after `prefill_` or `decode_` for a role. By default `max_seqs`. */
   result?: string;
-  /** Result rows hold it as text. */
+  /** Result rows store it as text. */
   asText?: true;
-  /** What stands before its value in a job's name, unless that is the default value. By default `max-seqs=`. */
+  /** The prefix of its value in a job's name, which omits default values. By default `max-seqs=`. */
   label?: string | false;
   /**
    * How a baseline's row must agree. By default it has the `same` value. `same-if-stated` is for a field that published

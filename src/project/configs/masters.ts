@@ -10,14 +10,14 @@ import { booleanIn } from '../../yaml/scalars.ts';
 import { readAs } from '../../yaml/typed.ts';
 import { crossFieldViolations } from './cross-field.ts';
 
-/** A valid config, with the file that it stands in. */
+/** A valid config, with the file that defines it. */
 export interface NamedConfig {
   key: string;
   config: Config;
   document: Document;
 }
 
-/** Goes by the entries where `multinode` is unusable, so that one mistake in it is not reported in every entry. */
+/** What `multinode` declares, and what the entries show. With both, a wrong flag is not reported in every entry. */
 function looksMultiNode(node: YamlNode | undefined): { declared?: boolean; written?: boolean } {
   const scenarios = childOf(node, 'scenarios');
   const first = scenarios?.kind === 'map' ? [...scenarios.pairs.values()][0]?.value : undefined;
@@ -78,7 +78,7 @@ export class Masters {
     return this.documents.has(key);
   }
 
-  /** The configs that may hold one of these words, found without parsing the others. */
+  /** The configs that may contain one of these words, found without parsing the others. */
   keysMentioning(...words: string[]): string[] {
     return this.keys.filter((key) => words.some((word) => this.block(key)?.mayMention(word)));
   }
@@ -106,7 +106,7 @@ export class Masters {
     return this.documents.get(key)?.[0];
   }
 
-  /** In how many files a config stands. */
+  /** How many files define a config. */
   definitions(key: string): number {
     return this.documents.get(key)?.length ?? 0;
   }

@@ -79,7 +79,7 @@ export class Recipes {
     };
   }
 
-  /** Has many recipes read together, where one by one would be slow. */
+  /** Reads many recipes in one batch, since reading them one by one is slow. */
   prefetch(references: string[]): void {
     this.tree.prefetch(references.flatMap((reference) => this.locate(reference).file ?? []));
   }
@@ -127,7 +127,7 @@ export class Recipes {
     return [finding('recipe/missing', place, message, { hint, recipe, severity: elsewhere ? 'warning' : undefined })];
   }
 
-  /** A slip is in the name or in the folder, and comparing with every recipe would take longer than the check. */
+  /** Compares only with files of the same name or folder. Comparing with all would take longer than the check. */
   private nearestFile(file: string): Bilingual | undefined {
     const { dir, base } = path.posix.parse(file.toLowerCase());
     const keysOf = (known: string): [string, string][] =>

@@ -9,7 +9,7 @@ interface RecipeRole {
   nodes: number | undefined;
   workers: number | undefined;
   gpusPerWorker: number | undefined;
-  /** The fields that say the most about its GPUs, best first. */
+  /** The fields that decide its GPU count, the most direct one first. */
   fields: string[][];
 }
 

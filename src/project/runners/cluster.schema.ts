@@ -84,7 +84,9 @@ const Models = Type.Object({
 export const Cluster = fields({
   ...hardwareFields,
   arch: Type.Optional(Type.Enum(['x86_64', 'aarch64'])),
-  provides: Type.Optional(Type.With(Quantities, { description: "Quantities that configs' `requires` are held to" })),
+  provides: Type.Optional(
+    Type.With(Quantities, { description: "Quantities that configs' `requires` are compared with" }),
+  ),
   scheduler: Type.Optional(Name),
   env: Type.Optional(Type.With(Variables, { description: 'Variables for every job on the cluster' })),
   models: Type.Optional(Models),

@@ -30,7 +30,7 @@ export class Runners {
     return ownValue(this.file.labels, label);
   }
 
-  /** The ids of the clusters on which a job for this label, or this runner's name, may land. */
+  /** The ids of the clusters on which a job for this label, or this runner's name, may run. */
   clustersOf(label: string): string[] {
     const own = clusterId(label);
     if (own !== undefined) return [own];
@@ -40,7 +40,7 @@ export class Runners {
     );
   }
 
-  /** What is stated for this very label. */
+  /** The facts that are stated for exactly this label. */
   facts(label: string): Cluster {
     return { ...ownValue(this.file.hardware, label), ...ownValue(this.file.clusters, clusterId(label) ?? '') };
   }

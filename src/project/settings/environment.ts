@@ -12,7 +12,7 @@ const variablesIn = ({ env }: Settings['launch'], scope: Scope): Variables => ({
   ...env[scope],
 });
 
-/** The variables of `launch.env` for one kind of job. A value that only the preset chose gives way to the runner's own. */
+/** The variables of `launch.env` for one kind of job. The runner's own value overrides one that only the preset set. */
 export function variablesFor({ launch, preset }: Settings, scope: Scope, ofRunner: Variables): Variables {
   const variables = variablesIn(launch, scope);
   const ofPreset = variablesIn(PRESET_SETTINGS[preset].launch, scope);

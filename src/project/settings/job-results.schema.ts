@@ -9,7 +9,7 @@ const level = (description: string, value = 'fail'): TEnum<['fail', 'warn', 'off
 const SideArtifact = fields({
   files: Type.Array(Name, {
     minItems: 1,
-    description: "Patterns of the files that it holds. `!` excludes, and `{job}` is the job's id",
+    description: "Patterns of the files that it contains. `!` excludes, and `{job}` is the job's id",
   }),
   from: Type.Array(InsidePath, {
     default: ['.'],
@@ -56,7 +56,7 @@ export const jobResultFields = {
           'exact-match-floor': Type.Optional(
             Type.With(Score, { description: 'For an exact-match score that is not in `score-floors`' }),
           ),
-          'every-filter': flag("A floor holds for each of a task's exact-match figures, not only for its score"),
+          'every-filter': flag("A floor applies to each of a task's exact-match figures, not only for its score"),
           'row-style': Type.Enum(['plain', 'inferencex'], {
             default: 'plain',
             description:
@@ -68,7 +68,7 @@ export const jobResultFields = {
       process: Type.Optional(
         Type.With(Words, {
           description:
-            "The team's result script, as words. The `agg_<stem>.json` that it writes for a result file is laid over the row",
+            "The team's result script, as words. The `agg_<stem>.json` that it writes for a result file overrides the row's fields",
         }),
       ),
       processing: section(
@@ -77,7 +77,7 @@ export const jobResultFields = {
             default: ['fixed', 'agentic'],
             description: 'The kinds of benchmark job that it is for',
           }),
-          'if-present': flag('Where the repository lacks the script, go without it, unless it must pass'),
+          'if-present': flag('Skip the script if the repository lacks it, unless it must pass'),
           'must-pass': flag('Its failure fails the job, and is not only a warning'),
           'variable-files': mapOf(
             InsidePath,

@@ -10,12 +10,12 @@ export const pullRequestFields = {
     'How pull requests start sweeps',
   ),
   'reuse-paths': nameList(
-    "Files beside the jobs' launch scripts that shape results, as .gitignore patterns from the project root. A change to one after a sweep needs a new reuse command",
+    "Files beside the jobs' launch scripts that affect results, as .gitignore patterns from the project root. A change to one after a sweep needs a new reuse command",
   ),
   ingest: section(
     {
       repository: Type.Optional(
-        Type.String({ pattern: '^[\\w.-]+/[\\w.-]+$', description: 'OWNER/NAME of the repository that is told' }),
+        Type.String({ pattern: '^[\\w.-]+/[\\w.-]+$', description: 'OWNER/NAME of the repository that receives it' }),
       ),
       payload: Type.Record(Type.String(), Type.String(), {
         default: {},
@@ -23,7 +23,7 @@ export const pullRequestFields = {
         description: 'More fields for `client_payload`, which GitHub limits to ten',
       }),
     },
-    "The repository_dispatch that hands on the default branch's results",
+    "The repository_dispatch that announces the default branch's results",
   ),
   'sign-off': section(
     {

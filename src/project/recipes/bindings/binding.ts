@@ -6,7 +6,7 @@ import type { Settings } from '../../settings/settings.schema.ts';
 export interface EntryRecipe {
   /** `path[:selector]`, from the project root. */
   reference: string;
-  /** As the config has it, and where. */
+  /** The reference as written in the config, at `path`. */
   written: string;
   path: Path;
   /** Eval jobs run it in place of the entry's other recipe. */
