@@ -2,11 +2,14 @@
 import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import Type, {
   type Static,
+  type TArray,
   type TBoolean,
   type TObject,
   type TObjectOptions,
   type TProperties,
+  type TRecord,
   type TSchema,
+  type TString,
 } from 'typebox';
 import { without } from '../collections.ts';
 import type { JsonSchema, Validator } from './validator.ts';
@@ -57,10 +60,10 @@ export const InsidePath = Type.String({
 export const Words = Type.Array(Type.String({ pattern: '^[^\\x00]*$' }), { minItems: 1 });
 
 /** A setting that maps names to values, and is empty by default. */
-export const mapOf = <S extends TSchema>(value: S, description: string) =>
+export const mapOf = <S extends TSchema>(value: S, description: string): TRecord<'^.*$', S> =>
   Type.Record(Type.String(), value, { default: {}, description });
 
-export const nameList = (description: string, value: string[] = []) =>
+export const nameList = (description: string, value: string[] = []): TArray<TString> =>
   Type.Array(Name, { default: value, description });
 
 export const flag = (description: string, value = false): TBoolean => Type.Boolean({ description, default: value });
