@@ -10,9 +10,12 @@ if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | 
 fi
 
 if ! command -v micromamba >/dev/null; then
-  echo 'micromamba is needed to install act, actionlint, zizmor, shellcheck and Node 24.' >&2
+  echo 'micromamba is needed to install act, actionlint, zizmor, shellcheck and two other releases of Node.' >&2
   exit 1
 fi
 [ -x .tools/bin/act ] || micromamba create -y -q -p "$PWD/.tools" -c conda-forge act actionlint zizmor shellcheck
 [ -x .tools/node24/bin/node ] || micromamba create -y -q -p "$PWD/.tools/node24" -c conda-forge nodejs=24
+# The lowest that `engines` in package.json allows.
+[ -x .tools/node20/bin/node ] || micromamba create -y -q -p "$PWD/.tools/node20" -c conda-forge nodejs=20.12
+ln -sf ../node20/bin/node .tools/bin/node20.12
 ln -sf ../node24/bin/node .tools/bin/node24

@@ -27,7 +27,7 @@ async function newest(registry: Registry, named: NamedConfig): Promise<string | 
   const why =
     status === 'missing'
       ? 'its registry has neither it nor a newer release'
-      : 'it is not a release that can be ordered';
+      : (reason ?? 'it is not a release that can be ordered');
   throw new InputError(`${named.key} uses ${image}, and ${why}; give --image`);
 }
 

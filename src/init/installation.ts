@@ -69,7 +69,9 @@ export function secretsIn(workflows: Part[]): string[] {
 }
 
 export const actionParts = (source: Files): Part[] => [
-  ...['action.yml', 'actions', 'dist'].flatMap((name) => shipped(source, name, HOME)),
+  ...['action.yml', 'actions', 'dist']
+    .flatMap((name) => shipped(source, name, HOME))
+    .filter(({ file }) => !file.endsWith('.map')),
   textPart(`${HOME}/.gitignore`, '# Many repositories ignore dist/, but the actions run from this one.\n!*\n'),
   textPart(`${HOME}/.gitattributes`, '* linguist-generated\n'),
 ];

@@ -34,6 +34,7 @@ beforeAll(() => {
 
 for (const [version, program] of [
   ['this Node', 'node'],
+  ['the lowest Node', 'node20.12'],
   ['Node 24', 'node24'],
 ]) {
   describeWith([program], `on ${version}`, () => {

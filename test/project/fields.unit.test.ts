@@ -67,10 +67,10 @@ function matched(job, ...earlier) {
 }
 
 const cases = FIELDS.flatMap((field) =>
-  [...new Set(field.on.flatMap((level) => PLACES[level]))].map((place) => [field.name, place, field]),
+  [...new Set(field.on.flatMap((level) => PLACES[level]))].map((place) => ({ name: field.name, place, field })),
 );
 
-describe.each(cases)('%s on %s', (name, place, field) => {
+describe.each(cases)('$name on $place', ({ name, place, field }) => {
   const values = twoValues(field);
   const jobs = () => values.map((value) => jobOf(configFor(name, place, value)));
   const isRole = ['prefill', 'decode'].includes(place);
@@ -85,7 +85,7 @@ describe.each(cases)('%s on %s', (name, place, field) => {
 
   test('tells result rows apart, and job names if it has a label', () => {
     const [first, second] = jobs();
-    const column = isRole ? `${String(place)}_${field.result}` : field.result;
+    const column = isRole ? `${place}_${field.result}` : field.result;
     expect(first.identity[column]).not.toEqual(second.identity[column]);
     if (field.label !== false) expect(first.name).not.toBe(second.name);
   });

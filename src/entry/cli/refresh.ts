@@ -11,7 +11,7 @@ export function addRefreshCommand(program: Command): void {
   subcommand(program, 'refresh', description, 'refresh --dry-run')
     .argument('[key]', 'start this config now, even during its cool-down')
     .option('--image <reference>', 'the image for it (default: its newest release)')
-    .option('--repo <owner/name>', 'the GitHub repository (default: the remote `origin`)', repositoryName)
+    .option('--repo <owner/name>', 'the GitHub repository (default: the remote `upstream` or `origin`)', repositoryName)
     .option('--dry-run', 'say what is due, and change nothing')
     .addOption(formatOption('text', 'json'))
     .action(async (config: string | undefined, { format, repo, ...flags }: Flags, command: Command) => {

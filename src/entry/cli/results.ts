@@ -33,7 +33,7 @@ function withResults(command: Command): Command {
 function withBaseline(command: Command, fallback: string): Command {
   return withResults(command)
     .option('--baseline <reference>', `compare with ${REFERENCES} (default: ${fallback})`)
-    .option('--repo <owner/name>', "whose runs are meant (default: the plan's, else origin's)", repositoryName);
+    .option('--repo <owner/name>', "whose runs are meant (default: the plan's, else the remote's)", repositoryName);
 }
 
 function opened(context: Context, { plan, results }: Flags): CollectOptions {

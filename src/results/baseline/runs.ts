@@ -1,7 +1,7 @@
 import { InputError } from '../../core/failures.ts';
 import { ROW_ARTIFACTS } from '../../core/names.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
-import { runLink, type Artifact, type GitHub } from '../../ports/github.ts';
+import { artifactFile, runLink, type Artifact, type GitHub } from '../../ports/github.ts';
 import type { JobResult } from '../collection.ts';
 import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from './baseline.ts';
 import { comparePoints, type ComparedPoint } from './compare.ts';
@@ -18,9 +18,9 @@ async function rowsOfRun(github: GitHub, { settings }: Plan, id: number): Promis
   for (const { name, file } of ROW_ARTIFACTS) {
     const artifact = (await github.artifacts.list(id, name)).find(({ expired }) => !expired);
     if (!artifact) continue;
-    const files = await github.artifacts.download(artifact, { wanted: (found) => found === file });
+    const bytes = await artifactFile(github, artifact, file);
     const origin = { date: new Date(artifact.createdAt).toISOString(), runUrl: runLink(github, id) };
-    parts.push(readPoints({ name: `run:${id}/${file}`, read: () => files.get(file) }, origin, settings));
+    parts.push(readPoints({ name: `run:${id}/${file}`, read: () => bytes }, origin, settings));
   }
   return parts.length > 0 ? joined(parts) : undefined;
 }

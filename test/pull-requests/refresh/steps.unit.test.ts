@@ -75,3 +75,8 @@ test.each([
 ])('%s', (_, facts, step) => {
   expect(due(facts)).toMatchObject(step);
 });
+
+test('labels count in any case, as on GitHub', () => {
+  for (const label of ['Refresh-Hand-Off', 'FULL-SWEEP-ENABLED'])
+    expect(due({ labels: [label] })).toMatchObject({ why: 'handed-off' });
+});
