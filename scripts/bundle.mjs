@@ -17,6 +17,8 @@ const options = {
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  // In Node 20, each `{ ...a, b }` gets a new hidden class, which slows all code that reads the object.
+  supported: { 'object-rest-spread': false },
   conditions: ['bundle'],
   define: { SWEEPGATE_VERSION: JSON.stringify(version) },
   // For the libraries that are CommonJS.

@@ -51,7 +51,7 @@ const data = (value) => `/* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.string
 function declaration(file, [name, value]) {
   if (!value?.errorsOf)
     return `export const ${name} = ${typeof value === 'object' ? data(value) : JSON.stringify(value)};`;
-  const ajv = new Ajv({ ...AJV_OPTIONS, inlineRefs: false, code: { source: true } });
+  const ajv = new Ajv({ ...AJV_OPTIONS, inlineRefs: false, loopRequired: 2, loopEnum: 2, code: { source: true } });
   write(`build/${file}.${name}.cjs`, standaloneCode(ajv, ajv.compile(withSharedParts(value.schema))));
   return `import ${name}Code from './${path.basename(file)}.${name}.cjs';
 let ${name}Schema;

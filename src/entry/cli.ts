@@ -10,3 +10,6 @@ await runProgram(
   [addCheckCommand, addPlanCommand, addDiffCommand, addMatrixCommand],
   async () => (await import('./cli/other-commands.ts')).OTHER_COMMANDS,
 );
+
+// Left to itself, Node first finishes collecting garbage and optimising code that will never run again.
+if ([process.stdout, process.stderr].every((stream) => stream.writableLength === 0 && !stream.errored)) process.exit();

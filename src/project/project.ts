@@ -71,7 +71,7 @@ export class Project {
     const bytes = this.tree.read(file);
     if (!bytes) return undefined;
     const { other, eager } = this.options;
-    return cached(this.documents, file, () => Document.read(file, bytes, eager ? new Uint8Array() : other?.read(file)));
+    return cached(this.documents, file, () => Document.read(file, bytes, other?.read(file), eager));
   }
 
   /** The recipes that a config names, found without validating it. */

@@ -74,11 +74,17 @@ export class Block {
 /** By key, or by index as text. */
 export type Blocks = Map<string, Block>;
 
-export function blocksOfNode(root: YamlNode | undefined): Blocks {
-  if (root?.kind === 'map')
-    return new Map([...root.pairs].map(([name, { key, value }]) => [name, new Block(key, () => ({ value }))]));
-  const items = root?.kind === 'list' ? root.items : [];
-  return new Map(items.map((value, index) => [String(index), new Block(undefined, () => ({ value }))]));
+/** The blocks of a file that was parsed whole. `texts` are used only if they cut it at exactly its top-level values. */
+export function blocksOfNode(root: YamlNode | undefined, texts: BlockText[] = []): Blocks {
+  const items = root?.kind === 'list' ? root.items.map((value) => ({ key: undefined, value })) : [];
+  const values = root?.kind === 'map' ? [...root.pairs.values()] : items;
+  const known = texts.length === values.length ? texts : [];
+  return new Map(
+    values.map(({ key, value }, index) => [
+      key?.text ?? String(index),
+      new Block(key, () => ({ value }), known[index]?.text),
+    ]),
+  );
 }
 
 /**

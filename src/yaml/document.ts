@@ -32,18 +32,19 @@ export class Document {
     readonly source: SourceText,
     readonly encoding: Encoding,
     texts: BlockText[] = [],
-    others: BlockText[] = [],
+    others?: BlockText[],
   ) {
     const [first] = texts;
-    const blocks = first && readByBlocks(texts, others, (name) => this.fromWhole([name]));
-    const root = blocks ? undefined : this.parseWhole().value?.root;
-    this.blocks = blocks ?? blocksOfNode(root);
+    const blocks = first && others && readByBlocks(texts, others, (name) => this.fromWhole([name]));
+    const { root, hasAnchors } = (!blocks && this.parseWhole().value) || {};
+    // With anchors, a block's text no longer decides its value.
+    this.blocks = blocks ?? blocksOfNode(root, hasAnchors ? [] : texts);
     this.kind = blocks ? (first.key === undefined ? 'list' : 'map') : root?.kind;
     this.start = (root ?? first)?.start ?? 0;
   }
 
-  /** `other` is the same file in another revision. What the two have in common is parsed only when it is needed. */
-  static read(file: string, bytes: Uint8Array, other?: Uint8Array): Result<Document> {
+  /** `other` is the same file in another revision. Unless `eager`, what the two share is parsed only when it is needed. */
+  static read(file: string, bytes: Uint8Array, other?: Uint8Array, eager = false): Result<Document> {
     if (bytes.length > YAML_LIMITS.bytes) return { error: [tooLarge('bytes', wholeFile(file))] };
     const text = decoded(bytes);
     const encoding = encodingOf(bytes);
@@ -52,7 +53,12 @@ export class Document {
     const isLossy = text.includes('\ufffd') && Buffer.compare(encode(text, encoding), bytes) !== 0;
     const fault = isLossy || text.includes('\0') ? badEncoding(source) : hiddenFault(source);
     if (fault) return { error: [fault] };
-    const document = new Document(source, encoding, other && blocksIn(bytes), other && blocksIn(other));
+    const document = new Document(
+      source,
+      encoding,
+      other && blocksIn(bytes),
+      other && !eager ? blocksIn(other) : undefined,
+    );
     return document.whole?.error ? document.whole : { value: document };
   }
 

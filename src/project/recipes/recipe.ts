@@ -1,7 +1,7 @@
 import { finding, type Place } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
 import type { Result } from '../../core/failures.ts';
-import { isMap, mergeOver, setKey, valueAt, type Value, type ValueMap } from '../../core/values.ts';
+import { isMap, mergeOver, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { Document } from '../../yaml/document.ts';
 import { childOf, scalarText, type Path } from '../../yaml/nodes.ts';
 import { valueOf } from '../../yaml/scalars.ts';
@@ -53,7 +53,7 @@ export class RecipeFile {
   }
 
   /** With `only`, a file that is not a bundle has just those top-level keys parsed, and has no others. */
-  static read(file: string, bytes: Uint8Array, only?: readonly string[]): Result<RecipeFile> {
+  static read(file: string, bytes: Uint8Array, only?: (document: Document) => string[]): Result<RecipeFile> {
     const { value: document, error } = Document.read(file, bytes, only && bytes);
     if (error) return { error };
     if (document.kind !== 'map') {
@@ -65,10 +65,12 @@ export class RecipeFile {
     }
     const content: ValueMap = {};
     for (const [key, block] of document.blocks) {
-      if (only && !only.includes(key) && !document.blocks.has('base')) continue;
-      const node = block.read();
-      if (node.error) return node;
-      if (node.value) setKey(content, key, valueOf(node.value));
+      if (only && !only(document).includes(key) && !document.blocks.has('base')) continue;
+      const { value: node, error } = block.read();
+      if (error) return { error };
+      // Worked out on first use, since most of a recipe is engine flags that few commands need.
+      let value: Value | undefined;
+      Object.defineProperty(content, key, { enumerable: true, get: () => (value ??= node && valueOf(node)) });
     }
     return { value: new RecipeFile(document, content) };
   }

@@ -11,7 +11,7 @@ import type { Tree } from '../tree.ts';
 import type { EntryRecipe, RecipeBinding } from './bindings/binding.ts';
 import { configFileBinding } from './bindings/config-file.ts';
 import { RecipeFile, type Recipe } from './recipe.ts';
-import { RESOURCE_KEYS } from './resources.ts';
+import { resourceKeys } from './resources.ts';
 
 const BINDINGS: RecipeBinding[] = [configFileBinding];
 
@@ -142,7 +142,7 @@ export class Recipes {
     if (file === undefined) return { state: 'no-file' };
     const bytes = this.tree.read(file);
     if (!bytes) return { state: 'no-file' };
-    const only = this.resourcesOnly ? RESOURCE_KEYS : undefined;
+    const only = this.resourcesOnly ? resourceKeys : undefined;
     const { value: found, error } = cached(this.files, file, () => RecipeFile.read(file, bytes, only));
     if (error) return { state: 'unreadable', faults: error };
     const recipe = found.select(selector);

@@ -1,9 +1,14 @@
 import { isMap, valueAt, type Value } from '../../core/values.ts';
+import type { Document } from '../../yaml/document.ts';
 import type { Recipe } from './recipe.ts';
 
 const DEFAULT_GPUS_PER_NODE = 4;
 /** The top-level keys that `resourcesOf` reads. Most of a recipe is engine flags, which a row does not need. */
-export const RESOURCE_KEYS = ['schema', 'resources', 'roles', 'infra', 'services', 'frontend', 'benchmark'];
+export const resourceKeys = ({ blocks }: Document): string[] => [
+  'resources',
+  'infra',
+  ...(blocks.has('schema') ? ['schema', 'roles', 'services', 'frontend', 'benchmark'] : []),
+];
 
 interface RecipeRole {
   nodes: number | undefined;

@@ -1,3 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{openGitHub}from"./chunk-3TY5MRGX.js";import{actionContext,input,workflow,workflowRepository}from"./chunk-PBS2BXSS.js";import{UsageError}from"./chunk-LYYJISRN.js";function actionGitHubContext(){let context=actionContext(),{runId,runAttempt}=workflow();if(!(runId>0))throw new UsageError("GITHUB_RUN_ID is not set; this action runs only in a workflow");let open=token=>openGitHub(context,{...workflowRepository(),token}),teams=input("team-token")===void 0?void 0:open(input("team-token")).people;return{...context,github:open(input("token")),run:{runId,attempt:runAttempt||1},teams}}export{actionGitHubContext};
-//# sourceMappingURL=chunk-4R6DRQDB.js.map

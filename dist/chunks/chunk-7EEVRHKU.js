@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{concurrenciesOf,topologyOf}from"./chunk-SLHGCZO3.js";function recipeOf({located,row},{recipes}){let named=recipes.ofJob(located,row["eval-only"]),resolution=named&&recipes.resolve(named.reference,row.framework);return resolution?.state==="found"?resolution.recipe:void 0}function prefetchRecipes(rows,{recipes}){recipes.prefetch(rows.flatMap(({located,row})=>recipes.ofJob(located,row["eval-only"])?.reference??[]))}function pointsOf(rows,project){return prefetchRecipes(rows,project),rows.flatMap(sourced=>{let recipe=recipeOf(sourced,project),shared=`${recipe?.
-digest??""} ${topologyOf(sourced.row)}`;return concurrenciesOf(sourced.row).map(conc=>({sourced,conc,recipe,identity:`${conc} ${shared}`}))})}export{recipeOf,prefetchRecipes,pointsOf};
-//# sourceMappingURL=chunk-7EEVRHKU.js.map

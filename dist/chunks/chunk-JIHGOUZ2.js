@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{atConcurrencies,best,isMultiNode,lowestConcurrency,topologyOf,withRowFields}from"./chunk-SLHGCZO3.js";import{groupBy}from"./chunk-G7MAZENJ.js";function trim(rows){let kept=new Map;for(let group of groupBy(rows,({row})=>topologyOf(row)).values()){let lowest=best(group,row=>-lowestConcurrency(row)),conc=lowestConcurrency(lowest.row),pick=group.find(({row})=>row["run-eval"])?.row,{"eval-framework":framework,"eval-suite":suite}=pick??{},inherited={...pick?{"run-eval":!0}:{},...pick&&isMultiNode(pick)&&!pick["eval-all-concs"]?{"eval-conc":conc}:{},...framework===void 0?{}:{"eval-framework":framework,"eval-suite":suite}};kept.set(lowest,withRowFields(
-atConcurrencies(lowest,[conc]),inherited))}return rows.flatMap(sourced=>kept.get(sourced)??[])}export{trim};
-//# sourceMappingURL=chunk-JIHGOUZ2.js.map

@@ -1,3 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{InputError,ServiceError}from"./chunk-LYYJISRN.js";var GitHubRefusal=class extends InputError{constructor(status,message){super(message);this.status=status}status},UnconfirmedRequest=class extends ServiceError{};async function unlessRefused(request,...statuses){try{return await request}catch(error){if(error instanceof GitHubRefusal&&statuses.includes(error.status))return;throw error}}var ACTIONS_BOT="github-actions[bot]",runLink=({server,repo},id)=>`${server}/${repo}/actions/runs/${id}`;export{GitHubRefusal,UnconfirmedRequest,unlessRefused,ACTIONS_BOT,runLink};
-//# sourceMappingURL=chunk-U6FZM5AJ.js.map

@@ -1,7 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{beyondAllowed,diff}from"./chunk-UAI2KAPG.js";import{diffText}from"./chunk-WWUNN72Y.js";import{formatOption,subcommand,withRevisions}from"./chunk-B2HWNP5R.js";import{contextOf,printAs}from"./chunk-5I56TOC7.js";import"./chunk-6H7VDKPL.js";import"./chunk-WI7UFAQM.js";import"./chunk-72PIAATE.js";import"./chunk-LXHQKTCE.js";import"./chunk-2UWUMTTM.js";import"./chunk-7EEVRHKU.js";import"./chunk-OOOJTHXS.js";import"./chunk-5XDLDQYI.js";
-import"./chunk-PTDID7NY.js";import"./chunk-PV6TIDO3.js";import"./chunk-TW3FSXOO.js";import"./chunk-3ONY5SML.js";import"./chunk-SLHGCZO3.js";import"./chunk-R7ESUP5H.js";import"./chunk-G7MAZENJ.js";import"./chunk-2PO3JYNA.js";import"./chunk-VP7FSP4V.js";import{InputError}from"./chunk-LYYJISRN.js";import"./chunk-NLTAFL36.js";function addDiffCommand(program){withRevisions(subcommand(program,"diff","Show which points a change adds, removes and alters.","diff --only image")).option("--only <field...>","fail if anything else changed; `image` covers its copies in recipes, `conc` added and removed points").addOption(formatOption("text","json")).action(({only,format,base,head},command)=>{let configs=diff(contextOf(command),{base,head});printAs(format,{configs},diffText(configs));let others=only?beyondAllowed(configs,only):
-[];if(others.length>0)throw new InputError(`more changed than ${only?.join(", ")}:
-${others.join(`
-`)}`)})}export{addDiffCommand};
-//# sourceMappingURL=diff-2PBHUR43.js.map

@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{addMatrixCommand,parseMatrixWords}from"./chunk-O7O332FP.js";import"./chunk-B2HWNP5R.js";import"./chunk-5I56TOC7.js";import"./chunk-3NRNZ7HK.js";import"./chunk-Q26LV7UY.js";import"./chunk-KSPCZCMU.js";import"./chunk-QSPVJHGO.js";import"./chunk-WI7UFAQM.js";import"./chunk-72PIAATE.js";import"./chunk-LXHQKTCE.js";import"./chunk-2UWUMTTM.js";import"./chunk-OOOJTHXS.js";import"./chunk-JIHGOUZ2.js";import"./chunk-5XDLDQYI.js";
-import"./chunk-PTDID7NY.js";import"./chunk-PV6TIDO3.js";import"./chunk-TW3FSXOO.js";import"./chunk-SLHGCZO3.js";import"./chunk-R7ESUP5H.js";import"./chunk-G7MAZENJ.js";import"./chunk-2PO3JYNA.js";import"./chunk-VP7FSP4V.js";import"./chunk-LYYJISRN.js";import"./chunk-NLTAFL36.js";export{addMatrixCommand,parseMatrixWords};
-//# sourceMappingURL=matrix-2NCN6ZWY.js.map
