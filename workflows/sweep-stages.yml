@@ -29,6 +29,7 @@ jobs:
       stages: ${{ steps.plan.outputs.stages }}
       canary: ${{ steps.plan.outputs.canary }}
       shard-numbers: ${{ steps.plan.outputs.shard-numbers }}
+      last-shard-numbers: ${{ steps.plan.outputs.last-shard-numbers }}
       shards: ${{ steps.plan.outputs.shards }}
       fail-fast: ${{ steps.plan.outputs.fail-fast }}
     steps:
@@ -39,6 +40,7 @@ jobs:
         uses: ./.github/sweepgate/actions/plan
         with:
           request: ${{ inputs.request }}
+          last-shards: true
       - if: steps.plan.outputs.plan != ''
         uses: actions/upload-artifact@v7
         with:
@@ -164,10 +166,31 @@ jobs:
       HF_TOKEN: ${{ secrets.HF_TOKEN }}
       SWEEPGATE_CHECKOUT_TOKEN: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
 
+  # These start however the other shards ended.
+  last-shards:
+    name: shard ${{ matrix.number }}
+    needs: [plan, gate, stage, canary, shards]
+    if: >-
+      !cancelled() && needs.plan.result == 'success' && needs.plan.outputs.last-shard-numbers != '[]'
+      && contains('success skipped', needs.gate.result) && contains('success skipped', needs.stage.result)
+      && contains('success skipped', needs.canary.result)
+    strategy:
+      fail-fast: ${{ fromJSON(needs.plan.outputs.fail-fast) }}
+      matrix:
+        number: ${{ fromJSON(needs.plan.outputs.last-shard-numbers) }}
+    uses: ./.github/workflows/sweep-shard.yml
+    with:
+      shard: ${{ toJSON(fromJSON(needs.plan.outputs.shards)[matrix.number]) }}
+    permissions:
+      contents: read
+    secrets:
+      HF_TOKEN: ${{ secrets.HF_TOKEN }}
+      SWEEPGATE_CHECKOUT_TOKEN: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
+
   # `needs` as a whole is never passed on: with the shards in it, it outgrows an environment variable.
   report:
     name: report
-    needs: [plan, gate, admitted, stage, canary, shards]
+    needs: [plan, gate, admitted, stage, canary, shards, last-shards]
     if: always() && needs.plan.outputs.plan != ''
     runs-on: ubuntu-latest
     timeout-minutes: 60
@@ -191,7 +214,9 @@ jobs:
           pattern: '{outcome,gate}_*'
           path: .sweepgate/results
       - id: report
-        if: needs.canary.result != 'skipped' || needs.shards.result != 'skipped' || needs.plan.outputs.reused-run != ''
+        if: >-
+          needs.canary.result != 'skipped' || needs.shards.result != 'skipped' || needs.last-shards.result != 'skipped'
+          || needs.plan.outputs.reused-run != ''
         uses: ./.github/sweepgate/actions/report
         with:
           plan: .sweepgate/plan.json

@@ -10,6 +10,9 @@ inputs:
     description: Overrules the preset in the settings file.
   request:
     description: The inputs of e2e-tests.yml as JSON, whether it was dispatched or called. Without them, the event decides.
+  last-shards:
+    description: Whether the workflow runs `last-shard-numbers`. If not, `shard-numbers` has all shards.
+    default: 'false'
 outputs:
   decision:
     description: '`sweep`, `reuse`, `cancel`, `check-only` or `nothing`.'
@@ -24,7 +27,9 @@ outputs:
   canary:
     description: The canary's shard as JSON; empty when there is none.
   shard-numbers:
-    description: A JSON list of the keys of `shards`.
+    description: A JSON list of the keys of `shards`, without those in `last-shard-numbers`.
+  last-shard-numbers:
+    description: A JSON list of the keys of the shards that start when the others have ended, as the evals do with `evals-last`.
   shards:
     description: A JSON object of shards, each with `commit`, `submodules`, `lfs`, `environment`, `fail-fast`, `max-parallel` and the matrix items `jobs`.
   fail-fast:

@@ -35,13 +35,17 @@ export function evalFieldsOf(entry: ChangelogEntry): string[] {
 function readEntry(document: Document, index: number): Result<AddedEntry> {
   const { value: entry, error: faults } = readAs(document, [index], entryValidator, 'changelog/schema');
   if (!entry) return { error: faults };
-  const [other] = evalFieldsOf(entry);
-  if (!entry['no-evals'] || other === 'no-evals') return { value: { document, index, entry } };
+  const options = [
+    ...evalFieldsOf(entry),
+    ...(['scenario-type', 'append-only'] as const).filter((field) => entry[field]),
+  ];
+  const [field, other] = entry.retired ? ['retired', options[0]] : ['no-evals', entry['no-evals'] && options[0]];
+  if (!other || other === field) return { value: { document, index, entry } };
   const message = {
-    en: `\`no-evals\` contradicts \`${other}\`; keep one`,
-    zh: `\`no-evals\` 与 \`${other}\` 相互矛盾；请只保留一个`,
+    en: `\`${field}\` contradicts \`${other}\`; keep one`,
+    zh: `\`${field}\` 与 \`${other}\` 相互矛盾；请只保留一个`,
   };
-  return { error: [finding('changelog/schema', document.place([index, 'no-evals']), message)] };
+  return { error: [finding('changelog/schema', document.place([index, field]), message)] };
 }
 
 function notAList(document: Document): Diagnostic {

@@ -10,6 +10,8 @@ import { labelConflicts, policyOf } from '../plan/policy.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import { checkConfigs } from './check-configs.ts';
 import { checkUnusedRecipes, unreadableFiles } from './rules/files.ts';
+import { checkPreset } from './rules/preset.ts';
+import { checkUnreadableUsers } from './rules/recipe-unchecked.ts';
 import { applyRules, type LinkContext } from './rules/rule.ts';
 import { CHANGELOG_RULES } from './rules/table.ts';
 
@@ -57,7 +59,12 @@ function checkChangelog(
       : planEntries(changelog.entries, change, policy);
   // A mistyped label has no hardware facts, and a recipe that can't be read makes every point look new.
   const mistyped = failing(configFindings, ['runner/unknown']);
-  const unreadable = failing(configFindings, ['runner/unknown', 'recipe/missing', ...UNREADABLE_YAML]);
+  const unreadable = failing(configFindings, [
+    'runner/unknown',
+    'recipe/missing',
+    'recipe/variant',
+    ...UNREADABLE_YAML,
+  ]);
   const diffs = diff.configs.filter(({ config, added }) => added > 0 || !unreadable.has(config));
   const diagnostics = [
     ...changelog.faults,
@@ -82,9 +89,12 @@ export function checkChange(change: Change, options: RuleOptions): CheckResult {
     ...unreadableFiles([...head.masters.faults, ...(head.runners.error ?? [])], change, all),
     ...configFindings,
     ...checkUnusedRecipes(recipes, head),
+    ...checkPreset(head),
     ...changelogFindings,
     ...labelConflicts(labels, head.settings, head.changelogFile),
   ];
+  const stillThere = touched.filter((key) => head.masters.has(key));
+  diagnostics.push(...checkUnreadableUsers(stillThere, recipes, diagnostics, change));
   const configs = keys.flatMap((key) => head.masters.config(key).value ?? []);
   return { diagnostics, diff, plan, configs };
 }

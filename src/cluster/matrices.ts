@@ -14,19 +14,29 @@ const ENVIRONMENT = { name: 'sweep', deployment: false };
 const LONGEST_JOB_MINUTES = 5 * 24 * 60;
 
 /** What the plan job tells the later jobs of sweep-stages.yml. Outputs are text, so most of these are JSON. */
-export type Matrices = Record<'gates' | 'stages' | 'canary' | 'shard-numbers' | 'shards' | 'fail-fast', string>;
+export type Matrices = Record<
+  'gates' | 'stages' | 'canary' | 'shard-numbers' | 'last-shard-numbers' | 'shards' | 'fail-fast',
+  string
+>;
 
 export const NO_MATRICES: Matrices = {
   gates: '[]',
   stages: '[]',
   canary: '',
   'shard-numbers': '[]',
+  'last-shard-numbers': '[]',
   shards: '{}',
   'fail-fast': 'false',
 };
 
-/** `background` adds a prefix to the job names, by which a site's scheduler or staff recognise background work. */
-export function matricesOf(plan: Plan, background: boolean): Matrices {
+export interface MatrixChoices {
+  /** Adds a prefix to the job names, by which a site's scheduler or staff recognise background work. */
+  background: boolean;
+  /** The workflow has a job for `last-shard-numbers`. One without it starts the evals with the other jobs. */
+  runsLastShards: boolean;
+}
+
+export function matricesOf(plan: Plan, { background, runsLastShards }: MatrixChoices): Matrices {
   const { head: commit, policy, settings } = plan;
   const runners = new Runners(plan.runners);
   const jobs = new Map(plan.jobs.map((job) => [job.id, job]));
@@ -59,11 +69,16 @@ export function matricesOf(plan: Plan, background: boolean): Matrices {
     .map(({ cluster, runsOn }) => ({ cluster, 'runs-on': runsOn, commit }));
   const shards = Object.fromEntries(plan.shards.map(({ jobs: ids, runner }, index) => [index + 1, shard(ids, runner)]));
 
+  const isLast = (number: string): boolean =>
+    runsLastShards &&
+    policy.evalsLast === true &&
+    jobs.get(plan.shards[Number(number) - 1]?.jobs[0] ?? '')?.kind === 'eval';
   const matrices = {
     gates: JSON.stringify(gates),
     stages: JSON.stringify(stages),
     canary: plan.canary === null ? '' : JSON.stringify(shard([plan.canary])),
-    'shard-numbers': JSON.stringify(Object.keys(shards)),
+    'shard-numbers': JSON.stringify(Object.keys(shards).filter((number) => !isLast(number))),
+    'last-shard-numbers': JSON.stringify(Object.keys(shards).filter(isLast)),
     shards: JSON.stringify(shards),
     'fail-fast': String(policy.failFast),
   };

@@ -28,7 +28,8 @@ export interface Processes {
   self: ProcessId;
   /** Identifies this machine and its Slurm. Process and job ids are valid only for runs with the same value. */
   place: string;
-  finds(program: string, cwd: string): boolean;
+  /** The executable file that a command's first word means. */
+  locate(program: string, cwd: string): string | undefined;
   /** Its output is appended to `log`. */
   hold(argv: string[], options: { cwd: string; env: Variables; log: string }): Promise<HeldProcess>;
   isAlive(process: ProcessId): boolean;

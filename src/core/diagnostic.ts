@@ -42,6 +42,8 @@ export interface Diagnostic {
   config?: string;
   /** The recipe reference concerned. With the rule and the config, it identifies a finding across revisions. */
   recipe?: string;
+  /** What else identifies it, where a rule can have several findings for one recipe. */
+  subject?: string;
   /** Why an error counts only as a warning here. No setting raises it again. */
   downgradeReason?: Bilingual;
   /** A safe correction to the file of `place`. */

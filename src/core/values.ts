@@ -32,3 +32,15 @@ export function mergeOver(base: Value | undefined, over: Value): Value {
   }
   return merged;
 }
+
+/** Like `mergeOver`, but null is a value as any other. */
+export function overlay(base: Value | undefined, over: Value): Value {
+  if (!isMap(over) || !isMap(base)) return over;
+  const merged: ValueMap = { ...base };
+  for (const [key, value] of Object.entries(over)) setKey(merged, key, overlay(ownValue(base, key), value));
+  return merged;
+}
+
+export function definedFields(fields: Record<string, Value | undefined>): ValueMap {
+  return Object.fromEntries(Object.entries(fields).filter((field): field is [string, Value] => field[1] !== undefined));
+}

@@ -1,22 +1,27 @@
 import { without } from '../core/collections.ts';
-import type { Diagnostic } from '../core/diagnostic.ts';
 import { InputError, valueUnless, type Result } from '../core/failures.ts';
 import { formatNumber } from '../core/wording.ts';
 import { entriesOf, isSingleNode, rowRoles, type LocatedEntry } from '../project/configs/entries.ts';
-import type { Role, Scenario } from '../project/configs/master.schema.ts';
+import type { Role } from '../project/configs/master.schema.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import type { Project } from '../project/project.ts';
+import type { Recipes } from '../project/recipes/recipes.ts';
 import type { Runners } from '../project/runners/runners.ts';
+import type { Variables } from '../project/variables.ts';
 import { concurrencies, type ConcurrencyFilter } from './concurrency.ts';
-import { dramBudget, nodeCount } from './hardware.ts';
+import { dramFields } from './dram.ts';
+import { FIELDS } from './fields.ts';
+import { nodeCount } from './node-count.ts';
+import { referenceFaults } from './recipes/point-recipe.ts';
 import type { AgenticRow, Row } from './row.schema.ts';
 import { isAgentic, isMultiNode, sequenceName, type SourcedRow } from './row.ts';
 
 const CONTEXT_MARGIN = 256;
 const MOST_ROWS = 100_000;
+const SPARSE_FIELDS = FIELDS.filter(({ sparse }) => sparse).map(({ name }) => name);
 
 export interface RowFilter extends ConcurrencyFilter {
-  scenarios?: readonly Scenario[];
+  scenarios?: readonly string[];
   seqLens?: string[];
   maxTp?: number;
   maxEp?: number;
@@ -27,7 +32,9 @@ export interface RowFilter extends ConcurrencyFilter {
 type Unnamed<R> = R extends unknown ? Omit<R, 'conc' | 'exp-name'> : never;
 
 function roleName(role: Role): string {
-  return `${role['num-worker']}x${role.tp}${role.ep === 1 ? '' : `ep${role.ep}`}${role['dp-attn'] ? 'dpa' : ''}`;
+  const degree = (name: string, value = 1): string => (value === 1 ? '' : name + value);
+  const marks = degree('ep', role.ep) + (role['dp-attn'] ? 'dpa' : '') + degree('dwdp', role['dwdp-size']);
+  return `${role['num-worker']}x${role.tp}${marks}`;
 }
 
 function agenticName(row: AgenticRow, conc: number): string {
@@ -37,6 +44,13 @@ function agenticName(row: AgenticRow, conc: number): string {
     ? [`p${roleName(row.prefill)}`, `d${roleName(row.decode)}`, `conc${conc}`, backend && kv]
     : [`tp${row.tp}`, `conc${conc}`, kv, row['spec-decoding'] !== 'none' && `spec-${row['spec-decoding']}`];
   return [row['model-prefix'], ...parts].filter(Boolean).join('_');
+}
+
+/** An entry's references to fragments, from the project root and by their fields. Each must lead to a recipe. */
+function fragmentReferences(named: NamedConfig, located: LocatedEntry, recipes: Recipes): Result<Variables> {
+  const uses = recipes.ofEntry(named.config, located);
+  const faults = uses.flatMap((used) => referenceFaults(named, used, recipes));
+  return valueUnless(faults, Object.fromEntries(uses.map(({ path, reference }) => [path.at(-1), reference])));
 }
 
 /** Everything that an entry's rows have in common. Fields of the config and the entry pass through unless named here. */
@@ -49,27 +63,33 @@ function sharedFields(
   const { config } = named;
   const { entry } = located;
   const shared: Record<string, unknown> = Object.assign(
-    without(config, 'scenarios', 'multinode', 'disagg', 'requires'),
+    without(config, 'scenarios', 'multinode', 'disagg', 'requires', 'srt-recipe-dir'),
     without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes'),
     isSingleNode(entry) ? {} : rowRoles(entry),
   );
   if (config.multinode || located.scenario === 'fixed-seq-len') shared.disagg = config.disagg;
   if (located.scenario === 'fixed-seq-len') {
-    const { isl, osl } = located;
-    Object.assign(shared, { isl, osl, 'max-model-len': isl + osl + CONTEXT_MARGIN });
+    const { item } = located;
+    Object.assign(shared, item, { 'max-model-len': item.isl + item.osl + CONTEXT_MARGIN });
   } else {
-    const offloads = shared['kv-offloading'] === 'dram';
-    const utilization = located.dramUtilization ?? 1;
-    const dram = offloads ? dramBudget(named, located, utilization, runners, project.settings) : { value: 0 };
+    const dram = dramFields(named, located, runners, project.settings);
     if (dram.error) return dram;
-    Object.assign(shared, {
-      'total-cpu-dram-gb': dram.value,
+    Object.assign(shared, dram.value, {
       duration: project.settings.rows['agentic-seconds'],
       'scenario-type': located.scenario,
     });
   }
+  for (const name of SPARSE_FIELDS) if (shared[name] === false) delete shared[name];
+  if (config['srt-recipe-dir'] !== undefined) {
+    const references = fragmentReferences(named, located, project.recipes);
+    if (references.error) return references;
+    Object.assign(shared, references.value);
+  }
   if (config.multinode && project.settings.rows['node-count']) {
-    const nodes = nodeCount(named, located, runners, project.recipes);
+    const nodes = nodeCount(
+      { row: rowAt(shared as Unnamed<Row>, config.runner, [1]), config: named, located },
+      project,
+    );
     if (nodes.error) return nodes;
     shared['node-count'] = nodes.value;
   }
@@ -94,30 +114,42 @@ function rowsOf(shared: Unnamed<Row>, values: number[], names: string[]): Row[] 
 function narrowed(located: LocatedEntry, filter: RowFilter): LocatedEntry | undefined {
   if (filter.scenarios && !filter.scenarios.includes(located.scenario)) return undefined;
   if (located.scenario !== 'fixed-seq-len') return located;
-  if (filter.seqLens && !filter.seqLens.includes(sequenceName(located))) return undefined;
+  if (filter.seqLens && !filter.seqLens.includes(sequenceName(located.item))) return undefined;
   const { entry } = located;
   if (!isSingleNode(entry)) return located;
   if (entry.tp > (filter.maxTp ?? Infinity)) return undefined;
   return { ...located, entry: { ...entry, ep: Math.min(entry.ep, filter.maxEp ?? Infinity) } };
 }
 
-/** A config's rows, of all four kinds, before any is picked for evals. */
-export function expand(project: Project, named: NamedConfig, filter: RowFilter = {}): Result<SourcedRow[]> {
-  const runners = project.runners;
+/** An entry's rows, before any is picked for evals. */
+export function expandEntry(
+  project: Project,
+  named: NamedConfig,
+  located: LocatedEntry,
+  filter: RowFilter = {},
+): Result<SourcedRow[]> {
+  const { runners } = project;
   if (runners.error) return runners;
-  const rows: SourcedRow[] = [];
-  const faults: Diagnostic[] = [];
-  for (const located of entriesOf(named.key, named.config).flatMap((written) => narrowed(written, filter) ?? [])) {
-    const values = concurrencies(located, filter);
-    if (values.length === 0) continue;
-    const shared = sharedFields(named, located, runners.value, project);
-    if (shared.error) faults.push(...shared.error);
-    else
-      for (const row of rowsOf(shared.value, values, filter.runnerNames ?? [named.config.runner]))
-        rows.push({ row, config: named, located });
-  }
-  return valueUnless(faults, rows);
+  const values = concurrencies(located, filter);
+  if (values.length === 0) return { value: [] };
+  const shared = sharedFields(named, located, runners.value, project);
+  if (shared.error) return shared;
+  const rows = rowsOf(shared.value, values, filter.runnerNames ?? [named.config.runner]);
+  return { value: rows.map((row) => ({ row, config: named, located })) };
 }
+
+/** A config's rows, of all four kinds. */
+function expand(project: Project, named: NamedConfig, filter: RowFilter): Result<SourcedRow[]> {
+  if (project.runners.error) return project.runners;
+  const entries = entriesOf(named.key, named.config).flatMap((written) => narrowed(written, filter) ?? []);
+  return allOf(entries.map((located) => expandEntry(project, named, located, filter)));
+}
+
+const allOf = (results: Result<SourcedRow[]>[]): Result<SourcedRow[]> =>
+  valueUnless(
+    results.flatMap(({ error }) => error ?? []),
+    results.flatMap(({ value }) => value ?? []),
+  );
 
 /** The rows of several configs in order, or every reason why some can't be given. */
 export function expandAll(
@@ -136,7 +168,5 @@ export function expandAll(
       throw new InputError(`the selection has more rows than the limit of ${formatNumber(MOST_ROWS)}; narrow it`);
     return rows;
   });
-  const faults = results.flatMap((result) => result.error ?? []);
-  const rows = results.flatMap((result) => result.value ?? []);
-  return valueUnless(faults, rows);
+  return allOf(results);
 }

@@ -6,11 +6,12 @@ import type { Row } from './row.schema.ts';
 import { isMultiNode } from './row.ts';
 
 /** A row of the field table, with its defaults filled in. */
-export interface Field extends Required<Omit<FieldRow, 'schema' | 'asText'>> {
+export interface Field extends Required<Omit<FieldRow, 'schema' | 'asText' | 'sparse' | 'usual'>> {
   name: string;
   /** The value that it has when a config leaves it out. */
   usual: Value | undefined;
   asText?: true;
+  sparse?: true;
 }
 
 export const FIELDS = Object.entries<FieldRow>(FIELD_TABLE).map(([name, { schema, ...row }]): Field => {
@@ -59,3 +60,7 @@ export function topologyName(row: Row): string {
   else workers = `${roleName(row.prefill, 'P')} + ${roleName(row.decode, 'D')}`;
   return [workers, ...labelsOf(row, SHARED_FIELDS)].join(' ');
 }
+
+/** Of these fields, those that result rows have. */
+export const withResults = (fields: Field[]): (Field & { result: string })[] =>
+  fields.filter((field): field is Field & { result: string } => field.result !== false);

@@ -30,10 +30,17 @@ const multi = {
   conc: Type.Array(Concurrency, { minItems: 1 }),
   'node-count': Type.Optional(Size),
 };
-const fixed = { isl: Size, osl: Size, 'max-model-len': Type.Integer(), disagg: Type.Boolean() };
+const fixed = {
+  ...schemasOn('fixed item'),
+  isl: Size,
+  osl: Size,
+  'max-model-len': Type.Integer(),
+  disagg: Type.Boolean(),
+};
 const agentic = {
   ...schemasOn('agentic entry'),
-  'total-cpu-dram-gb': Type.Integer(),
+  'total-cpu-dram-gb': Type.Optional(Type.Integer()),
+  'decode-cpu-dram-gb': Type.Optional(Type.Integer()),
   duration: Size,
   'scenario-type': Type.Literal('agentic-coding'),
 };
@@ -45,5 +52,6 @@ export const Row = Type.Union([
   Type.Object({ ...common, ...multi, ...agentic }),
 ]);
 export type Row = Static<typeof Row>;
+export type SingleNodeRow = Exclude<Row, { prefill: unknown }>;
 export type MultiNodeRow = Extract<Row, { prefill: unknown }>;
 export type AgenticRow = Extract<Row, { 'scenario-type': unknown }>;

@@ -1,6 +1,6 @@
 import { EVAL_FIELDS, type AgenticRow, type MultiNodeRow, type Row } from '#schemas/matrix/row.schema.ts';
 import { without } from '../core/collections.ts';
-import { canonical, digestOf } from '../core/digest.ts';
+import { canonical } from '../core/digest.ts';
 import type { LocatedEntry } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 
@@ -28,9 +28,6 @@ export function topologyOf(row: Row): string {
   return canonical(without(row, 'conc', 'exp-name', 'recipe-fingerprint', ...EVAL_FIELDS));
 }
 
-/** InferenceX's `recipe-fingerprint`, of a row as `--no-evals` gives it. */
-export const fingerprintOf = (row: Row): string => digestOf(without(row, 'conc', 'exp-name'));
-
 type Changes = Partial<Pick<Row, (typeof EVAL_FIELDS)[number] | 'recipe-fingerprint'>>;
 
 export function withRowFields(sourced: SourcedRow, changes: Changes): SourcedRow {
@@ -50,3 +47,7 @@ export function best(rows: [SourcedRow, ...SourcedRow[]], score: (row: Row) => n
 
 export const lowestConcurrency = (row: Row): number => Math.min(...concurrenciesOf(row));
 export const highestConcurrency = (row: Row): number => Math.max(...concurrenciesOf(row));
+
+/** The concurrencies that a job measures, or evaluates at. */
+export const measuredConcurrencies = (row: Row): number[] =>
+  row['eval-conc'] === undefined ? concurrenciesOf(row) : [row['eval-conc']];

@@ -1,15 +1,24 @@
+import { VIDEO, type Scenario } from '#schemas/project/configs/master.schema.ts';
 import { FindingsError, InputError, orThrow, UsageError } from '../core/failures.ts';
 import { suggestionTail } from '../core/suggest.ts';
-import type { Scenario } from '../project/configs/master.schema.ts';
+import { shortened } from '../core/wording.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
+import { hasVideo, isVideoOnly, onlyVideoIn, VIDEO_CANNOT_RUN } from '../project/configs/video.ts';
 import type { Project } from '../project/project.ts';
 import type { Runners } from '../project/runners/runners.ts';
-import type { Settings } from '../project/settings/settings.schema.ts';
+import { withoutCollisions } from './collisions.ts';
 import type { ConcurrencyFilter } from './concurrency.ts';
-import { evalOnly, evalRows, pickEvals } from './evals.ts';
+import { evalOnly, evalRows, pickAll, pickEvals } from './evals.ts';
 import { expandAll, type RowFilter } from './expand.ts';
 import { requireKeys } from './keys.ts';
-import { concurrenciesOf, isAgentic, scenarioName, type SourcedRow } from './row.ts';
+import {
+  atConcurrencies,
+  concurrenciesOf,
+  isAgentic,
+  measuredConcurrencies,
+  scenarioName,
+  type SourcedRow,
+} from './row.ts';
 import { trim } from './trim.ts';
 
 /** The flags of `matrix full-sweep`, or with `configKeys`, of `matrix test-config`. */
@@ -21,7 +30,7 @@ export interface Selection extends ConcurrencyFilter {
   runnerType?: string[];
   singleNode?: boolean;
   multiNode?: boolean;
-  scenarioType?: Scenario[];
+  scenarioType?: (Scenario | typeof VIDEO)[];
   seqLens?: string[];
   maxTp?: number;
   maxEp?: number;
@@ -34,6 +43,7 @@ export interface Selection extends ConcurrencyFilter {
 }
 
 export function checkSelection({ minConc = 1, maxConc = Infinity, stepSize = 2, ...flags }: Selection): void {
+  if (flags.scenarioType?.includes(VIDEO)) throw new InputError(VIDEO_CANNOT_RUN.en);
   if (stepSize < 2) throw new UsageError('--step-size must be at least 2, or a range would never end');
   if (minConc > maxConc) throw new UsageError(`--min-conc ${minConc} is above --max-conc ${maxConc}`);
   if (flags.noEvals && (flags.evalsOnly || flags.allEvals)) {
@@ -65,12 +75,21 @@ function filterFor({ config }: NamedConfig, selection: Selection, runners: Runne
   return runnerNames.length > 0 ? { ...filter, runnerNames } : undefined;
 }
 
-function withEvals(rows: SourcedRow[], flags: Selection, settings: Settings): SourcedRow[] {
-  if (flags.smoke) return [...trim(rows), ...trim(evalOnly(pickEvals(rows, settings)))];
-  let chosen = rows;
-  if (flags.evalsOnly || flags.allEvals) chosen = evalRows(rows, settings, flags.allEvals ?? false);
-  else if (!flags.noEvals) chosen = pickEvals(rows, settings);
-  return flags.trimConc ? trim(chosen) : chosen;
+function withEvals(rows: SourcedRow[], flags: Selection, project: Project): SourcedRow[] {
+  if (flags.smoke) {
+    const evals = evalRows(rows, project, false).map((each) => atConcurrencies(each, measuredConcurrencies(each.row)));
+    return [...trim(rows), ...trim(evals)];
+  }
+  const { settings } = project;
+  const { 'trim-before-selecting': trimsFirst, 'trim-keeps-suite': keepsSuite } = settings.evals;
+  const trimmed = (some: SourcedRow[]): SourcedRow[] => {
+    if (!flags.trimConc) return some;
+    // Without their suites, it can't be told which evals collide.
+    return keepsSuite ? withoutCollisions(trim(some), settings) : trim(some, false);
+  };
+  if (!flags.evalsOnly && !flags.allEvals) return trimmed(flags.noEvals ? rows : pickEvals(rows, project));
+  const marked = flags.allEvals ? pickAll(rows, settings) : pickEvals(rows, project, true);
+  return trimsFirst ? evalOnly(trimmed(marked)) : trimmed(evalOnly(marked));
 }
 
 type Matcher<T> = (value: T, found: SourcedRow) => boolean;
@@ -102,6 +121,15 @@ function notesOn(selection: Selection, expanded: SourcedRow[], chosen: SourcedRo
   return notes;
 }
 
+/** Video scenarios give no rows. It is an error to name a config that has nothing else. */
+function videoNotes({ masters }: Project, keys: string[], { configKeys }: Selection): string[] {
+  const configs = keys.flatMap((key) => masters.config(key).value ?? []).filter(({ config }) => hasVideo(config));
+  const named = configs.find((each) => configKeys?.includes(each.key) && isVideoOnly(each));
+  if (named) throw new InputError(onlyVideoIn(named.key).en);
+  const names = shortened(configs.map(({ key }) => key).join(', '), 200);
+  return configs.length > 0 ? [`${VIDEO_CANNOT_RUN.en}, so it is left out of ${names}`] : [];
+}
+
 /** The rows that a matrix command asks for. It fails rather than leave out a config that it can't read. */
 export function selectRows(project: Project, selection: Selection): { rows: SourcedRow[]; notes: string[] } {
   checkSelection(selection);
@@ -115,6 +143,6 @@ export function selectRows(project: Project, selection: Selection): { rows: Sour
   }
   const keys = selectedKeys(project, selection);
   const expanded = orThrow(expandAll(project, keys, (named) => filterFor(named, selection, runners)));
-  const rows = withEvals(expanded, selection, project.settings);
-  return { rows, notes: notesOn(selection, expanded, rows) };
+  const rows = withEvals(expanded, selection, project);
+  return { rows, notes: [...videoNotes(project, keys, selection), ...notesOn(selection, expanded, rows)] };
 }

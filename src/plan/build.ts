@@ -4,6 +4,7 @@ import { cached } from '../core/collections.ts';
 import { FindingsError, InputError, orThrow, type Result } from '../core/failures.ts';
 import { formatNumber } from '../core/wording.ts';
 import { evalOnly, withoutEvals } from '../matrix/evals.ts';
+import { fragmentRowFaults } from '../matrix/recipes/faults.ts';
 import type { SourcedRow } from '../matrix/row.ts';
 import type { Project } from '../project/project.ts';
 import { appendedRows } from './append-only.ts';
@@ -12,6 +13,7 @@ import { costOf } from './cost.ts';
 import { entryRows, type SweepRows } from './entry-rows.ts';
 import { canaryOf, finalRows, jobsOf } from './jobs.ts';
 import type { Job, Plan, Policy } from './plan.schema.ts';
+import { retirementFaults, sweepRefusals } from './refusals.ts';
 import { shardsOf } from './shards.ts';
 import { PLAN_VERSION } from './version.ts';
 
@@ -28,7 +30,7 @@ function assemble(rows: SweepRows, project: Project, policy: Policy, subject: Pl
   }
   const known = new Map<boolean, Job[]>();
   const jobsUnder = (trim: boolean): Job[] =>
-    cached(known, trim, () => jobsOf(finalRows(rows, { ...policy, trim }), project));
+    cached(known, trim, () => jobsOf(finalRows(rows, { ...policy, trim }, project), project));
   const jobs = jobsUnder(policy.trim);
   const { settings } = project;
   const plan: Omit<Plan, 'shards'> = {
@@ -48,10 +50,14 @@ function assemble(rows: SweepRows, project: Project, policy: Policy, subject: Pl
 
 /** The plan for entries that passed their schema. */
 export function planEntries(entries: AddedEntry[], change: Change, policy: Policy): Result<Plan> {
+  const retirements = entries.flatMap((added) => retirementFaults(added, change, policy));
+  if (retirements.length > 0) return { error: retirements };
   const rows = entryRows(entries, change.head, policy);
   if (rows.error) return rows;
   const throughput = appendedRows(entries, rows.value.throughput, change, policy);
   if (throughput.error) return throughput;
+  const refusals = sweepRefusals({ ...rows.value, throughput: throughput.value }, change.head);
+  if (refusals.length > 0) return { error: refusals };
   const subject = { base: change.baseCommit, head: change.headCommit, entries: entries.map(({ entry }) => entry) };
   return { value: assemble({ ...rows.value, throughput: throughput.value }, change.head, policy, subject) };
 }
@@ -68,5 +74,8 @@ export function planChange(change: Change, policy: Policy, home: LinkRepository 
 export function planRows(rows: SourcedRow[], project: Project, policy: Policy, headCommit: string | null): Plan {
   const throughput = rows.filter(({ row }) => !row['eval-only'] && !policy.evalsOnly).map(withoutEvals);
   const origin = { base: null, head: headCommit, entries: [] };
-  return assemble({ throughput, evals: evalOnly(rows) }, project, policy, origin);
+  const evals = evalOnly(rows);
+  const faults = fragmentRowFaults([...throughput, ...evals], project);
+  if (faults.length > 0) throw new FindingsError(faults);
+  return assemble({ throughput, evals }, project, policy, origin);
 }

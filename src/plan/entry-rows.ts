@@ -1,15 +1,18 @@
-import { SCENARIOS, type Scenario } from '#schemas/project/configs/master.schema.ts';
+import { SCENARIOS, VIDEO, type Scenario } from '#schemas/project/configs/master.schema.ts';
 import type { AddedEntry } from '../changelog/change.ts';
 import { groupBy } from '../core/collections.ts';
-import { finding, type Diagnostic } from '../core/diagnostic.ts';
+import { finding, type Bilingual, type Diagnostic } from '../core/diagnostic.ts';
 import { valueUnless, type Result } from '../core/failures.ts';
 import { didYouMean } from '../core/suggest.ts';
+import { withoutCollisions } from '../matrix/collisions.ts';
 import { evalRows } from '../matrix/evals.ts';
 import { expandAll } from '../matrix/expand.ts';
 import { resolveKeys } from '../matrix/keys.ts';
 import { isMultiNode, type SourcedRow } from '../matrix/row.ts';
+import { isVideoOnly, onlyVideoIn, VIDEO_CANNOT_RUN } from '../project/configs/video.ts';
 import type { Project } from '../project/project.ts';
 import type { Document } from '../yaml/document.ts';
+import type { Path } from '../yaml/nodes.ts';
 import type { Policy } from './plan.schema.ts';
 
 /** The rows to run, before any trimming. */
@@ -19,11 +22,11 @@ export interface SweepRows {
 }
 
 export const scenariosOf = ({ entry }: AddedEntry): Scenario[] =>
-  SCENARIOS.filter((scenario) => entry['scenario-type']?.includes(scenario) ?? true);
+  entry.retired ? [] : SCENARIOS.filter((scenario) => entry['scenario-type']?.includes(scenario) ?? true);
 
-/** The configs that an entry names. */
+/** The configs that an entry names. Those of a retired entry are gone. */
 export const keysOf = ({ document, index, entry }: AddedEntry, project: Project): Result<string[]> =>
-  matchKeys(document, index, entry['config-keys'], project);
+  entry.retired ? { value: [] } : matchKeys(document, index, entry['config-keys'], project);
 
 /** The configs that match the `config-keys` of the entry at `index`, which may be invalid otherwise. */
 export function matchKeys(
@@ -70,6 +73,18 @@ function evalLabelConflict({ document, index }: AddedEntry): Diagnostic {
   return finding('changelog/schema', document.place([index, 'no-evals']), message);
 }
 
+/** Video is never implied. An entry asks for it by its scenario, or by naming a config that has no other. */
+function videoFaults({ document, index, entry }: AddedEntry, { masters }: Project): Diagnostic[] {
+  const fault = (path: Path, message: Bilingual): Diagnostic =>
+    finding('changelog/no-jobs', document.place([index, ...path]), message);
+  const position = entry['scenario-type']?.indexOf(VIDEO) ?? -1;
+  if (position >= 0) return [fault(['scenario-type', position], VIDEO_CANNOT_RUN)];
+  return entry['config-keys'].flatMap((key, at) => {
+    const named = masters.has(key) && !entry.retired ? masters.config(key).value : undefined;
+    return named && isVideoOnly(named) ? fault(['config-keys', at], onlyVideoIn(key)) : [];
+  });
+}
+
 /** The rows that added entries ask for. Append-only entries still give all their points here. */
 export function entryRows(entries: AddedEntry[], project: Project, policy: Policy): Result<SweepRows> {
   const faults: Diagnostic[] = [];
@@ -86,16 +101,19 @@ export function entryRows(entries: AddedEntry[], project: Project, policy: Polic
   for (const added of entries.toSorted((a, b) => Number(b.entry['all-evals']) - Number(a.entry['all-evals']))) {
     const { entry } = added;
     const { value: keys = [], error: unknown = [] } = keysOf(added, project);
-    faults.push(...unknown);
+    faults.push(...unknown, ...videoFaults(added, project));
     if (entry['no-evals'] && (policy.allEvals || policy.evalsOnly)) faults.push(evalLabelConflict(added));
     if (!entry['evals-only'] && !entry['all-evals'] && !policy.evalsOnly) {
       throughput.push(...benchmarked.take(keys, scenariosOf(added)).map(rowsOf));
     }
     if (entry['no-evals'] || entry['append-only']) continue;
     for (const group of evaluated.take(keys, scenariosOf(added))) {
-      const rows = evalRows(rowsOf(group), project.settings, entry['all-evals'] || policy.allEvals);
+      const rows = evalRows(rowsOf(group), project, entry['all-evals'] || policy.allEvals);
       evals.push(rows.filter(({ row }) => !isMultiNode(row) || row.prefill.ep >= (entry['eval-min-prefill-ep'] ?? 0)));
     }
   }
-  return valueUnless(faults, { throughput: throughput.flat(), evals: evals.flat() });
+  return valueUnless(faults, {
+    throughput: throughput.flat(),
+    evals: withoutCollisions(evals.flat(), project.settings),
+  });
 }

@@ -1,14 +1,27 @@
 import { groupBy } from '../core/collections.ts';
+import type { Value, ValueMap } from '../core/values.ts';
 import type { Row } from '../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, scenarioName } from '../matrix/row.ts';
 import type { Role } from '../project/configs/master.schema.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Job, Plan } from './plan.schema.ts';
 
-function withDefaults(row: Row): Row {
-  const withSettings = (role: Role): Role => ({ 'additional-settings': [], ...role });
-  if (!isMultiNode(row)) return isAgentic(row) ? row : { 'eval-only': false, ...row };
-  const explicit = { ...row, prefill: withSettings(row.prefill), decode: withSettings(row.decode) };
-  return isAgentic(row) ? explicit : { 'eval-only': false, 'eval-all-concs': false, ...explicit };
+/** A row with the fields that InferenceX's own plans spell out. */
+function withDefaults(row: Row, { rows: { 'plan-defaults': kinds } }: Settings): Row {
+  const kind = `${isMultiNode(row) ? 'multi' : 'single'}-node ${isAgentic(row) ? 'agentic' : 'fixed'}` as const;
+  const usual = (field: keyof typeof kinds, value: Value): ValueMap =>
+    kinds[field].includes(kind) ? { [field]: value } : {};
+  const explicit = {
+    ...(!isAgentic(row) && { 'eval-only': false }),
+    ...(kind === 'multi-node fixed' && { 'eval-all-concs': false }),
+    ...row,
+    ...(!row['require-power'] && usual('require-power', false)),
+    ...(!('power' in row) && usual('power', false)),
+    ...('total-cpu-dram-gb' in row && usual('decode-cpu-dram-gb', row['decode-cpu-dram-gb'] ?? 0)),
+  };
+  if (!isMultiNode(row)) return explicit;
+  const role = (written: Role): Role => ({ 'additional-settings': [], ...usual('dwdp-size', 1), ...written });
+  return { ...explicit, prefill: role(row.prefill), decode: role(row.decode) } as Row;
 }
 
 /** The plan in the format that InferenceX's own workflows read. */
@@ -16,7 +29,7 @@ export function inferencexPlan(plan: Plan): object {
   const rows = (kind: Job['kind'], multiNode: boolean): Row[] =>
     plan.jobs
       .filter((job) => job.kind === kind && isMultiNode(job.row) === multiNode)
-      .map(({ row }) => withDefaults(row));
+      .map(({ row }) => withDefaults(row, plan.settings));
   const [evals, multiNodeEvals] = [rows('eval', false), rows('eval', true)];
   return {
     single_node: Object.fromEntries(groupBy(rows('benchmark', false), scenarioName)),

@@ -3,14 +3,14 @@ import { orThrow, UsageError } from '../core/failures.ts';
 import { suggestionTail } from '../core/suggest.ts';
 import { shortened } from '../core/wording.ts';
 import { topologyName } from '../matrix/fields.ts';
-import { nodeCount } from '../matrix/hardware.ts';
-import type { Row } from '../matrix/row.schema.ts';
+import { nodeCount } from '../matrix/node-count.ts';
+import { fillsRoles } from '../matrix/recipes/fill.ts';
+import { fingerprintOf, prefetchRecipes, recipeOf } from '../matrix/recipes/point-recipe.ts';
 import {
-  concurrenciesOf,
-  fingerprintOf,
   isAgentic,
   isMultiNode,
   lowestConcurrency,
+  measuredConcurrencies,
   scenarioName,
   withRowFields,
   type SourcedRow,
@@ -18,8 +18,8 @@ import {
 import { trim } from '../matrix/trim.ts';
 import { roleGpus, workerGpus } from '../project/configs/entries.ts';
 import type { Project } from '../project/project.ts';
+import type { Recipe } from '../project/recipes/recipe.ts';
 import { resourcesOf, timeLimitOf } from '../project/recipes/resources.ts';
-import { prefetchRecipes, recipeOf } from './diff/points.ts';
 import type { SweepRows } from './entry-rows.ts';
 import type { Job, Plan, Policy } from './plan.schema.ts';
 
@@ -27,9 +27,9 @@ const ASSUMED_GPUS_PER_NODE = 8;
 const LONGEST_KEY_IN_ID = 60;
 
 /** The rows as they run: throughput trimmed and fingerprinted, then the overrides, which change no fingerprint. */
-export function finalRows({ throughput, evals }: SweepRows, policy: Policy): SourcedRow[] {
+export function finalRows({ throughput, evals }: SweepRows, policy: Policy, project: Project): SourcedRow[] {
   const benchmarks = (policy.trim ? trim(throughput) : throughput).map((sourced) =>
-    withRowFields(sourced, { 'recipe-fingerprint': fingerprintOf(sourced.row) }),
+    withRowFields(sourced, { 'recipe-fingerprint': fingerprintOf(sourced, project) }),
   );
   const suite = {
     ...(policy.evalFramework === undefined ? {} : { 'eval-framework': policy.evalFramework }),
@@ -42,32 +42,42 @@ export function finalRows({ throughput, evals }: SweepRows, policy: Policy): Sou
   });
 }
 
-/** The concurrencies that a job measures, or evaluates at. */
-export const measuredConcurrencies = (row: Row): number[] =>
-  row['eval-conc'] === undefined ? concurrenciesOf(row) : [row['eval-conc']];
+const plannedRecipe = ({ origin: { document, selector, shared }, digest }: Recipe): Job['recipe'] => ({
+  file: document.file,
+  selector,
+  shared: shared?.map((block) => block.document.file),
+  digest,
+});
+
+export function jobName({ row, config }: SourcedRow): string {
+  const name = shortened(
+    `${config.key} ${scenarioName(row)} ${topologyName(row)} c${measuredConcurrencies(row).join(',')}`,
+    160,
+  );
+  return row['eval-only'] ? `${name} eval` : name;
+}
 
 function jobOf(sourced: SourcedRow, project: Project): Job {
-  const { row, config, located } = sourced;
+  const { row, config } = sourced;
   const runners = orThrow(project.runners);
   const isEval = row['eval-only'] === true;
   const recipe = recipeOf(sourced, project);
   const counted = isMultiNode(row) ? roleGpus(row.prefill) + roleGpus(row.decode) : workerGpus(row);
-  const gpus = (recipe && resourcesOf(recipe).gpus) ?? counted;
-  const nodes = nodeCount(config, located, runners, project.recipes, isEval).value;
+  const gpus = (recipe && !fillsRoles(recipe, row) ? resourcesOf(recipe).gpus : undefined) ?? counted;
+  const nodes = nodeCount(sourced, project).value;
   const timeLimit = recipe && timeLimitOf(recipe);
-  const { selector } = project.recipes.locate(project.recipes.ofJob(located, isEval)?.reference ?? '');
 
   const conc = measuredConcurrencies(row);
   const safeKey = config.key.replace(/[^\w.-]+/g, '-').replace(/^[_.-]+/, '');
   const key = safeKey.slice(0, LONGEST_KEY_IN_ID) || 'config';
-  const name = shortened(`${config.key} ${scenarioName(row)} ${topologyName(row)} c${conc.join(',')}`, 160);
+
   const assumed: Job['assumed'] = [];
   if (nodes === undefined) assumed.push('nodes');
   if (timeLimit === undefined) assumed.push('time-limit');
   const hash = digestOf([config.key, row, recipe?.digest ?? null]).slice(0, 10);
   return {
     id: [key, isEval && 'eval', `c${conc[0]}`, hash].filter(Boolean).join('-'),
-    name: isEval ? `${name} eval` : name,
+    name: jobName(sourced),
     kind: isEval ? 'eval' : 'benchmark',
     config: config.key,
     row,
@@ -76,7 +86,7 @@ function jobOf(sourced: SourcedRow, project: Project): Job {
     nodes: nodes ?? Math.max(1, Math.ceil(gpus / ASSUMED_GPUS_PER_NODE)),
     gpus,
     timeLimitMinutes: timeLimit ?? project.settings.jobs['time-limit-minutes'],
-    recipe: recipe && { file: recipe.document.file, selector, digest: recipe.digest },
+    recipe: recipe && plannedRecipe(recipe),
     assumed,
   };
 }

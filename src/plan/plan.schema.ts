@@ -30,7 +30,8 @@ const Job = Type.Object({
     Type.Object({
       file: Type.With(Name, { description: 'From the repository root' }),
       selector: Type.Optional(Type.String()),
-      digest: Type.With(Name, { description: 'Of its parsed content' }),
+      shared: Type.Optional(Type.Array(Name, { description: 'The shared blocks under a fragment, the lowest first' })),
+      digest: Type.With(Name, { description: 'Of its parsed content, before the row is filled in' }),
     }),
   ),
   assumed: Type.Array(Type.Enum(['nodes', 'time-limit']), { description: 'Figures that no file states' }),
@@ -45,6 +46,7 @@ const Policy = Type.Object({
   failFast: Type.Boolean(),
   allEvals: Type.Boolean(),
   evalsOnly: Type.Boolean(),
+  evalsLast: Type.Optional(Type.Boolean()),
   fast: Type.Boolean({ description: 'A modifier shortens the agentic runs' }),
   agenticSeconds: Type.Optional(Size),
   evalLimit: Type.Optional(Type.String()),

@@ -19,11 +19,12 @@ export function policyOf(labels: readonly string[], settings: Settings): Policy 
   return {
     label,
     modifiers: modifiers.map(([name]) => name),
-    trim: primary?.trim ?? false,
+    trim: [primary, ...effects].some((effect) => effect?.trim),
     canary: primary?.canary ?? true,
     failFast: primary?.['fail-fast'] ?? false,
     allEvals: effects.some((effect) => effect['all-evals']),
     evalsOnly: effects.some((effect) => effect['evals-only']),
+    evalsLast: effects.some((effect) => effect['evals-last']) || undefined,
     fast: agenticSeconds !== undefined,
     agenticSeconds,
     waivesChangelog: effects.some((effect) => effect['waives-changelog']),

@@ -5,12 +5,14 @@ import type { Shard } from './workflow.schema.ts';
 /** GitHub's limit on one matrix. */
 export const LARGEST_MATRIX = 256;
 
-export function shardsOf({ jobs, canary }: Omit<Plan, 'shards'>): Shard[] {
+/** With `evals-last`, a shard has only benchmarks or only evals. */
+export function shardsOf({ jobs, canary, policy }: Omit<Plan, 'shards'>): Shard[] {
   const sharded = jobs.filter(({ id }) => id !== canary);
-  return [...groupBy(sharded, ({ row }) => row.runner)].flatMap(([runner, group]) =>
-    Array.from({ length: Math.ceil(group.length / LARGEST_MATRIX) }, (_, index) => ({
-      runner,
-      jobs: group.slice(index * LARGEST_MATRIX, (index + 1) * LARGEST_MATRIX).map(({ id }) => id),
-    })),
+  return [...groupBy(sharded, ({ row, kind }) => `${policy.evalsLast && kind} ${row.runner}`).values()].flatMap(
+    (group) =>
+      Array.from({ length: Math.ceil(group.length / LARGEST_MATRIX) }, (_, index) => ({
+        runner: group[0].row.runner,
+        jobs: group.slice(index * LARGEST_MATRIX, (index + 1) * LARGEST_MATRIX).map(({ id }) => id),
+      })),
   );
 }

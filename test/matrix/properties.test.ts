@@ -7,7 +7,7 @@ import { selectRows } from '../../src/matrix/select.ts';
 import { planChange } from '../../src/plan/build.ts';
 import { policyOf } from '../../src/plan/policy.ts';
 import { Project } from '../../src/project/project.ts';
-import { RecipeFile } from '../../src/project/recipes/recipe.ts';
+import { RecipeFile } from '../../src/project/recipes/recipe-file.ts';
 import { presetSettings } from '../../src/project/settings/read.ts';
 import {
   CHANGELOG,

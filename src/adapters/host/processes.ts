@@ -91,11 +91,13 @@ export function hostProcesses(host: HostEnvironment): Processes {
   return {
     self: idOf(process.pid),
     place: [hostname(), namespace, host.SLURM_CONF, host.SLURM_CONF_SERVER].filter(Boolean).join(' '),
-    finds: (program, cwd) =>
-      (program.includes('/') ? [''] : (host.PATH ?? '').split(path.delimiter)).some((folder) => {
-        const status = orUndefined(() => fs.statSync(path.resolve(cwd, folder, program)));
-        return status?.isFile() === true && (status.mode & 0o111) !== 0;
-      }),
+    locate: (program, cwd) =>
+      (program.includes('/') ? [''] : (host.PATH ?? '').split(path.delimiter))
+        .map((folder) => path.resolve(cwd, folder, program))
+        .find((file) => {
+          const status = orUndefined(() => fs.statSync(file));
+          return status?.isFile() === true && (status.mode & 0o111) !== 0;
+        }),
     hold,
     isAlive,
     stopGroup,

@@ -8,7 +8,7 @@ import type { ChangelogSubject } from './rule.ts';
 
 function checkJobs(added: AddedEntry, project: Project): Diagnostic[] {
   const { value: rows } = entryRows([added], project, policyOf([], project.settings));
-  if (!rows || rows.throughput.length + rows.evals.length > 0) return [];
+  if (!rows || added.entry.retired || rows.throughput.length + rows.evals.length > 0) return [];
   const { document, index, entry } = added;
   const message = {
     en: 'this entry selects no job, so nothing would be measured for it',
@@ -34,6 +34,7 @@ export function checkKeysOfInvalidEntries({ changelog, change: { head: project }
   return added.flatMap((index) => {
     const list = document?.located([index, 'config-keys']);
     if (!document || list?.kind !== 'list' || entries.some((valid) => valid.index === index)) return [];
+    if (document.located([index, 'retired'])) return [];
     const keys = list.items.flatMap((item) => scalarText(item) || []);
     return keys.length === list.items.length ? (matchKeys(document, index, keys, project).error ?? []) : [];
   });

@@ -1,6 +1,7 @@
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Value } from '../../core/values.ts';
 import { concurrencies } from '../../matrix/concurrency.ts';
+import { isSingleNode } from '../../project/configs/entries.ts';
 import type { RecipeSubject } from './rule.ts';
 
 /** From a list, a number, or text such as `4x8`. */
@@ -11,7 +12,7 @@ function concurrenciesIn(value: Value): number[] | undefined {
 
 export function* checkRecipeConcurrencies({ document, located, recipe }: RecipeSubject): Generator<Diagnostic> {
   const written = recipe.get('benchmark', 'concurrencies') ?? null;
-  if (located.scenario !== 'fixed-seq-len' || written === null) return;
+  if (located.scenario !== 'fixed-seq-len' || isSingleNode(located.entry) || written === null) return;
   const asSet = (values: number[]): string => [...new Set(values)].sort((a, b) => a - b).join(', ');
   const listed = asSet(concurrencies(located));
   const inRecipe = concurrenciesIn(written);

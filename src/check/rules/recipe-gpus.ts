@@ -1,9 +1,11 @@
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
-import { roleGpus, writtenRoles } from '../../project/configs/entries.ts';
+import { isSingleNode, roleGpus, statesGpus, writtenRoles } from '../../project/configs/entries.ts';
 import { resourcesOf } from '../../project/recipes/resources.ts';
 import type { RecipeSubject } from './rule.ts';
 
 export function* checkRecipeGpus({ document, located, recipe }: RecipeSubject): Generator<Diagnostic> {
+  // A single-node variant is matched by its GPUs, and a fragment may have them filled in.
+  if (isSingleNode(located.entry) || (recipe.isFragment && statesGpus(located))) return;
   const roles = writtenRoles(located.entry);
   const counted = roles.reduce((sum, [, role]) => sum + roleGpus(role), 0);
   const { gpus: used, gpusField } = resourcesOf(recipe);

@@ -23,6 +23,11 @@ export interface ConfigSubject<Known extends keyof Config = never> extends Omit<
   base: Project;
 }
 
+export interface ExpandedSubject extends ConfigSubject {
+  /** Why some of its entries give no rows. */
+  expansionFaults: Diagnostic[];
+}
+
 /** An entry of a config, and a recipe that it names. */
 export interface RecipeSubject extends NamedConfig {
   located: LocatedEntry;

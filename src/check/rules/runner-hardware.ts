@@ -1,17 +1,15 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
-import { expand } from '../../matrix/expand.ts';
 import { tooWide } from '../../matrix/hardware.ts';
 import { entriesOf, isSingleNode, workerGpus } from '../../project/configs/entries.ts';
-import type { ConfigSubject } from './rule.ts';
+import type { ExpandedSubject } from './rule.ts';
 import { checkLabel } from './runner-label.ts';
 
-export function* checkHardware(subject: ConfigSubject): Generator<Diagnostic> {
+export function* checkHardware(subject: ExpandedSubject): Generator<Diagnostic> {
   const { key, config, project } = subject;
   const { value: runners } = project.runners;
   if (!runners || checkLabel(subject).length > 0) return;
   // Expansion also finds unusable recipes, which their own rules report.
-  const { error: faults = [] } = expand(project, subject);
-  yield* faults.filter(({ rule }) => rule === 'runner/hardware' || rule === 'config/schema');
+  yield* subject.expansionFaults.filter(({ rule }) => rule === 'runner/hardware' || rule === 'config/schema');
 
   const own = runners.facts(config.runner)['gpus-per-node'];
   const reached = runners.clusterFacts(config.runner).flatMap((facts) => facts['gpus-per-node'] ?? []);

@@ -1,12 +1,11 @@
 import { groupBy } from '../../core/collections.ts';
 import { asFailure, awaitResult, InputError, ServiceError, type Failure, type Result } from '../../core/failures.ts';
-import { ownValue } from '../../core/values.ts';
+import { joinTexts } from '../../core/wording.ts';
 import type { Context } from '../../ports/context.ts';
-import { controlsOf, jobsOn } from '../controls.ts';
-import { checkClusterIds, targetOn, type PlanJobs } from '../launch/target.ts';
+import type { PlanJobs } from '../launch/target.ts';
 import type { CapacityPorts } from '../ports.ts';
-import { partitionOf } from '../slurm/sbatch.ts';
-import { countNodes } from './nodes.ts';
+import { demandsOf, partitionId, type Demand } from './demands.ts';
+import { countNodes, type NodeCounts } from './nodes.ts';
 import { readTelemetry, telemetryOf } from './telemetry.ts';
 import {
   judgeCapacity,
@@ -25,16 +24,6 @@ const LARGEST_TELEMETRY = 4 * 2 ** 20;
 
 type GateContext = Pick<Context, 'files' | 'log'>;
 
-/** The nodes that some jobs need on one cluster, or on one partition of it. */
-export interface Demand {
-  id: string;
-  source: 'telemetry' | 'sinfo' | 'none';
-  nodes: number;
-  telemetryId?: string;
-  partition?: string;
-  exclude?: string[];
-}
-
 export interface GateOptions {
   /** A URL or a file. */
   telemetry?: string;
@@ -43,27 +32,6 @@ export interface GateOptions {
 }
 
 export type ClusterVerdict = CapacityVerdict & { id: string };
-
-/** One demand for each cluster and partition that the jobs use, and one for each label without a cluster. */
-export function demandsOf(sweep: PlanJobs, only?: string[]): Demand[] {
-  checkClusterIds(sweep, only);
-  const controls = controlsOf(sweep).filter(({ cluster }) => only?.includes(cluster) ?? true);
-  const demands = controls.flatMap(({ cluster: id, capacity: source }) => {
-    const placed = jobsOn(sweep, id).map((job) => ({ job, target: targetOn(sweep, job, id) }));
-    return [...groupBy(placed, ({ job, target }) => partitionOf(job, target))].map(([partition, group]) => ({
-      id,
-      source,
-      nodes: group.reduce((most, { job }) => Math.max(most, job.nodes), 1),
-      telemetryId: ownValue(sweep.settings.capacity['telemetry-ids'], id),
-      partition,
-      exclude: group[0].target.facts.slurm?.exclude,
-    }));
-  });
-  const withoutCluster = only
-    ? []
-    : sweep.jobs.filter(({ clusters }) => clusters.length === 0).map(({ row }) => row.runner);
-  return [...demands, ...[...new Set(withoutCluster)].map((id): Demand => ({ id, source: 'none', nodes: 1 }))];
-}
 
 const unreadable = (source: string, { message }: Failure): NodeReading => ({
   error: { en: `${source} can't be read: ${message}`, zh: `无法读取 ${source}：${message}` },
@@ -105,8 +73,18 @@ export async function capacity(
       const reading = error ? unreadable('telemetry', error) : readTelemetry(bytes, id, ports.clock.now());
       return judgeCapacity(reading, demand.nodes, rules);
     };
+    const judgeAndName = async (demand: Demand): Promise<CapacityVerdict> => {
+      const { verdict, reason } = await judge(demand);
+      const where = demand.isOneOfSeveral && {
+        en: `in partition ${demand.partition}`,
+        zh: `分区 ${demand.partition} `,
+      };
+      return { verdict, reason: demand.source === 'none' ? reason : joinTexts([where, reason], ', ', '中，') };
+    };
     const clusters = [...groupBy(demands, ({ id }) => id)];
-    return Promise.all(clusters.map(async ([id, group]) => ({ id, ...worstOf(await Promise.all(group.map(judge))) })));
+    return Promise.all(
+      clusters.map(async ([id, group]) => ({ id, ...worstOf(await Promise.all(group.map(judgeAndName))) })),
+    );
   };
 
   const deadline = ports.clock.now() + Math.min(waitMs, LONGEST_WAIT_MS);
@@ -164,9 +142,17 @@ export const capacityDocument = (verdicts: ClusterVerdict[]): object => ({
   clusters: verdicts.map(({ id, verdict, reason }) => ({ id, verdict, reason: reason.en, reasonZh: reason.zh })),
 });
 
-/** What `sinfo` shows now, as telemetry. */
-export async function snapshot(ports: CapacityPorts, id: string, partition: string | undefined): Promise<object> {
-  const { value: counts, error: problem } = await readSinfo(ports, { partition });
-  if (!counts) throw new ServiceError(problem.en);
-  return telemetryOf(id, counts, ports.clock.now());
+/** What `sinfo` shows now, as telemetry. For a list of partitions, as in `a,b`, it also has each one alone. */
+export async function snapshot(ports: CapacityPorts, id: string, partitions: string | undefined): Promise<object> {
+  const parts = partitions?.includes(',') ? partitions.split(',') : [];
+  const clusters: [string, NodeCounts][] = [];
+  for (const [name, partition] of [
+    [id, partitions] as const,
+    ...parts.map((part) => [partitionId(id, part), part] as const),
+  ]) {
+    const { value: counts, error: problem } = await readSinfo(ports, { partition });
+    if (!counts) throw new ServiceError(problem.en);
+    clusters.push([name, counts]);
+  }
+  return telemetryOf(clusters, ports.clock.now());
 }

@@ -54,9 +54,11 @@ export function readTelemetry(bytes: Uint8Array, id: string, now: number): NodeR
 }
 
 /** A reading of `sinfo` as telemetry, for runners that can't reach Slurm. */
-export function telemetryOf(clusterId: string, summary: NodeCounts, now: number): object {
+export function telemetryOf(readings: [clusterId: string, summary: NodeCounts][], now: number): object {
   const at = new Date(now).toISOString();
-  const status = summary.downNodes > 0 ? 'degraded' : 'operational';
-  const cluster = { clusterId, status, stale: false, observedAt: at, receivedAt: at, summary };
-  return { kind: TELEMETRY_KIND, generatedAt: at, data: { available: true, clusters: [cluster] } };
+  const clusters = readings.map(([clusterId, summary]) => {
+    const status = summary.downNodes > 0 ? 'degraded' : 'operational';
+    return { clusterId, status, stale: false, observedAt: at, receivedAt: at, summary };
+  });
+  return { kind: TELEMETRY_KIND, generatedAt: at, data: { available: true, clusters } };
 }

@@ -7,6 +7,7 @@ import type { Job, Plan } from '../../plan/plan.schema.ts';
 import { Runners } from '../../project/runners/runners.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
 import { triage } from '../../results/triage/triage.ts';
+import { demandsOf } from '../capacity/demands.ts';
 import { passGate, type GateOptions } from '../capacity/gate.ts';
 import { driverOf } from '../drivers/table.ts';
 import { HIDDEN, launchOf } from '../launch/environment.ts';
@@ -141,15 +142,17 @@ export async function run(session: RunSession, plan: Plan, options: RunOptions):
     const placed = assignments.map(({ job, target }) =>
       target.cluster ? { ...job, clusters: [target.cluster] } : job,
     );
-    await passGate(context, session.ports, { ...plan, jobs: placed }, { ...options.gate, signal: session.signal });
+    const sweep = { ...plan, jobs: placed };
+    const demands = demandsOf(sweep, undefined, new Map(assignments.map(({ job, target }) => [job.id, target])));
+    await passGate(context, session.ports, sweep, { ...options.gate, signal: session.signal }, demands);
   }
   if (options.stage) await stageImages(session, assignments);
 
   const canary =
     isWholePlan && plan.canary !== null ? (jobs.find(({ id }) => id === plan.canary) ?? canaryOf(jobs)) : undefined;
-  const { failFast } = plan.policy;
+  const { failFast, evalsLast = false } = plan.policy;
   const follow = options.follow ?? !isWholePlan;
-  const outcomes = await runJobs(session, tasks, { canary: canary?.id, failFast, parallel, follow });
+  const outcomes = await runJobs(session, tasks, { canary: canary?.id, failFast, evalsLast, parallel, follow });
   const byId = new Map(outcomes.map((outcome) => [outcome.id, outcome]));
   return records.flatMap(({ job, earlier }) => byId.get(job.id) ?? earlier ?? []);
 }

@@ -1,7 +1,7 @@
-import type { Cluster } from '../../project/runners/cluster.schema.ts';
 import type { Variables } from '../../project/variables.ts';
 import type { LaunchExit } from '../launch/exits.ts';
 import type { Assignment, Launch, LaunchDir } from '../launch/launch.ts';
+import type { LaunchTarget } from '../launch/target.ts';
 import type { Execution } from '../run/execution.ts';
 
 /** A way to start jobs. */
@@ -11,7 +11,7 @@ export interface Driver {
   /** What a job runs: the setting `command`, or its recipe. */
   runs: 'command' | 'recipe';
   /** What the runners file adds to a job's variables under this driver. */
-  variables?(facts: Cluster): Variables | undefined;
+  variables?(target: LaunchTarget): Variables | undefined;
   /** Changes nothing. Throws for a job that can't start as it is configured. */
   launch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch;
   execute(execution: Execution, launch: Launch, assignment: Assignment): Promise<LaunchExit>;

@@ -6,6 +6,11 @@ import type { Driver } from './driver.ts';
 export const processDriver: Driver = {
   usesSlurm: false,
   runs: 'command',
+  // A launcher that submits its own jobs learns the partition as sbatch, salloc and srun do.
+  variables: ({ partition }) =>
+    partition === undefined
+      ? undefined
+      : { SBATCH_PARTITION: partition, SALLOC_PARTITION: partition, SLURM_PARTITION: partition },
   launch: ({ plan, job, target, runner }, dir, env) => ({
     setup: [],
     files: {},
@@ -14,9 +19,14 @@ export const processDriver: Driver = {
     env,
   }),
   execute(execution, launch, assignment) {
-    const { 'cancel-by-runner-name': submits, 'queue-minutes': queueMinutes } = assignment.plan.settings.launch;
+    const { launch: settings } = assignment.plan.settings;
+    const {
+      'cancel-by-runner-name': submits,
+      'runner-name-prefixes': namePrefixes,
+      'queue-minutes': queueMinutes,
+    } = settings;
     execution.progress.say('started');
-    if (submits) execution.record.save({ runnerName: runnerNameOf(assignment, execution.record) });
+    if (submits) execution.record.save({ runnerName: runnerNameOf(assignment, execution.record), namePrefixes });
     return execution.process(launch, assignment.job.timeLimitMinutes + (submits ? queueMinutes : 0));
   },
 };

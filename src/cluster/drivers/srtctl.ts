@@ -2,6 +2,7 @@ import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
 import { toJson } from '../../core/json.ts';
 import { ownValue, setKey } from '../../core/values.ts';
+import { recipeText } from '../../matrix/recipes/text.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { normalImage } from '../../project/image.ts';
 import type { Variables } from '../../project/variables.ts';
@@ -85,7 +86,7 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
   if (!job.recipe || !recipe) {
     throw new InputError(
       `${job.name} has no srt-slurm recipe in this repository for the \`srtctl\` driver; ` +
-        `give it a CONFIG_FILE, or give ${job.row.framework} another driver under \`frameworks\``,
+        `give it an \`srt-recipe\` or a CONFIG_FILE, or give ${job.row.framework} another driver under \`frameworks\``,
     );
   }
   const written = recipe.text('model', 'container') ?? '';
@@ -100,6 +101,9 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
   const clone = path.join(dir.folder, 'srt-slurm');
   const file = path.join(treeOf(dir), job.recipe.file);
   const selected = job.recipe.selector === undefined ? file : `${file}:${job.recipe.selector}`;
+  // srtctl knows neither fragments nor `@fabric`, so a recipe that was filled in gets a file of its own.
+  const isFilledIn = recipe.digest !== job.recipe.digest;
+  const filledFile = path.join(dir.folder, 'recipe.yaml');
   const tags = [target.cluster, job.row['model-prefix'], job.row.precision, job.row.framework, dir.tag].filter(Boolean);
   const settingsFile = path.join(clone, 'srtslurm.yaml');
   return {
@@ -110,8 +114,18 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
       ...install,
     ],
     // JSON is valid YAML, and its quotes stop a YAML 1.1 parser from reading `4:00:00` as a number.
-    files: { [settingsFile]: toJson(clusterFile(assignment, dir, clone)) },
-    argv: [path.join(clone, '.venv/bin/srtctl'), 'apply', '-f', selected, '--tags', tags.join(',')],
+    files: {
+      [settingsFile]: toJson(clusterFile(assignment, dir, clone)),
+      ...(isFilledIn && { [filledFile]: recipeText(recipe) }),
+    },
+    argv: [
+      path.join(clone, '.venv/bin/srtctl'),
+      'apply',
+      '-f',
+      isFilledIn ? filledFile : selected,
+      '--tags',
+      tags.join(','),
+    ],
     cwd: clone,
     env: {
       ...env,
@@ -170,7 +184,7 @@ async function execute(execution: Execution, launch: Launch, { job: planned }: A
 export const srtctlDriver: Driver = {
   usesSlurm: true,
   runs: 'recipe',
-  variables: ({ slurm }) => slurm?.['srt-slurm']?.env,
+  variables: ({ facts }) => facts.slurm?.['srt-slurm']?.env,
   launch: srtctlLaunch,
   execute,
 };

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
 import type { Job } from '../../plan/plan.schema.ts';
-import { clusterLabel, Runners } from '../../project/runners/runners.ts';
+import { clusterLabel, partitionLabel, Runners } from '../../project/runners/runners.ts';
 import type { Assignment, LaunchDir } from './launch.ts';
 import type { LaunchTarget, PlanJobs } from './target.ts';
 
@@ -9,7 +9,8 @@ import type { LaunchTarget, PlanJobs } from './target.ts';
 export function runnerFamily(sweep: PlanJobs, job: Job, target: LaunchTarget, runner: string | undefined): string {
   const runners = new Runners(sweep.runners);
   const names = runners.names(job.row.runner) ?? [job.row.runner];
-  const ofCluster = target.cluster === undefined ? undefined : runners.names(clusterLabel(target.cluster));
+  const label = target.partition === undefined ? clusterLabel(target.cluster ?? '') : partitionLabel(target.partition);
+  const ofCluster = runners.names(label);
   const name = runner ?? names.find((candidate) => ofCluster?.includes(candidate)) ?? names[0] ?? job.row.runner;
   return name.replace(/_.*/s, '');
 }

@@ -8,9 +8,10 @@ import type { Variables } from '../../project/variables.ts';
 type Values = Record<string, string | number | boolean | undefined>;
 
 function tableValues(row: Row): Values {
-  const variables = fieldValues(row).map(({ field, value, role }): [string, Values[string]] => [
+  const present = fieldValues(row).filter(({ field, value }) => !field.sparse || value !== undefined);
+  const variables = present.map(({ field, value, role }): [string, Values[string]] => [
     role ? `${role.toUpperCase()}_${field.roleVariable}` : field.variable,
-    typeof value === 'object' ? JSON.stringify(value) : value,
+    typeof value === 'object' ? JSON.stringify(value) : field.sparse && value === true ? 1 : value,
   ]);
   return Object.fromEntries(variables);
 }
@@ -33,6 +34,7 @@ function scenarioValues(row: Row): Values {
     DURATION: agentic?.duration,
     KV_OFFLOAD_BACKEND: agentic?.['kv-offload-backend']?.name,
     TOTAL_CPU_DRAM_GB: agentic?.['total-cpu-dram-gb'],
+    ...(agentic?.['decode-cpu-dram-gb'] !== undefined && { DECODE_CPU_DRAM_GB: agentic['decode-cpu-dram-gb'] }),
   };
 }
 

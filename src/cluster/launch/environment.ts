@@ -1,12 +1,15 @@
 import { without } from '../../core/collections.ts';
 import { InputError } from '../../core/failures.ts';
 import { isMultiNode } from '../../matrix/row.ts';
+import type { Job } from '../../plan/plan.schema.ts';
+import { withFabric } from '../../project/runners/fabric.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { isReservedVariable, isTooLong, type Variables } from '../../project/variables.ts';
 import { driverOf } from '../drivers/table.ts';
 import { runnerNameOf } from './command.ts';
 import { additionalSettingsOf, contractOf } from './contract.ts';
+import { derivedVariables } from './derived.ts';
 import { workspaceOf, type Assignment, type Launch, type LaunchDir } from './launch.ts';
 import type { LaunchTarget } from './target.ts';
 
@@ -46,19 +49,27 @@ export function targetEnvironment(
   return {
     ...inherited(host, named),
     ...without(defaults, ...named.filter((name) => host[name])),
-    ...target.facts.env,
-    ...driverOf(target).variables?.(target.facts),
+    ...withFabric(
+      { ...target.facts.env, ...driverOf(target).variables?.(target) },
+      target.facts,
+      `an \`env\` of ${target.cluster}`,
+    ),
   };
 }
 
-function jobEnvironment(assignment: Assignment, dir: LaunchDir): Variables {
+export const scopeOf = ({ row }: Job): 'single-node' | 'multi-node' =>
+  isMultiNode(row) ? 'multi-node' : 'single-node';
+
+export function jobEnvironment(assignment: Assignment, dir: LaunchDir): Variables {
   const { plan, job, target, host } = assignment;
   const settings = additionalSettingsOf(job.row);
   const reserved = Object.keys(settings).find(isReservedVariable);
   if (reserved !== undefined)
     throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
-  const kind = isMultiNode(job.row) ? 'multi-node' : 'single-node';
-  const configured = variablesFor(plan.settings, kind, inherited(host));
+  const configured = {
+    ...derivedVariables(assignment, dir),
+    ...variablesFor(plan.settings, scopeOf(job), inherited(host)),
+  };
   const ofTarget = targetEnvironment(host, plan.settings, target, {
     RANDOM_RANGE_RATIO: String(plan.settings.launch['random-range-ratio']),
     ...configured,

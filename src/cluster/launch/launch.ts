@@ -10,9 +10,12 @@ export interface Assignment {
   plan: Plan;
   job: Job;
   target: LaunchTarget;
+  /** As it runs there: filled in from the row and the cluster. */
   recipe: Recipe | undefined;
   runner: string | undefined;
   host: HostEnvironment;
+  /** The path of a program on this machine's PATH. */
+  locate(program: string): string | undefined;
 }
 
 /** The unique tag of one launch, and its private folder. */

@@ -18,10 +18,13 @@ export function resultScriptOf({ settings: { results } }: Plan, job: Job): strin
   return results.processing.jobs.some((kind) => kind === kindOf(job)) ? results.process : undefined;
 }
 
+export const resultScriptIn = (command: string[], { settings }: Plan): string | undefined =>
+  scriptOf(command) ?? settings.results.processing.script;
+
 /** The result script's path from the repository root, if any job of the plan runs it. */
 export function resultScriptFile(plan: Plan): string | undefined {
   const command = plan.jobs.map((job) => resultScriptOf(plan, job)).find(Boolean);
-  const script = command && scriptOf(command);
+  const script = command && resultScriptIn(command, plan);
   return script && path.posix.join(plan.root, script);
 }
 

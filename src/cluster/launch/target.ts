@@ -4,6 +4,7 @@ import { suggestionTail } from '../../core/suggest.ts';
 import { ownValue } from '../../core/values.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Cluster } from '../../project/runners/cluster.schema.ts';
+import { strayMessage, strayRunners } from '../../project/runners/partitions.ts';
 import { clusterLabel, Runners } from '../../project/runners/runners.ts';
 import type { Launcher } from '../../project/settings/launch.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
@@ -15,6 +16,8 @@ export interface LaunchTarget extends Launcher {
   /** Undefined for a runner that belongs to no cluster, or to one of several that are set up alike. */
   cluster: string | undefined;
   facts: Cluster;
+  /** Where the cluster has `partitions`, the one that the job's runner is in. */
+  partition: string | undefined;
   driver: DriverName;
   runtime: NonNullable<Launcher['runtime']>;
 }
@@ -27,19 +30,40 @@ export interface HostHint {
 
 export type PlanJobs = Pick<Plan, 'jobs' | 'runners' | 'settings'>;
 
-export function targetOn({ runners, settings }: PlanJobs, job: Job, cluster: string | undefined): LaunchTarget {
+/** Without a runner of the cluster, a job goes to a partition that its label reaches, by preference the usual one. */
+function partitionOn(runners: Runners, job: Job, { cluster, runner }: HostHint): string | undefined {
+  if (cluster === undefined) return undefined;
+  const stray = strayRunners(runners, cluster).find(([name]) => name === runner);
+  if (stray) throw new InputError(strayMessage(cluster, stray).en);
+  const [own] = runner === undefined ? [] : runners.partitionsOf(cluster, runner);
+  const reached = runners.partitionsOf(cluster, job.row.runner);
+  return own ?? reached.find((name) => name === runners.facts(clusterLabel(cluster)).slurm?.partition) ?? reached[0];
+}
+
+export function targetOn(sweep: PlanJobs, job: Job, cluster: string | undefined, runner?: string): LaunchTarget {
+  const { settings } = sweep;
+  const runners = new Runners(sweep.runners);
   const own = ownValue(settings.clusters, cluster ?? '');
   const chosen = { ...settings.launch, ...own, ...ownValue(own?.frameworks, job.row.framework) };
   const { driver = 'process', runtime = 'enroot', command, container, srtctl } = chosen;
-  const facts = new Runners(runners).facts(cluster === undefined ? job.row.runner : clusterLabel(cluster));
-  return { cluster, facts, driver, runtime, command, container, srtctl };
+  const facts = runners.facts(cluster === undefined ? job.row.runner : clusterLabel(cluster));
+  return {
+    cluster,
+    facts,
+    partition: partitionOn(runners, job, { cluster, runner }),
+    driver,
+    runtime,
+    command,
+    container,
+    srtctl,
+  };
 }
 
 /** Where a job runs. A label may reach several clusters, and then the runner's name or the user says which. */
 export function targetOf(sweep: PlanJobs, job: Job, { cluster, runner }: HostHint): LaunchTarget {
   const runnerClusters = runner === undefined ? [] : new Runners(sweep.runners).clustersOf(runner);
   const known = cluster ?? job.clusters.find((id) => runnerClusters.includes(id));
-  if (known !== undefined) return targetOn(sweep, job, known);
+  if (known !== undefined) return targetOn(sweep, job, known, runner);
   if (
     runner !== undefined &&
     runnerClusters.length === 0 &&

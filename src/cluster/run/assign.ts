@@ -1,8 +1,11 @@
 import path from 'node:path';
 import { InputError, orThrow } from '../../core/failures.ts';
+import { filledIn, onCluster } from '../../matrix/recipes/fill.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
-import { RecipeFile, type Recipe } from '../../project/recipes/recipe.ts';
+import { RecipeFile } from '../../project/recipes/recipe-file.ts';
+import type { Recipe } from '../../project/recipes/recipe.ts';
+import { Runners } from '../../project/runners/runners.ts';
 import { driverOf } from '../drivers/table.ts';
 import { commandOf, scriptOf } from '../launch/command.ts';
 import { launchOf } from '../launch/environment.ts';
@@ -11,22 +14,40 @@ import { targetOf, type HostHint, type LaunchTarget } from '../launch/target.ts'
 import { newLaunchDir } from './launch-record.ts';
 import { findResultScript } from './result-script.ts';
 import type { RunSession } from './session.ts';
+import { sourcedFiles } from './sourced.ts';
 
-/** Reads the recipe from the checkout, where it must match the plan. Only srtctl and staging need it. */
-function recipeOf({ git }: Context, { recipe: planned }: Job, target: LaunchTarget): Recipe | undefined {
+/** Reads the recipe from the checkout, where it must match the plan, and fills it in. Only srtctl and staging need it. */
+function launchedRecipe(
+  { git }: Context,
+  plan: Plan,
+  { recipe: planned, row }: Job,
+  target: LaunchTarget,
+): Recipe | undefined {
   if (!planned || (driverOf(target).runs !== 'recipe' && !target.facts.slurm?.squash)) return undefined;
-  const bytes = git.workingTree().read(planned.file);
-  const recipe = bytes && orThrow(RecipeFile.read(planned.file, bytes)).select(planned.selector);
-  if (recipe?.digest === planned.digest) return recipe;
-  throw new InputError(
-    `${planned.file} ${bytes ? 'differs from the recipe that was planned' : `is not in ${git.root}`}; ` +
-      'check out the measured commit, or plan again',
+  const refusal = (problem: string): InputError =>
+    new InputError(`${problem}; check out the measured commit, or plan again`);
+  const read = (file: string): RecipeFile => {
+    const bytes = git.workingTree().read(file);
+    if (!bytes) throw refusal(`${file} is not in ${git.root}`);
+    return orThrow(RecipeFile.read(file, bytes));
+  };
+  const recipe = read(planned.file).select(
+    planned.selector,
+    planned.shared?.map((file) => read(file).whole),
   );
+  if (recipe?.digest !== planned.digest)
+    throw refusal(
+      `${[planned.file, ...(planned.shared ?? [])].join(' over ')} differs from the recipe that was planned`,
+    );
+  const filled = filledIn(recipe, row, { runners: new Runners(plan.runners), settings: plan.settings });
+  return onCluster(filled, row, target.facts);
 }
 
 export function assign({ context, ports }: RunSession, plan: Plan, job: Job, where: HostHint): Assignment {
   const target = targetOf(plan, job, where);
-  return { plan, job, target, recipe: recipeOf(context, job, target), runner: where.runner, host: ports.env };
+  const recipe = launchedRecipe(context, plan, job, target);
+  const locate = (program: string): string | undefined => ports.processes.locate(program, context.git.root);
+  return { plan, job, target, recipe, runner: where.runner, host: ports.env, locate };
 }
 
 /** Throws for a job that would fail at launch, before any other job is queued. */
@@ -35,6 +56,7 @@ export function checkLaunch(session: RunSession, assignment: Assignment): void {
   const { git, files } = session.context;
   launchOf(assignment, newLaunchDir(session));
   findResultScript(session, assignment);
+  sourcedFiles(session, assignment);
   const project = path.join(git.root, plan.root);
   const driver = driverOf(target);
   const command = driver.runs === 'recipe' ? [] : commandOf(plan, job, target, runner);
@@ -43,7 +65,7 @@ export function checkLaunch(session: RunSession, assignment: Assignment): void {
     throw new InputError(`the launcher ${script} of ${job.config} is not in ${project}; see \`launch.command\``);
   // On Slurm, the command's program need only be on the nodes.
   for (const program of driver.usesSlurm ? ['sbatch', 'squeue', 'scancel'] : command.slice(0, 1)) {
-    if (session.ports.processes.finds(program, project)) continue;
+    if (session.ports.processes.locate(program, project)) continue;
     const fault = program.includes('/') ? 'is not an executable file' : 'is not on PATH';
     throw new InputError(`the \`${target.driver}\` driver would run \`${program}\` for ${job.config}, but it ${fault}`);
   }

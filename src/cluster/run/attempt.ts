@@ -10,7 +10,7 @@ import { isResultFile } from '../../results/rows/result-files.ts';
 import { causeOf } from '../../results/triage/causes.ts';
 import { triage } from '../../results/triage/triage.ts';
 import { driverOf } from '../drivers/table.ts';
-import { launchOf, redactor } from '../launch/environment.ts';
+import { redactor } from '../launch/environment.ts';
 import { notStarted, type LaunchExit } from '../launch/exits.ts';
 import { treeOf, workspaceOf, type Assignment } from '../launch/launch.ts';
 import { resultScriptMustPass } from '../launch/result-script.ts';
@@ -20,6 +20,7 @@ import { LaunchRecord } from './launch-record.ts';
 import { runResultScript } from './result-script.ts';
 import type { RunSession } from './session.ts';
 import { keepSideArtifacts } from './side-artifacts.ts';
+import { sourcedEnvironment } from './sourced.ts';
 
 export type JobEnd = Pick<Outcome, 'verdict' | 'reason' | 'cause' | 'slurmJobId' | 'files' | 'artifacts' | 'warnings'>;
 
@@ -72,7 +73,9 @@ export class LaunchAttempt {
     await session.ports.workspaces.copy(root, treeOf(record), leavesOut);
     this.before = session.ports.workspaces.list(workspaceOf(record, plan));
 
-    return driverOf(target).execute(execution, launchOf(assignment, record), assignment);
+    const { value: env, error: exit } = await sourcedEnvironment(session, assignment, execution);
+    const driver = driverOf(target);
+    return env ? driver.execute(execution, driver.launch(assignment, record, env), assignment) : exit;
   }
 
   private outputs(): JobOutputs {
@@ -140,7 +143,8 @@ export class LaunchAttempt {
     if (exit.verdict !== 'passed')
       return { verdict: exit.verdict, ...this.failureOf(exit, serverLogs + launcherLog), ...kept };
     if (verdict?.failure) return { verdict: 'failed', ...verdict.failure, ...kept };
-    if (scriptFailures.length === 0 || !resultScriptMustPass(assignment.plan)) return { verdict: 'passed', ...kept };
+    if (scriptFailures.length === 0 || !(resultScriptMustPass(assignment.plan) || assignment.job.row['require-power']))
+      return { verdict: 'passed', ...kept };
     const failure = { reason: joinTexts(scriptFailures), cause: causeOf('result-script', '') };
     return { ...(session.stopped() ?? { verdict: 'failed', ...failure }), ...kept };
   }

@@ -21,6 +21,7 @@ const StoredLaunch = Type.Object({
   inSlurm: Type.Optional(Type.Boolean({ description: 'Slurm may have a live job with the tag' })),
   slurmJobId: Type.Optional(Type.String()),
   runnerName: Type.Optional(Type.String({ minLength: 1, description: "Slurm jobs of this name are the launcher's" })),
+  namePrefixes: Type.Optional(Type.Array(Type.String(), { description: 'So are those with one of these before it' })),
   logs: Type.Array(Type.String()),
   keep: Type.Optional(
     Type.Object({ log: Type.String(), secrets: Type.Array(Type.String()) }, { description: 'Where the logs go' }),

@@ -119,11 +119,12 @@ export class LaunchRecord implements LaunchDir {
 
   private async cancelInSlurm(): Promise<boolean> {
     const { queue, ports, context } = this.session;
-    const { inSlurm, runnerName, slurmJobId, owner } = this.stored;
+    const { inSlurm, runnerName, namePrefixes = [], slurmJobId, owner } = this.stored;
+    const names = runnerName === undefined ? [] : ['', ...namePrefixes].map((prefix) => prefix + runnerName);
     // In an old record, Slurm may have reused the id for another job, so only the name is matched.
     const knownId = owner.pid === ports.processes.self.pid ? slurmJobId : undefined;
     const isOurs = ({ id, name = '' }: SlurmJob): boolean =>
-      id === knownId || name.endsWith(`.${this.tag}`) || name === runnerName;
+      id === knownId || name.endsWith(`.${this.tag}`) || names.includes(name);
     const cancel = (ids: string[]): Promise<unknown> => awaitResult(ports.slurm.cancel(ids));
 
     if (inSlurm && knownId !== undefined) await cancel([knownId]);

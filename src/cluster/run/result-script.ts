@@ -6,11 +6,15 @@ import type { Variables } from '../../project/variables.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { factsInName, processedName } from '../../results/rows/file-names.ts';
 import { objectIn, UnusableFile } from '../../results/rows/read.ts';
-import { scriptOf } from '../launch/command.ts';
 import { launchOf } from '../launch/environment.ts';
 import { notStarted } from '../launch/exits.ts';
 import { workspaceOf, type Assignment, type LaunchDir } from '../launch/launch.ts';
-import { resultScriptMayBeAbsent, resultScriptOf, resultScriptVariables } from '../launch/result-script.ts';
+import {
+  resultScriptIn,
+  resultScriptMayBeAbsent,
+  resultScriptOf,
+  resultScriptVariables,
+} from '../launch/result-script.ts';
 import type { Execution } from './execution.ts';
 import type { RunSession } from './session.ts';
 
@@ -22,12 +26,12 @@ export function findResultScript({ context, ports }: RunSession, { plan, job }: 
   const command = resultScriptOf(plan, job);
   if (!command) return undefined;
   const project = path.join(context.git.root, plan.root);
-  const [script, program = ''] = [scriptOf(command), command[0]];
+  const [script, program = ''] = [resultScriptIn(command, plan), command[0]];
   if (script !== undefined && !context.files.exists(path.join(project, script))) {
     if (resultScriptMayBeAbsent(plan)) return undefined;
     throw new InputError(`the result script ${script} is not in ${project}; see \`results.process\``);
   }
-  if (ports.processes.finds(program, project)) return command;
+  if (ports.processes.locate(program, project)) return command;
   throw new InputError(`\`results.process\` would run \`${program}\` on this machine, which has no such program`);
 }
 

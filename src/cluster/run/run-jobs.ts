@@ -1,6 +1,7 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { LOG_FILE, type Outcome } from '#schemas/results/outcome.schema.ts';
+import { groupBy } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { formatNumber } from '../../core/wording.ts';
 import { STOPS } from '../launch/exits.ts';
@@ -8,7 +9,7 @@ import type { Assignment } from '../launch/launch.ts';
 import { LaunchAttempt } from './attempt.ts';
 import type { ProgressSink } from './execution.ts';
 import type { JobRecord } from './outcomes.ts';
-import type { RunSession } from './session.ts';
+import { RunSession } from './session.ts';
 
 export interface JobTask {
   assignment: Assignment;
@@ -18,6 +19,8 @@ export interface JobTask {
 export interface RunJobsOptions {
   canary: string | undefined;
   failFast: boolean;
+  /** Evals start when all benchmarks have ended, even if one failed. */
+  evalsLast: boolean;
   parallel: number;
   /** Show the jobs' logs as they grow. */
   follow: boolean;
@@ -67,31 +70,46 @@ export async function runJobs(session: RunSession, tasks: JobTask[], options: Ru
     const verdict = reason === STOPS.interrupted ? 'cancelled' : 'skipped';
     return record.write({ tries: 0, verdict, reason, files: [] });
   };
-  const runOrSkip = async (task: JobTask): Promise<Outcome> => {
-    const stopped = session.stopped();
+  const runOrSkip = async (stage: RunSession, task: JobTask): Promise<Outcome> => {
+    const stopped = stage.stopped();
     if (stopped) return skip(task, stopped.reason);
     const { id, name } = task.record.job;
-    const outcome = await runJob(session, task, {
+    const outcome = await runJob(stage, task, {
       say: (message) => log.info(`${progress()} ${name}: ${message}`),
       show: options.follow ? (line) => log.info(tasks.length > 1 ? `${id} | ${line}` : line) : undefined,
     });
     ended++;
     log.info(`${progress()} ${describe(session, task, outcome)}`);
-    if (outcome.verdict !== 'passed' && id === options.canary) session.stop(STOPS.canary);
-    if (outcome.verdict !== 'passed' && options.failFast) session.stop(STOPS.failFast);
+    if (outcome.verdict !== 'passed' && id === options.canary) stage.stop(STOPS.canary);
+    if (outcome.verdict !== 'passed' && options.failFast) stage.stop(STOPS.failFast);
     return outcome;
   };
 
-  const canary = tasks.find(({ record }) => record.job.id === options.canary);
-  const first = canary && (await runOrSkip(canary));
   const limit = pLimit(options.parallel);
-  const outcomes = tasks.map(async (task) => (task === canary && first ? first : limit(runOrSkip, task)));
-  try {
-    return await Promise.all(outcomes);
-  } catch (error) {
-    // For example, a full disk. Stop the other jobs, since nothing would watch them any more.
-    session.stop(STOPS.interrupted);
-    await Promise.allSettled(outcomes);
-    throw error;
-  }
+  const outcomes: Outcome[] = [];
+  const runAll = async (stage: RunSession, some: JobTask[]): Promise<void> => {
+    const running = some.map((task) => limit(runOrSkip, stage, task));
+    try {
+      outcomes.push(...(await Promise.all(running)));
+    } catch (error) {
+      // For example, a full disk. Stop the other jobs, since nothing would watch them any more.
+      stage.stop(STOPS.interrupted);
+      await Promise.allSettled(running);
+      throw error;
+    }
+  };
+
+  const stageOf = ({ record: { job } }: JobTask): string =>
+    job.id === options.canary ? 'canary' : options.evalsLast && job.kind === 'eval' ? 'last' : 'others';
+  const stages = groupBy(tasks, stageOf);
+  await runAll(session, stages.get('canary') ?? []);
+  await runAll(session, stages.get('others') ?? []);
+  const last = stages.get('last');
+  // A benchmark that fails fast stops only the other benchmarks, so the evals get a session of their own.
+  if (last)
+    await runAll(
+      session.stopped()?.reason === STOPS.failFast ? new RunSession(session.context, session.ports) : session,
+      last,
+    );
+  return outcomes;
 }

@@ -16,8 +16,8 @@ export interface Allocation {
   minutes: number;
 }
 
-export const partitionOf = ({ row }: Job, { facts }: LaunchTarget): string | undefined =>
-  additionalSettingsOf(row).SLURM_PARTITION || facts.slurm?.partition;
+export const partitionOf = ({ row }: Job, { facts, partition }: LaunchTarget): string | undefined =>
+  additionalSettingsOf(row).SLURM_PARTITION || (partition ?? facts.slurm?.partition);
 
 export const option = (name: string, value: string | number | undefined): string[] =>
   value === undefined || value === '' ? [] : [`--${name}=${value}`];

@@ -1,4 +1,5 @@
-import { blockers, capacityDocument, closedGate, demandsOf, gate } from '../../cluster/capacity/gate.ts';
+import { demandsOf } from '../../cluster/capacity/demands.ts';
+import { blockers, capacityDocument, closedGate, gate } from '../../cluster/capacity/gate.ts';
 import { worstOf } from '../../cluster/capacity/verdict.ts';
 import { toJson } from '../../core/json.ts';
 import { actionContext, input, runAction, setOutputs } from '../action.ts';

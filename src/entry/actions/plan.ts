@@ -11,7 +11,7 @@ import { planDispatched } from '../../pull-requests/sweep/dispatched.ts';
 import type { Planned } from '../../pull-requests/sweep/preflight.ts';
 import { planPullRequest } from '../../pull-requests/sweep/pull-request.ts';
 import { planPush } from '../../pull-requests/sweep/push.ts';
-import { input, runAction, setOutputs } from '../action.ts';
+import { booleanInput, input, runAction, setOutputs } from '../action.ts';
 import { dispatchRequest } from '../dispatch-inputs.ts';
 import { changeEvent, eventText, eventValue, workflow } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';
@@ -53,7 +53,7 @@ runAction(async () => {
     assertWithinLimits(context, plan);
     context.log.info(costSummary(plan.cost).en);
   }
-  const matrices = runs ? matricesOf(plan, background) : NO_MATRICES;
+  const matrices = runs ? matricesOf(plan, { background, runsLastShards: booleanInput('last-shards') }) : NO_MATRICES;
   if (plan) context.files.write(PLAN_FILE, toJson(plan));
   const outputs = { decision: decision.action, plan: plan ? PLAN_FILE : '', 'reused-run': plan?.reusedRun ?? '' };
   setOutputs({ ...outputs, ...matrices });

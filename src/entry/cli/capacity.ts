@@ -1,13 +1,12 @@
 import { Option, type Command } from 'commander';
+import { demandsOf, type Demand } from '../../cluster/capacity/demands.ts';
 import {
   capacity,
   capacityDocument,
   closedGate,
-  demandsOf,
   gate,
   snapshot,
   type ClusterVerdict,
-  type Demand,
 } from '../../cluster/capacity/gate.ts';
 import { UsageError } from '../../core/failures.ts';
 import { columns } from '../../core/terminal.ts';

@@ -15,6 +15,7 @@ interface AddFlags extends EditOptions {
   allEvals?: boolean;
   evals: boolean;
   appendOnly?: boolean;
+  retired?: boolean;
   pr?: number;
 }
 
@@ -41,6 +42,15 @@ function addAdd(parent: Command): void {
     .option('--all-evals', 'run no throughput jobs, and evaluate every row')
     .addOption(new Option('--no-evals', 'run no eval jobs').conflicts(['evalsOnly', 'allEvals']))
     .addOption(new Option('--append-only', 'run only the added points').conflicts(['evalsOnly', 'allEvals', 'evals']))
+    .addOption(
+      new Option('--retired', 'record removed configs, by default all that the change removes').conflicts([
+        'scenarioType',
+        'evalsOnly',
+        'allEvals',
+        'evals',
+        'appendOnly',
+      ]),
+    )
     .option('--pr <number>', 'link to this pull request (default: a placeholder)', positiveInteger)
     .action((flags: AddFlags, command: Command) => {
       const context = contextOf(command);
@@ -52,6 +62,7 @@ function addAdd(parent: Command): void {
         'all-evals': flags.allEvals,
         'no-evals': !flags.evals,
         'append-only': flags.appendOnly,
+        retired: flags.retired,
       };
       printText(addEntry(context, fields, flags.pr, editOptions(flags)).trimEnd());
     });

@@ -1,8 +1,8 @@
 import { Command, CommanderError, Option } from 'commander';
-import { SCENARIOS } from '#schemas/project/configs/master.schema.ts';
+import { SCENARIOS, VIDEO } from '#schemas/project/configs/master.schema.ts';
 import { UsageError } from '../../core/failures.ts';
 import { matrix, type MatrixOptions } from '../../plan/matrix-command.ts';
-import { formatOption, positiveInteger, subcommand } from './options.ts';
+import { appendInteger, formatOption, positiveInteger, subcommand } from './options.ts';
 import { contextOf, printMatrix } from './terminal.ts';
 
 type Flags = MatrixOptions & { evals: boolean };
@@ -11,7 +11,7 @@ function withSharedFlags(command: Command): Command {
   return command
     .option('--config-files <file...>', 'master files (default: those in the settings)')
     .option('--runner-config <file>', 'the runners file (default: the one in the settings)')
-    .addOption(new Option('--scenario-type <type...>', 'keep these scenarios').choices(SCENARIOS))
+    .addOption(new Option('--scenario-type <type...>', 'keep these scenarios').choices([...SCENARIOS, VIDEO]))
     .option('--seq-lens <name...>', 'keep these fixed scenarios, such as 1k1k or 8k1k; agentic rows stay')
     .option('--runner-node-filter <text>', "repeat each row for its label's runners whose name contains the text")
     .option('--no-evals', 'pick no row for evals')
@@ -21,8 +21,6 @@ function withSharedFlags(command: Command): Command {
     .option('--smoke', 'the trimmed rows, then trimmed eval-only copies of the default picks')
     .addOption(formatOption('json'));
 }
-
-const appendInteger = (text: string, earlier: number[] = []): number[] => [...earlier, positiveInteger(text)];
 
 function addSelectors(parent: Command, act: (options: MatrixOptions, command: Command) => void): void {
   const action = (flags: Flags, command: Command): void => act({ ...flags, noEvals: !flags.evals }, command);

@@ -25,3 +25,5 @@ export function withRevisions(command: Command): Command {
     .option('--base <ref>', 'compare with this, at its merge base with the head (default: the default branch)')
     .option('--head <ref>', 'read this from git (default: the working tree)');
 }
+
+export const appendInteger = (text: string, earlier: number[] = []): number[] => [...earlier, positiveInteger(text)];

@@ -3,10 +3,12 @@ import { addClusterCommands } from './clusters.ts';
 import { addDispatchCommand } from './dispatch.ts';
 import { addImageCommands } from './images.ts';
 import { addInitCommand } from './init.ts';
+import { addRecipeCommand } from './recipe.ts';
 import { addRefreshCommand } from './refresh.ts';
 import { addResultCommands } from './results.ts';
 
 export const OTHER_COMMANDS = [
+  addRecipeCommand,
   addChangelogCommand,
   addClusterCommands,
   addResultCommands,

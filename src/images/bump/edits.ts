@@ -1,11 +1,15 @@
 import { cached } from '../../core/collections.ts';
 import { isError, type Edit } from '../../core/diagnostic.ts';
-import { FindingsError, InputError } from '../../core/failures.ts';
+import { FindingsError, InputError, orThrow } from '../../core/failures.ts';
 import { ownValue } from '../../core/values.ts';
+import { expandEntry } from '../../matrix/expand.ts';
+import { pointFaults } from '../../matrix/recipes/faults.ts';
+import { recipeOf } from '../../matrix/recipes/point-recipe.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 import { isImageAlias, normalImage, parseImage, RECIPE_IMAGE_FIELDS } from '../../project/image.ts';
 import type { Project } from '../../project/project.ts';
+import { engineOfFramework } from '../../project/recipes/engines.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
 import type { Document } from '../../yaml/document.ts';
 import { replaceScalar } from '../../yaml/edit.ts';
@@ -28,10 +32,10 @@ export interface Replacement {
 }
 
 /** What `identity.frameworks` calls an engine, where that is not its name in the config's `framework`. */
-const ENGINE_NAMES: Record<string, string[]> = { trt: ['tensorrt_llm', 'trtllm'] };
+const ENGINE_NAMES: Record<string, string[]> = { trtllm: ['tensorrt_llm', 'trtllm'] };
 
 function engineFields(framework: string): string[][] {
-  const engine = framework.replace(/^dynamo-|-disagg$/g, '');
+  const engine = engineOfFramework(framework);
   return (ownValue(ENGINE_NAMES, engine) ?? [engine]).map((name) => ['identity', 'frameworks', name]);
 }
 
@@ -56,18 +60,28 @@ function replacement(document: Document, path: Path, field: string, from: string
   );
 }
 
-function recipesOf({ key, config, document }: BumpTarget, { recipes }: Project, notes: string[]): Recipe[] {
-  const named = entriesOf(key, config).flatMap((located) => recipes.ofEntry(located));
-  recipes.prefetch(named.map(({ reference }) => reference));
-  return named.flatMap((recipe) => {
-    const resolution = recipes.resolve(recipe.reference, config.framework);
-    if (resolution.state === 'found') return [resolution.recipe];
-    const faults = recipes.faults(recipe, resolution, document);
-    if (faults.some(isError)) throw new FindingsError(faults);
-    const why = resolution.state === 'foreign' ? "is not srt-slurm's" : 'is not in this repository';
-    notes.push(`the recipe ${recipe.written} ${why}; change its image yourself`);
-    return [];
-  });
+/** The recipes that a config's points run. Throws if that is unclear for a single-node point. */
+function recipesOf(named: BumpTarget, project: Project, notes: string[]): Recipe[] {
+  const { key, config, document } = named;
+  const { recipes } = project;
+  recipes.prefetch(project.referencesOf(key));
+  return entriesOf(key, config).flatMap((located) =>
+    recipes.ofEntry(config, located).flatMap((used) => {
+      const resolution = recipes.resolve(used, config.framework);
+      if (resolution.state === 'found') {
+        if (used.bundleMeans !== 'matching-variant') return resolution.recipes;
+        const rows = orThrow(expandEntry(project, named, located));
+        const matched = rows.flatMap((sourced) => recipeOf(sourced, project) ?? []);
+        if (matched.length < rows.length) throw new FindingsError(pointFaults(rows, project));
+        return matched;
+      }
+      const faults = recipes.faults(used, resolution, document);
+      if (faults.some(isError)) throw new FindingsError(faults);
+      const why = resolution.state === 'foreign' ? "is not srt-slurm's" : 'is not in this repository';
+      notes.push(`the recipe ${used.written} ${why}; change its image yourself`);
+      return [];
+    }),
+  );
 }
 
 function recipeReplacements(recipe: Recipe, { config, image }: BumpTarget, notes: string[]): Replacement[] {
@@ -80,7 +94,7 @@ function recipeReplacements(recipe: Recipe, { config, image }: BumpTarget, notes
   };
   const images = RECIPE_IMAGE_FIELDS.flatMap((keys) => {
     const old = recipe.text(...keys);
-    if (old === undefined || normalImage(old) === normalImage(image)) return [];
+    if (old === undefined || recipe.isFragment || normalImage(old) === normalImage(image)) return [];
     if (isImageAlias(old)) return leave(keys, 'the cluster maps that alias to an image');
     return set(keys, old, speltLike(old, image));
   });
@@ -89,6 +103,7 @@ function recipeReplacements(recipe: Recipe, { config, image }: BumpTarget, notes
   const versions = engineFields(config.framework).flatMap((keys) => {
     const old = recipe.text(...keys);
     if (old === undefined || sameTag) return [];
+    if (recipe.isFragment) return leave(keys, 'a bump does not edit fragments');
     if (version === undefined) return leave(keys, "the new tag does not give the engine's version");
     return set(keys, old, version);
   });

@@ -1,18 +1,35 @@
 import { InputError } from '../../core/failures.ts';
+import { expandEntry } from '../../matrix/expand.ts';
+import { pointsOf } from '../../plan/diff/points.ts';
+import { entriesOf } from '../../project/configs/entries.ts';
 import type { Project } from '../../project/project.ts';
 
-function recipeDigest({ recipes }: Project, reference: string): string | undefined {
-  const resolution = recipes.resolve(reference, '');
-  return resolution.state === 'found' ? resolution.recipe.digest : undefined;
+/** What a config takes from a file: its points' variants, or where those can't be told, all of the file. */
+function takenFrom(file: string, key: string, project: Project): string {
+  const { recipes } = project;
+  const named = project.masters.config(key).value;
+  const digests = (named ? entriesOf(key, named.config) : []).flatMap((located) => {
+    const uses = named ? recipes.ofEntry(named.config, located) : [];
+    return uses
+      .filter(({ reference }) => recipes.locate(reference).file === file)
+      .flatMap((used) => {
+        const resolution = recipes.resolve(used, '');
+        if (resolution.state !== 'found') return [];
+        const { value: rows } =
+          named && used.bundleMeans === 'matching-variant' ? expandEntry(project, named, located) : {};
+        const taken = rows ? pointsOf(rows, project).map(({ recipe }) => recipe) : resolution.recipes;
+        return taken.map((recipe) => recipe?.digest);
+      });
+  });
+  return named ? digests.join() : (project.tree.stamp(file) ?? '');
 }
 
 /** Describes how the edits to `files` affect a config, if they do. */
 function effectOn(key: string, before: Project, after: Project, files: ReadonlySet<string>): string | undefined {
   if (!before.masters.isSameIn(after.masters, key)) return 'takes its image from the same YAML anchor';
-  const fileOf = (reference: string): string => before.recipes.locate(reference).file ?? '';
-  const edited = before.referencesOf(key).filter((reference) => files.has(fileOf(reference)));
-  const shared = edited.find((reference) => recipeDigest(before, reference) !== recipeDigest(after, reference));
-  return shared === undefined ? undefined : `shares the recipe ${fileOf(shared)}`;
+  const own = before.referencesOf(key).flatMap((reference) => before.recipes.locate(reference).file ?? []);
+  const shared = own.find((file) => files.has(file) && takenFrom(file, key, before) !== takenFrom(file, key, after));
+  return shared === undefined ? undefined : `shares the recipe ${shared}`;
 }
 
 /** Refuses a bump of `keys` that would also change what another config runs. */

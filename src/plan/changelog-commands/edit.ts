@@ -3,7 +3,7 @@ import { SCENARIOS, type Scenario } from '#schemas/project/configs/master.schema
 import { linkedRepository } from '../../changelog/change.ts';
 import { appendEntry, entryText, replacePlaceholders, type NewEntry } from '../../changelog/edit.ts';
 import { pullRequestLink, type LinkRepository } from '../../changelog/links.ts';
-import { InputError, orThrow, UsageError } from '../../core/failures.ts';
+import { FindingsError, InputError, orThrow, UsageError } from '../../core/failures.ts';
 import { requireKeys } from '../../matrix/keys.ts';
 import type { Context } from '../../ports/context.ts';
 import type { Document } from '../../yaml/document.ts';
@@ -42,6 +42,13 @@ function unmeasured(change: Change): Pick<NewEntry, 'config-keys' | 'scenario-ty
   return { 'config-keys': open.map(({ config }) => config), 'scenario-type': saves ? needed : undefined };
 }
 
+function removedConfigs({ base, head }: Change): ReturnType<typeof unmeasured> {
+  if (head.masters.faults.length > 0) throw new FindingsError(head.masters.faults);
+  const keys = base.masters.keys.filter((key) => !head.masters.has(key));
+  if (keys.length === 0) throw new InputError('the change removes no config, so there is nothing to retire');
+  return { 'config-keys': keys };
+}
+
 /** Appends an entry to the working tree's changelog, and returns its text. */
 export function addEntry(
   context: Context,
@@ -54,8 +61,8 @@ export function addEntry(
   const { masters, changelogFile } = change.head;
   const { head: document } = orThrow(changelogChange(change));
   const keys = fields['config-keys'];
-  requireKeys(masters, keys ?? []);
-  const subject = keys ? { 'config-keys': keys } : unmeasured(change);
+  requireKeys(fields.retired ? change.base.masters : masters, keys ?? []);
+  const subject = keys ? { 'config-keys': keys } : fields.retired ? removedConfigs(change) : unmeasured(change);
   const entry: NewEntry = {
     ...fields,
     ...subject,

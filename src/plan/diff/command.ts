@@ -10,8 +10,8 @@ export function fullDiff(change: Change): ConfigDiff[] {
   const { head } = change;
   const unreadableRecipes = configs.flatMap(({ config }) => {
     const framework = head.masters.fieldText(config, 'framework') ?? '';
-    const resolutions = head.referencesOf(config).map((reference) => head.recipes.resolve(reference, framework));
-    return resolutions.flatMap((resolution) => (resolution.state === 'unreadable' ? resolution.faults : []));
+    if (head.settings.recipes['foreign-frameworks'].includes(framework)) return [];
+    return head.referencesOf(config).flatMap((reference) => head.recipes.file(reference)?.error ?? []);
   });
   const all = [...(head.missingConfigs() ?? []), ...faults, ...unreadableRecipes];
   if (all.length > 0) throw new FindingsError(all);

@@ -1,3 +1,4 @@
+import { prefetchRecipes, resolveRow } from '../../matrix/recipes/point-recipe.ts';
 import { concurrenciesOf, topologyOf, type SourcedRow } from '../../matrix/row.ts';
 import type { Project } from '../../project/project.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
@@ -11,21 +12,12 @@ export interface Point {
   identity: string;
 }
 
-/** The recipe that a row's job runs, where it can be read. */
-export function recipeOf({ located, row }: SourcedRow, { recipes }: Project): Recipe | undefined {
-  const named = recipes.ofJob(located, row['eval-only']);
-  const resolution = named && recipes.resolve(named.reference, row.framework);
-  return resolution?.state === 'found' ? resolution.recipe : undefined;
-}
-
-export function prefetchRecipes(rows: SourcedRow[], { recipes }: Project): void {
-  recipes.prefetch(rows.flatMap(({ located, row }) => recipes.ofJob(located, row['eval-only'])?.reference ?? []));
-}
-
 export function pointsOf(rows: SourcedRow[], project: Project): Point[] {
   prefetchRecipes(rows, project);
   return rows.flatMap((sourced) => {
-    const recipe = recipeOf(sourced, project);
+    const { resolution, variants: [only, ...others] = [] } = resolveRow(sourced, project.recipes) ?? {};
+    // If it is unclear which variant a point runs, any change to the file may be a change to the point.
+    const recipe = resolution?.state === 'found' && (!only || others.length > 0) ? resolution.file.whole : only;
     const shared = `${recipe?.digest ?? ''} ${topologyOf(sourced.row)}`;
     return concurrenciesOf(sourced.row).map((conc) => ({ sourced, conc, recipe, identity: `${conc} ${shared}` }));
   });

@@ -1,15 +1,11 @@
-import type { Bilingual } from '../../core/diagnostic.ts';
 import { formatNumber } from '../../core/wording.ts';
-import type { Path } from '../../yaml/nodes.ts';
-import { isReservedVariable, isTooLong } from '../variables.ts';
-import { entriesOf, entrySettings, isSingleNode, writtenRoles, type LocatedEntry } from './entries.ts';
-import type { Config, MultiNodeEntry } from './master.schema.ts';
-
-/** A broken rule that spans fields, which a schema can't state with a useful message. */
-export interface Violation {
-  path: Path;
-  message: Bilingual;
-}
+import { entriesOf, statesGpus, type LocatedEntry } from './entries.ts';
+import type { Config } from './master.schema.ts';
+import { powerRules } from './power-rules.ts';
+import { referenceRules } from './reference-rules.ts';
+import { hasVideo, videoRules } from './video.ts';
+import { violation, type Violation } from './violation.ts';
+import { dwdpRules, roleRules, statedGpuRules, workerRules } from './worker-rules.ts';
 
 /** For one config; InferenceX's largest has under a hundred. */
 const MOST_POINTS = 5000;
@@ -18,8 +14,6 @@ function pointCount({ entry }: LocatedEntry): number {
   const { 'conc-list': list, 'conc-start': start = 1, 'conc-end': end = 1 } = entry;
   return list?.length ?? Math.ceil(Math.log2(Math.max(1, end / start))) + 1;
 }
-
-const violation = (path: Path, en: string, zh: string): Violation => ({ path, message: { en, zh } });
 
 function* concurrencyRules({ entry, path }: LocatedEntry): Generator<Violation> {
   const { 'conc-list': list, 'conc-start': start, 'conc-end': end } = entry;
@@ -44,56 +38,6 @@ function* concurrencyRules({ entry, path }: LocatedEntry): Generator<Violation> 
   }
 }
 
-function* workerRules(located: LocatedEntry): Generator<Violation> {
-  const { entry, path } = located;
-  const workers = isSingleNode(entry)
-    ? [{ at: path, worker: entry }]
-    : writtenRoles(entry).map(([name, worker]) => ({ at: [...path, name], worker }));
-  for (const { at, worker } of workers) {
-    if (worker.tp % worker['dcp-size'] === 0) continue;
-    yield violation(
-      [...at, 'dcp-size'],
-      `\`dcp-size\` (${worker['dcp-size']}) must divide \`tp\` (${worker.tp}), whose GPUs it shares`,
-      `\`dcp-size\`（${worker['dcp-size']}）必须整除 \`tp\`（${worker.tp}），二者共用同一组 GPU`,
-    );
-  }
-  for (const { name, value, path: at } of entrySettings(located)) {
-    if (isReservedVariable(name))
-      yield violation(at, `a setting may not replace \`${name}\`, which the runner relies on`, `设置不能覆盖运行器所依赖的 \`${name}\``);
-    else if (isTooLong(name, value))
-      yield violation(at, 'this is longer than the 128 KiB that Linux allows; pass a file', '长度超过 Linux 允许的 128 KiB；请改用文件传递');
-  }
-}
-
-function* roleRules(config: Config, entry: MultiNodeEntry, path: Path): Generator<Violation> {
-  const { worker, prefill, decode, 'num-nodes': nodes } = entry;
-  if (worker && config.disagg) {
-    yield violation(
-      [...path, 'worker'],
-      'a disaggregated config needs `prefill` and `decode`, not `worker`',
-      '分离式配置需要 `prefill` 和 `decode`，而不是 `worker`',
-    );
-  } else if (worker ? prefill || decode || nodes === undefined : !prefill || !decode || nodes !== undefined) {
-    yield violation(
-      [...path, nodes === undefined ? (writtenRoles(entry)[0]?.[0] ?? '') : 'num-nodes'],
-      'a multi-node entry needs either `prefill` and `decode`, or `worker` and `num-nodes`',
-      '多节点条目需要 `prefill` 加 `decode`，或者 `worker` 加 `num-nodes`',
-    );
-  } else if (prefill && decode && (prefill.hardware === undefined) !== (decode.hardware === undefined)) {
-    yield violation(
-      [...path, prefill.hardware === undefined ? 'decode' : 'prefill', 'hardware'],
-      'set `hardware` on both roles or on neither',
-      '`hardware` 要么两个角色都设置，要么都不设置',
-    );
-  } else if (prefill?.['num-worker'] === 0 && decode?.['num-worker'] === 0) {
-    yield violation(
-      [...path, 'prefill', 'num-worker'],
-      'neither role has a worker, so nothing would serve',
-      '两个角色都没有 worker，无法提供服务',
-    );
-  }
-}
-
 function* offloadRules(located: LocatedEntry): Generator<Violation> {
   const { entry, path } = located;
   if (located.scenario !== 'agentic-coding' || !('kv-offloading' in entry)) return;
@@ -111,7 +55,7 @@ function* offloadRules(located: LocatedEntry): Generator<Violation> {
       '`kv-offloading` 不是 `dram` 时，`kv-offload-backend` 不会生效',
     );
   }
-  if (offloads && located.dramUtilization === undefined) {
+  if (offloads && located.dramUtilization === undefined && !statesGpus(located)) {
     yield violation(
       path.slice(0, -1),
       'an entry here offloads to `dram`, so this item needs `dram-utilization`',
@@ -154,7 +98,7 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
       '配置键不能包含 `*`，变更日志用它作通配符',
     );
   }
-  if (entries.length === 0) {
+  if (entries.length === 0 && !hasVideo(config)) {
     yield violation(
       [key, 'scenarios'],
       'this config has no scenario, so it would run nothing',
@@ -178,10 +122,15 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
     return;
   }
   yield* sharedFieldRules(key, config, entries);
+  yield* videoRules(key, config);
+ yield* statedGpuRules(entries);
   for (const located of entries) {
     yield* concurrencyRules(located);
     yield* workerRules(located);
-    if (!isSingleNode(located.entry)) yield* roleRules(config, located.entry, located.path);
+    yield* roleRules(config, located);
     yield* offloadRules(located);
+ yield* dwdpRules(located);
+ yield* powerRules(config, located);
+ yield* referenceRules(key, config, located);
   }
 }

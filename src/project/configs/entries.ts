@@ -1,20 +1,20 @@
 import { without } from '../../core/collections.ts';
 import type { Path } from '../../yaml/nodes.ts';
-import type { Config, Entry, MultiNodeEntry, Role, SingleNodeEntry } from './master.schema.ts';
+import type { Config, Entry, FixedItem, MultiNodeEntry, Role, SingleNodeEntry } from './master.schema.ts';
 
 /** A search-space entry, with what it takes from the scenario item around it. Paths start at the config's key. */
 export type LocatedEntry = { entry: Entry; path: Path } & (
-  | { scenario: 'fixed-seq-len'; isl: number; osl: number }
+  | { scenario: 'fixed-seq-len'; item: FixedItem }
   | { scenario: 'agentic-coding'; dramUtilization: number | undefined }
 );
 
 /** A config's entries in the order in which they expand. */
 export function entriesOf(key: string, { scenarios }: Config): LocatedEntry[] {
   const all: LocatedEntry[] = [];
-  for (const [item, { isl, osl, 'search-space': entries }] of (scenarios['fixed-seq-len'] ?? []).entries()) {
+  for (const [position, { 'search-space': entries, ...item }] of (scenarios['fixed-seq-len'] ?? []).entries()) {
     for (const [index, entry] of entries.entries()) {
-      const path = [key, 'scenarios', 'fixed-seq-len', item, 'search-space', index];
-      all.push({ scenario: 'fixed-seq-len', isl, osl, entry, path });
+      const path = [key, 'scenarios', 'fixed-seq-len', position, 'search-space', index];
+      all.push({ scenario: 'fixed-seq-len', item, entry, path });
     }
   }
   for (const [item, agentic] of (scenarios['agentic-coding'] ?? []).entries()) {
@@ -43,8 +43,21 @@ export function rowRoles({ worker, prefill, decode }: MultiNodeEntry): { prefill
   throw new Error('a validated multi-node entry has its roles');
 }
 
-export function workerGpus(worker: { tp: number; pp: number; 'pcp-size': number }): number {
-  return worker.tp * worker.pp * worker['pcp-size'];
+/** A single-node entry or row, or a role. */
+export type Worker = Pick<Role, 'tp' | 'pp' | 'dcp-size' | 'pcp-size' | 'dwdp-size' | 'gpus-per-worker'>;
+
+/** An entry's workers, each with its path from the config's key. */
+export function workersOf({ entry, path }: LocatedEntry): { at: Path; worker: Worker }[] {
+  if (isSingleNode(entry)) return [{ at: path, worker: entry }];
+  return writtenRoles(entry).map(([name, worker]) => ({ at: [...path, name], worker }));
+}
+
+/** With `gpus-per-worker`, the launcher works out a job's nodes and memory, and its config and recipe need not. */
+export const statesGpus = (located: LocatedEntry): boolean =>
+  workersOf(located).some(({ worker }) => worker['gpus-per-worker'] !== undefined);
+
+export function workerGpus(worker: Worker): number {
+  return worker['gpus-per-worker'] ?? worker.tp * worker.pp * worker['pcp-size'] * (worker['dwdp-size'] ?? 1);
 }
 
 export const roleGpus = (role: Role): number => role['num-worker'] * workerGpus(role);

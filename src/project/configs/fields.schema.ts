@@ -3,8 +3,8 @@
 import Type, { type TSchema } from 'typebox';
 import { fields, Name } from '../../core/schema/define.ts';
 
-/** Where a field may be written. A `worker` is a single-node entry or any role. */
-export type FieldLevel = 'config' | 'entry' | 'multi-node entry' | 'agentic entry' | 'worker' | 'role';
+/** Where a field may be written. A `fixed item` has `isl`, and a `worker` is a single-node entry or any role. */
+export type FieldLevel = 'config' | 'fixed item' | 'entry' | 'multi-node entry' | 'agentic entry' | 'worker' | 'role';
 
 export interface FieldRow {
   on: readonly FieldLevel[];
@@ -14,7 +14,11 @@ export interface FieldRow {
   /** What follows `PREFILL_` and `DECODE_`, where that differs. */
   roleVariable?: string;
   /** Its name in result rows, after `prefill_` or `decode_` for a role. By default `max_seqs`. */
-  result?: string;
+  result?: string | false;
+  /** A row and its job's variables have it only where it is set and not false. The variable for true is 1. */
+  sparse?: true;
+  /** What it means where it is left out, if the schema fills in no default. */
+  usual?: number;
   /** Result rows store it as text. */
   asText?: true;
   /** The prefix of its value in a job's name, which omits default values. By default `max-seqs=`. */
@@ -35,6 +39,11 @@ const Router = Type.Optional(fields({ name: Name, version: Version }));
 const Speculation = Type.Enum(['mtp', 'draft_model', 'none'], { default: 'none' });
 const Backend = Type.Optional(fields({ name: Name, version: Type.Optional(Version) }));
 
+const Reference = Type.Optional(Type.With(Name, { description: 'A recipe, as file[:selector]' }));
+const Request = Type.Optional(Type.Boolean());
+/** For a field that says how a job is started or watched, and is no part of its results. */
+const UNPUBLISHED = { sparse: true, label: false, result: false, baseline: 'ignored' } as const;
+
 // prettier-ignore
 export const FIELD_TABLE = {
   // A baseline is there to show what a new image changes.
@@ -51,12 +60,19 @@ export const FIELD_TABLE = {
   'pcp-size': { on: ['worker'], schema: DegreeOrOne, label: 'pcp', baseline: 'same-if-stated' },
   ep: { on: ['worker'], schema: DegreeOrOne, label: 'ep', variable: 'EP_SIZE', roleVariable: 'EP' },
   'dp-attn': { on: ['worker'], schema: Switch, label: 'dpa', variable: 'DP_ATTENTION', roleVariable: 'DP_ATTN', result: 'dp_attention', asText: true },
+  'dwdp-size': { on: ['role'], schema: Type.Optional(Degree), sparse: true, usual: 1, label: 'dwdp' },
+  'gpus-per-worker': { on: ['worker'], schema: Type.Optional(Degree), sparse: true, label: false, baseline: 'same-if-stated' },
   hardware: { on: ['role'], schema: Type.Optional(Name), label: false, result: 'hw', baseline: 'preferred' },
   'spec-decoding': { on: ['entry'], schema: Speculation, label: '' },
   router: { on: ['config', 'entry'], schema: Router, label: false, variable: 'ROUTER_METADATA', baseline: 'preferred' },
   'kv-p2p-transfer': { on: ['config', 'multi-node entry'], schema: Type.Optional(Name), label: false, baseline: 'preferred' },
   'kv-offloading': { on: ['agentic entry'], schema: Type.Enum(['none', 'dram']), label: false, baseline: 'same-if-stated' },
   'kv-offload-backend': { on: ['agentic entry'], schema: Backend, label: 'kv:', variable: 'KV_OFFLOAD_BACKEND_METADATA', baseline: 'same-if-stated' },
+  'srt-recipe': { on: ['entry'], schema: Reference, ...UNPUBLISHED },
+  'eval-srt-recipe': { on: ['multi-node entry'], schema: Reference, ...UNPUBLISHED },
+  power: { on: ['multi-node entry'], schema: Request, ...UNPUBLISHED },
+  'cpu-power': { on: ['entry'], schema: Request, ...UNPUBLISHED },
+  'require-power': { on: ['fixed item', 'agentic entry'], schema: Request, ...UNPUBLISHED },
 } as const satisfies Record<string, FieldRow>;
 
 type Table = typeof FIELD_TABLE;

@@ -1,9 +1,12 @@
 import Type, { type Static, type TSchema } from 'typebox';
-import { defineValidator, fields, Quantities, Size } from '../../core/schema/define.ts';
+import { defineValidator, fields, Name, Quantities, Size } from '../../core/schema/define.ts';
 import { Degree, DegreeOrOne, FIELD_TABLE, schemasOn } from './fields.schema.ts';
 
 export const SCENARIOS = ['fixed-seq-len', 'agentic-coding'] as const;
 export type Scenario = (typeof SCENARIOS)[number];
+
+/** Configs may have it and entries may name it, but it gives no rows. */
+export const VIDEO = 'video-generation';
 
 export const Concurrency = Type.Integer({ minimum: 1, maximum: 1_000_000 });
 const Setting = Type.String({
@@ -49,6 +52,15 @@ export type SingleNodeEntry = Static<typeof SingleFixed> | Static<typeof SingleA
 export type MultiNodeEntry = Static<typeof MultiFixed> | Static<typeof MultiAgentic>;
 export type Entry = SingleNodeEntry | MultiNodeEntry;
 
+const VideoItem = Type.Object({
+  spec: Type.String({ pattern: '^[^/]+\\.ya?ml$', description: 'The name of a YAML file, without a folder' }),
+  set: Type.String({ pattern: '^[\\w-]+$', description: 'Letters, digits, `_` and `-`' }),
+  'search-space': Type.Array(
+    Type.Object({ gpus: Degree, 'conc-list': Type.Array(Concurrency, { minItems: 1 }), 'srt-recipe': Name }),
+    { minItems: 1 },
+  ),
+});
+
 const configOf = <Fixed extends TSchema, Agentic extends TSchema>(fixed: Fixed, agentic: Agentic) =>
   fields({
     ...schemasOn('config'),
@@ -57,9 +69,12 @@ const configOf = <Fixed extends TSchema, Agentic extends TSchema>(fixed: Fixed, 
     requires: Type.Optional(
       Type.With(Quantities, { description: "Quantities that the cluster's `provides` must meet" }),
     ),
+    'srt-recipe-dir': Type.Optional(
+      Type.With(Name, { description: "The folder of the entries' `srt-recipe` files, which are then fragments" }),
+    ),
     scenarios: fields({
       'fixed-seq-len': Type.Optional(
-        Type.Array(fields({ isl: Size, osl: Size, 'search-space': Type.Array(fixed, { minItems: 1 }) })),
+        Type.Array(fields({ isl: Size, osl: Size, ...schemasOn('fixed item'), 'search-space': Type.Array(fixed, { minItems: 1 }) })),
       ),
       'agentic-coding': Type.Optional(
         Type.Array(
@@ -69,12 +84,14 @@ const configOf = <Fixed extends TSchema, Agentic extends TSchema>(fixed: Fixed, 
           }),
         ),
       ),
+      [VIDEO]: Type.Optional(Type.Array(VideoItem)),
     }),
   });
 
 const SingleNodeConfig = configOf(SingleFixed, SingleAgentic);
 const MultiNodeConfig = configOf(MultiFixed, MultiAgentic);
 export type Config = Static<typeof SingleNodeConfig> | Static<typeof MultiNodeConfig>;
+export type FixedItem = Omit<NonNullable<Config['scenarios']['fixed-seq-len']>[number], 'search-space'>;
 
 export const singleNodeValidator = defineValidator(SingleNodeConfig);
 export const multiNodeValidator = defineValidator(MultiNodeConfig);

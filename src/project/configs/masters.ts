@@ -5,7 +5,7 @@ import type { Result } from '../../core/failures.ts';
 import type { Validator } from '../../core/schema/validator.ts';
 import type { Block } from '../../yaml/blocks.ts';
 import type { Document } from '../../yaml/document.ts';
-import { childOf, nodeAt, scalarText, type YamlNode } from '../../yaml/nodes.ts';
+import { childOf, nodeAt, scalarsIn, scalarText, type YamlNode } from '../../yaml/nodes.ts';
 import { booleanIn } from '../../yaml/scalars.ts';
 import { readAs } from '../../yaml/typed.ts';
 import { crossFieldViolations } from './cross-field.ts';
@@ -90,6 +90,12 @@ export class Masters {
   /** A config as it was written, valid or not. Undefined also for one with a syntax error, which `config` reports. */
   node(key: string): YamlNode | undefined {
     return this.block(key)?.read().value;
+  }
+
+  /** The values of a config that may not be valid, or where it has a syntax error, its lines. */
+  textOf(key: string): string {
+    const node = this.node(key);
+    return node ? scalarsIn(node).map(({ text }) => text).join('\n') : (this.block(key)?.text ?? '');
   }
 
   /** A top-level field of a config that may not be valid, as it was typed. */

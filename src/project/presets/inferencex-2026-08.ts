@@ -1,8 +1,8 @@
-import { hasInferencexMasters, INFERENCEX } from './inferencex.ts';
+import { hasMastersAtRoot, INFERENCEX } from './inferencex.ts';
 import type { Preset } from './preset.ts';
 
 export const inferencexAugust: Preset = {
-  matches: (tree) => hasInferencexMasters(tree, '') && tree.stamp('perf-changelog.yaml') !== undefined,
+  matches: (tree) => hasMastersAtRoot(tree) && tree.stamp('perf-changelog.yaml') !== undefined,
   layers: [
     INFERENCEX,
     {

@@ -1,8 +1,15 @@
 import type { ValueMap } from '../../core/values.ts';
 import type { Tree } from '../tree.ts';
 
-const BENCHMARKS = ['fixed', 'agentic'];
-const SERVER_LOGS = ['server.log', 'results/*.log', 'results/*_config.json'];
+export const BENCHMARKS = ['fixed', 'agentic'];
+export const SERVER_LOGS = ['server.log', 'results/*.log', 'results/*_config.json'];
+export const EVAL_FILES = [
+  'sample*.jsonl',
+  'agent_preds.json',
+  'predictions.jsonl',
+  'swebench_report_*.json',
+  '*.traj*',
+];
 const GPU_METRICS = ['gpu_metrics{,_energy_start,_energy_end}.csv', 'gpu_metrics_identity.json'];
 
 /** What all of InferenceX's presets set. */
@@ -58,7 +65,7 @@ export const INFERENCEX: ValueMap = {
       },
       eval: {
         jobs: ['eval'],
-        files: ['sample*.jsonl', 'agent_preds.json', 'predictions.jsonl', 'swebench_report_*.json', '*.traj*'],
+        files: EVAL_FILES,
       },
     },
   },
@@ -91,6 +98,5 @@ export const INFERENCEX: ValueMap = {
   'reuse-paths': ['/benchmarks/benchmark_lib.sh'],
 };
 
-/** `root` is empty, or a folder with its final `/`. */
-export const hasInferencexMasters = (tree: Tree, root: string): boolean =>
-  ['nvidia', 'amd'].some((vendor) => tree.stamp(`${root}configs/${vendor}-master.yaml`) !== undefined);
+export const hasMastersAtRoot = (tree: Tree): boolean =>
+  ['nvidia', 'amd'].some((vendor) => tree.stamp(`configs/${vendor}-master.yaml`) !== undefined);

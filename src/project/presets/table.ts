@@ -3,10 +3,14 @@ import type { Tree } from '../tree.ts';
 import { defaultPreset } from './default.ts';
 import { inferencexAugust } from './inferencex-2026-08.ts';
 import { inferencexSeptember } from './inferencex-2026-09.ts';
+import { inferencexOctober } from './inferencex-2026-10.ts';
+import { inferencexNovember } from './inferencex-2026-11.ts';
 
 /** Newest first, after the default: of those that match a repository, the first is chosen. */
 export const PRESETS = {
   default: defaultPreset,
+  'inferencex-2026-11': inferencexNovember,
+  'inferencex-2026-10': inferencexOctober,
   'inferencex-2026-09': inferencexSeptember,
   'inferencex-2026-08': inferencexAugust,
 };

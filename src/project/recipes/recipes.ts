@@ -6,14 +6,21 @@ import { suggestion } from '../../core/suggest.ts';
 import type { Document } from '../../yaml/document.ts';
 import type { YamlNode } from '../../yaml/nodes.ts';
 import type { LocatedEntry } from '../configs/entries.ts';
+import type { Config } from '../configs/master.schema.ts';
+import { splitReference } from '../configs/reference-rules.ts';
 import type { Settings } from '../settings/settings.schema.ts';
 import type { Tree } from '../tree.ts';
-import type { EntryRecipe, RecipeBinding } from './bindings/binding.ts';
+import type { EntryRecipe, RecipeBinding, RecipeUse } from './bindings/binding.ts';
 import { configFileBinding } from './bindings/config-file.ts';
-import { RecipeFile, type Recipe } from './recipe.ts';
+import { srtRecipeBinding } from './bindings/srt-recipe.ts';
+import { noFile, noVariant } from './messages.ts';
+import { RecipeFile } from './recipe-file.ts';
+import type { Recipe } from './recipe.ts';
 import { resourceKeys } from './resources.ts';
 
-const BINDINGS: RecipeBinding[] = [configFileBinding];
+const BINDINGS: RecipeBinding[] = [configFileBinding, srtRecipeBinding];
+
+export const BINDING_MARKERS = BINDINGS.flatMap(({ marker }) => marker ?? []);
 
 export interface RecipeReference {
   /** From the repository root. Undefined when the path would leave the project. */
@@ -22,8 +29,9 @@ export interface RecipeReference {
 }
 
 export type Resolution =
-  | { state: 'found'; recipe: Recipe }
-  | { state: 'no-file' }
+  /** Only a use that `bundleMeans` the matching variant can have several recipes. */
+  | { state: 'found'; file: RecipeFile; recipes: [Recipe, ...Recipe[]] }
+  | { state: 'no-file'; file: string | undefined; isShared?: boolean }
   | { state: 'no-variant'; file: RecipeFile }
   | { state: 'unreadable'; faults: Diagnostic[] }
   /** The framework's recipes are not srt-slurm's. */
@@ -31,11 +39,11 @@ export type Resolution =
 
 /** The one place where a config's reference to a recipe becomes a file and a variant. */
 export class Recipes {
-  /** From the repository root, with a final `/`. */
-  readonly folder: string;
+  /** All folders of recipes and shared blocks, from the repository root and with a final `/`. The first is `recipes.root`. */
+  readonly folders: string[];
 
   private readonly files = new Map<string, Result<RecipeFile>>();
-  private byPart?: Map<string, [folderOrName: string, file: string][]>;
+  private readonly byPart = new Map<string, Map<string, [folderOrName: string, file: string][]>>();
   private readonly located = new Map<string, RecipeReference>();
   private readonly resolved = new Map<string, Resolution>();
 
@@ -46,22 +54,24 @@ export class Recipes {
     /** Parse only what a recipe says about its nodes and GPUs. */
     private readonly resourcesOnly = false,
   ) {
-    this.folder = path.posix.join(projectRoot, settings.root, '/').replace(/^\.\/$/, '');
+    const roots = [settings.root, settings['single-node-root'], settings['multi-node-root'], settings['shared-blocks']];
+    this.folders = [...new Set(roots.map((root) => path.posix.join(projectRoot, root, '/').replace(/^\.\/$/, '')))];
   }
 
-  ofEntry(located: LocatedEntry): EntryRecipe[] {
-    return BINDINGS.flatMap((binding) => binding.ofEntry(located, this.settings));
+  ofEntry(config: Config, located: LocatedEntry): EntryRecipe[] {
+    return BINDINGS.flatMap((binding) => binding.ofEntry(config, located, this.settings));
   }
 
   /** The recipe of an entry's benchmark jobs, or of its eval jobs. */
-  ofJob(located: LocatedEntry, isEval = false): EntryRecipe | undefined {
-    const named = this.ofEntry(located);
-    return named.findLast(({ forEvals }) => forEvals && isEval) ?? named.findLast(({ forEvals }) => !forEvals);
+  ofJob(config: Config, located: LocatedEntry, isEval = false): EntryRecipe | undefined {
+    const named = this.ofEntry(config, located);
+    const used = named.findLast(({ forEvals }) => forEvals && isEval) ?? named.findLast(({ forEvals }) => !forEvals);
+    return used?.shared && isEval ? { ...used, shared: used.shared.filter(({ isOptional }) => !isOptional) } : used;
   }
 
   /** The references of a config, found without validating it. */
   inConfig(config: YamlNode | undefined): string[] {
-    return config ? BINDINGS.flatMap((binding) => binding.inConfig(config, this.settings)) : [];
+    return config ? [...new Set(BINDINGS.flatMap((binding) => binding.inConfig(config, this.settings)))] : [];
   }
 
   locate(reference: string): RecipeReference {
@@ -69,13 +79,12 @@ export class Recipes {
   }
 
   private parse(reference: string): RecipeReference {
-    const colon = reference.indexOf(':');
-    const written = colon < 0 ? reference : reference.slice(0, colon);
+    const { file: written, selector } = splitReference(reference);
     const joined = path.posix.normalize(written);
     const leaves = written.startsWith('/') || /^\.\.(\/|$)/.test(joined);
     return {
       file: leaves ? undefined : path.posix.join(this.projectRoot, joined),
-      selector: colon < 0 ? undefined : reference.slice(colon + 1),
+      selector,
     };
   }
 
@@ -90,62 +99,65 @@ export class Recipes {
     return file === undefined ? undefined : this.tree.stamp(file);
   }
 
-  resolve(reference: string, framework: string): Resolution {
+  resolve(use: RecipeUse, framework: string): Resolution {
     if (this.settings['foreign-frameworks'].includes(framework)) return { state: 'foreign' };
-    return cached(this.resolved, reference, () => this.select(this.locate(reference)));
+    const key = [use.bundleMeans, use.reference, ...(use.shared ?? []).map(({ reference }) => reference)].join('\n');
+    return cached(this.resolved, key, () => this.select(use));
   }
 
   /** Why a reference in `document` gives no recipe. */
   faults(used: EntryRecipe, resolution: Resolution, document: Document): Diagnostic[] {
-    const { reference, written: recipe, path: at } = used;
-    const place = document.place(at);
-    const { file, selector = '' } = this.locate(reference);
     if (resolution.state === 'unreadable') return resolution.faults;
+    const [place, recipe] = [document.place(used.path), used.written];
     if (resolution.state === 'no-variant') {
-      const message = {
-        en: `${file} has no variant \`${selector}\`, so the job would fail at launch`,
-        zh: `${file} 中没有变体 \`${selector}\`，任务启动时就会失败`,
-      };
-      const { selectors } = resolution.file;
-      const notABundle = { en: 'the file is not a bundle; drop the selector', zh: '该文件不含变体；请去掉选择器' };
-      const hint = selectors.length > 0 ? suggestion(selector, selectors) : notABundle;
-      return [finding('recipe/missing', place, message, { hint, recipe })];
+      const { rule, message, hint } = noVariant(resolution.file, this.locate(used.reference).selector);
+      return [finding(rule, place, message, { hint, recipe })];
     }
     if (resolution.state !== 'no-file') return [];
-    if (file === undefined) {
-      const message = { en: 'this recipe path leads out of the project', zh: '此配方路径指向项目之外' };
-      return [finding('recipe/missing', place, message, { recipe })];
-    }
-    const hint = this.nearestFile(file);
-    const elsewhere = this.settings['may-be-external'];
-    const message = elsewhere
-      ? {
-          en: `${file} is not in this repository, so it was not checked; the job fails unless the launcher finds it elsewhere`,
-          zh: `本仓库中没有 ${file}，因此未作检查；除非启动器能在别处找到它，否则任务会失败`,
-        }
-      : { en: `${file} does not exist, so the job would fail at launch`, zh: `${file} 不存在，任务启动时就会失败` };
-    return [finding('recipe/missing', place, message, { hint, recipe, severity: elsewhere ? 'warning' : undefined })];
+    const { file, isShared } = resolution;
+    // A fragment is of no use without this repository's configs and shared blocks.
+    const mayBeElsewhere = this.settings['may-be-external'] && file !== undefined && !used.shared;
+    const hint = file === undefined ? undefined : this.nearestFile(file);
+    const severity = mayBeElsewhere ? 'warning' : undefined;
+    return [finding('recipe/missing', place, noFile(file, { isShared, mayBeElsewhere }), { hint, recipe, severity })];
   }
 
   /** Compares only with files of the same name or folder. Comparing with all would take longer than the check. */
   private nearestFile(file: string): Bilingual | undefined {
+    const folder = this.folders.find((root) => file.startsWith(root));
+    if (folder === undefined) return undefined;
     const { dir, base } = path.posix.parse(file.toLowerCase());
     const keysOf = (known: string): [string, string][] =>
       [path.posix.dirname(known), path.posix.basename(known)].map((part) => [part.toLowerCase(), known]);
-    const byPart = (this.byPart ??= groupBy(this.tree.list(this.folder).flatMap(keysOf), ([part]) => part));
-    const candidates = [dir, base].flatMap((part) => byPart.get(part) ?? []);
-    const near = candidates.map(([, known]) => known.slice(this.folder.length));
-    return suggestion(file.slice(this.folder.length), near);
+    const byPart = cached(this.byPart, folder, () => groupBy(this.tree.list(folder).flatMap(keysOf), ([part]) => part));
+    const near = [dir, base].flatMap((part) => byPart.get(part) ?? []).map(([, known]) => known.slice(folder.length));
+    return suggestion(file.slice(folder.length), new Set(near));
   }
 
-  private select({ file, selector }: RecipeReference): Resolution {
-    if (file === undefined) return { state: 'no-file' };
-    const bytes = this.tree.read(file);
-    if (!bytes) return { state: 'no-file' };
-    const only = this.resourcesOnly ? resourceKeys : undefined;
-    const { value: found, error } = cached(this.files, file, () => RecipeFile.read(file, bytes, only));
-    if (error) return { state: 'unreadable', faults: error };
-    const recipe = found.select(selector);
-    return recipe ? { state: 'found', recipe } : { state: 'no-variant', file: found };
+  /** Undefined when there is no such file. */
+  file(reference: string, skim = false): Result<RecipeFile> | undefined {
+    const { file } = this.locate(reference);
+    const bytes = file === undefined ? undefined : this.tree.read(file);
+    if (file === undefined || !bytes) return undefined;
+    return cached(this.files, `${skim} ${file}`, () => RecipeFile.read(file, bytes, skim ? resourceKeys : undefined));
+  }
+
+  private select({ reference, bundleMeans, shared: blocks }: RecipeUse): Resolution {
+    const { file: name, selector } = this.locate(reference);
+    const read = this.file(reference, this.resourcesOnly && bundleMeans === 'base');
+    if (!read) return { state: 'no-file', file: name };
+    if (read.error) return { state: 'unreadable', faults: read.error };
+    const shared: Recipe[] = [];
+    for (const block of blocks ?? []) {
+      const under = this.file(block.reference);
+      if (under?.error) return { state: 'unreadable', faults: under.error };
+      if (under) shared.push(under.value.whole);
+      else if (!block.isOptional) return { state: 'no-file', file: this.locate(block.reference).file, isShared: true };
+    }
+    const { value: file } = read;
+    const selectors = bundleMeans === 'base' ? [selector] : file.expand(selector);
+    const [first, ...others] = selectors.flatMap((each) => file.select(each, blocks && shared) ?? []);
+    const isUsable = first && (others.length === 0 || bundleMeans === 'matching-variant');
+    return isUsable ? { state: 'found', file, recipes: [first, ...others] } : { state: 'no-variant', file };
   }
 }

@@ -3,11 +3,11 @@ import type { Document } from '../../yaml/document.ts';
 import type { Recipe } from './recipe.ts';
 
 const DEFAULT_GPUS_PER_NODE = 4;
-/** The top-level keys that `resourcesOf` reads. Most of a recipe is engine flags, which a row does not need. */
+/** The top-level keys that rows depend on. Most of a recipe is engine flags, which a row does not need. */
 export const resourceKeys = ({ blocks }: Document): string[] => [
   'resources',
   'infra',
-  ...(blocks.has('schema') ? ['schema', 'roles', 'services', 'frontend', 'benchmark'] : []),
+  ...(blocks.has('schema') ? ['schema', 'roles', 'services', 'frontend', 'benchmark', 'environment'] : []),
 ];
 
 interface RecipeRole {
@@ -26,13 +26,13 @@ export interface RecipeResources {
   gpusField: string[];
 }
 
-function count(value: Value | undefined): number | undefined {
+export function countIn(value: Value | undefined): number | undefined {
   if (value === 'colocate') return 0;
   const number = typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
   return typeof number === 'number' && Number.isInteger(number) && number >= 0 ? number : undefined;
 }
 
-const isSchema2 = (recipe: Recipe): boolean => count(recipe.get('schema')) === 2;
+const isSchema2 = (recipe: Recipe): boolean => countIn(recipe.schema) === 2;
 
 /** Reads a role from `roles` in schema 2, and from `resources` in schema 1. */
 function readRole(recipe: Recipe, name: string): RecipeRole {
@@ -41,7 +41,7 @@ function readRole(recipe: Recipe, name: string): RecipeRole {
   const gpus = field('gpus', `gpus_per_${name}`);
   const workers = field('workers', `${name}_workers`);
   const nodes = field('nodes', `${name}_nodes`);
-  const at = (keys: string[]): number | undefined => count(recipe.get(...keys));
+  const at = (keys: string[]): number | undefined => countIn(recipe.get(...keys));
   const found = { nodes: at(nodes), workers: at(workers), gpusPerWorker: at(gpus), fields: [gpus, workers, nodes] };
   const perNode = at(['resources', 'gpus_per_node']) ?? DEFAULT_GPUS_PER_NODE;
   if (found.nodes && found.workers) found.gpusPerWorker ??= Math.floor((found.nodes * perNode) / found.workers);
@@ -61,15 +61,25 @@ function rolesOf(recipe: Recipe): RecipeRole[] {
   });
 }
 
+const isDedicated = (part: Value | undefined): boolean => valueAt(part, 'placement', 'node') === 'dedicated';
+
+/** The nodes of services, and those that the frontend, the client or etcd and NATS have to themselves. */
 function extraNodes(recipe: Recipe): number {
-  const etcd = recipe.get('infra', 'etcd_nats_dedicated_node') === true;
-  if (!isSchema2(recipe)) return Number(etcd);
+  const isOn = (...keys: string[]): boolean => recipe.get(...keys) === true;
+  const infra = isOn('infra', 'etcd_nats_dedicated_node');
+  if (!isSchema2(recipe)) return Number(infra);
   const listed = recipe.get('services') ?? [];
-  const services = Array.isArray(listed) ? listed : Object.values(isMap(listed) ? listed : {});
-  const parts = [recipe.get('frontend'), recipe.get('benchmark'), ...services];
-  const dedicated = parts.some((part) => valueAt(part, 'placement', 'node') === 'dedicated');
-  const serviceNodes = services.reduce<number>((sum, service) => sum + (count(valueAt(service, 'nodes')) ?? 0), 0);
-  return serviceNodes + Number(etcd || dedicated);
+  const all = Array.isArray(listed) ? listed : Object.values(isMap(listed) ? listed : {});
+  const services = all.filter((service) => valueAt(service, 'enabled') !== false);
+  const discovery = services.filter((service) => ['etcd', 'nats'].some((type) => valueAt(service, 'type') === type));
+  const dedicated = [
+    isDedicated(recipe.get('frontend')) || isOn('frontend', 'dedicated_node'),
+    isDedicated(recipe.get('benchmark')) || isOn('benchmark', 'client_dedicated_node'),
+    discovery.length > 0 ? discovery.some(isDedicated) : infra,
+  ].filter(Boolean).length;
+  const shareOneNode = recipe.get('benchmark', 'colocate_with_frontend') !== false;
+  const serviceNodes = services.reduce<number>((sum, service) => sum + (countIn(valueAt(service, 'nodes')) ?? 0), 0);
+  return serviceNodes + (shareOneNode ? Math.min(dedicated, 1) : dedicated);
 }
 
 /** The nodes and GPUs that a recipe of either schema asks for. */

@@ -1,5 +1,5 @@
 import Type, { type Static, type TArray, type TOptional, type TRecord, type TString } from 'typebox';
-import { fields, Name, Quantities, Size } from '../../core/schema/define.ts';
+import { Count, fields, Name, Quantities, Size } from '../../core/schema/define.ts';
 
 export const hardwareFields = {
   'gpus-per-node': Type.Optional(Size),
@@ -46,7 +46,21 @@ const Squash = Type.Object({
 });
 export type Squash = Static<typeof Squash>;
 
+const Fabric = Type.Object(
+  {
+    'rdma-devices': names('Such as mlx5_0'),
+    'rdma-device-ports': names('Such as mlx5_0:1'),
+    'socket-ifname': names('Network interfaces'),
+    'rdma-gid-index': Type.Optional(Count),
+    'rdma-tc': Type.Optional(Count),
+  },
+  { description: 'What `@fabric.<field>` stands for in recipes and in `env`' },
+);
+
 const SrtSlurm = Type.Object({
+  fabric: Type.Optional(Fabric),
+  'power-exporter-port': Type.Optional(Type.With(Size, { description: 'For rows with `power`' })),
+  'cpu-power-exporter': Type.Optional(Type.Object({}, { description: 'For rows with `cpu-power`' })),
   'network-interface': Type.Optional(Type.String()),
   'container-aliases': names("Names by which recipes mean the row's image"),
   'nginx-aliases': names('Names by which recipes mean nginx'),
@@ -60,6 +74,7 @@ const SrtSlurm = Type.Object({
 
 const SlurmFacts = Type.Object({
   partition: named("By default, Slurm's"),
+  partitions: names("If set, a job goes to the one of these in its runner's `partition:` label"),
   account: named("By default, the user's"),
   exclusive: Type.Optional(Type.Boolean({ description: 'Jobs share no node' })),
   exclude: names('Nodes that take no jobs'),

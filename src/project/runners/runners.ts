@@ -7,6 +7,8 @@ const CLUSTER_PREFIX = 'cluster:';
 
 export const clusterLabel = (id: string): string => CLUSTER_PREFIX + id;
 
+export const partitionLabel = (name: string): string => `partition:${name}`;
+
 const clusterId = (label: string): string | undefined =>
   label.startsWith(CLUSTER_PREFIX) ? label.slice(CLUSTER_PREFIX.length) : undefined;
 
@@ -48,6 +50,14 @@ export class Runners {
   /** The facts of each cluster that this label reaches. */
   clusterFacts(label: string): Cluster[] {
     return this.clustersOf(label).map((id) => this.facts(clusterLabel(id)));
+  }
+
+  /** The partitions among a cluster's `partitions` that have a runner of this label, or the runner of this name. */
+  partitionsOf(cluster: string, label: string): string[] {
+    const inCluster = this.names(clusterLabel(cluster)) ?? [];
+    const names = (this.names(label) ?? [label]).filter((name) => inCluster.includes(name));
+    const listed = this.facts(clusterLabel(cluster)).slurm?.partitions ?? [];
+    return listed.filter((partition) => this.names(partitionLabel(partition))?.some((name) => names.includes(name)));
   }
 
   /** The label's own `gpus-per-node`, else the distinct values in its family: `b200` for `b200-multinode`. */

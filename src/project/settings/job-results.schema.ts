@@ -77,6 +77,9 @@ export const jobResultFields = {
             default: ['fixed', 'agentic'],
             description: 'The kinds of benchmark job that it is for',
           }),
+          script: Type.Optional(
+            Type.With(InsidePath, { description: "The script's file, where `results.process` does not name it" }),
+          ),
           'if-present': flag('Skip the script if the repository lacks it, unless it must pass'),
           'must-pass': flag('Its failure fails the job, and is not only a warning'),
           'variable-files': mapOf(

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { fields, flag, mapOf, Name, nameList, section, Size, Words } from '../../core/schema/define.ts';
+import { fields, flag, InsidePath, mapOf, Name, nameList, section, Size, Words } from '../../core/schema/define.ts';
 import { OWN_VARIABLES, type Variables } from '../variables.ts';
 
 const variables = {
@@ -26,6 +26,22 @@ const JobVariables = Type.Unsafe<{ 'single-node'?: Variables; 'multi-node'?: Var
 const Passed = Type.String({
   pattern: '^(?!(INPUT|ACTIONS|STATE|SWEEPGATE)_|(GITHUB|GH)_TOKEN$)[A-Za-z_]\\w*$',
   description: "A variable's name, other than the runner's own tokens and inputs",
+});
+
+const DERIVED_VALUES = [
+  'workspace',
+  'python',
+  'nodes',
+  'highest-concurrency',
+  'prefill-settings',
+  'decode-settings',
+] as const;
+export type DerivedValue = (typeof DERIVED_VALUES)[number];
+
+const SourcedFile = fields({
+  file: InsidePath,
+  jobs: Type.Optional(Type.Enum(['single-node', 'multi-node'], { description: 'By default, all' })),
+  'if-present': flag('Skip it if the repository lacks it'),
 });
 
 const Srtctl = fields(
@@ -84,6 +100,14 @@ export const launchFields = {
     {
       ...launcherFields,
       env: JobVariables,
+      'derived-env': Type.Record(Passed, Type.Enum(DERIVED_VALUES), {
+        default: {},
+        description: 'By variable: a value that is worked out for each job, and is used unless something else sets it',
+      }),
+      source: Type.Array(SourcedFile, {
+        default: [],
+        description: 'Shell files that bash reads in turn before a job starts. The job gets what they export',
+      }),
       'random-range-ratio': Type.Number({
         minimum: 0,
         maximum: 1,
@@ -120,6 +144,9 @@ export const launchFields = {
       }),
       'cancel-by-runner-name': flag(
         "The `process` driver's command submits Slurm jobs named as the runner; cancel them when it ends",
+      ),
+      'runner-name-prefixes': nameList(
+        "With `cancel-by-runner-name`: what else may stand before the runner's name in those names",
       ),
     },
     'How jobs start, where `clusters` says nothing else',

@@ -1,9 +1,13 @@
-import Type, { type TString } from 'typebox';
+import Type, { type TArray, type TEnum, type TString } from 'typebox';
 import { RULES } from '../../core/rules.ts';
 import { fields, flag, InsidePath, mapOf, Name, nameList, section, Size } from '../../core/schema/define.ts';
 
 const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
 const Severity = Type.Optional(Type.Enum(['error', 'warning', 'notice']));
+
+const ROW_KINDS = ['single-node fixed', 'multi-node fixed', 'single-node agentic', 'multi-node agentic'] as const;
+const rowKinds = (how: string): TArray<TEnum<[...typeof ROW_KINDS]>> =>
+  Type.Array(Type.Enum([...ROW_KINDS]), { default: [], description: `The kinds of row that have it ${how}` });
 
 const PrimaryLabel = fields({
   trim: flag('Run only the lowest concurrency of each topology'),
@@ -12,8 +16,10 @@ const PrimaryLabel = fields({
 });
 
 const ModifierLabel = fields({
+  trim: flag('Run only the lowest concurrency of each topology'),
   'all-evals': flag('Evaluate every 8k1k and agentic row'),
   'evals-only': flag('Run no throughput jobs; the results are not reusable'),
+  'evals-last': flag('Start the evals only when all benchmarks have ended'),
   'agentic-duration': Type.Optional(
     Type.With(Size, { description: 'Seconds for a shortened agentic run; not reusable' }),
   ),
@@ -40,11 +46,21 @@ export const planningFields = {
   ),
   recipes: section(
     {
-      root: path('The folder of the recipes', 'recipes/'),
+      root: path('The folder of the recipes that CONFIG_FILE names', 'recipes/'),
+      'single-node-root': path(
+        "The folder of a single-node config's `srt-recipe-dir`",
+        'benchmarks/single_node/srt-slurm-recipes/',
+      ),
+      'multi-node-root': path(
+        "The folder of a multi-node config's `srt-recipe-dir`",
+        'benchmarks/multi_node/srt-slurm-recipes/',
+      ),
+      'shared-blocks': path('The folder of the blocks that fragments are laid over', 'configs/srt-recipes/'),
+      'fragments-only': flag('The launcher runs only configs that have `srt-recipe-dir`'),
       'may-be-external': flag('A recipe may live in another repository, so a missing file is only a warning'),
       'foreign-frameworks': nameList("Frameworks whose recipes are not srt-slurm's"),
     },
-    'How CONFIG_FILE is resolved',
+    'Where recipes are found',
   ),
   rows: section(
     {
@@ -55,6 +71,16 @@ export const planningFields = {
         default: 2_861_022,
         description: 'The most host memory that a node counts for in `total-cpu-dram-gb`, so that clusters compare',
       }),
+      'seq-lens': nameList('The fixed scenarios that a changelog entry may plan, such as 8k1k; if empty, any'),
+      'plan-defaults': section(
+        {
+          'require-power': rowKinds('as false'),
+          power: rowKinds('as false'),
+          'dwdp-size': rowKinds('as 1 in each role'),
+          'decode-cpu-dram-gb': rowKinds('as 0 beside `total-cpu-dram-gb`'),
+        },
+        'By field: the kinds of row in which `plan --format inferencex` fills it in',
+      ),
     },
     'What rows carry',
   ),
@@ -62,6 +88,17 @@ export const planningFields = {
     {
       'seq-len': Type.With(Name, { default: '8k1k', description: 'The fixed scenario that is evaluated' }),
       'min-conc': Type.With(Size, { default: 16, description: 'The lowest concurrency that is picked by default' }),
+      'every-agentic-series': flag(
+        'Every agentic series gets a pick in every matrix, even one with a vendor suite or only low concurrencies',
+      ),
+      'by-engine-environment': flag(
+        'Agentic rows whose recipes set different variables for the engine are different series',
+      ),
+      'drop-collisions': flag('Of evals that the viewer could not tell apart, only one runs'),
+      'trim-before-selecting': flag(
+        'With `--evals-only`, `--trim-conc` moves a pick to the lowest concurrency of all rows, not of the picks',
+      ),
+      'trim-keeps-suite': flag('A row that gets its pick from trimming also gets its framework and suite', true),
       'vendor-suites': mapOf(
         fields({
           framework: Type.With(Name, { description: "The rows' `eval-framework`" }),

@@ -1,4 +1,5 @@
-import { closedGate, demandsOf, gate } from '../../cluster/capacity/gate.ts';
+import { demandsOf } from '../../cluster/capacity/demands.ts';
+import { closedGate, gate } from '../../cluster/capacity/gate.ts';
 import type { CapacityPorts } from '../../cluster/ports.ts';
 import { InputError, UsageError } from '../../core/failures.ts';
 import { costSummary } from '../../plan/cost-text.ts';

@@ -1,4 +1,5 @@
-import { blockers, demandsOf, gate } from '../../cluster/capacity/gate.ts';
+import { demandsOf } from '../../cluster/capacity/demands.ts';
+import { blockers, gate } from '../../cluster/capacity/gate.ts';
 import type { CapacityPorts } from '../../cluster/ports.ts';
 import { selectRows } from '../../matrix/select.ts';
 import { planRows } from '../../plan/build.ts';

@@ -1,7 +1,6 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
-import { topologyOf } from '../../matrix/row.ts';
-import { measuredConcurrencies } from '../../plan/jobs.ts';
+import { measuredConcurrencies, topologyOf } from '../../matrix/row.ts';
 import type { Job, Plan, Policy } from '../../plan/plan.schema.ts';
 
 /** Some concurrencies of a job. */

@@ -36,7 +36,7 @@ function blockerOf({ git }: Context, plan: Plan): Bilingual | undefined {
   if (tooLarge) return tooLarge;
   try {
     checkClusterIds(plan);
-    matricesOf(plan, true);
+    matricesOf(plan, { background: true, runsLastShards: true });
     const tree = git.treeAt(plan.head);
     const launcher = scriptsOf(plan).find((file) => tree.stamp(file) === undefined);
     if (launcher !== undefined)
@@ -77,8 +77,8 @@ export function preflightSelection(
   const widens =
     (policy.allEvals || policy.evalsOnly) && !(selection.allEvals || selection.evalsOnly || selection.smoke);
   if (widens) checkSelection({ ...selection, evalsOnly: true });
-  const plain = rows.map(withoutEvals);
-  const wanted = widens ? [...plain, ...evalRows(plain, project.settings, policy.allEvals)] : rows;
+  const plain = rows.filter(({ row }) => !row['eval-only']).map(withoutEvals);
+  const wanted = widens ? [...plain, ...evalRows(plain, project, policy.allEvals)] : rows;
   const change = { ...openChange(context, options), head: project };
   const plan = planRows(wanted, project, policy, change.headCommit);
   const keys = [...new Set(plan.jobs.map(({ config }) => config))];

@@ -1,7 +1,8 @@
+import { definedFields } from '../../core/values.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { JobResult } from '../collection.ts';
 import type { Measurement } from '../judging/measurement.ts';
-import { definedFields, identityOf } from '../rows/identity.ts';
+import { identityOf } from '../rows/identity.ts';
 import { matcherOf, type BaselinePoint, type BaselineRows } from './baseline.ts';
 import { figuresOf, METRICS, type Figures, type Metric } from './figures.ts';
 

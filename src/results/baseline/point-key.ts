@@ -1,8 +1,7 @@
 import { canonical } from '../../core/digest.ts';
-import { isMap, ownValue, type Value, type ValueMap } from '../../core/values.ts';
-import { FIELDS, ROLE_FIELDS, SHARED_FIELDS } from '../../matrix/fields.ts';
+import { definedFields, isMap, ownValue, type Value, type ValueMap } from '../../core/values.ts';
+import { FIELDS, ROLE_FIELDS, SHARED_FIELDS, withResults } from '../../matrix/fields.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { definedFields } from '../rows/identity.ts';
 import { numberOf } from '../rows/read.ts';
 
 /** What a row measured, in one form for an artifact's rows and the API's. The image is no part of it. */
@@ -66,9 +65,9 @@ export function pointKeyOf(given: ValueMap, settings: Settings): PointKey | unde
   if ([...names, ...degrees, conc, task ?? scenario].includes(undefined)) return undefined;
 
   const values = [
-    ...SHARED_FIELDS.map((field) => ({ field, word: wordOf(row[field.result]) })),
+    ...withResults(SHARED_FIELDS).map((field) => ({ field, word: wordOf(row[field.result]) })),
     ...roles.flatMap((role) =>
-      ROLE_FIELDS.map((field) => {
+      withResults(ROLE_FIELDS).map((field) => {
         // Older rows state these once for both roles.
         const shared = field.baseline === 'same-if-stated' ? wordOf(row[field.result]) : undefined;
         return { field, word: wordOf(row[role + field.result]) ?? shared };
@@ -84,9 +83,11 @@ export function pointKeyOf(given: ValueMap, settings: Settings): PointKey | unde
 }
 
 /** If several rows match a point, those that also agree in these fields are preferred. */
-export const PREFERRED_FIELDS = FIELDS.filter(({ baseline }) => baseline === 'preferred').flatMap((field) =>
-  ROLE_FIELDS.includes(field) ? [`prefill_${field.result}`, `decode_${field.result}`] : field.result,
-);
+export const PREFERRED_FIELDS = withResults(FIELDS)
+  .filter(({ baseline }) => baseline === 'preferred')
+  .flatMap((field) =>
+    ROLE_FIELDS.includes(field) ? [`prefill_${field.result}`, `decode_${field.result}`] : field.result,
+  );
 
 export function agrees(first: PointKey, second: PointKey): boolean {
   return first.details.every((value, index) => value === undefined || (second.details[index] ?? value) === value);

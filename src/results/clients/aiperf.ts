@@ -1,6 +1,5 @@
 import { aiperfValidator } from '#schemas/results/clients/clients.schema.ts';
-import { isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
-import { definedFields } from '../rows/identity.ts';
+import { definedFields, isMap, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { addLatency, calculate, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
 
 /** Its inter-token latency is each request's mean after the first token, which the other clients call TPOT. */

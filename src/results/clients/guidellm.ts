@@ -1,6 +1,5 @@
 import { guidellmValidator } from '#schemas/results/clients/clients.schema.ts';
-import { isMap, valueAt, type Value, type ValueMap } from '../../core/values.ts';
-import { definedFields } from '../rows/identity.ts';
+import { definedFields, isMap, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import { addLatency, calculate, mapsIn, product, sum, type BenchmarkClient } from './client.ts';
 
 /** Its own time per output token includes the first token. Its inter-token latency is the other clients' TPOT. */

@@ -1,6 +1,5 @@
 import { sglangValidator } from '#schemas/results/clients/clients.schema.ts';
-import type { ValueMap } from '../../core/values.ts';
-import { definedFields } from '../rows/identity.ts';
+import { definedFields, type ValueMap } from '../../core/values.ts';
 import { calculate, sum, type BenchmarkClient } from './client.ts';
 
 /** `python -m sglang.bench_serving`, which appends a line for each run. */

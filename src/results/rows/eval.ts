@@ -1,10 +1,10 @@
 import { evalValidator } from '#schemas/results/rows/formats.schema.ts';
-import { ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
+import { definedFields, ownValue, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, scenarioName } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { definedFields, identityOf, workerAsRole } from './identity.ts';
+import { identityOf, workerAsRole } from './identity.ts';
 import { numberOf, validatedResult } from './read.ts';
 import { numbersIn } from './reading.ts';
 

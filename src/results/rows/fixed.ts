@@ -1,11 +1,11 @@
 import { servingValidator } from '#schemas/results/clients/clients.schema.ts';
-import { setKey, type Value, type ValueMap } from '../../core/values.ts';
+import { definedFields, setKey, type Value, type ValueMap } from '../../core/values.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import { workerGpus } from '../../project/configs/entries.ts';
 import { clientRunsIn, type Run } from '../clients/clients.ts';
 import type { GpuCounts } from './file-names.ts';
-import { definedFields, identityOf, NO_DECODE_ROLE } from './identity.ts';
+import { identityOf, NO_DECODE_ROLE } from './identity.ts';
 import { numberOf, UnusableFile, validatedResult } from './read.ts';
 import { latenciesIn, numbersIn, type RunReading } from './reading.ts';
 import type { JobFile } from './stream.ts';

@@ -1,12 +1,8 @@
-import type { Value, ValueMap } from '../../core/values.ts';
-import { fieldValue, fieldValues, WORKER_FIELDS, type Field } from '../../matrix/fields.ts';
+import { definedFields, type Value, type ValueMap } from '../../core/values.ts';
+import { fieldValue, fieldValues, withResults, WORKER_FIELDS, type Field } from '../../matrix/fields.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode } from '../../matrix/row.ts';
 import { roleGpus } from '../../project/configs/entries.ts';
-
-export function definedFields(fields: Record<string, Value | undefined>): ValueMap {
-  return Object.fromEntries(Object.entries(fields).filter((field): field is [string, Value] => field[1] !== undefined));
-}
 
 /** How the viewer knows that one engine does both prefill and decode. */
 export const NO_DECODE_ROLE = { decode_tp: 0, decode_ep: 0, decode_pp: 1, decode_dcp_size: 1, decode_pcp_size: 1 };
@@ -16,7 +12,7 @@ const resultValue = ({ asText }: Field, value: Value | undefined): Value | undef
 
 /** A single-node row's worker, as if it were the role that `prefix` names. */
 export function workerAsRole(row: Row, prefix: string): ValueMap {
-  const fields = WORKER_FIELDS.map(
+  const fields = withResults(WORKER_FIELDS).map(
     (field) => [prefix + field.result, resultValue(field, fieldValue(row, field))] as const,
   );
   return definedFields(Object.fromEntries(fields));
@@ -24,8 +20,10 @@ export function workerAsRole(row: Row, prefix: string): ValueMap {
 
 /** The fields of a result row that say what was measured, by the viewer's names. */
 export function identityOf(row: Row, conc: number): ValueMap {
-  const ofTable = fieldValues(row).map(
-    ({ field, value, role }) => [role ? `${role}_${field.result}` : field.result, resultValue(field, value)] as const,
+  const ofTable = fieldValues(row).flatMap(({ field, value, role }) =>
+    field.result === false
+      ? []
+      : [[role ? `${role}_${field.result}` : field.result, resultValue(field, value)] as const],
   );
   return definedFields({
     ...Object.fromEntries(ofTable),

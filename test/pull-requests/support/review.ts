@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parse } from 'yaml';
-import { measuredConcurrencies } from '../../../src/plan/jobs.ts';
+import { measuredConcurrencies } from '../../../src/matrix/row.ts';
 import { runAction } from '../../support/action.ts';
 import { TOKENS } from '../../support/github/server.ts';
 import { Repo, ROOT } from '../../support/repo.ts';
