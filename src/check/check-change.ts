@@ -65,11 +65,22 @@ function checkChangelog(
     'recipe/variant',
     ...UNREADABLE_YAML,
   ]);
+  const unmatched = failing(configFindings, ['recipe/variant']);
+  const isExplained = ({ rule, config }: Diagnostic): boolean =>
+    (rule === 'runner/hardware' && mistyped.has(config)) || (rule === 'recipe/variant' && unmatched.has(config));
   const diffs = diff.configs.filter(({ config, added }) => added > 0 || !unreadable.has(config));
   const diagnostics = [
     ...changelog.faults,
-    ...blockers.filter(({ rule, config }) => rule !== 'runner/hardware' || !mistyped.has(config)),
-    ...applyRules(CHANGELOG_RULES, { change, changelog, diffs, policy, links: options, plan }),
+    ...blockers.filter((blocker) => !isExplained(blocker)),
+    ...applyRules(CHANGELOG_RULES, {
+      change,
+      changelog,
+      diffs,
+      policy,
+      links: options,
+      all: options.all ?? false,
+      plan,
+    }),
   ];
   return { diagnostics, plan };
 }

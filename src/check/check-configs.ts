@@ -44,7 +44,7 @@ function checkReference(
     const files = [resolution.file, ...(resolution.recipes[0].origin.shared ?? [])];
     return [
       ...files.flatMap(({ document }) => applyRules(RECIPE_FILE_RULES, document)),
-      ...recipes.flatMap((recipe) => applyRules(RECIPE_RULES, { ...named, located, recipe })),
+      ...recipes.flatMap((recipe) => applyRules(RECIPE_RULES, { ...named, located, recipe, forEvals: used.forEvals })),
     ];
   }
   if (resolution.state !== 'foreign') return project.recipes.faults(used, resolution, named.document);

@@ -18,9 +18,11 @@ function withDowngradeReason(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, message: { en: `${message.en} (${reason.en})`, zh: `${message.zh}（${reason.zh}）` } };
 }
 
-/** A fault in a recipe's YAML is one cause, however many configs name the recipe. */
+/** Such a fault is one cause, however many configs use the recipe or the cluster. */
+const SHARED_CAUSE = /^(yaml\/|runner\/(partition|fabric)$)/;
+
 function causeOf({ rule, place, config, related, message }: Diagnostic): string {
-  const about = rule.startsWith('yaml/') ? [] : [config, related?.[0]];
+  const about = SHARED_CAUSE.test(rule) ? [] : [config, related?.[0]];
   return JSON.stringify([rule, place.file, place.line, place.column, message.en, about]);
 }
 

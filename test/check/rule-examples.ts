@@ -1,4 +1,4 @@
-import { CHANGELOG, MASTER, RECIPE, SETTINGS } from '../support/projects.ts';
+import { CHANGELOG, MASTER, RECIPE, RUNNERS, SETTINGS } from '../support/projects.ts';
 
 const entry = (key, { link = 'XXX', description = 'Retune.', extra = '' } = {}) =>
   `\n- config-keys: [${key}]\n${extra && `  ${extra}\n`}  description:\n    - ${description}\n  pr-link: ${link}\n`;
@@ -7,11 +7,25 @@ const withEntry = (key, options?) => (repo) => repo.append(CHANGELOG, entry(key,
 const small = (find, replacement) => (repo) => withEntry('small-h100')(repo.replace(MASTER, find, replacement));
 const disagg = (file, find, replacement) => (repo) =>
   withEntry('large-h100-disagg')(repo.replace(file, find, replacement));
+const SINGLE_NODE_RECIPE = `engine: vllm
+roles:
+  agg: { nodes: 1, workers: 1, gpus: 4, args: { tensor-parallel-size: 4 } }
+`;
+/** Gives the small config a fragment. */
+const withFragment = (text) => (repo) =>
+  small(
+    '  multinode: false\n',
+    '  multinode: false\n  srt-recipe-dir: small\n',
+  )(repo)
+    .replace(MASTER, '[4, 16] }', '[4, 16], srt-recipe: 8k1k.yaml }')
+    .write('configs/srt-recipes/fixed-sequence-single.yaml', 'benchmark: { type: custom, command: bash client.sh }\n')
+    .write('benchmarks/single_node/srt-slurm-recipes/small/8k1k.yaml', text);
 const PULL_REQUEST = ['--pr', '7', '--repo', 'acme/bench'];
 
 /**
  * One mistake for each rule, made in the small project. They are the rules' tests and the examples in docs/rules.md.
  * `at` is text on the line that the finding points to. `online` examples get a registry's host.
+ * `beside` are the rules that report an old fault which the example needs.
  */
 export const RULE_EXAMPLES = {
   'yaml/syntax': { make: small('  precision: fp8', '\tprecision: fp8'), at: 'precision' },
@@ -43,6 +57,18 @@ export const RULE_EXAMPLES = {
     at: 'small-h100',
   },
   'config/repeated-point': { make: small('[4, 16]', '[4, 16, 4]'), at: '[4, 16, 4]' },
+  'config/preset': {
+    make: (repo) =>
+      repo
+        .write(
+          'configs/nvidia-master.yaml',
+          repo.read(MASTER).split('\n\n')[0].replace('small-h100', 'other').concat('\n'),
+        )
+        .write('runners/launch_h100.sh', 'true\n')
+        .append(CHANGELOG, entry('other')),
+    at: 'other',
+    note: 'The presets are in [Moving from InferenceX](moving-from-inferencex.md#presets). A team with a settings file of its own and the default preset is not told.',
+  },
   'runner/unknown': {
     make: small('runner: h100', 'runner: H-100'),
     at: 'H-100',
@@ -53,6 +79,18 @@ export const RULE_EXAMPLES = {
     make: small('  multinode: false\n', '  multinode: false\n  requires: { hugepages-gib: 194 }\n'),
     at: 'hugepages-gib',
     note: 'Every cluster that the label reaches is checked. One without `provides` gives a notice.',
+  },
+  'runner/partition': {
+    make: (repo) =>
+      repo
+        .replace(RUNNERS, 'clusters:\n', '  partition:batch: [h100-east_0]\nclusters:\n')
+        .append(RUNNERS, '    slurm: { partitions: [batch, long] }\n'),
+    at: 'partitions',
+  },
+  'runner/fabric': {
+    make: disagg(RECIPE, 'benchmark:\n', "environment:\n  NCCL_IB_HCA: '@fabric.rdma-devices'\nbenchmark:\n"),
+    at: '@fabric',
+    note: "Every cluster that the label reaches is checked, for recipes and for the cluster's own variables.",
   },
   'image/invalid': { make: small('engine:v1', 'engine:v1@sha256:5027e95b'), at: '5027e95b' },
   'image/ephemeral': {
@@ -76,6 +114,25 @@ export const RULE_EXAMPLES = {
     at: 'disag.yaml',
     note: 'A missing file is a warning under the setting `recipes.may-be-external`.',
   },
+  'recipe/variant': {
+    make: withFragment(SINGLE_NODE_RECIPE.replace('size: 4', 'size: 2')),
+    at: 'srt-recipe',
+    note: 'See [how a point finds its variant](recipes.md#single-node-points).',
+  },
+  'recipe/fragment': {
+    make: withFragment(`${SINGLE_NODE_RECIPE}model:\n  container: acme/engine:v1\n`),
+    at: 'container',
+    note: 'See [what is filled in](recipes.md#fragments).',
+  },
+  'recipe/unchecked': {
+    make(repo) {
+      repo.replace(MASTER, '  disagg: true\n', '  disagg: true\n  owner: team-a\n').commit();
+      repo.replace(RECIPE, 'decode_workers: 1', 'decode_workers: 2');
+    },
+    at: 'owner',
+    beside: ['config/schema'],
+    note: "Here the base already had an unknown field in the config. Without this rule, that old fault would be a warning and the edit would pass unseen. It is a warning where only a fact about the config's cluster is missing.",
+  },
   'recipe/image': {
     make: disagg(MASTER, 'engine:v2', 'engine:v2.1'),
     at: 'container',
@@ -84,7 +141,7 @@ export const RULE_EXAMPLES = {
   'recipe/gpus': {
     make: disagg(RECIPE, 'decode_nodes: 1', 'decode_nodes: 3'),
     at: 'tp: 8',
-    note: 'Only totals are compared, since the two files count data parallelism differently.',
+    note: 'Only totals are compared, since the two files count data parallelism differently. For an eval recipe it is a warning.',
   },
   'recipe/concurrency': {
     make: disagg(MASTER, '[8, 32]', '[8, 32, 64]'),
@@ -101,7 +158,12 @@ export const RULE_EXAMPLES = {
     at: '/home/intern',
   },
   'changelog/schema': { make: withEntry('small-h100', { description: 'Fix: faster decode' }), at: 'Fix: faster' },
-  'changelog/link': { make: withEntry('small-h100', { link: 'TBD' }), flags: PULL_REQUEST, at: 'TBD' },
+  'changelog/link': {
+    make: withEntry('small-h100', { link: 'TBD' }),
+    flags: PULL_REQUEST,
+    at: 'TBD',
+    note: 'With `--all`, also an old entry whose link leads to no pull request.',
+  },
   'changelog/placeholder': {
     make: withEntry('small-h100'),
     flags: PULL_REQUEST,
@@ -128,6 +190,7 @@ export const RULE_EXAMPLES = {
       withEntry('small-h100', { extra: 'append-only: true' })(repo.replace(MASTER, '[4, 16]', '[16, 64]')),
     at: 'append-only',
   },
+  'changelog/retired': { make: withEntry('small-h100', { extra: 'retired: true' }), at: 'small-h100' },
   'changelog/position': {
     make: (repo) => repo.write(CHANGELOG, `${entry('small-h100').trimStart()}\n${repo.read(CHANGELOG)}`),
     at: 'config-keys: [small-h100]',

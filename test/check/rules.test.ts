@@ -5,10 +5,11 @@ import { checked, smallRepo } from '../support/projects.ts';
 import { startRegistry } from '../support/registry.ts';
 import { RULE_EXAMPLES } from './rule-examples.ts';
 
-function expectOnly(rule, make, { flags = [], at }) {
+function expectOnly(rule, make, { flags = [], at, beside = [] }) {
   const repo = smallRepo();
   make(repo);
-  const { status, diagnostics } = checked(repo, ...flags);
+  const { status, diagnostics: all } = checked(repo, ...flags);
+  const diagnostics = all.filter((found) => !beside.includes(found.rule));
   const { severity } = RULES[rule];
   expect(diagnostics).toEqual([expect.objectContaining({ rule, severity })]);
   expect(status).toBe(severity === 'error' ? 1 : 0);

@@ -80,7 +80,7 @@ describe("other programs' formats", () => {
 
   test('telemetry is fresh from 5 s ahead to 120 s old, and no damage to it gives other counts', () => {
     const counts = countNodes('a|idle|\nb|mixed|');
-    const whole = telemetryOf('x', counts, 1e12);
+    const whole = telemetryOf([['x', counts]], 1e12);
     const readAt = (age) => readTelemetry(bytes(whole), 'x', 1e12 + age).value;
     expect([-5001, -5000, 120_000, 120_001].map(readAt)).toEqual([undefined, counts, counts, undefined]);
     fc.assert(

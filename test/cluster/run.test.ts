@@ -161,3 +161,14 @@ describe('run with the process driver', () => {
     expect((await bench.outcome(['--cluster', 'local', '--fresh'])).cluster).toBe('local');
   });
 });
+
+test('with `evals-last`, evals wait for all benchmarks, and run even though one of those failed', async () => {
+  const script = `if [ "$EVAL_ONLY" = true ]; then echo eval >>"$MARKS/order"; exit; fi
+    sleep 1; echo benchmark >>"$MARKS/order"; exit 1`;
+  const labels = { primary: { late: { 'fail-fast': true } }, modifiers: { last: { 'evals-last': true } } };
+  const bench = new Bench({ script, settings: { labels } });
+  const matrix = 'test-config --config-keys toy-fp8-local-agentic --smoke';
+  bench.repo.run(['plan', '--matrix', matrix, '--label', 'late', 'last', '-o', 'plan.json']);
+  await bench.run(['--parallel', '4']);
+  expect(bench.lines('order').join(' ')).toMatch(/^(benchmark )+eval$/);
+});

@@ -113,12 +113,16 @@ function differences(value, from, keys = []) {
 }
 
 test('docs/settings.md shows every setting and preset', () => {
-  const presets = ['inferencex-2026-09', 'inferencex-2026-08'].flatMap((preset) => [
+  const shownOver = {
+    'inferencex-2026-08': 'default',
+    'inferencex-2026-09': 'default',
+    'inferencex-2026-10': 'inferencex-2026-09',
+    'inferencex-2026-11': 'inferencex-2026-10',
+  };
+  const presets = Object.entries(shownOver).flatMap(([preset, other]) => [
     `## The preset ${preset}`,
-    table([
-      ['Setting', 'Value'],
-      ...differences({ ...presetSettings(preset), preset: 'default' }, presetSettings('default')),
-    ]),
+    `It differs from the preset \`${other}\` in these settings.`,
+    table([['Setting', 'Value'], ...differences({ ...presetSettings(preset), preset: other }, presetSettings(other))]),
   ]);
   const introduction = [
     '`configs/sweepgate.yaml` is optional, and holds all that differs between sites. It adjusts a preset, which `preset:` or `--preset` chooses:',

@@ -17,7 +17,7 @@ const INTRODUCTION = `# Rules
 - **One cause gives one finding.** A file that can't be read gives no further findings.
 - **A notice** says that something could not be checked. It is neither a pass nor a failure.
 - **\`--fix\`** corrects links, position, whitespace and quoting in the changelog.
-- The \`recipe/\` rules cover \`CONFIG_FILE\` and \`EVAL_CONFIG_FILE\`.
+- The \`recipe/\` rules cover every [way of naming a recipe](recipes.md#naming-a-recipe).
 
 To change a rule's severity, in \`configs/sweepgate.yaml\`:
 

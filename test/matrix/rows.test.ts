@@ -42,7 +42,8 @@ describe('trimming', () => {
       'large_8k1k 8',
       'large_tp8_conc1_kvnone 1',
       'small_8k1k 16 eval only',
-      'large_8k1k 8 eval only',
+      'large_8k1k 32 eval only',
+      'large_tp8_conc4_kvnone 4 eval only',
     ]);
   });
 
@@ -222,7 +223,10 @@ test('a project under inferencex-e2e/ is found, also across the change that move
 
   expect(rows(repo, ...preset)).toEqual(atRoot);
   expect(rows(repo, '--config-files', MASTER, ...preset)).toEqual(atRoot);
-  expect(repo.run(['check', '--format', 'json', ...preset]).json().diagnostics).toEqual([]);
+  // With `clusters` in its runners file, the moved project looks like a later month's.
+  expect(repo.run(['check', '--format', 'json', ...preset]).json().diagnostics).toMatchObject([
+    { rule: 'config/preset', severity: 'warning' },
+  ]);
 
   repo.write(`inferencex-e2e/${SETTINGS}`, 'preset: inferencex-2026-09\n');
   repo.append(

@@ -20,6 +20,7 @@ const runners = { labels: { 'cluster:h100': ['a'], 'cluster:b200': ['b'] }, clus
 function twoValues({ name }) {
   const { schema } = FIELD_TABLE[name];
   if (name === 'runner') return Object.keys(runners.labels);
+  if (name === 'dwdp-size') return [1, 2];
   if (schema.enum) return schema.enum.slice(-2);
   if (schema.type === 'object') return ['first', 'second'].map((word) => ({ name: word, version: '1' }));
   return { boolean: [false, true], integer: [2, 4], number: [0.25, 0.5], string: ['first', 'second'] }[schema.type];
@@ -27,6 +28,7 @@ function twoValues({ name }) {
 
 const PLACES = {
   config: ['config'],
+  'fixed item': ['fixed item'],
   entry: ['single-node entry', 'multi-node entry'],
   'multi-node entry': ['multi-node entry'],
   'agentic entry': ['single-node entry', 'multi-node entry'],
@@ -34,17 +36,36 @@ const PLACES = {
   role: ['prefill', 'decode'],
 };
 
-/** An agentic config with a field set in one place, and whatever else that value needs to be valid. */
+/** What a field needs beside it, on every worker or on a multi-node entry. */
+const ON_WORKERS = {
+  hardware: { hardware: 'usual' },
+  'dwdp-size': { tp: 1 },
+  'gpus-per-worker': { 'gpus-per-worker': 8 },
+};
+const ON_ENTRY = { 'cpu-power': { power: true } };
+
+/** A config with a field set in one place, and whatever else that value needs to be valid. */
 function configFor(name, place, value) {
   const set = (here) => (place === here ? { [name]: value } : {});
+  if (place === 'fixed item') {
+    const config = configWith([8192, 1024], [{ tp: 4, 'conc-list': [4] }], { runner: 'cluster:h100' });
+    Object.assign(config.scenarios['fixed-seq-len'][0], set(place));
+    return config;
+  }
   const offloads = name === 'kv-offload-backend' || value === 'dram';
   const shared = { 'conc-list': [4], 'kv-offloading': offloads ? 'dram' : 'none' };
   if (offloads) shared['kv-offload-backend'] = { name: 'store' };
-  const worker = (here) => role({ tp: 4, ...(name === 'hardware' && { hardware: 'usual' }), ...set(here) });
+  const worker = (here) => role({ tp: 4, ...ON_WORKERS[name], ...set(here) });
   const entry =
     place === 'single-node entry'
       ? { tp: 4, ...shared, ...set(place) }
-      : { ...shared, prefill: worker('prefill'), decode: worker('decode'), ...set('multi-node entry') };
+      : {
+          ...shared,
+          prefill: worker('prefill'),
+          decode: worker('decode'),
+          ...ON_ENTRY[name],
+          ...set('multi-node entry'),
+        };
   if (['pp', 'pcp-size'].includes(name) && entry.tp) entry.tp = 1;
   return configWith('agentic', [entry], { runner: 'cluster:h100', ...set('config') });
 }
@@ -68,7 +89,7 @@ function matched(job, ...earlier) {
 
 const cases = FIELDS.flatMap((field) =>
   [...new Set(field.on.flatMap((level) => PLACES[level]))].map((place) => ({ name: field.name, place, field })),
-);
+).filter(({ name, place }) => name !== 'dwdp-size' || place === 'prefill');
 
 describe.each(cases)('$name on $place', ({ name, place, field }) => {
   const values = twoValues(field);
@@ -78,10 +99,19 @@ describe.each(cases)('$name on $place', ({ name, place, field }) => {
   test("reaches the job's variables", () => {
     const variable = isRole ? `${place.toUpperCase()}_${field.roleVariable}` : field.variable;
     const texts = jobs().map(({ variables }) => variables[variable]);
-    expect(texts.map((text) => (text.startsWith('{') ? JSON.parse(text) : text))).toEqual(
-      values.map((value) => (typeof value === 'object' ? value : String(value))),
+    const isRequest = field.sparse && values[0] === false;
+    expect(texts.map((text) => (text?.startsWith('{') ? JSON.parse(text) : text))).toEqual(
+      isRequest ? [undefined, '1'] : values.map((value) => (typeof value === 'object' ? value : String(value))),
     );
   });
+
+  if (field.result === false) {
+    test('changes neither the result row nor the name', () => {
+      const [first, second] = jobs();
+      expect([second.identity, second.name]).toEqual([first.identity, first.name]);
+    });
+    return;
+  }
 
   test('tells result rows apart, and job names if it has a label', () => {
     const [first, second] = jobs();
@@ -107,7 +137,8 @@ test('every other field of a config is one of those that give a row its points o
   const kind = ['multinode', 'disagg', 'scenarios', 'fixed-seq-len', 'agentic-coding', 'search-space'];
   const roles = ['prefill', 'decode', 'worker', 'num-nodes', 'additional-settings'];
   const points = ['isl', 'osl', 'conc-list', 'conc-start', 'conc-end', 'dram-utilization'];
-  expect(others).toEqual(new Set([...kind, ...roles, ...points, 'requires']));
+  const video = ['video-generation', 'spec', 'set', 'gpus'];
+  expect(others).toEqual(new Set([...kind, ...roles, ...points, ...video, 'requires', 'srt-recipe-dir']));
 });
 
 test('sequence lengths reach the variables, and tell rows and baselines apart', () => {

@@ -14,9 +14,19 @@ function projectOf(files) {
   return new Project(tree, orThrow(readSettings(tree)));
 }
 
+/** The rows of `matrix full-sweep` on exactly these files. */
+export const rowsOfFiles = (files, selection = {}) =>
+  selectRows(projectOf(files), selection).rows.map(({ row }) => row);
+
+/** The findings of `check --all` on exactly these files. */
+export function findingsOfFiles(files) {
+  const project = projectOf(files);
+  const change = { base: project, head: project, baseCommit: 'a'.repeat(40), headCommit: null };
+  return finalizeDiagnostics(checkChange(change, { all: true }).diagnostics, project.settings);
+}
+
 /** The rows of `matrix full-sweep` on the small project with these files replaced. */
-export const matrixRows = (files, selection = {}) =>
-  selectRows(projectOf({ ...SMALL_PROJECT, ...files }), selection).rows.map(({ row }) => row);
+export const matrixRows = (files, selection = {}) => rowsOfFiles({ ...SMALL_PROJECT, ...files }, selection);
 
 /** The plan of `plan --matrix full-sweep` on exactly these files. */
 export function fullSweepPlan(files) {

@@ -71,6 +71,24 @@ describe('a sweep with a gate and images to stage', () => {
   });
 });
 
+test('with `evals-last`, the evals are shards of their own, which start however the others ended', async () => {
+  const site = await Site.open({ settings: { labels: { modifiers: { last: { 'evals-last': true } } } } });
+  site.propose({ keys: 'toy-*', labels: ['last', 'full-sweep-enabled'] });
+  const step = workflow('sweep-stages.yml').jobs.plan.steps.find(({ id }) => id === 'plan');
+  const { outputs, plan } = await site.plan(site.event('opened'), { 'last-shards': step.with['last-shards'] });
+  const stages = stagesFor(outputs, { results: { shards: 'failure' } });
+  const kindsIn = ({ shards }) =>
+    new Set(shards.flatMap(({ jobs }) => jobs.map(({ id }) => plan.jobs.find((job) => job.id === id).kind)));
+  expect([stages.shards, stages['last-shards']].map(kindsIn)).toEqual([new Set(['benchmark']), new Set(['eval'])]);
+  expect(stages['last-shards'].needs).toHaveProperty('shards');
+  for (const stop of [{ results: { canary: 'failure' } }, { cancelAfter: 'shards' }])
+    expect(ids(outputs, stop)).not.toContain('last-shards');
+
+  // A workflow from an earlier release has no such job, and must still start the evals.
+  const earlier = await site.plan(site.event('synchronize'));
+  expect(kindsIn(stagesFor(earlier.outputs).shards)).toEqual(new Set(['benchmark', 'eval']));
+});
+
 describe('no matrix is ever empty', () => {
   test.each([
     ['without a label', { keys: DISAGG }, ['plan']],

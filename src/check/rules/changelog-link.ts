@@ -1,4 +1,5 @@
 import { linkedRepository, linkOf } from '../../changelog/change.ts';
+import { itemsOf } from '../../changelog/compare.ts';
 import { linkTarget, pullRequestLink } from '../../changelog/links.ts';
 import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
 import { replaceScalar } from '../../yaml/edit.ts';
@@ -57,5 +58,16 @@ export function* checkLinks({ changelog, links: context }: ChangelogSubject): Ge
       };
       yield finding('changelog/link', place, message, { severity: 'notice' });
     }
+  }
+}
+
+/** With `--all`: old entries whose link leads to no pull request of any repository, and is no placeholder. */
+export function* checkOldLinks({ changelog: { head, added }, all }: ChangelogSubject): Generator<Diagnostic> {
+  if (!all || !head) return;
+  for (const index of itemsOf(head).keys()) {
+    const link = added.includes(index) ? undefined : linkOf(head, index);
+    if (link === undefined || /^XXX$|\/pull\/(\d+|XXX)\b/.test(link)) continue;
+    const hint = { en: 'correct it in a change that adds no entry', zh: '请在不新增条目的变更中更正它' };
+    yield finding('changelog/link', head.place([index, 'pr-link']), wrongLink(link, undefined, []), { hint });
   }
 }

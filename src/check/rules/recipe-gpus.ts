@@ -3,7 +3,7 @@ import { isSingleNode, roleGpus, statesGpus, writtenRoles } from '../../project/
 import { resourcesOf } from '../../project/recipes/resources.ts';
 import type { RecipeSubject } from './rule.ts';
 
-export function* checkRecipeGpus({ document, located, recipe }: RecipeSubject): Generator<Diagnostic> {
+export function* checkRecipeGpus({ document, located, recipe, forEvals }: RecipeSubject): Generator<Diagnostic> {
   // A single-node variant is matched by its GPUs, and a fragment may have them filled in.
   if (isSingleNode(located.entry) || (recipe.isFragment && statesGpus(located))) return;
   const roles = writtenRoles(located.entry);
@@ -20,6 +20,14 @@ export function* checkRecipeGpus({ document, located, recipe }: RecipeSubject): 
       zh: '配方未写明 worker 的数量与规格，因此未检查 GPU 数',
     };
     yield finding('recipe/gpus', place, message, { severity: 'notice', related });
+    return;
+  }
+  if (forEvals) {
+    const message = {
+      en: `this entry counts ${counted} GPUs, but its eval recipe uses ${used}; scores would be published for a topology that did not run`,
+      zh: `此条目按 ${counted} 张 GPU 计算，而其评估配方使用 ${used} 张；分数会被记在并未实际运行的拓扑上`,
+    };
+    yield finding('recipe/gpus', place, message, { severity: 'warning', related });
     return;
   }
   const factor = Number((Math.max(used, counted) / Math.min(used, counted)).toFixed(2));

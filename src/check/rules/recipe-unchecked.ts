@@ -5,10 +5,18 @@ import { expandAll } from '../../matrix/expand.ts';
 import type { Change } from '../../plan/change.ts';
 import { changedRecipesOf, namesFile } from '../../plan/diff/touched.ts';
 
-function unchecked(name: string, files: string[], cause: Diagnostic, { head }: Change, config?: string): Diagnostic[] {
+/** Whether only a recipe's comments or layout changed. */
+function saysTheSame(file: string, { base, head }: Change): boolean {
+  const reference = path.posix.relative(head.root, file);
+  const [before, after] = [base, head].map(({ recipes }) => recipes.file(reference)?.value?.whole.digest);
+  return after !== undefined && after === before;
+}
+
+function unchecked(name: string, touched: string[], cause: Diagnostic, change: Change, config?: string): Diagnostic[] {
+  const files = touched.filter((each) => !saysTheSame(each, change));
   const [file, ...others] = files;
   if (file === undefined) return [];
-  const isDeleted = head.tree.stamp(file) === undefined;
+  const isDeleted = change.head.tree.stamp(file) === undefined;
   const more =
     others.length > 0 ? { en: ` and ${others.length} more`, zh: ` 等 ${files.length} 个文件` } : { en: '', zh: '' };
   const message = {
@@ -16,7 +24,9 @@ function unchecked(name: string, files: string[], cause: Diagnostic, { head }: C
     zh: `此变更${isDeleted ? '删除' : '修改'}了 \`${name}\` 使用的 ${file}${more.zh}，但它无法读取，因此无法确定对其测点的影响：${cause.message.zh}`,
   };
   const hint = { en: 'fix that fault in this change, or first', zh: '请在此变更中或在此之前修复该问题' };
-  return [finding('recipe/unchecked', cause.place, message, { config, hint })];
+  // A config that only lacks a fact about its cluster has had its recipes checked, though its points are unknown.
+  const severity = cause.rule === 'runner/hardware' ? 'warning' : undefined;
+  return [finding('recipe/unchecked', cause.place, message, { config, hint, severity })];
 }
 
 /**

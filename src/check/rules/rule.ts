@@ -32,6 +32,8 @@ export interface ExpandedSubject extends ConfigSubject {
 export interface RecipeSubject extends NamedConfig {
   located: LocatedEntry;
   recipe: Recipe;
+  /** Only eval jobs run it. */
+  forEvals: boolean;
 }
 
 /** A change whose changelog can be read. */
@@ -42,6 +44,8 @@ export interface ChangelogSubject {
   diffs: ConfigDiff[];
   policy: Policy;
   links: LinkContext;
+  /** Old entries are judged too. */
+  all: boolean;
   /** Absent where the jobs can't be worked out. */
   plan: Plan | undefined;
 }

@@ -4,7 +4,7 @@ import type { Document } from '../../yaml/document.ts';
 import { checkSweepBudget } from './budget.ts';
 import { checkCutDescriptions } from './changelog-comment-cut.ts';
 import { checkEntriesHaveJobs, checkKeysOfInvalidEntries } from './changelog-entries.ts';
-import { checkLinks } from './changelog-link.ts';
+import { checkLinks, checkOldLinks } from './changelog-link.ts';
 import { checkChangelogText } from './changelog-text.ts';
 import { checkImage, checkSettingImages } from './image.ts';
 import { checkMissingEntries } from './missing-entry.ts';
@@ -46,6 +46,7 @@ export const RECIPE_RULES: Rule<RecipeSubject>[] = [
 export const CHANGELOG_RULES: Rule<ChangelogSubject>[] = [
   ({ changelog, links }) => historyFaults(changelog, links),
   checkLinks,
+  checkOldLinks,
   checkChangelogText,
   checkCutDescriptions,
   checkKeysOfInvalidEntries,

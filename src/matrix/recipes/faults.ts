@@ -10,8 +10,10 @@ import { variantFaults } from './variant-faults.ts';
 
 /** Why the launcher would refuse these rows for their recipes, where the references themselves are sound. */
 export function pointFaults(rows: SourcedRow[], project: Project): Diagnostic[] {
-  const groups = [...groupBy(rows, ({ located, row }) => `${located.path.join('\n')} ${row['eval-only']}`).values()];
-  const faults = groups.flatMap((group) => {
+  const byReference = groupBy(rows, ({ config, located, row }) =>
+    project.recipes.ofJob(config.config, located, row['eval-only'])?.path.join('\n'),
+  );
+  const faults = [...byReference.values()].flatMap((group) => {
     const [{ config, located }] = group;
     const { used, resolution } = resolveRow(group[0], project.recipes) ?? {};
     if (!used || resolution?.state !== 'found') return [];

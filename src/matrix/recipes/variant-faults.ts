@@ -10,7 +10,7 @@ import { resolveRow } from './point-recipe.ts';
 
 const MOST_NAMED = 4;
 
-const concurrencyNames = (rows: SingleNodeRow[]): string => rows.map(({ conc }) => conc).join(', ');
+const concurrencyNames = (rows: SingleNodeRow[]): string => [...new Set(rows.map(({ conc }) => conc))].join(', ');
 
 function difference({ name, inRecipe, inPoint }: Mismatch): Bilingual {
   return {

@@ -103,8 +103,8 @@ export class Site {
   }
 
   /** Plays the plan job. A run with nothing more to do ends there. */
-  async plan(run) {
-    const result = await this.step(run, 'plan');
+  async plan(run, inputs = {}) {
+    const result = await this.step(run, 'plan', inputs);
     if (!result.outputs.plan) {
       this.github.endRun(run.id, result.status === 0 ? 'success' : 'failure');
       return result;
