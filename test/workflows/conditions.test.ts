@@ -75,7 +75,8 @@ test('with `evals-last`, the evals are shards of their own, which start however 
   const site = await Site.open({ settings: { labels: { modifiers: { last: { 'evals-last': true } } } } });
   site.propose({ keys: 'toy-*', labels: ['last', 'full-sweep-enabled'] });
   const step = workflow('sweep-stages.yml').jobs.plan.steps.find(({ id }) => id === 'plan');
-  const { outputs, plan } = await site.plan(site.event('opened'), { 'last-shards': step.with['last-shards'] });
+  const run = site.event('opened');
+  const { outputs, plan } = await site.plan(run, { 'last-shards': step.with['last-shards'] });
   const stages = stagesFor(outputs, { results: { shards: 'failure' } });
   const kindsIn = ({ shards }) =>
     new Set(shards.flatMap(({ jobs }) => jobs.map(({ id }) => plan.jobs.find((job) => job.id === id).kind)));
@@ -85,6 +86,7 @@ test('with `evals-last`, the evals are shards of their own, which start however 
     expect(ids(outputs, stop)).not.toContain('last-shards');
 
   // A workflow from an earlier release has no such job, and must still start the evals.
+  site.github.endRun(run.id, 'cancelled');
   const earlier = await site.plan(site.event('synchronize'));
   expect(kindsIn(stagesFor(earlier.outputs).shards)).toEqual(new Set(['benchmark', 'eval']));
 });

@@ -64,7 +64,10 @@ export function fingerprintOf(sourced: SourcedRow, project: Project): string {
 /** The variables that a recipe gives its engine. */
 export function engineEnvironment(recipe: Recipe | undefined): Value {
   const roles = recipe?.get('roles');
-  const ofRoles = Object.entries(isMap(roles) ? roles : {}).map(([name, role]) => [name, valueAt(role, 'env') ?? {}]);
+  const ofRoles = Object.entries(isMap(roles) ? roles : {}).map(([name, role]): [string, Value] => [
+    name,
+    valueAt(role, 'env') ?? {},
+  ]);
   return [recipe?.get('environment') ?? {}, Object.fromEntries(ofRoles)];
 }
 
