@@ -233,12 +233,16 @@ zip_override_wide:
   });
 
   test.each([
-    ['CONFIG_FILE', 'error', 'recipe'],
-    ['EVAL_CONFIG_FILE', 'warning', 'eval recipe'],
-  ])('a zipped variant in %s is held to its own item', (variable, severity, noun) => {
+    ['CONFIG_FILE', 'recipe'],
+    ['EVAL_CONFIG_FILE', 'eval recipe'],
+  ])('a zipped variant in %s is held to its own item', (variable, noun) => {
     const { diagnostics } = checked(using('zip_override_wide[1]', variable));
     expect(diagnostics).toMatchObject([
-      { rule: 'recipe/gpus', severity, message: expect.stringContaining(`counts 16 GPUs, but its ${noun} uses 32`) },
+      {
+        rule: 'recipe/gpus',
+        severity: 'error',
+        message: expect.stringContaining(`counts 16 GPUs, but its ${noun} uses 32`),
+      },
     ]);
     expect(diagnostics[0].related[0].file).toBe('recipes/bundle.yaml');
   });

@@ -171,6 +171,13 @@ describe('a fragment', () => {
     ]);
   });
 
+  test('may be smaller for evals, with a warning', () => {
+    const files = fragmentFiles(({ multi }) => (multi['eval-srt-recipe'] = 'many.yaml:base'));
+    expect(findingsOfFiles(files)).toMatchObject([
+      { rule: 'recipe/gpus', severity: 'warning', message: { en: expect.stringContaining('its eval recipe uses 16') } },
+    ]);
+  });
+
   test("is in its row's fingerprint, with its shared block and without its concurrency", () => {
     const fingerprints = (change) =>
       fullSweepPlan(fragmentFiles(change)).jobs.flatMap(
