@@ -3,7 +3,7 @@ import { InputError, orThrow } from '../core/failures.ts';
 import { STATUS_NAMES } from '../core/names.ts';
 import type { Context } from '../ports/context.ts';
 import type { Files } from '../ports/files.ts';
-import { recognisePreset, type PresetName } from '../project/presets/table.ts';
+import { PRESETS, recognisePreset, type PresetName } from '../project/presets/table.ts';
 import { projectRoot } from '../project/project.ts';
 import { findSettingsFile, readSettings } from '../project/settings/read.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
@@ -50,7 +50,8 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
   const tree = git.workingTree();
   const hasSettings = findSettingsFile(tree) !== undefined;
   const settings = orThrow(readSettings(tree, hasSettings ? undefined : (context.preset ?? recognisePreset(tree))));
-  if (options.example && settings.preset !== 'default')
+  const hasOwnLayout = PRESETS[settings.preset].matches !== undefined;
+  if (options.example && hasOwnLayout)
     throw new InputError(`the example is for a new repository, and this one has the preset ${settings.preset}`);
   if (context.preset !== undefined && context.preset !== settings.preset)
     log.warning(`the settings file is kept, with its preset ${settings.preset}; edit it to choose another`);
