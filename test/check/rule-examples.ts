@@ -141,7 +141,7 @@ export const RULE_EXAMPLES = {
   'recipe/gpus': {
     make: disagg(RECIPE, 'decode_nodes: 1', 'decode_nodes: 3'),
     at: 'tp: 8',
-    note: 'Only totals are compared, since the two files count data parallelism differently. For `eval-srt-recipe`, which may be smaller on purpose, it is a warning.',
+    note: 'Only totals are compared, since the two files count data parallelism differently. For `eval-srt-recipe`, whose format does not require equal counts, it is a warning.',
   },
   'recipe/concurrency': {
     make: disagg(MASTER, '[8, 32]', '[8, 32, 64]'),

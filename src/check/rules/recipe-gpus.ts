@@ -27,7 +27,7 @@ export function* checkRecipeGpus({ document, located, recipe, forEvals }: Recipe
       en: `this entry counts ${counted} GPUs, but its eval recipe uses ${used}; scores would be published for a topology that did not run`,
       zh: `此条目按 ${counted} 张 GPU 计算，而其评估配方使用 ${used} 张；分数会被记在并未实际运行的拓扑上`,
     };
-    // `eval-srt-recipe` may name a smaller deployment on purpose.
+    // `eval-srt-recipe` is not required to have its entry's size.
     const severity = 'eval-srt-recipe' in located.entry ? 'warning' : 'error';
     yield finding('recipe/gpus', place, message, { severity, related });
     return;
