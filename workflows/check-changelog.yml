@@ -21,3 +21,4 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/sweepgate
+        with: { online: true } # asks the registries whether the images exist

@@ -3,7 +3,8 @@ import type { Bilingual } from './diagnostic.ts';
 
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
-export const oneLine = (text: string): string => text.replace(/\s*[\r\n]\s*/g, ' ').replace(CONTROL, ' ');
+export const oneLine = (text: string): string =>
+  text.replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? ' ' : space)).replace(CONTROL, ' ');
 
 /** Untrusted text as one line of Markdown that renders as typed: no markup, HTML, link, mention or workflow command. */
 export function escapeMarkdown(text: string): string {

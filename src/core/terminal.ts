@@ -2,7 +2,7 @@
 export function sanitizeForTerminal(text: string): string {
   return text
     .replace(/[^\P{Cc}\n\t]/gu, ' ')
-    .replace(/^([^\S\n]*):(?=:)/gm, '$1:\u200b')
+    .replace(/^([^\S\n\u2028\u2029]*):(?=:)/gm, '$1:\u200b')
     .replaceAll('##[', '##\u200b[');
 }
 

@@ -18,8 +18,8 @@ export function costBasis({ cost: { assumed }, settings }: Plan, language: Langu
   const perPoint = settings.cost['fixed-point-minutes'];
   const sentences: (Bilingual | false)[] = [
     {
-      en: 'The floor counts measured durations, the ceiling time limits.',
-      zh: '下限按测量时长计算，上限按任务时限计算。',
+      en: 'The floor counts measured durations, the ceiling time limits on all the GPUs that jobs hold.',
+      zh: '下限按测量时长计算，上限按任务时限及任务占用的全部 GPU 计算。',
     },
     assumed.duration > 0 && {
       en: `No duration is set for ${pluralize(assumed.duration, 'job')}: the floor assumes ${perPoint} min a fixed point and 0 an eval.`,

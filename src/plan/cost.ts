@@ -10,8 +10,8 @@ function measuredMinutes({ kind, row }: Job, settings: Settings): number {
 }
 
 export function amountOf(jobs: Job[], settings: Settings): Amount {
-  const gpuHours = (minutes: (job: Job) => number): number =>
-    Math.round((jobs.reduce((sum, job) => sum + job.gpus * minutes(job), 0) / 60) * 100) / 100;
+  const gpuHours = (gpuMinutes: (job: Job) => number): number =>
+    Math.round((jobs.reduce((sum, job) => sum + gpuMinutes(job), 0) / 60) * 100) / 100;
   const evalJobs = jobs.filter(({ kind }) => kind === 'eval').length;
   return {
     jobs: jobs.length,
@@ -20,8 +20,8 @@ export function amountOf(jobs: Job[], settings: Settings): Amount {
     nodes: jobs.reduce((most, { nodes }) => Math.max(most, nodes), 0),
     gpus: jobs.reduce((most, { gpus }) => Math.max(most, gpus), 0),
     gpuHours: {
-      floor: gpuHours((job) => Math.min(measuredMinutes(job, settings), job.timeLimitMinutes)),
-      ceiling: gpuHours((job) => job.timeLimitMinutes),
+      floor: gpuHours((job) => job.gpus * Math.min(measuredMinutes(job, settings), job.timeLimitMinutes)),
+      ceiling: gpuHours((job) => (job.heldGpus ?? job.gpus) * job.timeLimitMinutes),
     },
   };
 }

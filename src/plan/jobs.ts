@@ -19,7 +19,8 @@ import { trim } from '../matrix/trim.ts';
 import { roleGpus, workerGpus } from '../project/configs/entries.ts';
 import type { Project } from '../project/project.ts';
 import type { Recipe } from '../project/recipes/recipe.ts';
-import { resourcesOf, timeLimitOf } from '../project/recipes/resources.ts';
+import { countIn, resourcesOf, timeLimitOf } from '../project/recipes/resources.ts';
+import type { Runners } from '../project/runners/runners.ts';
 import type { SweepRows } from './entry-rows.ts';
 import type { Job, Plan, Policy } from './plan.schema.ts';
 
@@ -57,6 +58,15 @@ export function jobName({ row, config }: SourcedRow): string {
   return row['eval-only'] ? `${name} eval` : name;
 }
 
+/** A multi-node job, a recipe and an `exclusive` cluster each take whole nodes, whatever the workers use of them. */
+function gpusOfWholeNode({ row }: SourcedRow, recipe: Recipe | undefined, runners: Runners): number {
+  const reached = runners.clusterFacts(row.runner);
+  if (!isMultiNode(row) && !recipe && !reached.some(({ slurm }) => slurm?.exclusive)) return 0;
+  const stated = reached.flatMap((facts) => facts['gpus-per-node'] ?? []);
+  const sizes = stated.length > 0 ? stated : runners.nodeSizes(row.runner);
+  return Math.max(countIn(recipe?.get('resources', 'gpus_per_node')) ?? 0, ...sizes);
+}
+
 function jobOf(sourced: SourcedRow, project: Project): Job {
   const { row, config } = sourced;
   const runners = orThrow(project.runners);
@@ -65,6 +75,7 @@ function jobOf(sourced: SourcedRow, project: Project): Job {
   const counted = isMultiNode(row) ? roleGpus(row.prefill) + roleGpus(row.decode) : workerGpus(row);
   const gpus = (recipe && !fillsRoles(recipe, row) ? resourcesOf(recipe).gpus : undefined) ?? counted;
   const nodes = nodeCount(sourced, project).value;
+  const held = (nodes ?? 0) * gpusOfWholeNode(sourced, recipe, runners);
   const timeLimit = recipe && timeLimitOf(recipe);
 
   const conc = measuredConcurrencies(row);
@@ -85,6 +96,7 @@ function jobOf(sourced: SourcedRow, project: Project): Job {
     clusters: runners.clustersOf(row.runner),
     nodes: nodes ?? Math.max(1, Math.ceil(gpus / ASSUMED_GPUS_PER_NODE)),
     gpus,
+    heldGpus: held > gpus ? held : undefined,
     timeLimitMinutes: timeLimit ?? project.settings.jobs['time-limit-minutes'],
     recipe: recipe && plannedRecipe(recipe),
     assumed,

@@ -25,6 +25,7 @@ const Job = Type.Object({
   clusters: Type.Array(Name, { description: 'The clusters that its runner label reaches' }),
   nodes: Size,
   gpus: Count,
+  heldGpus: Type.Optional(Type.With(Count, { description: 'Where it takes whole nodes, and so more than `gpus`' })),
   timeLimitMinutes: Size,
   recipe: Type.Optional(
     Type.Object({

@@ -32,6 +32,11 @@ export function tooLarge(limit: keyof typeof YAML_LIMITS, place: Place): Diagnos
       en: `aliases expand to more than the limit of ${most} values`,
       zh: `别名展开后超过 ${most} 个值的上限`,
     },
+    variants: { en: `the bundle has more variants than the limit of ${most}`, zh: `变体数量超过 ${most} 个的上限` },
+    zippedValues: {
+      en: `the \`zip_override_\` blocks expand to more than the limit of ${most} values`,
+      zh: `\`zip_override_\` 块展开后超过 ${most} 个值的上限`,
+    },
   };
   return finding('yaml/too-large', place, messages[limit]);
 }

@@ -136,6 +136,7 @@ export function memoryTree(files) {
       Object.keys(files)
         .filter((file) => file.startsWith(folder.replace(/\/?$/, '/')))
         .sort(),
+    versioned: () => Object.keys(files),
     read: (file) => (file in files ? Buffer.from(files[file]) : undefined),
     stamp: (file) => files[file],
     prefetch() {},

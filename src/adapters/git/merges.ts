@@ -1,11 +1,12 @@
 import type { Merges } from '../../ports/git.ts';
-import { askGit, gitOutput, runGit } from './run.ts';
+import { askGit, assertGitOpens, gitOutput, runGit } from './run.ts';
 
 export function gitMerges(root: string): Merges {
   const isAncestorOf = (revision: string): boolean =>
     askGit(root, 'merge-base', '--is-ancestor', '--end-of-options', 'HEAD', revision) !== undefined;
   return {
     stages(file) {
+      assertGitOpens(root);
       const [ancestor, ours, theirs] = [1, 2, 3].map((stage) => {
         const { ok, stdout } = runGit(root, ['cat-file', 'blob', `:${stage}:${file}`]);
         return ok ? stdout : undefined;

@@ -8,7 +8,8 @@ import { Blobs } from './blobs.ts';
 import { gitMerges } from './merges.ts';
 import { gitRemote } from './remote.ts';
 import { askGit, gitOutput, runGit } from './run.ts';
-import { CommitTree, workingTree } from './trees.ts';
+import { CommitTree } from './trees.ts';
+import { workingTree } from './working-tree.ts';
 
 const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 const HOW_TO_DEEPEN = 'run `git fetch --unshallow origin`, or set `fetch-depth: 0` on actions/checkout';

@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { InputError, ServiceError } from '../../core/failures.ts';
 import { errorCode } from '../files.ts';
 
@@ -32,8 +34,16 @@ export function gitOutput(cwd: string, args: string[], input?: string, env?: Nod
   return stdout;
 }
 
-/** The line that git prints, or undefined when it exits with an error. */
+/** Throws what git says if it will not open the repository at all, as when another user owns it. */
+export function assertGitOpens(root: string): void {
+  if (!existsSync(path.join(root, '.git'))) return;
+  const { ok, stderr } = runGit(root, ['rev-parse', '--git-dir']);
+  if (!ok) throw new InputError(`git refuses to open ${root}: ${stderr}`);
+}
+
+/** The line that git prints, or undefined when the answer is no. */
 export function askGit(cwd: string, ...args: string[]): string | undefined {
-  const { ok, stdout } = runGit(cwd, args);
+  const { ok, stdout, stderr } = runGit(cwd, args);
+  if (!ok && stderr !== '') assertGitOpens(cwd);
   return ok ? stdout.toString().trim() : undefined;
 }

@@ -1,19 +1,15 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { cached } from '../../core/collections.ts';
 import type { Tree } from '../../project/tree.ts';
 import { YAML_LIMITS } from '../../yaml/limits.ts';
-import { attempt, localFiles, statOf } from '../files.ts';
 import type { Blob, Blobs } from './blobs.ts';
 import { gitOutput } from './run.ts';
 
 const MOST_LINK_HOPS = 8;
 
-const prefixOf = (folder: string): string => path.posix.join(folder, '/').replace(/^\.?\/$/, '');
+export const prefixOf = (folder: string): string => path.posix.join(folder, '/').replace(/^\.?\/$/, '');
 
 /** A placeholder for a file above the size limit. Readers refuse it by its length, so the real file is never loaded. */
-const oversized = (): Uint8Array => new Uint8Array(YAML_LIMITS.bytes + 1);
+export const oversized = (): Uint8Array => new Uint8Array(YAML_LIMITS.bytes + 1);
 
 /** A commit's files, read as git objects: nothing is checked out, and nothing in it is run. */
 export class CommitTree implements Tree {
@@ -34,6 +30,10 @@ export class CommitTree implements Tree {
   list(folder: string): string[] {
     const prefix = prefixOf(folder);
     return [...this.blobs.keys()].filter((file) => file.startsWith(prefix)).sort();
+  }
+
+  versioned(): string[] {
+    return [...this.blobs.keys()];
   }
 
   read(file: string): Uint8Array | undefined {
@@ -59,32 +59,4 @@ export class CommitTree implements Tree {
     const target = path.posix.join(path.posix.dirname(file), Buffer.from(this.contentOf(blob)).toString());
     return hops < MOST_LINK_HOPS ? this.blobOf(target, hops + 1) : undefined;
   }
-}
-
-function readFromDisk(file: string): Uint8Array | undefined {
-  const stat = statOf(file);
-  if (!stat?.isFile()) return undefined;
-  return stat.size > YAML_LIMITS.bytes ? oversized() : attempt('read', file, () => readFileSync(file));
-}
-
-/** The files on disk, uncommitted ones included. To see a write, ask for a new tree. */
-export function workingTree(root: string): Tree {
-  const files = localFiles(root);
-  // Each file is read once, so that its stamp and its content agree even while an editor saves it.
-  const known = new Map<string, Uint8Array | undefined>();
-  const read = (file: string): Uint8Array | undefined =>
-    cached(known, file, () => readFromDisk(path.resolve(root, file)));
-  return {
-    list(folder) {
-      const prefix = prefixOf(folder);
-      return files.list(folder).map((file) => prefix + file);
-    },
-    read,
-    stamp(file) {
-      // The id that git would give the file, so that it compares with a commit's.
-      const bytes = read(file);
-      return bytes && createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-    },
-    prefetch() {},
-  };
 }

@@ -2,6 +2,7 @@ import type { ChangelogChange } from '../../changelog/change.ts';
 import { layoutOf, lineBreakOf } from '../../changelog/layout.ts';
 import { differsInSpaceOnly, tidyFix } from '../../changelog/tidy.ts';
 import { finding, type Diagnostic, type Place } from '../../core/diagnostic.ts';
+import type { Tree } from '../../project/tree.ts';
 import type { Document } from '../../yaml/document.ts';
 import type { ChangelogSubject } from './rule.ts';
 
@@ -28,7 +29,7 @@ function formatWarning(place: Place, en: string, zh: string): Diagnostic {
   return finding('changelog/format', place, message);
 }
 
-function* whitespaceWarnings(change: ChangelogChange, head: Document): Generator<Diagnostic> {
+function* whitespaceWarnings(change: ChangelogChange, head: Document, tree: Tree): Generator<Diagnostic> {
   const old = change.base?.source.text ?? '';
   const { source } = head;
   const { text } = source;
@@ -36,7 +37,7 @@ function* whitespaceWarnings(change: ChangelogChange, head: Document): Generator
     if (text.split(character).length <= old.split(character).length) return -1;
     return old.includes(character) ? text.lastIndexOf(character) : text.indexOf(character);
   };
-  const cr = lineBreakOf(old) === '\n' ? offsetOfAdded('\r') : -1;
+  const cr = lineBreakOf(old) === '\n' && !tree.convertsLineEnds?.(head.file) ? offsetOfAdded('\r') : -1;
   if (cr >= 0) {
     yield formatWarning(
       source.place(cr),
@@ -56,9 +57,10 @@ function* whitespaceWarnings(change: ChangelogChange, head: Document): Generator
 }
 
 /** The warnings about how the changelog is written, as opposed to what it says. */
-export function checkChangelogText({ changelog: change }: ChangelogSubject): Diagnostic[] {
+export function checkChangelogText({ changelog: change, change: revisions }: ChangelogSubject): Diagnostic[] {
   const { base, head, added, kept } = change;
-  if (!head || head.source.text === base?.source.text) return [];
+  const { tree } = revisions.head;
+  if (!head || (base && tree.stamp(head.file) === revisions.base.tree.stamp(base.file))) return [];
   const lastOld = [...kept.keys()].reduce((last, index) => Math.max(last, index), -1);
   const message = {
     en: 'this entry is not at the end, so the changelog no longer reads in the order of merging',
@@ -68,7 +70,7 @@ export function checkChangelogText({ changelog: change }: ChangelogSubject): Dia
   const misplaced = added
     .filter((index) => index < lastOld)
     .map((index) => finding('changelog/position', head.place([index]), message, { hint }));
-  const untidy = [...whitespaceWarnings(change, head)];
+  const untidy = [...whitespaceWarnings(change, head, tree)];
   const fix = misplaced.length + untidy.length > 0 ? tidyFix(change) : undefined;
   return [...misplaced, ...untidy].map((diagnostic) => ({ ...diagnostic, fix }));
 }

@@ -26,6 +26,7 @@ export interface Bump {
 function withFiles(tree: Tree, files: ReadonlyMap<string, Uint8Array>): Tree {
   return {
     list: (folder) => tree.list(folder),
+    versioned: () => tree.versioned(),
     read: (file) => files.get(file) ?? tree.read(file),
     stamp: (file) => (files.has(file) ? `bumped ${tree.stamp(file)}` : tree.stamp(file)),
     prefetch: (wanted) => tree.prefetch(wanted),

@@ -1,18 +1,19 @@
+import { min } from 'd3-array';
 import { finding } from '../../core/diagnostic.ts';
 import type { Result } from '../../core/failures.ts';
 import { isMap, mergeOver, overlay, type Value, type ValueMap } from '../../core/values.ts';
 import { Document } from '../../yaml/document.ts';
+import { YAML_LIMITS } from '../../yaml/limits.ts';
 import { valueOf } from '../../yaml/scalars.ts';
+import { tooLarge } from '../../yaml/syntax-faults.ts';
 import { Recipe, type Variant } from './recipe.ts';
 
-function zipLength(value: Value): number {
-  if (Array.isArray(value)) return value.length;
-  return isMap(value) ? Math.max(0, ...Object.values(value).map(zipLength)) : 0;
-}
+const leavesOf = (value: Value): Value[] => (isMap(value) ? Object.values(value).flatMap(leavesOf) : [value]);
 
-function hasItem(value: Value, item: number): boolean {
-  if (Array.isArray(value)) return value.length === 1 || item < value.length;
-  return !isMap(value) || Object.values(value).every((inner) => hasItem(inner, item));
+/** The length of a zipped block's shortest list. A list of one item fits any length. */
+function zipLength(leaves: Value[]): number {
+  const lengths = leaves.flatMap((leaf) => (Array.isArray(leaf) ? leaf.length : []));
+  return min(lengths.filter((length) => length !== 1)) ?? Math.min(lengths.length, 1);
 }
 
 function unzip(value: Value, item: number): Value {
@@ -21,29 +22,28 @@ function unzip(value: Value, item: number): Value {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, unzip(inner, item)]));
 }
 
-function variantsOf(file: ValueMap): Map<string, Variant> {
+function variantsOf(file: ValueMap, document: Document): Result<Map<string, Variant>> {
   const variants = new Map<string, Variant>();
-  if (!isMap(file.base)) return variants;
-  for (const [block, value] of Object.entries(file)) {
+  let zippedValues = 0;
+  for (const [block, value] of isMap(file.base) ? Object.entries(file) : []) {
     if (block === 'base' || block.startsWith('override_')) variants.set(block, { block });
-    if (!block.startsWith('zip_override_')) continue;
-    for (let item = 0; item < zipLength(value) && hasItem(value, item); item++) {
-      variants.set(`${block}[${item}]`, { block, item });
-    }
+    const leaves = block.startsWith('zip_override_') ? leavesOf(value) : [];
+    const length = zipLength(leaves);
+    zippedValues += length * leaves.length;
+    if (variants.size + length > YAML_LIMITS.variants) return { error: [tooLarge('variants', document.place([block]))] };
+    if (zippedValues > YAML_LIMITS.zippedValues) return { error: [tooLarge('zippedValues', document.place([block]))] };
+    for (let item = 0; item < length; item++) variants.set(`${block}[${item}]`, { block, item });
   }
-  return variants;
+  return { value: variants };
 }
 
 /** A recipe file: one recipe, or a bundle of variants. */
 export class RecipeFile {
-  private readonly variants: Map<string, Variant>;
-
   private constructor(
     readonly document: Document,
     private readonly content: ValueMap,
-  ) {
-    this.variants = variantsOf(content);
-  }
+    private readonly variants: Map<string, Variant>,
+  ) {}
 
   /** With `only`, a file that is not a bundle has just those top-level keys parsed, and has no others. */
   static read(file: string, bytes: Uint8Array, only?: (document: Document) => string[]): Result<RecipeFile> {
@@ -65,7 +65,8 @@ export class RecipeFile {
       let value: Value | undefined;
       Object.defineProperty(content, key, { enumerable: true, get: () => (value ??= node && valueOf(node)) });
     }
-    return { value: new RecipeFile(document, content) };
+    const variants = variantsOf(content, document);
+    return variants.error ? variants : { value: new RecipeFile(document, content, variants.value) };
   }
 
   /** Empty unless the file is a bundle. */

@@ -16,7 +16,7 @@ export function findSettingsFile(tree: Tree): string | undefined {
   const roots = Object.values(PRESET_SETTINGS).flatMap(({ paths }) => paths.roots);
   return ['.', ...roots]
     .map((root) => path.posix.join(root, SETTINGS_FILE))
-    .find((file) => tree.stamp(file) !== undefined);
+    .find((file) => tree.read(file) !== undefined);
 }
 
 /** The settings of a revision: its file, if it has one, over a preset. `preset` overrules the file's choice. */

@@ -1,6 +1,6 @@
-import ignore from 'ignore';
 import { groupBy } from '../../core/collections.ts';
 import { decode } from '../../core/encoding.ts';
+import { matchesSequence } from '../../core/wildcards.ts';
 import type { Tree } from '../../project/tree.ts';
 
 /** GitHub uses the first of these that exists. */
@@ -20,10 +20,24 @@ export interface OwnedPaths {
   paths: string[];
 }
 
+/** In a pattern, `\` makes the next character literal. */
+const matchesName = (pattern: string, name: string): boolean =>
+  matchesSequence(
+    pattern.match(/\\?./gs) ?? [],
+    name,
+    '*',
+    (wanted, character) => wanted === '?' || wanted.at(-1) === character,
+  );
+
+/**
+ * Patterns are as in .gitignore, but have no character ranges, and `docs/*` stops at the folder's own files. The
+ * libraries for .gitignore make regular expressions, which take minutes for a name with a dozen `*`.
+ */
 function matcher(pattern: string): OwnerRule['matches'] {
-  // Unlike .gitignore, CODEOWNERS has no character ranges, and `docs/*` stops at the folder's own files.
-  const rule = ignore({ ignorecase: false, allowRelativePaths: true }).add(pattern.replace(/(?<!\\)[[\]]/g, '\\$&'));
-  return (file) => rule.ignores(file) && !(pattern.endsWith('/*') && rule.ignores(file.replace(/[^/]+$/, '') || '\0'));
+  const isAnchored = pattern.slice(0, -1).includes('/');
+  const below = pattern.endsWith('/*') ? [] : /\/(\*\*)?$/.test(pattern) ? ['*', '**'] : ['**'];
+  const steps = [...(isAnchored ? [] : ['**']), ...pattern.split('/').filter(Boolean), ...below];
+  return (file) => matchesSequence(steps, file.split('/'), '**', matchesName);
 }
 
 /** Lines that GitHub would skip as invalid are skipped. */
