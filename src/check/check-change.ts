@@ -3,22 +3,35 @@ import type { RuleId } from '../core/rules.ts';
 import { planEntries } from '../plan/build.ts';
 import { changelogChange, type Change } from '../plan/change.ts';
 import { diffChange, type Diff } from '../plan/diff/diff.ts';
+import { sharedChanges, touchesOtherFiles } from '../plan/diff/shared.ts';
 import { touchedKeys, touchedRecipes } from '../plan/diff/touched.ts';
 import { entryRows } from '../plan/entry-rows.ts';
+import { assertFewEnoughPoints } from '../plan/limits.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { labelConflicts, policyOf } from '../plan/policy.ts';
+import type { Context } from '../ports/context.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import { checkConfigs } from './check-configs.ts';
-import { checkUnusedRecipes, unreadableFiles } from './rules/files.ts';
+import { checkPatchDates } from './rules/expired-patch.ts';
+import { checkSiteFiles, checkUnusedRecipes, unreadableFiles } from './rules/files.ts';
 import { checkPreset } from './rules/preset.ts';
 import { checkUnreadableUsers } from './rules/recipe-unchecked.ts';
-import { applyRules, type LinkContext } from './rules/rule.ts';
+import { applyRules, type ConfigRules, type LinkContext } from './rules/rule.ts';
+import { checkScriptTexts } from './rules/scripts.ts';
+import { checkLaunchers, checkSharedChanges } from './rules/shared-files.ts';
 import { CHANGELOG_RULES } from './rules/table.ts';
 
 export interface RuleOptions extends LinkContext {
   labels?: string[];
   /** Check every config, not only those that the change touches. */
   all?: boolean;
+  /** A workflow is to run the sweep, so its limits hold. */
+  inWorkflow?: boolean;
+}
+
+/** What the rules need from outside the two revisions. */
+export interface CheckTools extends Pick<Context, 'shell' | 'clock'> {
+  rules: ConfigRules;
 }
 
 export interface CheckResult {
@@ -78,6 +91,7 @@ function checkChangelog(
       diffs,
       policy,
       links: options,
+      inWorkflow: options.inWorkflow ?? false,
       all: options.all ?? false,
       plan,
     }),
@@ -85,20 +99,36 @@ function checkChangelog(
   return { diagnostics, plan };
 }
 
+/** Launchers, scripts and other shared things. `keys` are the checked configs, but a shared file concerns all. */
+function checkFiles(change: Change, keys: string[], all: boolean, { shell }: CheckTools): Diagnostic[] {
+  const { base, head } = change;
+  const mayBeChanged = all || touchesOtherFiles(change);
+  const users = mayBeChanged ? head.masters.keys : keys;
+  return [
+    ...checkLaunchers(users, (key) => all || !base.masters.isSameIn(head.masters, key), change),
+    ...checkSharedChanges(sharedChanges(change), head),
+    ...(mayBeChanged ? checkScriptTexts(users, change, all, shell) : []),
+  ];
+}
+
 /** Runs every rule that needs no network on a change. */
-export function checkChange(change: Change, options: RuleOptions): CheckResult {
+export function checkChange(change: Change, options: RuleOptions, tools: CheckTools): CheckResult {
   const { head } = change;
   const { all = false, labels = [] } = options;
   const recipes = touchedRecipes(change);
   const touched = touchedKeys(change, recipes);
   const keys = all ? head.masters.keys : touched.filter((key) => head.masters.has(key));
-  const configFindings = checkConfigs(keys, change, all);
+  assertFewEnoughPoints(head, keys);
+  const configFindings = checkConfigs(keys, change, all, tools.rules);
   const diff = diffChange(change, touched);
   const { diagnostics: changelogFindings, plan } = checkChangelog(change, diff, configFindings, options);
   const diagnostics = [
     ...(head.missingConfigs() ?? []),
     ...unreadableFiles([...head.masters.faults, ...(head.runners.error ?? [])], change, all),
     ...configFindings,
+    ...checkSiteFiles(change, all),
+    ...checkFiles(change, keys, all, tools),
+    ...checkPatchDates(head, tools.clock.now()),
     ...checkUnusedRecipes(recipes, head),
     ...checkPreset(head),
     ...changelogFindings,

@@ -1,38 +1,44 @@
 import type { Diagnostic } from '../core/diagnostic.ts';
-import { FindingsError, toResult } from '../core/failures.ts';
+import { FindingsError } from '../core/failures.ts';
+import type { Change } from '../plan/change.ts';
 import { openChange, type ChangeOptions } from '../plan/open.ts';
 import type { Context } from '../ports/context.ts';
 import type { Registry } from '../ports/registry.ts';
-import type { Project } from '../project/project.ts';
-import { Runners } from '../project/runners/runners.ts';
 import { checkChange, type CheckResult, type RuleOptions } from './check-change.ts';
+import { asPreexisting } from './check-configs.ts';
 import { finalizeDiagnostics } from './finalize.ts';
-import { checkImagesOnline } from './rules/image-online.ts';
+import { checkImagesOnline, imagesNotLookedUp, newImages } from './rules/image-online.ts';
+import { configRulesOf } from './rules/table.ts';
 
 export type CheckOptions = ChangeOptions & RuleOptions;
 
 export type CheckReport = Omit<CheckResult, 'configs'>;
 
-/** Settings that can't be read leave nothing to check, but are findings too. */
-function tryToCheck(context: Context, options: CheckOptions): CheckResult & { head?: Project } {
-  const { value: change, error } = toResult(FindingsError, () => openChange(context, options));
-  if (error) return { diagnostics: error.diagnostics, diff: { configs: [], faults: [] }, configs: [] };
-  return { ...checkChange(change, options), head: change.head };
+type MoreRules = (checked: CheckResult, change: Change) => Diagnostic[] | Promise<Diagnostic[]>;
+
+/** Runs the rules that need no network, and then `more`. */
+export async function checkOffline(context: Context, options: CheckOptions, more?: MoreRules): Promise<CheckReport> {
+  try {
+    const change = openChange(context, options);
+    const checked = checkChange(change, options, { ...context, rules: await configRulesOf(change.head) });
+    const found = [...checked.diagnostics, ...((await more?.(checked, change)) ?? [])];
+    return { ...checked, diagnostics: finalizeDiagnostics(found, change.head.settings) };
+  } catch (error) {
+    // Settings that can't be used, or too many points, leave nothing to check, but are findings too.
+    if (!(error instanceof FindingsError)) throw error;
+    return { diagnostics: error.diagnostics, diff: { configs: [], faults: [] } };
+  }
 }
 
-function resultOf({ head, ...found }: ReturnType<typeof tryToCheck>, more: Diagnostic[] = []): CheckReport {
-  return head ? { ...found, diagnostics: finalizeDiagnostics([...found.diagnostics, ...more], head.settings) } : found;
-}
-
-export const check = (context: Context, options: CheckOptions): CheckReport => resultOf(tryToCheck(context, options));
-
-/** The same, and asks the registries about the images of the checked configs. */
-export async function checkWithRegistry(
-  context: Context,
-  options: CheckOptions,
-  registry: Registry,
-): Promise<CheckReport> {
-  const checked = tryToCheck(context, options);
-  const runners = checked.head?.runners.value ?? new Runners({ labels: {} });
-  return resultOf(checked, await checkImagesOnline(registry, checked.configs, runners));
-}
+/** Asks the registry, if there is one, about the images of the checked configs. */
+export const check = (context: Context, options: CheckOptions, registry?: Registry): Promise<CheckReport> =>
+  checkOffline(context, options, async ({ configs, plan }, change) => {
+    if (!registry) return imagesNotLookedUp(configs, change);
+    // An image that the change neither brings nor runs may have been deleted long ago.
+    const swept = new Set(plan?.jobs.map(({ config }) => config));
+    const brought = new Set(configs.flatMap((named) => newImages(named, change)).map(({ reference }) => reference));
+    const isOld = ({ config = '', subject = '', severity }: Diagnostic): boolean =>
+      !options.all && severity !== 'notice' && !swept.has(config) && !brought.has(subject);
+    const found = await checkImagesOnline(registry, configs, change.head);
+    return found.map((diagnostic) => (isOld(diagnostic) ? asPreexisting(diagnostic) : diagnostic));
+  });

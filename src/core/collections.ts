@@ -17,7 +17,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 }
 
 /** The map's value for a key, worked out the first time. */
-export function cached<K, V>(known: Map<K, V>, key: K, work: () => V): V {
+export function cached<K, V>(
+  known: Pick<Map<K, V>, 'has' | 'get'> & { set(key: K, value: V): unknown },
+  key: K,
+  work: () => V,
+): V {
   if (!known.has(key)) known.set(key, work());
   return known.get(key) as V;
 }

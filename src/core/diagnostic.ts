@@ -1,4 +1,4 @@
-import { RULES, type RuleId, type Severity } from './rules.ts';
+import { RULES, type BuiltInRule, type RuleId, type Severity } from './rules.ts';
 
 /** The same thing said in English and in Simplified Chinese. */
 export interface Bilingual {
@@ -52,7 +52,7 @@ export interface Diagnostic {
 
 type Details = Partial<Omit<Diagnostic, 'rule' | 'message' | 'place'>>;
 
-export function finding(rule: RuleId, place: Place, message: Bilingual, details: Details = {}): Diagnostic {
+export function finding(rule: BuiltInRule, place: Place, message: Bilingual, details: Details = {}): Diagnostic {
   return { rule, message, place, ...details, severity: details.severity ?? RULES[rule].severity };
 }
 

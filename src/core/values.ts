@@ -44,3 +44,13 @@ export function overlay(base: Value | undefined, over: Value): Value {
 export function definedFields(fields: Record<string, Value | undefined>): ValueMap {
   return Object.fromEntries(Object.entries(fields).filter((field): field is [string, Value] => field[1] !== undefined));
 }
+
+/** The scalars of a value at any depth, each with the keys and indexes that lead to it. */
+export function leavesIn(
+  value: Value | undefined,
+  keys: string[] = [],
+): { keys: string[]; value: string | number | boolean }[] {
+  if (value === undefined || value === null) return [];
+  if (typeof value !== 'object') return [{ keys, value }];
+  return Object.entries(value).flatMap(([key, inner]) => leavesIn(inner, [...keys, key]));
+}

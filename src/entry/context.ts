@@ -1,6 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { localFiles, statOf } from '../adapters/files.ts';
 import { LocalGit } from '../adapters/git/repository.ts';
+import { systemClock } from '../adapters/host/clock.ts';
+import { bash } from '../adapters/host/shell.ts';
 import { UsageError } from '../core/failures.ts';
 import { suggestionTail } from '../core/suggest.ts';
 import type { Context, Log } from '../ports/context.ts';
@@ -18,5 +20,13 @@ export function openContext({ directory = '.', preset: name, fetchEnv }: Context
   if (name !== undefined && !preset)
     throw new UsageError(`there is no preset \`${name}\`${suggestionTail(name, PRESET_NAMES)}`);
   const cwd = realpathSync(directory);
-  return { cwd, preset, log, files: localFiles(cwd), git: new LocalGit(cwd, fetchEnv) };
+  return {
+    cwd,
+    preset,
+    log,
+    shell: bash,
+    clock: systemClock,
+    files: localFiles(cwd),
+    git: new LocalGit(cwd, fetchEnv),
+  };
 }

@@ -1,5 +1,5 @@
 import compare from 'semver/functions/compare.js';
-import type { ImageReference } from '../project/image.ts';
+import { MOVING_WORD, type ImageReference } from '../project/image.ts';
 
 const STAGES = [['dev'], ['a', 'alpha'], ['b', 'beta'], ['rc']];
 const FINAL = STAGES.length;
@@ -9,7 +9,6 @@ const RELEASE = new RegExp(
     `(?:[.-]?(?<stage>${STAGES.flat().join('|')})\\.?(?<step>\\d{1,9}))?(?:\\.post(?<post>\\d{1,9}))?)` +
     '(?<flavour>[-_].*?)??(?:-(?<date>20\\d{6}))?$',
 );
-const MOVING_WORD = /(^|[^a-z])(nightly|latest|dev|main|master|edge|stable|snapshot)([^a-z]|$)/i;
 /** A commit, a time stamp or an unnumbered stage. Builds with such a tag can't be ordered. */
 const ONE_OFF_WORD = /(^|[-_.])(g?[\da-f]{7,}|alpha|beta|rc|pre|post\d*)([-_.]|$)/i;
 

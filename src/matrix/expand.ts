@@ -17,7 +17,7 @@ import type { AgenticRow, Row } from './row.schema.ts';
 import { isAgentic, isMultiNode, sequenceName, type SourcedRow } from './row.ts';
 
 const CONTEXT_MARGIN = 256;
-const MOST_ROWS = 100_000;
+export const MOST_ROWS = 100_000;
 const SPARSE_FIELDS = FIELDS.filter(({ sparse }) => sparse).map(({ name }) => name);
 
 export interface RowFilter extends ConcurrencyFilter {
@@ -63,7 +63,7 @@ function sharedFields(
   const { config } = named;
   const { entry } = located;
   const shared: Record<string, unknown> = Object.assign(
-    without(config, 'scenarios', 'multinode', 'disagg', 'requires', 'srt-recipe-dir'),
+    without(config, 'scenarios', 'multinode', 'disagg', 'requires', 'srt-recipe-dir', 'files', 'patches'),
     without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes'),
     isSingleNode(entry) ? {} : rowRoles(entry),
   );

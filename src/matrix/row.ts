@@ -3,6 +3,7 @@ import { without } from '../core/collections.ts';
 import { canonical } from '../core/digest.ts';
 import type { LocatedEntry } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
+import type { Scope } from '../project/settings/environment.ts';
 
 /** A row with the config and the entry that it came from. */
 export interface SourcedRow {
@@ -51,3 +52,9 @@ export const highestConcurrency = (row: Row): number => Math.max(...concurrencie
 /** The concurrencies that a job measures, or evaluates at. */
 export const measuredConcurrencies = (row: Row): number[] =>
   row['eval-conc'] === undefined ? concurrenciesOf(row) : [row['eval-conc']];
+
+/** What a row's job does, as the settings name it. */
+export const workOf = (row: Row): 'fixed' | 'agentic' | 'eval' =>
+  row['eval-only'] ? 'eval' : isAgentic(row) ? 'agentic' : 'fixed';
+
+export const scopeOf = (row: Row): Scope => (isMultiNode(row) ? 'multi-node' : 'single-node');

@@ -18,8 +18,10 @@ import {
 import type { Project } from '../project/project.ts';
 import { valueOf } from '../yaml/scalars.ts';
 import type { Change } from './change.ts';
-import { pointsOf, type Point } from './diff/points.ts';
+import { pointsOf, sourceOf, type Point } from './diff/points.ts';
 import { keysOf, scenariosOf } from './entry-rows.ts';
+import { pointDigest } from './inputs/compare.ts';
+import { inputsOf } from './inputs/project.ts';
 import type { Policy } from './plan.schema.ts';
 
 /** Rows whose points a viewer draws as one curve. */
@@ -98,9 +100,9 @@ function* scopeViolations(named: Map<string, Set<string>>, change: Change): Gene
 }
 
 /** A point without its recipe's list of concurrencies, which has to grow when a point is added. */
-function measurementOf({ conc, sourced, recipe }: Point): string {
+function measurementOf({ conc, sourced, recipe }: Point, project: Project): string {
   const content = recipe && mergeOver(recipe.content, { benchmark: { concurrencies: null } });
-  return canonical([conc, topologyOf(sourced.row), content ?? null]);
+  return `${conc} ${pointDigest(sourceOf(sourced, { digest: canonical(content ?? null) }), inputsOf(project))}`;
 }
 
 function* pointViolations(
@@ -109,8 +111,8 @@ function* pointViolations(
   added: SourcedRow[],
   change: Change,
 ): Generator<Bilingual> {
-  const present = new Set(pointsOf(after, change.head).map(measurementOf));
-  const lost = pointsOf(before, change.base).filter((point) => !present.has(measurementOf(point)));
+  const present = new Set(pointsOf(after, change.head).map((point) => measurementOf(point, change.head)));
+  const lost = pointsOf(before, change.base).filter((point) => !present.has(measurementOf(point, change.base)));
   for (const [key, points] of groupBy(lost, ({ sourced }) => sourced.config.key)) {
     const at = [...new Set(points.map(({ conc }) => conc))].join(', ');
     yield {

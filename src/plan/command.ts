@@ -30,9 +30,16 @@ export function planSelection(context: Context, options: MatrixOptions & PolicyO
   return planRows(rows, project, policy, options.head === undefined ? null : context.git.commitOf(options.head));
 }
 
-/** Refuses a plan that is too large for one workflow run, and warns of jobs that would queue for too long. */
-export function assertWithinLimits({ log }: Pick<Context, 'log'>, planned: Plan): void {
+/** Warns of what a workflow could not run, or would queue for too long. `sweepgate run` has no such limits. */
+export function warnOfWorkflowLimits({ log }: Pick<Context, 'log'>, planned: Plan): void {
+  const tooLarge = whyTooLarge(planned);
+  if (tooLarge) log.warning(`\`sweepgate run\` can run this plan, but a workflow can't: ${tooLarge.en}`);
+  for (const warning of queueWarnings(planned)) log.warning(warning.en);
+}
+
+/** For a plan that a workflow is about to run. */
+export function assertWithinLimits(context: Pick<Context, 'log'>, planned: Plan): void {
   const refusal = whyTooLarge(planned);
   if (refusal) throw new InputError(refusal.en);
-  for (const warning of queueWarnings(planned)) log.warning(warning.en);
+  warnOfWorkflowLimits(context, planned);
 }

@@ -99,6 +99,8 @@ function jobOf(sourced: SourcedRow, project: Project): Job {
     heldGpus: held > gpus ? held : undefined,
     timeLimitMinutes: timeLimit ?? project.settings.jobs['time-limit-minutes'],
     recipe: recipe && plannedRecipe(recipe),
+    files: config.config.files,
+    patches: config.config.patches,
     assumed,
   };
 }

@@ -1,6 +1,11 @@
 import { groupBy } from '../core/collections.ts';
-import type { Bilingual } from '../core/diagnostic.ts';
+import { finding, type Bilingual } from '../core/diagnostic.ts';
+import { FindingsError } from '../core/failures.ts';
 import { pluralize, formatNumber } from '../core/wording.ts';
+import { concurrencies } from '../matrix/concurrency.ts';
+import { MOST_ROWS } from '../matrix/expand.ts';
+import { entriesOf } from '../project/configs/entries.ts';
+import type { Project } from '../project/project.ts';
 import { Runners } from '../project/runners/runners.ts';
 import { amountOf } from './cost.ts';
 import type { Job, Plan } from './plan.schema.ts';
@@ -56,4 +61,19 @@ export function queueWarnings({ jobs, runners, settings }: Plan): Bilingual[] {
       zh: `\`${label}\` 只有 ${count} 个运行器，${formatNumber(group.length)} 个任务中的最后一个至少要等待 ${formatNumber(wait)} 小时，而 GitHub 会丢弃排队满 ${LONGEST_QUEUE_HOURS} 小时的任务；请拆分扫描，或在结束后重新运行失败的任务`,
     };
   });
+}
+
+/** Refuses these configs before they are expanded, if they have more points than a matrix may have rows. */
+export function assertFewEnoughPoints({ masters }: Project, keys: readonly string[]): void {
+  let count = 0;
+  for (const key of keys) {
+    const named = masters.has(key) ? masters.config(key).value : undefined;
+    count += named ? entriesOf(key, named.config).flatMap((located) => concurrencies(located)).length : 0;
+    if (!named || count <= MOST_ROWS) continue;
+    const message = {
+      en: `with \`${key}\`, the configs to look at have more points than the limit of ${formatNumber(MOST_ROWS)}; change fewer at a time`,
+      zh: `算上 \`${key}\`，需要检查的配置的测点数已超过 ${formatNumber(MOST_ROWS)} 个的上限；请分批修改`,
+    };
+    throw new FindingsError([finding('plan/size', named.document.place([key]), message, { severity: 'error' })]);
+  }
 }

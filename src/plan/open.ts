@@ -55,6 +55,7 @@ export function openProject(
   const resolve = (typed: string): string => typedFile(context, tree, settings, typed);
   return new Project(tree, settings, {
     ...reading,
+    settingsTree: options.settingsFrom === undefined ? undefined : treeOf(context, options.settingsFrom),
     masterFiles: options.configFiles && [...new Set(options.configFiles.map(resolve))],
     runnersFile: options.runnerConfig === undefined ? undefined : resolve(options.runnerConfig),
   });

@@ -2,6 +2,7 @@ import Type, { type Static } from 'typebox';
 import { ChangelogEntry } from '../changelog/entry.schema.ts';
 import { Count, defineValidator, Name, Size, tolerant } from '../core/schema/define.ts';
 import { Row } from '../matrix/row.schema.ts';
+import { ownFileFields } from '../project/configs/master.schema.ts';
 import { RunnersFile } from '../project/runners/runners.schema.ts';
 import { Settings } from '../project/settings/settings.schema.ts';
 import { PLAN_VERSION } from './version.ts';
@@ -35,6 +36,7 @@ const Job = Type.Object({
       digest: Type.With(Name, { description: 'Of its parsed content, before the row is filled in' }),
     }),
   ),
+  ...ownFileFields,
   assumed: Type.Array(Type.Enum(['nodes', 'time-limit']), { description: 'Figures that no file states' }),
 });
 export type Job = Static<typeof Job>;

@@ -1,6 +1,8 @@
 import type { PresetName } from '../project/presets/table.ts';
+import type { Clock } from './clock.ts';
 import type { Files } from './files.ts';
 import type { Git } from './git.ts';
+import type { Shell } from './shell.ts';
 
 /** Progress and notes, apart from a command's data. Lines may contain anyone's text, so implementations sanitize them. */
 export interface Log {
@@ -18,4 +20,6 @@ export interface Context {
   git: Git;
   files: Files;
   log: Log;
+  shell: Shell;
+  clock: Clock;
 }

@@ -1,5 +1,6 @@
 import type { Bilingual } from '../core/diagnostic.ts';
 import type { Result } from '../core/failures.ts';
+import type { Recipe } from './recipes/recipe.ts';
 
 export const DOCKER_HUB = 'docker.io';
 const HUB_SPELLINGS = [DOCKER_HUB, 'index.docker.io', 'registry-1.docker.io'];
@@ -83,3 +84,17 @@ export const RECIPE_IMAGE_FIELDS = [
 export const isImageReference = (value: string): boolean => !isImageAlias(value) && !/^[/~.$]|\.sqsh$/.test(value);
 
 export const isImageVariable = (name: string): boolean => name.endsWith('_IMAGE');
+
+/** The containers that a recipe names: of its workers, its frontend, its client and its services. */
+export const containersIn = ({ leaves }: Recipe): { keys: string[]; name: string }[] =>
+  leaves.flatMap(({ keys, value }) =>
+    typeof value === 'string' && /^(\w+_)?container(_image)?$/.test(keys.at(-1) ?? '') ? { keys, name: value } : [],
+  );
+
+export const MOVING_WORD = /(^|[^a-z])(nightly|latest|dev|main|master|edge|stable|snapshot)([^a-z]|$)/i;
+/** A date, a commit, a build's number or a version makes a tag such as `nightly-20260805` name one build. */
+const NAMES_A_BUILD = /\d{4}|(^|[-_.])g?[\da-f]{7,}([-_.]|$)|^v?\d+\.\d+/i;
+
+/** Whether the same reference will soon name another image. */
+export const hasMovingTag = ({ tag = 'latest', digest }: ImageReference): boolean =>
+  digest === undefined && MOVING_WORD.test(tag) && !NAMES_A_BUILD.test(tag.replace(/(ubuntu|cu|rocm)\d+/gi, ''));

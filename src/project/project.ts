@@ -16,6 +16,8 @@ export interface ProjectOptions {
   /** Paths from the repository root, in place of those in the settings. */
   masterFiles?: string[];
   runnersFile?: string;
+  /** Where the settings were read, if not in this revision. */
+  settingsTree?: Tree;
   /** The revision that this one is compared with. What both have is parsed only when it is needed. */
   other?: Tree;
   /** Parse everything at once even with `other`, to find every fault. */
@@ -55,6 +57,11 @@ export class Project {
     this.recipes = new Recipes(tree, this.root, settings.recipes, options.skimRecipes);
     for (const each of [tree, options.other])
       each?.prefetch([...this.masterFiles, this.runnersFile, this.changelogFile]);
+  }
+
+  /** Files that the settings name are as trusted as the settings, and so come from the same revision. */
+  get settingsTree(): Tree {
+    return this.options.settingsTree ?? this.tree;
   }
 
   get masters(): Masters {

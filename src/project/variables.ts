@@ -9,3 +9,5 @@ export const isReservedVariable = (name: string): boolean => RESERVED.test(name)
 
 /** Linux refuses to start a program with a NAME=value of 128 KiB or more. */
 export const isTooLong = (name: string, value: string): boolean => Buffer.byteLength(`${name}=${value}`) >= 2 ** 17;
+
+export const isVariableName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);

@@ -35,6 +35,11 @@ export const Outcome = Type.Object(
     runner: Type.Optional(Type.String()),
     slurmJobId: Type.Optional(Type.String()),
     seconds: Type.Optional(Type.Number()),
+    pointDigest: Type.Optional(
+      Type.String({
+        description: 'Of the row, recipe, files and environment that it ran with. If absent, it is current',
+      }),
+    ),
     files: Type.Array(Type.String(), { description: "The result files, by name in the job's folder" }),
     artifacts: Type.Optional(
       Type.Array(Type.String(), {

@@ -1,7 +1,8 @@
 import { finding, wholeFile, type Bilingual, type Diagnostic, type Place } from '../core/diagnostic.ts';
 import { codePointName, formatNumber } from '../core/wording.ts';
-import type { ComposeError } from './compose.ts';
+import { compose, type ComposeError } from './compose.ts';
 import { YAML_LIMITS } from './limits.ts';
+import { describePunctuation, WIDE_PUNCTUATION, withAsciiPunctuation } from './punctuation.ts';
 import type { SourceText } from './source.ts';
 
 const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})( |\r?$)/m;
@@ -73,6 +74,34 @@ export function hiddenFault(source: SourceText): Diagnostic | undefined {
   return finding('yaml/syntax', source.place(at, at + 1), message, { hint });
 }
 
+/** A parser notices a missing colon, quote or bracket only some lines later. */
+const LINES_ABOVE = 3;
+
+/** A line with full-width punctuation is the cause if the parser gets further once that is ASCII. */
+function punctuationFault(source: SourceText, offset: number): Diagnostic | undefined {
+  const { text } = source;
+  let start = source.lineStart(offset);
+  for (let looked = 0; looked <= LINES_ABOVE; start = source.lineStart(start - 1)) {
+    const line = text.slice(start, source.lineEnd(start));
+    const isBlank = /^\s*(#|$)/.test(line);
+    const at = isBlank ? -1 : line.search(WIDE_PUNCTUATION);
+    if (at >= 0) {
+      const mended = withAsciiPunctuation(line);
+      const { error } = compose(text.slice(0, start) + mended + text.slice(start + line.length));
+      if (!error || error.offset - (mended.length - line.length) > source.lineEnd(offset)) {
+        const { name, hint } = describePunctuation(line.charAt(at));
+        const message = {
+          en: `${name.en} is not YAML's punctuation, so the file can't be read`,
+          zh: `YAML 不把${name.zh}当作标点，因此文件无法读取`,
+        };
+        return finding('yaml/syntax', source.place(start + at, start + at + 1), message, { hint });
+      }
+    }
+    looked += start === 0 ? Infinity : Number(!isBlank);
+  }
+  return undefined;
+}
+
 export function parseFault(source: SourceText, error: ComposeError): Diagnostic {
   const offset = Math.min(error.offset, source.text.trimEnd().length);
   const place = source.place(offset);
@@ -84,6 +113,8 @@ export function parseFault(source: SourceText, error: ComposeError): Diagnostic 
     if (at && (at.line === 1 || Math.abs(at.line - place.line) <= 1))
       return finding('yaml/syntax', at, message, { hint });
   }
+  const punctuation = punctuationFault(source, offset);
+  if (punctuation) return punctuation;
   const containsColon = /^\s*(- +)?([\w-]+: +)[^'"{[\s].*: /.test(place.source);
   const hint = containsColon
     ? { en: 'quote text that contains `: `', zh: '含有 `: ` 的文本需要加引号' }

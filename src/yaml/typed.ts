@@ -1,6 +1,6 @@
 import { finding, type Diagnostic } from '../core/diagnostic.ts';
 import type { Result } from '../core/failures.ts';
-import type { RuleId } from '../core/rules.ts';
+import type { BuiltInRule } from '../core/rules.ts';
 import { describeErrors } from '../core/schema/faults.ts';
 import { childSchema, type JsonSchema, type Validator } from '../core/schema/validator.ts';
 import { setKey, type Value, type ValueMap } from '../core/values.ts';
@@ -70,7 +70,7 @@ export function readAs<T>(
   document: Document,
   at: Path,
   validator: Validator<T>,
-  rule: RuleId,
+  rule: BuiltInRule,
   complete?: (value: Value) => Value,
 ): Result<T> {
   const { value: node, error } = document.parse(at);

@@ -1,6 +1,9 @@
 // What the commands decide, for files in memory. Unit tests reach whole features through here, without git or a process.
+import { systemClock } from '../../src/adapters/host/clock.ts';
+import { bash } from '../../src/adapters/host/shell.ts';
 import { checkChange } from '../../src/check/check-change.ts';
 import { finalizeDiagnostics } from '../../src/check/finalize.ts';
+import { configRulesOf } from '../../src/check/rules/table.ts';
 import { orThrow } from '../../src/core/failures.ts';
 import { selectRows } from '../../src/matrix/select.ts';
 import { planChange, planRows } from '../../src/plan/build.ts';
@@ -14,6 +17,8 @@ function projectOf(files) {
   return new Project(tree, orThrow(readSettings(tree)));
 }
 
+const TOOLS = { shell: bash, clock: systemClock, rules: await configRulesOf(projectOf({})) };
+
 /** The rows of `matrix full-sweep` on exactly these files. */
 export const rowsOfFiles = (files, selection = {}) =>
   selectRows(projectOf(files), selection).rows.map(({ row }) => row);
@@ -22,7 +27,7 @@ export const rowsOfFiles = (files, selection = {}) =>
 export function findingsOfFiles(files) {
   const project = projectOf(files);
   const change = { base: project, head: project, baseCommit: 'a'.repeat(40), headCommit: null };
-  return finalizeDiagnostics(checkChange(change, { all: true }).diagnostics, project.settings);
+  return finalizeDiagnostics(checkChange(change, { all: true }, TOOLS).diagnostics, project.settings);
 }
 
 /** The rows of `matrix full-sweep` on the small project with these files replaced. */
@@ -50,6 +55,6 @@ export function planOfChange(revisions, labels = []) {
 /** What `check` finds, each as `severity rule`. */
 export function findingsOfChange(revisions) {
   const change = changeOf(revisions);
-  const diagnostics = finalizeDiagnostics(checkChange(change, {}).diagnostics, change.head.settings);
+  const diagnostics = finalizeDiagnostics(checkChange(change, {}, TOOLS).diagnostics, change.head.settings);
   return diagnostics.map(({ severity, rule }) => `${severity} ${rule}`);
 }

@@ -73,7 +73,8 @@ clusters:
     arch: x86_64
     provides: { hugepages-gib: 64 }
 `,
-  [RECIPE]: `model:
+  [RECIPE]: `name: disagg
+model:
   container: acme/engine:v2
 dynamo:
   version: 1.2.0

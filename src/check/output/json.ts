@@ -36,7 +36,10 @@ const sarifText = (text: string): string => text.replace(/[{}]/g, '$&$&').replac
 
 /** SARIF 2.1.0, as code scanning takes it. */
 export function findingsSarif(diagnostics: Diagnostic[], version: string): object {
-  const rules = Object.entries(RULES).map(([id, { summary, severity }]) => ({
+  const ofSite = diagnostics
+    .filter(({ rule }) => !(rule in RULES))
+    .map(({ rule, severity, message }) => [rule, { severity, summary: message.en }] as const);
+  const rules = [...new Map([...Object.entries(RULES), ...ofSite])].map(([id, { summary, severity }]) => ({
     id,
     shortDescription: { text: summary },
     defaultConfiguration: { level: level(severity) },

@@ -5,6 +5,7 @@ import { inBothLanguages, joinTexts, pluralize } from '../../core/wording.ts';
 import { costBasis, costSummary, costTables } from '../../plan/cost-text.ts';
 import type { ConfigDiff } from '../../plan/diff/diff.ts';
 import { diffPhrase } from '../../plan/diff/text.ts';
+import { PATCHED, patchLines } from '../../plan/patched.ts';
 import type { CheckReport } from '../command.ts';
 
 const SEVERITY = {
@@ -58,6 +59,7 @@ const diffItem = (diff: ConfigDiff, language: Language): string =>
 export function checkMarkdown(report: CheckReport, most = Infinity): Bilingual & { tables: string } {
   const { diagnostics, diff, plan } = report;
   const costed = plan && plan.jobs.length > 0 ? plan : undefined;
+  const patches = plan ? patchLines(plan) : [];
   const inLanguage = (language: Language): string => {
     const words = WORDS[language];
     const list = <T>(items: T[], write: (item: T, language: Language) => string): string => {
@@ -70,6 +72,8 @@ export function checkMarkdown(report: CheckReport, most = Infinity): Bilingual &
       list(diagnostics, findingItem),
       diff.configs.length > 0 && `**${words.changes}**`,
       list(diff.configs, diffItem),
+      patches.length > 0 && `**${PATCHED[language]}**`,
+      list(patches, (line) => markdownMessage(line[language])),
       costed && `**${words.cost}**${words.colon}${costSummary(costed.cost)[language]} ${costBasis(costed, language)}`,
     );
   };

@@ -1,5 +1,6 @@
 import { finding, wholeFile, type Diagnostic, type Place } from '../../core/diagnostic.ts';
 import { formatNumber } from '../../core/wording.ts';
+import { whyTooLarge } from '../../plan/limits.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { ChangelogSubject } from './rule.ts';
 
@@ -25,3 +26,10 @@ export function checkBudget(
 
 export const checkSweepBudget = ({ plan, changelog }: ChangelogSubject): Diagnostic[] =>
   plan ? checkBudget(plan, changelog.head?.place([changelog.added[0] ?? 0, 'config-keys'])) : [];
+
+/** `sweepgate run` has no such limit, so it is an error only where a workflow is to run the sweep. */
+export function checkSweepSize({ plan, changelog, inWorkflow }: ChangelogSubject): Diagnostic[] {
+  const message = plan && whyTooLarge(plan);
+  const place = changelog.head?.place([changelog.added[0] ?? 0, 'config-keys']);
+  return message && place ? [finding('plan/size', place, message, { severity: inWorkflow ? 'error' : 'warning' })] : [];
+}

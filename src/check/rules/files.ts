@@ -3,9 +3,12 @@ import { downgraded, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Change } from '../../plan/change.ts';
 import type { Project } from '../../project/project.ts';
 import { BINDING_MARKERS } from '../../project/recipes/recipes.ts';
+import { findSettingsFile } from '../../project/settings/read.ts';
 import { Document } from '../../yaml/document.ts';
 import { asPreexisting } from '../check-configs.ts';
-import { applyRules } from './rule.ts';
+import { checkPunctuation } from './punctuation.ts';
+import { applyRules, type Rule } from './rule.ts';
+import { checkClusterKeys } from './runner-keys.ts';
 import { RECIPE_FILE_RULES } from './table.ts';
 
 const isUntouched = (file: string, { base, head }: Change): boolean => base.tree.stamp(file) === head.tree.stamp(file);
@@ -36,4 +39,20 @@ export function checkUnusedRecipes(touched: string[], head: Project): Diagnostic
       return document ? applyRules(RECIPE_FILE_RULES, document) : faults;
     })
     .map((diagnostic) => downgraded(diagnostic, { en: 'no config names this recipe', zh: '没有配置引用此配方' }));
+}
+
+/** The runners file and the settings, if the change touches them. What the base already had is marked so. */
+export function checkSiteFiles(change: Change, all: boolean): Diagnostic[] {
+  const [found = [], old = []] = [change.head, change.base].map((project) => {
+    const rulesByFile: [string | undefined, Rule<Document>[]][] = [
+      [project.runners.value && project.runnersFile, [checkClusterKeys, checkPunctuation]],
+      [findSettingsFile(project.tree), [checkPunctuation]],
+    ];
+    return rulesByFile.flatMap(([file, rules]) => {
+      const document = file !== undefined && (all || !isUntouched(file, change)) && project.document(file)?.value;
+      return document ? applyRules(rules, document) : [];
+    });
+  });
+  const had = new Set(all ? [] : old.map(({ subject }) => subject));
+  return found.map((diagnostic) => (had.has(diagnostic.subject) ? asPreexisting(diagnostic) : diagnostic));
 }

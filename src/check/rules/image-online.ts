@@ -1,11 +1,14 @@
 import { groupBy } from '../../core/collections.ts';
 import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
-import type { RuleId, Severity } from '../../core/rules.ts';
+import type { BuiltInRule, Severity } from '../../core/rules.ts';
 import { didYouMean } from '../../core/suggest.ts';
+import type { Change } from '../../plan/change.ts';
 import type { Registry } from '../../ports/registry.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
-import { parseImage, type ImageReference } from '../../project/image.ts';
+import { normalImage, parseImage, type ImageReference } from '../../project/image.ts';
+import type { Project } from '../../project/project.ts';
 import { clusterLabel, type Runners } from '../../project/runners/runners.ts';
+import { imagesOfConfig, type NamedImage } from '../images.ts';
 
 const OCI_ARCHITECTURES = { x86_64: 'amd64', aarch64: 'arm64' };
 
@@ -13,13 +16,13 @@ type Platform = { id: string; arch: keyof typeof OCI_ARCHITECTURES };
 
 /** A finding about an image that does not have its place yet. */
 interface ImageFault {
-  rule: RuleId;
+  rule: BuiltInRule;
   message: Bilingual;
   hint: Bilingual;
   severity?: Severity;
 }
 
-function unchecked(rule: RuleId, subject: Bilingual, reason: Bilingual): ImageFault {
+function unchecked(rule: BuiltInRule, subject: Bilingual, reason: Bilingual): ImageFault {
   return {
     rule,
     severity: 'notice',
@@ -64,9 +67,9 @@ async function lostTag(registry: Registry, image: ImageReference): Promise<Image
 }
 
 /** The clusters behind a label that state their architecture. */
-function platformsOf(label: string, runners: Runners): Platform[] {
-  return runners.clustersOf(label).flatMap((id) => {
-    const { arch } = runners.facts(clusterLabel(id));
+function platformsOf(label: string, runners: Runners | undefined): Platform[] {
+  return (runners?.clustersOf(label) ?? []).flatMap((id) => {
+    const arch = runners?.facts(clusterLabel(id)).arch;
     return arch ? [{ id, arch }] : [];
   });
 }
@@ -115,13 +118,41 @@ async function imageFaults(registry: Registry, reference: string, needs: Platfor
 export async function checkImagesOnline(
   registry: Registry,
   configs: NamedConfig[],
-  runners: Runners,
+  project: Project,
 ): Promise<Diagnostic[]> {
-  const findings = configs.map(async ({ key, config, document }) => {
-    const faults = await imageFaults(registry, config.image, platformsOf(config.runner, runners));
-    return faults.map(({ rule, message, ...details }) =>
-      finding(rule, document.place([key, 'image']), message, { ...details, config: key }),
-    );
-  });
+  const findings = configs.flatMap((named) =>
+    imagesOfConfig(named, project).map(async ({ reference, place }) => {
+      const faults = await imageFaults(registry, reference, platformsOf(named.config.runner, project.runners.value));
+      return faults.map(({ rule, message, ...details }) =>
+        finding(rule, place, message, { ...details, config: named.key, subject: reference }),
+      );
+    }),
+  );
   return (await Promise.all(findings)).flat();
+}
+
+/** The images of a config that the base's config of the same key lacks. */
+export function newImages(named: NamedConfig, { base, head }: Change): NamedImage[] {
+  const before = base.masters.has(named.key) ? base.masters.config(named.key).value : undefined;
+  if (before) base.recipes.prefetch(base.referencesOf(named.key));
+  const old = new Set((before ? imagesOfConfig(before, base) : []).map(({ reference }) => normalImage(reference)));
+  return imagesOfConfig(named, head).filter(({ reference }) => !old.has(normalImage(reference)));
+}
+
+/** Without the registry, says which images nobody has looked for yet. One that the base uses anywhere is not new. */
+export function imagesNotLookedUp(configs: NamedConfig[], change: Change): Diagnostic[] {
+  const { masters } = change.base;
+  const isNew = ({ reference }: NamedImage): boolean =>
+    !parseImage(reference).error &&
+    !masters.keysMentioning(reference).some((key) => masters.fieldText(key, 'image') === reference);
+  const images = configs.flatMap((named) => newImages(named, change).map((image) => ({ ...image, config: named.key })));
+  const firstUses = [...groupBy(images, ({ reference }) => reference).values()].map(([first]) => first);
+  return firstUses.filter(isNew).map(({ reference, place, config }) => {
+    const message = {
+      en: `the new image \`${reference}\` was not looked up in its registry`,
+      zh: `未向镜像仓库查询新镜像 \`${reference}\` 是否存在`,
+    };
+    const hint = { en: '`--online` looks it up', zh: '加上 `--online` 即可查询' };
+    return finding('image/unavailable', place, message, { severity: 'notice', config, hint });
+  });
 }

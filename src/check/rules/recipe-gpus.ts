@@ -3,7 +3,12 @@ import { isSingleNode, roleGpus, statesGpus, writtenRoles } from '../../project/
 import { resourcesOf } from '../../project/recipes/resources.ts';
 import type { RecipeSubject } from './rule.ts';
 
-export function* checkRecipeGpus({ document, located, recipe, forEvals }: RecipeSubject): Generator<Diagnostic> {
+export function* checkRecipeGpus({
+  document,
+  located,
+  recipe,
+  used: { forEvals },
+}: RecipeSubject): Generator<Diagnostic> {
   // A single-node variant is matched by its GPUs, and a fragment may have them filled in.
   if (isSingleNode(located.entry) || (recipe.isFragment && statesGpus(located))) return;
   const roles = writtenRoles(located.entry);
@@ -33,9 +38,17 @@ export function* checkRecipeGpus({ document, located, recipe, forEvals }: Recipe
     return;
   }
   const factor = Number((Math.max(used, counted) / Math.min(used, counted)).toFixed(2));
+  // A fixed-sequence result is divided by the GPUs in its file's name, and an agentic one by the entry's.
+  const effect =
+    located.scenario === 'fixed-seq-len'
+      ? { en: 'results would be published under a topology that did not run', zh: '发布的结果会标成并未实际运行的拓扑' }
+      : {
+          en: `per-GPU figures would be ${factor}× too ${used > counted ? 'high' : 'low'}`,
+          zh: `每 GPU 指标会${used > counted ? `虚高为实际的 ${factor} 倍` : `只有实际的 1/${factor}`}`,
+        };
   const message = {
-    en: `this entry counts ${counted} GPUs, but its recipe uses ${used}; per-GPU figures would be ${factor}× too ${used > counted ? 'high' : 'low'}`,
-    zh: `此条目按 ${counted} 张 GPU 计算，而其配方使用 ${used} 张；每 GPU 指标会${used > counted ? `虚高为实际的 ${factor} 倍` : `只有实际的 1/${factor}`}`,
+    en: `this entry counts ${counted} GPUs, but its recipe uses ${used}; ${effect.en}`,
+    zh: `此条目按 ${counted} 张 GPU 计算，而其配方使用 ${used} 张；${effect.zh}`,
   };
   const hint = {
     en: 'an entry counts `num-worker` × `tp` × `pp` × `pcp-size` for each role, and `tp` includes data parallelism',

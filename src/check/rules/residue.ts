@@ -2,6 +2,7 @@ import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.
 import { entriesOf, entrySettings } from '../../project/configs/entries.ts';
 import type { Document } from '../../yaml/document.ts';
 import { scalarsIn, type Path, type ScalarNode } from '../../yaml/nodes.ts';
+import type { SourceText } from '../../yaml/source.ts';
 import type { ConfigSubject } from './rule.ts';
 
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)';
@@ -22,7 +23,7 @@ const RESIDUES: { pattern: RegExp; what: Bilingual }[] = [
 
 const mayContainResidue = (text: string): boolean => /\/home\/|\/Users\/|\b(10|192|172)\.\d+\.\d+\.\d/.test(text);
 
-function residueIn({ text, start, end }: ScalarNode, document: Document): Diagnostic[] {
+function residueIn({ text, start, end }: Pick<ScalarNode, 'text' | 'start' | 'end'>, source: SourceText): Diagnostic[] {
   return RESIDUES.flatMap(({ pattern, what }) => {
     const [found] = pattern.exec(text) ?? [];
     if (found === undefined) return [];
@@ -34,7 +35,7 @@ function residueIn({ text, start, end }: ScalarNode, document: Document): Diagno
       en: "take it from the cluster's settings or from a variable",
       zh: '请改为从集群设置或环境变量中获取',
     };
-    return [finding('recipe/residue', document.source.place(start, end), message, { hint })];
+    return [finding('recipe/residue', source.place(start, end), message, { hint })];
   });
 }
 
@@ -42,10 +43,20 @@ function residueIn({ text, start, end }: ScalarNode, document: Document): Diagno
 export function checkResidue(document: Document, at: Path = [], text = document.source.text): Diagnostic[] {
   const node = mayContainResidue(text) ? document.located(at) : undefined;
   if (!node) return [];
-  return scalarsIn(node).flatMap((scalar) => residueIn(scalar, document));
+  return scalarsIn(node).flatMap((scalar) => residueIn(scalar, document.source));
 }
 
 export const checkSettingResidue = ({ key, config, document }: ConfigSubject): Diagnostic[] =>
   entriesOf(key, config)
     .flatMap(entrySettings)
     .flatMap(({ path, value }) => checkResidue(document, path, value));
+
+/** Looks at the lines that the `old` text lacks, without their comments. */
+export function residueInScript(source: SourceText, old: string): Diagnostic[] {
+  const had = new Set(old.split('\n').map((line) => line.trim()));
+  return Array.from(source.text.matchAll(/\S.*/g))
+    .filter(([line]) => mayContainResidue(line) && !had.has(line.trim()))
+    .flatMap(({ 0: line, index: start }) =>
+      residueIn({ text: line.replace(/(^|\s)#.*/, ''), start, end: start + line.length }, source),
+    );
+}

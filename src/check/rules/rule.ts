@@ -1,13 +1,16 @@
 import type { ChangelogChange } from '../../changelog/change.ts';
 import type { LinkRepository } from '../../changelog/links.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
+import type { Row } from '../../matrix/row.schema.ts';
 import type { Change } from '../../plan/change.ts';
 import type { ConfigDiff } from '../../plan/diff/diff.ts';
 import type { Plan, Policy } from '../../plan/plan.schema.ts';
 import type { LocatedEntry } from '../../project/configs/entries.ts';
 import type { Config } from '../../project/configs/master.schema.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
+import { launcherOf, runnerGroups } from '../../project/launchers.ts';
 import type { Project } from '../../project/project.ts';
+import type { EntryRecipe } from '../../project/recipes/bindings/binding.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
 
 /** Gives the findings about one subject. */
@@ -30,10 +33,25 @@ export interface ExpandedSubject extends ConfigSubject {
 
 /** An entry of a config, and a recipe that it names. */
 export interface RecipeSubject extends NamedConfig {
+  project: Project;
   located: LocatedEntry;
+  used: EntryRecipe;
   recipe: Recipe;
-  /** Only eval jobs run it. */
-  forEvals: boolean;
+  /** A row that runs it, if the entry has rows. */
+  row: Row | undefined;
+}
+
+/** The rules that are applied to each config. */
+export interface ConfigRules {
+  config: Rule<ExpandedSubject>[];
+  recipe: Rule<RecipeSubject>[];
+}
+
+/** The clusters on which our own driver gives a config's recipes to srtctl. Undefined stands for runners in no cluster. */
+export function clustersRunningRecipes({ config, project }: RecipeSubject): (string | undefined)[] {
+  const groups = project.runners.value ? runnerGroups(project.runners.value, config.runner) : [];
+  const clusters = new Set(groups.map(({ cluster }) => cluster));
+  return [...clusters].filter((id) => launcherOf(project.settings, id, config.framework).runs === 'recipe');
 }
 
 /** A change whose changelog can be read. */
@@ -44,6 +62,8 @@ export interface ChangelogSubject {
   diffs: ConfigDiff[];
   policy: Policy;
   links: LinkContext;
+  /** A workflow is to run the sweep. */
+  inWorkflow: boolean;
   /** Old entries are judged too. */
   all: boolean;
   /** Absent where the jobs can't be worked out. */

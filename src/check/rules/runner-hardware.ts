@@ -11,12 +11,9 @@ export function* checkHardware(subject: ExpandedSubject): Generator<Diagnostic> 
   // Expansion also finds unusable recipes, which their own rules report.
   yield* subject.expansionFaults.filter(({ rule }) => rule === 'runner/hardware' || rule === 'config/schema');
 
-  const own = runners.facts(config.runner)['gpus-per-node'];
-  const reached = runners.clusterFacts(config.runner).flatMap((facts) => facts['gpus-per-node'] ?? []);
-  // The job may run on any cluster that the label reaches. If only its family is known, take the largest node there.
-  const perNode = own ?? (reached.length > 0 ? Math.min(...reached) : Math.max(0, ...runners.nodeSizes(config.runner)));
+  const perNode = runners.usableNodeSize(config.runner) ?? Infinity;
   for (const located of entriesOf(key, config)) {
     const gpus = isSingleNode(located.entry) ? workerGpus(located.entry) : 0;
-    if (perNode > 0 && gpus > perNode) yield tooWide(subject, located, gpus, perNode);
+    if (gpus > perNode) yield tooWide(subject, located, gpus, perNode);
   }
 }

@@ -2,9 +2,11 @@ import path from 'node:path';
 import { asFailure, InputError, UsageError } from '../../core/failures.ts';
 import { RESULTS_FOLDER } from '../../core/names.ts';
 import { pluralize } from '../../core/wording.ts';
+import { inputsOfPlan } from '../../plan/inputs/compare.ts';
 import { canaryOf, jobWithId } from '../../plan/jobs.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import { Runners } from '../../project/runners/runners.ts';
+import type { DriverName } from '../../project/settings/launch.schema.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
 import { triage } from '../../results/triage/triage.ts';
 import { demandsOf } from '../capacity/demands.ts';
@@ -13,10 +15,10 @@ import { driverOf } from '../drivers/table.ts';
 import { HIDDEN, launchOf } from '../launch/environment.ts';
 import { notStarted } from '../launch/exits.ts';
 import type { Launch } from '../launch/launch.ts';
-import { checkClusterIds, type DriverName, type HostHint } from '../launch/target.ts';
+import { checkClusterIds, type HostHint } from '../launch/target.ts';
 import { assign, checkLaunch } from '../run/assign.ts';
 import { LaunchRecord, newLaunchDir } from '../run/launch-record.ts';
-import { JobRecord } from '../run/outcomes.ts';
+import { jobDigest, JobRecord } from '../run/outcomes.ts';
 import { runJobs, type JobTask } from '../run/run-jobs.ts';
 import type { RunSession } from '../run/session.ts';
 import { clean } from './clean.ts';
@@ -90,7 +92,7 @@ function taskOf(session: RunSession, plan: Plan, record: JobRecord, options: Run
     checkClusterIds(plan);
     const assignment = assign(session, plan, record.job, options);
     checkLaunch(session, assignment);
-    return { assignment, record };
+    return { assignment, record, pointDigest: record.digestOn({ ...options, cluster: assignment.target.cluster }) };
   } catch (error) {
     // Write an outcome, since a workflow's report learns about a job only from that.
     if (options.job !== undefined && !record.isDone) {
@@ -128,11 +130,17 @@ export async function run(session: RunSession, plan: Plan, options: RunOptions):
   await clean(session);
 
   const isWholePlan = options.job === undefined;
-  const records = jobs.map((job) => new JobRecord(session, results, job, options.attempt));
+  const inputs = inputsOfPlan(plan, context.git.workingTree());
+  const records = jobs.map(
+    (job) => new JobRecord(session, results, job, (where) => jobDigest(plan, job, inputs, where), options.attempt),
+  );
   assertNoOtherRun(session, records);
   const pending = records.filter((record) => !isWholePlan || options.fresh || !record.isDone);
   const passed = records.length - pending.length;
   if (passed > 0) context.log.notice(`${pluralize(passed, 'job')} passed in an earlier run; --fresh runs all again`);
+  const stale = isWholePlan && !options.fresh ? pending.filter(({ isStale }) => isStale).length : 0;
+  if (stale > 0)
+    context.log.notice(`running ${pluralize(stale, 'passed job')} again, since files or the environment have changed`);
   const tasks = pending.map((record) => taskOf(session, plan, record, options));
   const parallel = parallelOf(plan, tasks, options);
   if (tasks.length > 0) warnOfEmptySubmodules(session, plan);

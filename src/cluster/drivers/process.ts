@@ -5,7 +5,6 @@ import type { Driver } from './driver.ts';
 /** The command as a child process of this machine. */
 export const processDriver: Driver = {
   usesSlurm: false,
-  runs: 'command',
   // A launcher that submits its own jobs learns the partition as sbatch, salloc and srun do.
   variables: ({ partition }) =>
     partition === undefined

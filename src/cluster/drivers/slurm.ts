@@ -69,7 +69,6 @@ function launch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch 
 /** The command in a batch job: once on the first node, or in a container on every node. */
 export const slurmDriver: Driver = {
   usesSlurm: true,
-  runs: 'command',
   launch,
   execute: (execution, built, { job }) => execution.sbatch(built, job.timeLimitMinutes),
 };

@@ -4,6 +4,8 @@ import { toJson } from '../../core/json.ts';
 import { ownValue, setKey } from '../../core/values.ts';
 import { recipeText } from '../../matrix/recipes/text.ts';
 import type { Job } from '../../plan/plan.schema.ts';
+import type { Patch } from '../../project/configs/master.schema.ts';
+import { targetOfPatch } from '../../project/configs/own-files.ts';
 import { normalImage } from '../../project/image.ts';
 import type { Variables } from '../../project/variables.ts';
 import { isResultFile } from '../../results/rows/result-files.ts';
@@ -35,6 +37,8 @@ const defaultInstall = (arch: string): string[][] => [
   ['uv', 'pip', 'install', '--python', '.venv/bin/python', '-e', '.'],
   ['make', 'setup', `ARCH=${arch}`],
 ];
+
+const isForClone = (patch: Patch): boolean => targetOfPatch(patch) === 'srt-slurm';
 
 const clockTime = (minutes: number): string =>
   `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, '0')}:00`;
@@ -100,7 +104,10 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
   const { repository, revision, install = defaultInstall(target.facts.arch ?? 'x86_64') } = target.srtctl;
   const clone = path.join(dir.folder, 'srt-slurm');
   const file = path.join(treeOf(dir), job.recipe.file);
-  const selected = job.recipe.selector === undefined ? file : `${file}:${job.recipe.selector}`;
+  // Without a selector, srtctl would run a bundle's overrides, and not the base that was planned.
+  const selector = job.recipe.selector ?? recipe.origin.variant?.block;
+  const selected = selector === undefined ? file : `${file}:${selector}`;
+  const patches = job.patches?.filter(isForClone) ?? [];
   // srtctl knows neither fragments nor `@fabric`, so a recipe that was filled in gets a file of its own.
   const isFilledIn = recipe.digest !== job.recipe.digest;
   const filledFile = path.join(dir.folder, 'recipe.yaml');
@@ -111,6 +118,7 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
       ['git', 'init', '--quiet'],
       ['git', 'fetch', '--quiet', '--depth=1', '--', repository, revision],
       ['git', 'checkout', '--quiet', '--detach', revision],
+      ...patches.map(({ file: patch }) => ['git', 'apply', '--', path.join(workspaceOf(dir, assignment.plan), patch)]),
       ...install,
     ],
     // JSON is valid YAML, and its quotes stop a YAML 1.1 parser from reading `4:00:00` as a number.
@@ -183,8 +191,8 @@ async function execute(execution: Execution, launch: Launch, { job: planned }: A
 /** A fresh srt-slurm at the pinned revision submits the row's recipe. */
 export const srtctlDriver: Driver = {
   usesSlurm: true,
-  runs: 'recipe',
   variables: ({ facts }) => facts.slurm?.['srt-slurm']?.env,
+  appliesPatch: isForClone,
   launch: srtctlLaunch,
   execute,
 };

@@ -1,11 +1,10 @@
 import { without } from '../../core/collections.ts';
 import { InputError } from '../../core/failures.ts';
-import { isMultiNode } from '../../matrix/row.ts';
-import type { Job } from '../../plan/plan.schema.ts';
+import { scopeOf } from '../../matrix/row.ts';
 import { withFabric } from '../../project/runners/fabric.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { isReservedVariable, isTooLong, type Variables } from '../../project/variables.ts';
+import { isReservedVariable, isTooLong, isVariableName, type Variables } from '../../project/variables.ts';
 import { driverOf } from '../drivers/table.ts';
 import { runnerNameOf } from './command.ts';
 import { additionalSettingsOf, contractOf } from './contract.ts';
@@ -57,9 +56,6 @@ export function targetEnvironment(
   };
 }
 
-export const scopeOf = ({ row }: Job): 'single-node' | 'multi-node' =>
-  isMultiNode(row) ? 'multi-node' : 'single-node';
-
 export function jobEnvironment(assignment: Assignment, dir: LaunchDir): Variables {
   const { plan, job, target, host } = assignment;
   const settings = additionalSettingsOf(job.row);
@@ -68,23 +64,25 @@ export function jobEnvironment(assignment: Assignment, dir: LaunchDir): Variable
     throw new InputError(`${job.config} may not set ${reserved} in \`additional-settings\`; remove it`);
   const configured = {
     ...derivedVariables(assignment, dir),
-    ...variablesFor(plan.settings, scopeOf(job), inherited(host)),
+    ...variablesFor(plan.settings, scopeOf(job.row), inherited(host)),
   };
   const ofTarget = targetEnvironment(host, plan.settings, target, {
     RANDOM_RANGE_RATIO: String(plan.settings.launch['random-range-ratio']),
     ...configured,
   });
   const contract = contractOf(job, plan.policy, runnerNameOf(assignment, dir));
+  const patches = (job.patches ?? []).filter((patch) => !driverOf(target).appliesPatch?.(patch));
   const variables = {
     ...ofTarget,
     ...without(contract, ...Object.keys(configured).filter((name) => contract[name] === '')),
     ...plan.policy.env,
     ...settings,
     ...Object.fromEntries(WORKFLOW_RUN_VARIABLES.map((name) => [name, host[name] ?? ''])),
+    ...(patches.length > 0 && { SWEEPGATE_PATCHES: patches.map(({ file }) => file).join('\n') }),
     GITHUB_WORKSPACE: workspaceOf(dir, plan),
   };
   for (const [name, value] of Object.entries(variables)) {
-    if (!/^[A-Za-z_]\w*$/.test(name))
+    if (!isVariableName(name))
       throw new InputError(`\`${name}\` in the \`env\` of cluster ${target.cluster} is not a variable's name`);
     if (isTooLong(name, value))
       throw new InputError(`${name} of ${job.config} is longer than the 128 KiB that Linux allows; pass a file`);

@@ -1,18 +1,11 @@
-import { isMap, ownValue, type Value } from '../../core/values.ts';
+import { ownValue } from '../../core/values.ts';
 import type { Job } from '../../plan/plan.schema.ts';
-import { isImageAlias, isImageReference, isImageVariable } from '../../project/image.ts';
+import { containersIn, isImageAlias, isImageReference, isImageVariable } from '../../project/image.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
 import { additionalSettingsOf } from './contract.ts';
 import type { LaunchTarget } from './target.ts';
 
 const DEFAULT_NGINX = 'nginx:1.27.4';
-
-function containersIn(value: Value | undefined): string[] {
-  if (!isMap(value)) return [];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    typeof inner === 'string' && /^(\w+_)?container(_image)?$/.test(key) ? [inner] : containersIn(inner),
-  );
-}
 
 function imageNamed(name: string, { row }: Job, { facts }: LaunchTarget, recipe?: Recipe): string | undefined {
   if (!isImageAlias(name)) return isImageReference(name) ? name : undefined;
@@ -28,7 +21,8 @@ function imageNamed(name: string, { row }: Job, { facts }: LaunchTarget, recipe?
 export function containersOf(job: Job, target: LaunchTarget, recipe: Recipe | undefined): Map<string, string> {
   const settings = Object.entries(additionalSettingsOf(job.row));
   const ofSettings = settings.flatMap(([name, value]) => (isImageVariable(name) ? value : []));
-  const named = [...ofSettings, ...containersIn(recipe?.content)].flatMap((name): [string, string][] => {
+  const ofRecipe = recipe ? containersIn(recipe).map(({ name }) => name) : [];
+  const named = [...ofSettings, ...ofRecipe].flatMap((name): [string, string][] => {
     const image = imageNamed(name, job, target, recipe);
     return image === undefined ? [] : [[name, image]];
   });

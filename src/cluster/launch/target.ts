@@ -1,25 +1,20 @@
 import { canonical } from '../../core/digest.ts';
 import { InputError } from '../../core/failures.ts';
 import { suggestionTail } from '../../core/suggest.ts';
-import { ownValue } from '../../core/values.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
+import { launcherOf, type ChosenLauncher } from '../../project/launchers.ts';
 import type { Cluster } from '../../project/runners/cluster.schema.ts';
 import { strayMessage, strayRunners } from '../../project/runners/partitions.ts';
 import { clusterLabel, Runners } from '../../project/runners/runners.ts';
-import type { Launcher } from '../../project/settings/launch.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 
-export type DriverName = NonNullable<Launcher['driver']>;
-
 /** How one job starts on one cluster. */
-export interface LaunchTarget extends Launcher {
+export interface LaunchTarget extends ChosenLauncher {
   /** Undefined for a runner that belongs to no cluster, or to one of several that are set up alike. */
   cluster: string | undefined;
   facts: Cluster;
   /** Where the cluster has `partitions`, the one that the job's runner is in. */
   partition: string | undefined;
-  driver: DriverName;
-  runtime: NonNullable<Launcher['runtime']>;
 }
 
 /** What is known of the machine that a job is started from. */
@@ -41,21 +36,12 @@ function partitionOn(runners: Runners, job: Job, { cluster, runner }: HostHint):
 }
 
 export function targetOn(sweep: PlanJobs, job: Job, cluster: string | undefined, runner?: string): LaunchTarget {
-  const { settings } = sweep;
   const runners = new Runners(sweep.runners);
-  const own = ownValue(settings.clusters, cluster ?? '');
-  const chosen = { ...settings.launch, ...own, ...ownValue(own?.frameworks, job.row.framework) };
-  const { driver = 'process', runtime = 'enroot', command, container, srtctl } = chosen;
-  const facts = runners.facts(cluster === undefined ? job.row.runner : clusterLabel(cluster));
   return {
     cluster,
-    facts,
+    facts: runners.facts(cluster === undefined ? job.row.runner : clusterLabel(cluster)),
     partition: partitionOn(runners, job, { cluster, runner }),
-    driver,
-    runtime,
-    command,
-    container,
-    srtctl,
+    ...launcherOf(sweep.settings, cluster, job.row.framework),
   };
 }
 

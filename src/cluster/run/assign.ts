@@ -3,11 +3,13 @@ import { InputError, orThrow } from '../../core/failures.ts';
 import { filledIn, onCluster } from '../../matrix/recipes/fill.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
+import { namedFiles } from '../../project/configs/own-files.ts';
+import { scriptOf } from '../../project/launchers.ts';
 import { RecipeFile } from '../../project/recipes/recipe-file.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
 import { Runners } from '../../project/runners/runners.ts';
 import { driverOf } from '../drivers/table.ts';
-import { commandOf, scriptOf } from '../launch/command.ts';
+import { commandOf } from '../launch/command.ts';
 import { launchOf } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
 import { targetOf, type HostHint, type LaunchTarget } from '../launch/target.ts';
@@ -23,7 +25,7 @@ function launchedRecipe(
   { recipe: planned, row }: Job,
   target: LaunchTarget,
 ): Recipe | undefined {
-  if (!planned || (driverOf(target).runs !== 'recipe' && !target.facts.slurm?.squash)) return undefined;
+  if (!planned || (target.runs !== 'recipe' && !target.facts.slurm?.squash)) return undefined;
   const refusal = (problem: string): InputError =>
     new InputError(`${problem}; check out the measured commit, or plan again`);
   const read = (file: string): RecipeFile => {
@@ -59,10 +61,12 @@ export function checkLaunch(session: RunSession, assignment: Assignment): void {
   sourcedFiles(session, assignment);
   const project = path.join(git.root, plan.root);
   const driver = driverOf(target);
-  const command = driver.runs === 'recipe' ? [] : commandOf(plan, job, target, runner);
+  const command = target.runs === 'recipe' ? [] : commandOf(plan, job, target, runner);
   const script = scriptOf(command);
   if (script !== undefined && !files.exists(path.join(project, script)))
     throw new InputError(`the launcher ${script} of ${job.config} is not in ${project}; see \`launch.command\``);
+  const absent = namedFiles(job).find((file) => !files.exists(path.join(project, file)));
+  if (absent !== undefined) throw new InputError(`${job.config} names the file ${absent}, which is not in ${project}`);
   // On Slurm, the command's program need only be on the nodes.
   for (const program of driver.usesSlurm ? ['sbatch', 'squeue', 'scancel'] : command.slice(0, 1)) {
     if (session.ports.processes.locate(program, project)) continue;

@@ -2,21 +2,37 @@ import path from 'node:path';
 import { OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator, type Outcome } from '#schemas/results/outcome.schema.ts';
 import { asFailure } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
-import type { Job } from '../../plan/plan.schema.ts';
+import { pointDigest } from '../../plan/inputs/compare.ts';
+import type { Inputs } from '../../plan/inputs/inputs.ts';
+import type { Job, Plan } from '../../plan/plan.schema.ts';
+import { runnerFamily } from '../launch/command.ts';
+import { targetOn, type HostHint } from '../launch/target.ts';
 import type { RunSession } from './session.ts';
 
 type Details = Omit<Outcome, 'version' | 'id' | 'attempt'>;
+
+/** A job's digest for the place where it runs or ran, so that a change to another cluster does not make it stale. */
+export function jobDigest(
+  plan: Plan,
+  job: Job,
+  inputs: Inputs,
+  { cluster = job.clusters[0], runner }: HostHint,
+): string {
+  const family = runnerFamily(plan, job, targetOn(plan, job, cluster), runner);
+  return pointDigest(job, inputs, { cluster, family });
+}
 
 /** One job's folder in the results, with what an earlier run left there. */
 export class JobRecord {
   readonly folder: string;
   readonly earlier: Outcome | undefined;
 
-  /** `attempt` is by default one above the earlier run's. */
+  /** `digestOn` gives the job's present digest on a cluster and a runner. `attempt` is by default one above the earlier run's. */
   constructor(
     private readonly session: RunSession,
     results: string,
     readonly job: Job,
+    readonly digestOn: (where: HostHint) => string,
     private readonly attempt?: number,
   ) {
     this.folder = path.join(results, job.id);
@@ -29,10 +45,20 @@ export class JobRecord {
     }
   }
 
+  /** Whether the job passed in an earlier run, but its files or its environment have changed since. */
+  get isStale(): boolean {
+    const { earlier } = this;
+    return (
+      earlier?.verdict === 'passed' &&
+      earlier.pointDigest !== undefined &&
+      earlier.pointDigest !== this.digestOn(earlier)
+    );
+  }
+
   /** Whether this same job passed in an earlier run, and its results still exist. */
   get isDone(): boolean {
     const exists = (name: string): boolean => this.session.context.files.exists(path.join(this.folder, name));
-    return this.earlier?.verdict === 'passed' && this.earlier.files.every(exists);
+    return this.earlier?.verdict === 'passed' && this.earlier.files.every(exists) && !this.isStale;
   }
 
   clear(): void {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { decode } from '../../core/encoding.ts';
 import { asFailure, InputError, toResult } from '../../core/failures.ts';
+import { resultScriptIn } from '../../project/launchers.ts';
 import type { Variables } from '../../project/variables.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { factsInName, processedName } from '../../results/rows/file-names.ts';
@@ -9,12 +10,7 @@ import { objectIn, UnusableFile } from '../../results/rows/read.ts';
 import { launchOf } from '../launch/environment.ts';
 import { notStarted } from '../launch/exits.ts';
 import { workspaceOf, type Assignment, type LaunchDir } from '../launch/launch.ts';
-import {
-  resultScriptIn,
-  resultScriptMayBeAbsent,
-  resultScriptOf,
-  resultScriptVariables,
-} from '../launch/result-script.ts';
+import { resultScriptMayBeAbsent, resultScriptOf, resultScriptVariables } from '../launch/result-script.ts';
 import type { Execution } from './execution.ts';
 import type { RunSession } from './session.ts';
 
@@ -26,7 +22,7 @@ export function findResultScript({ context, ports }: RunSession, { plan, job }: 
   const command = resultScriptOf(plan, job);
   if (!command) return undefined;
   const project = path.join(context.git.root, plan.root);
-  const [script, program = ''] = [resultScriptIn(command, plan), command[0]];
+  const [script, program = ''] = [resultScriptIn(plan.settings), command[0]];
   if (script !== undefined && !context.files.exists(path.join(project, script))) {
     if (resultScriptMayBeAbsent(plan)) return undefined;
     throw new InputError(`the result script ${script} is not in ${project}; see \`results.process\``);

@@ -14,6 +14,7 @@ import { RunSession } from './session.ts';
 export interface JobTask {
   assignment: Assignment;
   record: JobRecord;
+  pointDigest: string;
 }
 
 export interface RunJobsOptions {
@@ -27,7 +28,8 @@ export interface RunJobsOptions {
 }
 
 /** Runs a job, and again after a transient failure. */
-async function runJob(session: RunSession, { assignment, record }: JobTask, progress: ProgressSink): Promise<Outcome> {
+async function runJob(session: RunSession, task: JobTask, progress: ProgressSink): Promise<Outcome> {
+  const { assignment, record, pointDigest } = task;
   const { clock } = session.ports;
   const { launch } = assignment.plan.settings;
   const where = { cluster: assignment.target.cluster, runner: assignment.runner };
@@ -38,7 +40,7 @@ async function runJob(session: RunSession, { assignment, record }: JobTask, prog
     record.write({ tries, verdict: 'cancelled', reason: STOPS.unfinished, ...where, files: [] });
     const end = await new LaunchAttempt(session, assignment, record.folder, progress).run();
     const seconds = Math.round((clock.now() - startedAt) / 100) / 10;
-    const outcome = record.write({ tries, ...end, ...where, seconds });
+    const outcome = record.write({ tries, ...end, ...where, seconds, pointDigest });
     if (end.cause?.class !== 'transient' || tries > launch.retries) return outcome;
     progress.say(`${end.cause.summary.en}; starting again (try ${tries + 1} of ${launch.retries + 1})`);
     await clock.sleep(tries * launch['poll-seconds'] * 1000, session.signal);

@@ -3,9 +3,9 @@ import picomatch from 'picomatch';
 import { ARTIFACTS_FOLDER } from '#schemas/results/outcome.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { Failure, toResult } from '../../core/failures.ts';
+import { workOf } from '../../matrix/row.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
-import { kindOf } from '../launch/result-script.ts';
 import { IS_LOG, type JobOutputs } from './job-outputs.ts';
 import type { RunSession } from './session.ts';
 
@@ -27,7 +27,9 @@ function* redacted(chunks: Iterable<Uint8Array>, redact: (text: string) => strin
 
 /** For each artifact in `results.artifacts`, maps each path inside the artifact to its source file. */
 function contentsOf({ plan, job }: Assignment, { written }: JobOutputs): [name: string, files: Map<string, string>][] {
-  const wanted = Object.entries(plan.settings.results.artifacts).filter(([, { jobs }]) => jobs.includes(kindOf(job)));
+  const wanted = Object.entries(plan.settings.results.artifacts).filter(([, { jobs }]) =>
+    jobs.includes(workOf(job.row)),
+  );
   return wanted.map(([name, { files, from }]) => {
     const patterns = files.map((pattern) => pattern.replaceAll('{job}', job.id));
     const ignore = patterns.flatMap((pattern) => (pattern.startsWith('!') ? pattern.slice(1) : []));

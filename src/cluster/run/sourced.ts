@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { decode } from '../../core/encoding.ts';
 import { InputError, type Result } from '../../core/failures.ts';
+import { scopeOf } from '../../matrix/row.ts';
 import { OWN_VARIABLES, type Variables } from '../../project/variables.ts';
 import { additionalSettingsOf } from '../launch/contract.ts';
-import { jobEnvironment, scopeOf } from '../launch/environment.ts';
+import { jobEnvironment } from '../launch/environment.ts';
 import { notStarted, type LaunchExit } from '../launch/exits.ts';
 import { shellLine, workspaceOf, type Assignment } from '../launch/launch.ts';
 import type { Execution } from './execution.ts';
@@ -17,8 +18,8 @@ const OF_THE_SHELL = ['_', 'OLDPWD', 'PWD', 'SHLVL'];
 /** The files of `launch.source` that are for a job, from the project root. Throws if the checkout lacks one. */
 export function sourcedFiles({ context: { files, git } }: RunSession, { plan, job }: Assignment): string[] {
   const project = path.join(git.root, plan.root);
-  return plan.settings.launch.source.flatMap(({ file, jobs = scopeOf(job), 'if-present': mayBeAbsent }) => {
-    if (jobs !== scopeOf(job)) return [];
+  return plan.settings.launch.source.flatMap(({ file, jobs = scopeOf(job.row), 'if-present': mayBeAbsent }) => {
+    if (jobs !== scopeOf(job.row)) return [];
     if (files.exists(path.join(project, file))) return file;
     if (mayBeAbsent) return [];
     throw new InputError(`the file ${file} is not in ${project}; see \`launch.source\``);

@@ -14,7 +14,13 @@ import Type, {
 import { without } from '../collections.ts';
 import type { JsonSchema, Validator } from './validator.ts';
 
-export const AJV_OPTIONS: Options = { allErrors: true, useDefaults: true, strictSchema: false, messages: false };
+export const AJV_OPTIONS: Options = {
+  allErrors: true,
+  useDefaults: true,
+  strictSchema: false,
+  allowUnionTypes: true,
+  messages: false,
+};
 
 export function defineValidator<S extends TSchema>(schema: S): Validator<Static<S>> {
   let validate: ValidateFunction | undefined;

@@ -1,6 +1,6 @@
 import * as core from '@actions/core';
 import { appendFileSync } from 'node:fs';
-import { check, checkWithRegistry, type CheckOptions } from '../../check/command.ts';
+import { check, type CheckOptions } from '../../check/command.ts';
 import { codeFrame } from '../../check/output/code-frames.ts';
 import { findingsSarif } from '../../check/output/json.ts';
 import { checkSummary, checkVerdict } from '../../check/output/summary.ts';
@@ -28,6 +28,7 @@ async function checkOptions(context: Context): Promise<CheckOptions> {
     pr: integerInput('pr') ?? implied.pr,
     labels: input('labels') === undefined ? implied.labels : core.getMultilineInput('labels'),
     all: booleanInput('all'),
+    inWorkflow: true,
     repo: access.repo,
     server: access.server,
   };
@@ -38,7 +39,7 @@ runAction(async () => {
   const options = await checkOptions(context);
   const registry =
     booleanInput('online') && (await import('../../adapters/registry/client.ts')).openRegistry(process.env);
-  const result = registry ? await checkWithRegistry(context, options, registry) : check(context, options);
+  const result = await check(context, options, registry || undefined);
   const { diagnostics } = result;
 
   for (const diagnostic of diagnostics) core.info(`${codeFrame(diagnostic)}\n`);

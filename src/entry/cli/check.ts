@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { check, checkWithRegistry, type CheckOptions, type CheckReport } from '../../check/command.ts';
+import { check, type CheckOptions, type CheckReport } from '../../check/command.ts';
 import { applyFixes } from '../../check/fix.ts';
 import { findingsJson, findingsSarif } from '../../check/output/json.ts';
 import { checkVerdict } from '../../check/output/summary.ts';
@@ -20,10 +20,10 @@ interface Flags extends CheckOptions {
 
 async function runCheck(context: Context, flags: Flags): Promise<CheckReport> {
   const options = { ...flags, labels: flags.label, server: process.env.GITHUB_SERVER_URL };
-  if (flags.fix) applyFixes(context, options, flags.dryRun ?? false);
+  if (flags.fix) await applyFixes(context, options, flags.dryRun ?? false);
   if (!flags.online) return check(context, options);
   const { openRegistry } = await import('../../adapters/registry/client.ts');
-  return checkWithRegistry(context, options, openRegistry(process.env));
+  return check(context, options, openRegistry(process.env));
 }
 
 async function printFindings({ diagnostics }: CheckReport, { format, lang: language }: Flags): Promise<void> {

@@ -20,9 +20,9 @@ export function addDiffCommand(program: Command): void {
     )
     .addOption(formatOption('text', 'json'))
     .action(({ only, format, base, head }: Flags, command: Command) => {
-      const configs = diff(contextOf(command), { base, head });
-      printAs(format, { configs }, diffText(configs));
-      const others = only ? beyondAllowed(configs, only) : [];
+      const report = diff(contextOf(command), { base, head });
+      printAs(format, report, diffText(report));
+      const others = only ? beyondAllowed(report, only) : [];
       if (others.length > 0) throw new InputError(`more changed than ${only?.join(', ')}:\n${others.join('\n')}`);
     });
 }

@@ -70,6 +70,12 @@ function verifiedConfigs(before: Project, after: Project, targets: BumpTarget[])
   });
 }
 
+const patchQuestions = ({ key, config, document, image }: BumpTarget): string[] =>
+  (config.patches ?? []).map(({ file, upstream }, index) => {
+    const { line } = document.place([key, 'patches', index]);
+    return `${document.file}:${line}: is the patch \`${file}\` still needed with \`${image}\`? It backports \`${upstream}\``;
+  });
+
 /** Computes the new files, and verifies that only these configs' images change. Writes nothing. */
 export function planBump(project: Project, targets: BumpTarget[]): Bump {
   const { replacements, notes } = replacementsFor(project, targets);
@@ -78,5 +84,11 @@ export function planBump(project: Project, targets: BumpTarget[]): Bump {
   const keys = targets.map(({ key }) => key);
   assertNoOtherConfigChanges(keys, project, after, new Set(files.keys()));
   const edits = replacements.map(({ document: { file }, line, field, from, to }) => ({ file, line, field, from, to }));
-  return { configs: verifiedConfigs(project, after, targets), edits, files, notes, after };
+  return {
+    configs: verifiedConfigs(project, after, targets),
+    edits,
+    files,
+    notes: [...notes, ...targets.flatMap(patchQuestions)],
+    after,
+  };
 }

@@ -3,7 +3,7 @@ import { workerGpus } from '../../project/configs/entries.ts';
 import type { Role } from '../../project/configs/master.schema.ts';
 import { speculationOf } from '../../project/recipes/engines.ts';
 import { Recipe } from '../../project/recipes/recipe.ts';
-import { countIn } from '../../project/recipes/resources.ts';
+import { countIn, packedNodes } from '../../project/recipes/resources.ts';
 import type { Cluster } from '../../project/runners/cluster.schema.ts';
 import { withFabric } from '../../project/runners/fabric.ts';
 import type { Runners } from '../../project/runners/runners.ts';
@@ -28,19 +28,6 @@ export function recipeRoles(row: Row): [name: string, workers: number, gpus: num
 /** Whether the row, and not the recipe, decides each role's workers, GPUs and nodes. */
 export const fillsRoles = (recipe: Recipe, row: Row): boolean =>
   recipe.isFragment && (isMultiNode(row) ? row.prefill : row)['gpus-per-worker'] !== undefined;
-
-/** The nodes that workers take if each goes on the last node while it fits there. With `spread`, none share a node. */
-function packedNodes(roles: [workers: number, gpus: number][], perNode: number, spread: boolean): number {
-  let nodes = 0;
-  let free = 0;
-  for (const [workers, gpus] of roles) {
-    const together = spread ? 1 : Math.max(1, Math.floor(perNode / gpus));
-    const left = workers - Math.min(workers, Math.floor(free / gpus));
-    nodes += Math.ceil(left / together) * Math.ceil(gpus / perNode);
-    free = spread || gpus > perNode ? 0 : perNode - (left % together || together) * gpus;
-  }
-  return nodes;
-}
 
 function roleValues(recipe: Recipe, row: Row, { runners }: FillContext): ValueMap {
   const roles = recipeRoles(row);

@@ -1,6 +1,8 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { joinTexts, pluralize } from '../../core/wording.ts';
+import type { DiffReport } from './command.ts';
 import { isImageField, type ConfigDiff } from './diff.ts';
+import type { SharedChange } from './shared.ts';
 
 const MOST_FIELDS_NAMED = 8;
 
@@ -34,6 +36,15 @@ export function diffPhrase({ added, removed, changed, unchanged, moved, fields }
   return joinTexts(parts, ', ', '，');
 }
 
-export function diffText(configs: ConfigDiff[]): string {
-  return configs.map((diff) => `${diff.config}: ${diffPhrase(diff).en}`).join('\n') || 'No point changed.';
+export const sharedPhrase = ({ points, configs }: Omit<SharedChange, 'input'>): Bilingual => ({
+  en: `shared by ${pluralize(points, 'point')} of ${pluralize(configs.length, 'config')}`,
+  zh: `由 ${configs.length} 个配置的 ${points} 个测点共用`,
+});
+
+export function diffText({ configs, shared }: DiffReport): string {
+  const lines = [
+    ...configs.map((diff) => `${diff.config}: ${diffPhrase(diff).en}`),
+    ...shared.map((change) => `${change.name} changed, and is ${sharedPhrase(change).en}`),
+  ];
+  return lines.join('\n') || 'No point changed.';
 }

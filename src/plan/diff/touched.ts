@@ -1,9 +1,13 @@
 import path from 'node:path';
 import { canonical } from '../../core/digest.ts';
+import { entriesOf } from '../../project/configs/entries.ts';
+import { isAtOrBelow, namedFiles } from '../../project/configs/own-files.ts';
 import type { Project } from '../../project/project.ts';
 import { BINDING_MARKERS } from '../../project/recipes/recipes.ts';
 import { strayRunners } from '../../project/runners/partitions.ts';
+import { fitsTemplate, kindOfEntry, scriptCandidates } from '../../project/scripts.ts';
 import type { Change } from '../change.ts';
+import { changedFiles } from '../inputs/project.ts';
 
 function runnerFacts({ runners: { value: runners } }: Project, label: string): string {
   if (!runners) return '';
@@ -48,7 +52,26 @@ export function namesFile(text: string, file: string): boolean {
   return text.includes(base) && text.includes(folder);
 }
 
-/** The configs whose text, recipes or runner facts differ between the revisions: the head's in order, then those that are gone. */
+/** The configs of the head that a changed file belongs to, or did belong to. */
+function ownersOfChangedFiles(change: Change): Set<string> {
+  const { masters, settings } = change.head;
+  const templates = Object.values(settings.paths.scripts).flat();
+  const naming = masters.keysMentioning('files', 'patches');
+  const changed = templates.length + naming.length > 0 ? changedFiles(change) : [];
+  const editsScript = changed.some((file) => templates.some((template) => fitsTemplate(template, file)));
+  const isChanged = (own: string): boolean => changed.some((file) => isAtOrBelow(file, own));
+  const owners = (editsScript ? masters.keys : changed.length > 0 ? naming : []).filter((key) => {
+    const config = masters.config(key).value?.config;
+    if (!config) return false;
+    const scripts = entriesOf(key, config).flatMap((located) =>
+      scriptCandidates(kindOfEntry(key, config, located), settings),
+    );
+    return [...new Set([...scripts, ...namedFiles(config)])].some(isChanged);
+  });
+  return new Set(owners);
+}
+
+/** The configs whose text, recipes, own files or runner facts differ between the revisions: the head's in order, then those that are gone. */
 export function touchedKeys(change: Change, recipes = touchedRecipes(change)): string[] {
   const { base, head } = change;
   // A runners file that can't be read is one finding, not a change to every config.
@@ -58,8 +81,9 @@ export function touchedKeys(change: Change, recipes = touchedRecipes(change)): s
   const suspects = new Set(
     head.masters.keysMentioning('../', ...BINDING_MARKERS, ...recipes.map((name) => path.posix.basename(name))),
   );
+  const owners = ownersOfChangedFiles(change);
   const touched = head.masters.keys.filter((key) => {
-    if (isRewritten(key, change)) return true;
+    if (owners.has(key) || isRewritten(key, change)) return true;
     const runner = sameRunners ? undefined : head.masters.fieldText(key, 'runner');
     if (runner !== undefined && runnerFacts(base, runner) !== runnerFacts(head, runner)) return true;
     return suspects.has(key) && changedRecipesOf(key, change, recipes).length > 0;

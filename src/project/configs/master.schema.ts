@@ -1,5 +1,5 @@
 import Type, { type Static, type TSchema } from 'typebox';
-import { defineValidator, fields, Name, Quantities, Size } from '../../core/schema/define.ts';
+import { defineValidator, fields, InsidePath, Name, Quantities, Size } from '../../core/schema/define.ts';
 import { Degree, DegreeOrOne, FIELD_TABLE, schemasOn } from './fields.schema.ts';
 
 export const SCENARIOS = ['fixed-seq-len', 'agentic-coding'] as const;
@@ -61,6 +61,24 @@ const VideoItem = Type.Object({
   ),
 });
 
+export const Patch = fields({
+  file: Type.With(InsidePath, { description: 'The patch, by a path from the project root' }),
+  upstream: Type.String({ pattern: '^https?://[^\\s<>()]+$', description: 'A link to the change that it backports' }),
+  expires: Type.Optional(
+    Type.String({ pattern: '^\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])$', description: 'A date, as 2027-01-31' }),
+  ),
+  target: Type.Optional(
+    Type.Enum(['srt-slurm', 'job'], { description: '`srt-slurm` if `upstream` is in a repository of that name, else `job`' }),
+  ),
+});
+export type Patch = Static<typeof Patch>;
+
+/** What a config adds to its points beside their rows. Jobs carry these fields too. */
+export const ownFileFields = {
+  files: Type.Optional(Type.Array(InsidePath, { description: 'Files or folders that shape its measurements' })),
+  patches: Type.Optional(Type.Array(Patch, { description: 'Temporary backports' })),
+};
+
 const configOf = <Fixed extends TSchema, Agentic extends TSchema>(fixed: Fixed, agentic: Agentic) =>
   fields({
     ...schemasOn('config'),
@@ -72,6 +90,7 @@ const configOf = <Fixed extends TSchema, Agentic extends TSchema>(fixed: Fixed, 
     'srt-recipe-dir': Type.Optional(
       Type.With(Name, { description: "The folder of the entries' `srt-recipe` files, which are then fragments" }),
     ),
+    ...ownFileFields,
     scenarios: fields({
       'fixed-seq-len': Type.Optional(
         Type.Array(fields({ isl: Size, osl: Size, ...schemasOn('fixed item'), 'search-space': Type.Array(fixed, { minItems: 1 }) })),

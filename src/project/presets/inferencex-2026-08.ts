@@ -1,11 +1,14 @@
 import { hasMastersAtRoot, INFERENCEX } from './inferencex.ts';
 import type { Preset } from './preset.ts';
 
+const SCRIPT = 'benchmarks/single_node/{scenario}/{model-prefix}_{precision}_{hardware}';
+
 export const inferencexAugust: Preset = {
   matches: (tree) => hasMastersAtRoot(tree) && tree.stamp('perf-changelog.yaml') !== undefined,
   layers: [
     INFERENCEX,
     {
+      paths: { scripts: { 'single-node': [`${SCRIPT}_{framework}{_mtp}.sh`, `${SCRIPT}{_mtp}.sh`] } },
       recipes: { 'may-be-external': true },
       rows: { 'node-count': false, 'eval-suite': false },
       launch: {

@@ -1,13 +1,14 @@
 import { decode } from '../../core/encoding.ts';
 import type { ValueMap } from '../../core/values.ts';
 import type { Tree } from '../tree.ts';
-import { BENCHMARKS, EVAL_FILES, SERVER_LOGS } from './inferencex.ts';
+import { BENCHMARK_LIBRARY, BENCHMARKS, EVAL_FILES, SERVER_LOGS } from './inferencex.ts';
 
 const LOGS = [...SERVER_LOGS, 'srt-single-node-logs.tar.gz', 'srt-setup.log'];
 
 /** What InferenceX's presets set from September on: chiefly, what its Python launcher needs and leaves. */
 export const PYTHON_LAUNCHER: ValueMap = {
   paths: { roots: ['inferencex-e2e', '.'] },
+  'reuse-paths': [BENCHMARK_LIBRARY, '/infx/'],
   launch: {
     command: ['python', '-m', 'infx.launch', 'run'],
     'runner-name-prefixes': ['inferencex-'],

@@ -1,6 +1,7 @@
 import type { ValueMap } from '../../core/values.ts';
 import type { Tree } from '../tree.ts';
 
+export const BENCHMARK_LIBRARY = '/benchmarks/benchmark_lib.sh';
 export const BENCHMARKS = ['fixed', 'agentic'];
 export const SERVER_LOGS = ['server.log', 'results/*.log', 'results/*_config.json'];
 export const EVAL_FILES = [
@@ -95,7 +96,7 @@ export const INFERENCEX: ValueMap = {
       trtllm: 'trt',
     },
   },
-  'reuse-paths': ['/benchmarks/benchmark_lib.sh'],
+  'reuse-paths': [BENCHMARK_LIBRARY],
 };
 
 export const hasMastersAtRoot = (tree: Tree): boolean =>

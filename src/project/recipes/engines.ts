@@ -83,14 +83,34 @@ export function engineOfFramework(framework: string): string {
   return engine === 'trt' ? 'trtllm' : engine;
 }
 
-export const engineKeys = (recipe: Recipe): string[] => (isMap(recipe.get('engine')) ? ['engine', 'type'] : ['engine']);
+export const isKnownEngine = (name: string): boolean => Object.hasOwn(ENGINES, name);
 
-const engineOf = (recipe: Recipe): Engine | undefined => ownValue(ENGINES, recipe.text(...engineKeys(recipe)) ?? '');
+/** Schema 1 has the engine and its flags under `backend`. */
+const hasBackend = (recipe: Recipe): boolean => isMap(recipe.get('backend')) && recipe.get('roles') === undefined;
+
+export function engineKeys(recipe: Recipe): string[] {
+  if (hasBackend(recipe)) return ['backend', 'type'];
+  return isMap(recipe.get('engine')) ? ['engine', 'type'] : ['engine'];
+}
+
+/** Without `backend.type`, srtctl runs SGLang. */
+const engineName = (recipe: Recipe): string =>
+  recipe.text(...engineKeys(recipe)) ?? (hasBackend(recipe) ? 'sglang' : '');
+
+const engineOf = (recipe: Recipe): Engine | undefined => ownValue(ENGINES, engineName(recipe));
+
+/** Where a recipe has the engine's flags for `prefill`, `decode` or `agg`. */
+export const flagKeys = (recipe: Recipe, role: string): string[] =>
+  hasBackend(recipe)
+    ? ['backend', `${engineName(recipe)}_config`, role === 'agg' ? 'aggregated' : role]
+    : ['roles', role, 'args'];
 
 function flagsOf(recipe: Recipe, role: string): Flags {
-  const args = recipe.get('roles', role, 'args');
+  const args = recipe.get(...flagKeys(recipe, role));
+  // In schema 1, srtctl turns each `_` of a flag into `-`.
+  const spellings = (name: string): string[] => (hasBackend(recipe) ? [name, name.replaceAll('-', '_')] : [name]);
   return (names, usual) => {
-    const all = [names].flat();
+    const all = [names].flat().flatMap(spellings);
     const flag = all.find((name) => (valueAt(args, name) ?? null) !== null) ?? all[0] ?? '';
     return { flag, value: valueAt(args, flag) ?? usual };
   };

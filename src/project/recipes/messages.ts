@@ -1,4 +1,5 @@
 import type { Bilingual, Diagnostic } from '../../core/diagnostic.ts';
+import type { BuiltInRule } from '../../core/rules.ts';
 import { suggestion } from '../../core/suggest.ts';
 import type { RecipeFile } from './recipe-file.ts';
 
@@ -23,7 +24,7 @@ export function noFile(file: string | undefined, kind: { isShared?: boolean; may
 export function noVariant(
   recipe: RecipeFile,
   selector: string | undefined,
-): Pick<Diagnostic, 'rule' | 'message' | 'hint'> {
+): Pick<Diagnostic, 'message' | 'hint'> & { rule: BuiltInRule } {
   const { document, selectors } = recipe;
   const count = recipe.expand(selector).length;
   if (selector === undefined || count > 1) {

@@ -30,7 +30,8 @@ function variantsOf(file: ValueMap, document: Document): Result<Map<string, Vari
     const leaves = block.startsWith('zip_override_') ? leavesOf(value) : [];
     const length = zipLength(leaves);
     zippedValues += length * leaves.length;
-    if (variants.size + length > YAML_LIMITS.variants) return { error: [tooLarge('variants', document.place([block]))] };
+    if (variants.size + length > YAML_LIMITS.variants)
+      return { error: [tooLarge('variants', document.place([block]))] };
     if (zippedValues > YAML_LIMITS.zippedValues) return { error: [tooLarge('zippedValues', document.place([block]))] };
     for (let item = 0; item < length; item++) variants.set(`${block}[${item}]`, { block, item });
   }

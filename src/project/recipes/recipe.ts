@@ -1,8 +1,8 @@
 import type { Place } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
-import { overlay, valueAt, type Value, type ValueMap } from '../../core/values.ts';
+import { leavesIn, overlay, valueAt, type Value, type ValueMap } from '../../core/values.ts';
 import type { Document } from '../../yaml/document.ts';
-import { childOf, type Path } from '../../yaml/nodes.ts';
+import { childOf, type Path, type YamlNode } from '../../yaml/nodes.ts';
 import { valueOf } from '../../yaml/scalars.ts';
 
 /** Which variant of a bundle is meant: a block over `base`, and for a zipped block, which item of its lists. */
@@ -27,6 +27,7 @@ export interface RecipeOrigin {
 /** One srt-slurm recipe, whose values can be traced to the block of the bundle, or the shared block, that sets them. */
 export class Recipe {
   private knownDigest?: string;
+  private knownLeaves?: ReturnType<typeof leavesIn>;
   readonly document: Document;
 
   constructor(
@@ -39,6 +40,10 @@ export class Recipe {
   /** Of the parsed content, so that comments and layout do not count. */
   get digest(): string {
     return (this.knownDigest ??= digestOf(this.content));
+  }
+
+  get leaves(): ReturnType<typeof leavesIn> {
+    return (this.knownLeaves ??= leavesIn(this.content));
   }
 
   get isFragment(): boolean {
@@ -62,9 +67,14 @@ export class Recipe {
   /** How the scalar at `keys` was typed, unless `value` has replaced it. */
   typed(keys: readonly string[], value: string | number | boolean): string {
     if (typeof value === 'string') return value;
-    const source = this.sourceOf(keys);
-    const node = source.document.located(source.pathOf(keys));
+    const node = this.nodeAt(keys);
     return node?.kind === 'scalar' && valueOf(node) === value ? node.text : String(value);
+  }
+
+  /** What a file has at `keys`, before anything is filled in. */
+  nodeAt(keys: readonly string[]): YamlNode | undefined {
+    const source = this.sourceOf(keys);
+    return source.document.located(source.pathOf(keys));
   }
 
   place(...keys: string[]): Place {

@@ -2,7 +2,7 @@ import { isMap, valueAt, type Value } from '../../core/values.ts';
 import type { Document } from '../../yaml/document.ts';
 import type { Recipe } from './recipe.ts';
 
-const DEFAULT_GPUS_PER_NODE = 4;
+export const DEFAULT_GPUS_PER_NODE = 4;
 /** The top-level keys that rows depend on. Most of a recipe is engine flags, which a row does not need. */
 export const resourceKeys = ({ blocks }: Document): string[] => [
   'resources',
@@ -10,12 +10,13 @@ export const resourceKeys = ({ blocks }: Document): string[] => [
   ...(blocks.has('schema') ? ['schema', 'roles', 'services', 'frontend', 'benchmark', 'environment'] : []),
 ];
 
-interface RecipeRole {
+export interface RecipeRole {
+  name: string;
   nodes: number | undefined;
   workers: number | undefined;
   gpusPerWorker: number | undefined;
   /** The fields that decide its GPU count, the most direct one first. */
-  fields: string[][];
+  fields: [gpus: string[], workers: string[], nodes: string[]];
 }
 
 export interface RecipeResources {
@@ -32,7 +33,7 @@ export function countIn(value: Value | undefined): number | undefined {
   return typeof number === 'number' && Number.isInteger(number) && number >= 0 ? number : undefined;
 }
 
-const isSchema2 = (recipe: Recipe): boolean => countIn(recipe.schema) === 2;
+export const isSchema2 = (recipe: Recipe): boolean => countIn(recipe.schema) === 2;
 
 /** Reads a role from `roles` in schema 2, and from `resources` in schema 1. */
 function readRole(recipe: Recipe, name: string): RecipeRole {
@@ -42,13 +43,19 @@ function readRole(recipe: Recipe, name: string): RecipeRole {
   const workers = field('workers', `${name}_workers`);
   const nodes = field('nodes', `${name}_nodes`);
   const at = (keys: string[]): number | undefined => countIn(recipe.get(...keys));
-  const found = { nodes: at(nodes), workers: at(workers), gpusPerWorker: at(gpus), fields: [gpus, workers, nodes] };
+  const found: RecipeRole = {
+    name,
+    nodes: at(nodes),
+    workers: at(workers),
+    gpusPerWorker: at(gpus),
+    fields: [gpus, workers, nodes],
+  };
   const perNode = at(['resources', 'gpus_per_node']) ?? DEFAULT_GPUS_PER_NODE;
   if (found.nodes && found.workers) found.gpusPerWorker ??= Math.floor((found.nodes * perNode) / found.workers);
   return found;
 }
 
-function rolesOf(recipe: Recipe): RecipeRole[] {
+export function rolesOf(recipe: Recipe): RecipeRole[] {
   const roles = recipe.get('roles');
   const agg = readRole(recipe, 'agg');
   const schema1Names = agg.nodes || agg.workers ? ['agg'] : ['prefill', 'decode'];
@@ -59,6 +66,19 @@ function rolesOf(recipe: Recipe): RecipeRole[] {
     if (name === 'decode' && !found.nodes) found.gpusPerWorker ??= readRole(recipe, 'prefill').gpusPerWorker;
     return found;
   });
+}
+
+/** The nodes that workers take if each goes on the last node while it fits there. With `spread`, none share a node. */
+export function packedNodes(roles: [workers: number, gpus: number][], perNode: number, spread: boolean): number {
+  let nodes = 0;
+  let free = 0;
+  for (const [workers, gpus] of roles) {
+    const together = spread ? 1 : Math.max(1, Math.floor(perNode / gpus));
+    const left = workers - Math.min(workers, Math.floor(free / gpus));
+    nodes += Math.ceil(left / together) * Math.ceil(gpus / perNode);
+    free = spread || gpus > perNode ? 0 : perNode - (left % together || together) * gpus;
+  }
+  return nodes;
 }
 
 const isDedicated = (part: Value | undefined): boolean => valueAt(part, 'placement', 'node') === 'dedicated';

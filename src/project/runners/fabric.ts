@@ -1,16 +1,14 @@
 import { InputError } from '../../core/failures.ts';
-import { isMap, ownValue, type Value, type ValueMap } from '../../core/values.ts';
+import { isMap, leavesIn, ownValue, type Value, type ValueMap } from '../../core/values.ts';
 import type { Cluster } from './cluster.schema.ts';
 
 export const FABRIC_PREFIX = '@fabric.';
 
 /** The fields that a value's `@fabric.<field>` texts name, each with its path. */
-export function fabricUses(value: Value | undefined, path: string[] = []): { field: string; path: string[] }[] {
-  if (typeof value === 'string')
-    return value.startsWith(FABRIC_PREFIX) ? [{ field: value.slice(FABRIC_PREFIX.length), path }] : [];
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, inner]) => fabricUses(inner, [...path, key]));
-}
+export const fabricUses = (value: Value | undefined): { field: string; path: string[] }[] =>
+  leavesIn(value).flatMap(({ keys, value: text }) =>
+    String(text).startsWith(FABRIC_PREFIX) ? { field: String(text).slice(FABRIC_PREFIX.length), path: keys } : [],
+  );
 
 export const fabricOf = ({ slurm }: Cluster): ValueMap => slurm?.['srt-slurm']?.fabric ?? {};
 

@@ -1,3 +1,4 @@
+import { max, min } from 'd3-array';
 import { cached } from '../../core/collections.ts';
 import { ownValue } from '../../core/values.ts';
 import type { Cluster } from './cluster.schema.ts';
@@ -58,6 +59,12 @@ export class Runners {
     const names = (this.names(label) ?? [label]).filter((name) => inCluster.includes(name));
     const listed = this.facts(clusterLabel(cluster)).slurm?.partitions ?? [];
     return listed.filter((partition) => this.names(partitionLabel(partition))?.some((name) => names.includes(name)));
+  }
+
+  /** A job may run on any cluster that its label reaches, so this is the smallest node; in a mere family, the largest. */
+  usableNodeSize(label: string): number | undefined {
+    const reached = this.clusterFacts(label).flatMap((facts) => facts['gpus-per-node'] ?? []);
+    return this.facts(label)['gpus-per-node'] ?? min(reached) ?? max(this.nodeSizes(label));
   }
 
   /** The label's own `gpus-per-node`, else the distinct values in its family: `b200` for `b200-multinode`. */

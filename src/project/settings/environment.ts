@@ -4,7 +4,7 @@ import { isMap, mergeOver, valueAt, type Value } from '../../core/values.ts';
 import type { Variables } from '../variables.ts';
 
 const SCOPES = ['single-node', 'multi-node'] as const;
-type Scope = (typeof SCOPES)[number];
+export type Scope = (typeof SCOPES)[number];
 
 /** The variables for all jobs, overridden by those for single-node or multi-node ones. */
 const variablesIn = ({ env }: Settings['launch'], scope: Scope): Variables => ({

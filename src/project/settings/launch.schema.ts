@@ -57,9 +57,13 @@ const Srtctl = fields(
   { description: 'The srt-slurm that the `srtctl` driver installs for each job' },
 );
 
+/** What a job runs under each driver: the setting `command`, or its recipe. */
+export const DRIVER_RUNS = { process: 'command', slurm: 'command', srtctl: 'recipe' } as const;
+export type DriverName = keyof typeof DRIVER_RUNS;
+
 const launcherFields = {
   driver: Type.Optional(
-    Type.Enum(['process', 'slurm', 'srtctl'], { description: 'How jobs start; `process` if none is set' }),
+    Type.Enum(Object.keys(DRIVER_RUNS) as [DriverName], { description: 'How jobs start; `process` if none is set' }),
   ),
   command: Type.Optional(
     Type.With(Words, {

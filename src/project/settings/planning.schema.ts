@@ -1,9 +1,22 @@
-import Type, { type TArray, type TEnum, type TString } from 'typebox';
+import Type, { type TArray, type TEnum, type TOptional, type TString, type TUnsafe } from 'typebox';
 import { RULES } from '../../core/rules.ts';
 import { fields, flag, InsidePath, mapOf, Name, nameList, section, Size } from '../../core/schema/define.ts';
+import type { ValueMap } from '../../core/values.ts';
+import { SCRIPT_PLACEHOLDERS } from '../scripts.ts';
 
 const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
 const Severity = Type.Optional(Type.Enum(['error', 'warning', 'notice']));
+
+const placeholders = Object.keys(SCRIPT_PLACEHOLDERS);
+const ScriptTemplate = Type.String({
+  pattern: `^(?!/)(?!(.*/)?\\.\\.(/|$))([^{}]|\\{(${placeholders.join('|')})\\})+$`,
+  description: `A path inside the project, which may have ${placeholders.map((name) => `{${name}}`).join(', ')}`,
+});
+const scriptTemplates = (scope: string): TArray<TString> =>
+  Type.Array(ScriptTemplate, {
+    default: [],
+    description: `Path templates for ${scope} points; the first that exists counts`,
+  });
 
 const ROW_KINDS = ['single-node fixed', 'multi-node fixed', 'single-node agentic', 'multi-node agentic'] as const;
 const rowKinds = (how: string): TArray<TEnum<[...typeof ROW_KINDS]>> =>
@@ -27,6 +40,33 @@ const ModifierLabel = fields({
   'approves-budget': flag('Allow a sweep above the budget'),
 });
 
+const siteSchema = (about: string): TOptional<TUnsafe<ValueMap | string>> =>
+  Type.Optional(
+    Type.Unsafe<ValueMap | string>({
+      type: ['object', 'string'],
+      description: `A JSON Schema for ${about}, or the path of a file with one`,
+    }),
+  );
+
+const SiteRule = fields({
+  configs: nameList('Keys or patterns of the configs that it is for', ['*']),
+  config: siteSchema('the config, with its defaults filled in'),
+  recipe: siteSchema('each variant that its points run'),
+  severity: Type.Enum(['error', 'warning', 'notice'], {
+    default: 'error',
+    description: 'Only an error fails the check',
+  }),
+  message: Type.Optional(
+    fields(
+      {
+        en: Type.With(Name, { description: 'In English' }),
+        zh: Type.Optional(Type.With(Name, { description: 'In Chinese' })),
+      },
+      { description: 'What to tell the author' },
+    ),
+  ),
+});
+
 export const planningFields = {
   paths: section(
     {
@@ -41,6 +81,10 @@ export const planningFields = {
       }),
       runners: path('The runners file', 'configs/runners.yaml'),
       changelog: path('The changelog', 'perf-changelog.yaml'),
+      scripts: section(
+        { 'single-node': scriptTemplates('single-node'), 'multi-node': scriptTemplates('multi-node') },
+        "Where a config's own script is. An edit to it needs a changelog entry",
+      ),
     },
     'Where the files are, from the project root',
   ),
@@ -146,6 +190,11 @@ export const planningFields = {
         Object.fromEntries(Object.keys(RULES).map((rule) => [rule, Severity])),
         'Another severity, by rule id',
       ),
+      rules: Type.Record(Type.String({ pattern: '^[A-Za-z0-9][\\w.-]*$' }), SiteRule, {
+        default: {},
+        additionalProperties: false,
+        description: "By id: this site's own rules, reported as `site/<id>`",
+      }),
       'ephemeral-registries': nameList('Registries that expire images', ['ttl.sh']),
     },
     'The rules of `check`',

@@ -10,7 +10,7 @@ export const pullRequestFields = {
     'How pull requests start sweeps',
   ),
   'reuse-paths': nameList(
-    "Files beside the jobs' launch scripts that affect results, as .gitignore patterns from the project root. A change to one after a sweep needs a new reuse command",
+    'Files beside the launcher that affect all results, as .gitignore patterns from the project root. A change to one is a warning, reruns jobs on resume, and is a gap for reuse',
   ),
   ingest: section(
     {

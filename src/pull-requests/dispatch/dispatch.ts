@@ -83,7 +83,7 @@ export async function dispatch(context: Context, github: GitHub, options: Dispat
 
   const home = { repo: github.repo, server: github.server, pr: isSweep ? pull.number : undefined };
   const revisions = { base: base ?? tip, head, settingsFrom: tip };
-  const plan = planRequest(context, request, { ...revisions, ...home, labels: pull?.labels });
+  const plan = await planRequest(context, request, { ...revisions, ...home, labels: pull?.labels });
   if (plan.jobs.length === 0)
     throw new InputError(`this asks for no job at ${head.slice(0, 12)}, so no run is started`);
   log.info(`At ${head.slice(0, 12)}: ${costSummary(plan.cost).en}`);

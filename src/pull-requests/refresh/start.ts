@@ -1,7 +1,7 @@
 import { candidateValidator, type Candidate } from '#schemas/pull-requests/refresh/progress.schema.ts';
 import { finalizeDiagnostics } from '../../check/finalize.ts';
 import { checkImagesOnline } from '../../check/rules/image-online.ts';
-import { checkImage } from '../../check/rules/image.ts';
+import { checkImages } from '../../check/rules/image.ts';
 import { isError } from '../../core/diagnostic.ts';
 import { awaitResult, InputError, orThrow, ServiceError } from '../../core/failures.ts';
 import { planBump, type Bump } from '../../images/bump/plan.ts';
@@ -35,8 +35,8 @@ function whyExcluded({ github, base }: RefreshContext, earlier: PullRequest[], b
 /** Rejects an image that is absent, short-lived or built for another architecture, before any GPU is requested. */
 async function preflight({ registry }: RefreshContext, after: Project, key: string): Promise<void> {
   const named = orThrow(after.masters.config(key));
-  const online = await checkImagesOnline(registry, [named], orThrow(after.runners));
-  const findings = [...checkImage({ ...named, project: after }), ...online];
+  const online = await checkImagesOnline(registry, [named], after);
+  const findings = [...checkImages({ ...named, project: after, base: after }), ...online];
   const fault = finalizeDiagnostics(findings, after.settings).find(isError);
   if (fault) throw new InputError(fault.message.en);
 }

@@ -1,9 +1,7 @@
-import path from 'node:path';
-import ignore from 'ignore';
-import { scriptsOf } from '../../cluster/drivers/table.ts';
-import { resultScriptFile } from '../../cluster/launch/result-script.ts';
+import { groupBy } from '../../core/collections.ts';
 import { digestOf } from '../../core/digest.ts';
-import { InputError, toResult } from '../../core/failures.ts';
+import { changedInputs, changedShared, inputsOfPlan, kindOf } from '../../plan/inputs/compare.ts';
+import type { Input, Revision } from '../../plan/inputs/inputs.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Tree } from '../../project/tree.ts';
 import type { GitHubContext } from '../context.ts';
@@ -13,30 +11,39 @@ import type { Gaps } from './section.ts';
 import type { ReuseSource } from './sources.ts';
 
 /** The files that the results would be published for. */
-export type Merged = Pick<Tree, 'list' | 'stamp'>;
+export type Merged = Revision['tree'];
 
 /** Predicts the merge file by file: the base's version, unless the pull request changes that file. */
 export function predictedMerge({ git }: GitHubContext, pull: PullHead): Merged {
   const [head, tip, base] = [git.treeAt(pull.head), git.treeAt(pull.tip), git.treeAt(pull.mergeBase)];
   return {
-    list: (folder) => [...head.list(folder), ...tip.list(folder)],
+    versioned: () => [...new Set([...head.versioned(), ...tip.versioned()])],
     stamp: (file) => (head.stamp(file) === base.stamp(file) ? tip : head).stamp(file),
   };
 }
 
+/** The files and settings of a plan's points that are not as they were in the source's run. */
+function changedSince({ plan: earlier }: ReuseSource, measured: Tree, plan: Plan, merged: Merged): Input[] {
+  // Which files count is for today's settings to say.
+  const { paths, results, 'reuse-paths': watched } = plan.settings;
+  const settings = { ...earlier.settings, paths, results, 'reuse-paths': watched };
+  const [before, after] = [inputsOfPlan({ ...earlier, settings }, measured), inputsOfPlan(plan, merged)];
+  const byConfig = groupBy(earlier.jobs, ({ config }) => config);
+  const kinds = new Map(plan.jobs.map((job) => [JSON.stringify(kindOf(job)), job]));
+  return [...kinds.values()].flatMap((job) => {
+    const kind = kindOf(job);
+    const [then] = byConfig.get(job.config) ?? [];
+    const own = then ? changedInputs(before.own(kind, then), after.own(kind, job)) : [];
+    return [...own, ...changedShared(kind, before, after)];
+  });
+}
+
 /** What a source lacks for a plan. The digest is equal only for the same gaps, down to the content of the files. */
 export function gapsOf(source: ReuseSource, measured: Tree, plan: Plan, merged: Merged): Gaps & { digest: string } {
-  const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(plan.settings['reuse-paths']);
-  const watched = [measured, merged]
-    .flatMap((tree) => tree.list(plan.root))
-    .filter((file) => patterns.ignores(path.posix.relative(plan.root, file)));
-  // Without a launch command there is no script to compare.
-  const scripts = (toResult(InputError, () => scriptsOf(plan)).value ?? []).concat(resultScriptFile(plan) ?? []);
-  const changed = [...new Set([...scripts, ...watched])]
-    .filter((file) => measured.stamp(file) !== merged.stamp(file))
-    .sort();
+  const inputs = new Map(changedSince(source, measured, plan, merged).map((input) => [input.name, input]));
+  const changed = [...inputs.keys()].sort();
   const missing = uncovered(plan, source.measured);
-  const contents = changed.map((file) => [file, merged.stamp(file) ?? null]);
+  const contents = changed.map((name) => [name, inputs.get(name)?.stamp || null]);
   const digest = digestOf([source.runId, missing.flatMap(pointKeys).sort(), contents]).slice(0, 32);
   return { missing, changed, digest };
 }

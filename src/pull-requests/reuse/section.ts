@@ -12,7 +12,7 @@ import { REUSE, SOURCE_FAULTS } from './messages.ts';
 
 export interface Gaps {
   missing: JobPoints[];
-  /** Launch scripts and `reuse-paths`. */
+  /** The files and settings behind the points. */
   changed: string[];
 }
 

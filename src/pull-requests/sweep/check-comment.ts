@@ -91,6 +91,6 @@ export async function commentOnCheck(context: GitHubContext, pr: number): Promis
   const { github } = context;
   const pull = await github.pulls.get(pr);
   const revision = await revisionOf(context, pull, pull.head.sha);
-  const checked = preflightChange(context, revision.options);
+  const checked = await preflightChange(context, revision.options);
   await writeCheck(context, revision, checked, skipReasonOf(await skipFacts(github, revision, checked)));
 }

@@ -49,7 +49,7 @@ async function runTargeted(
   const base = request.base === undefined ? tip : await resolve(github, 'changelog-base-ref', request.base);
   const resolved = { base, head, settingsFrom: tip, labels: pull?.labels, repo: github.repo, server: github.server };
   const origin = { repo: github.repo, pullRequest: request.pr, trigger: 'targeted', title: request.title } as const;
-  const plan = { ...planRequest(context, request, resolved), ...origin };
+  const plan = { ...(await planRequest(context, request, resolved)), ...origin };
   if (plan.jobs.length > 0) return { decision: { action: 'sweep' }, plan };
   await announceState(context, plan, 'passed', RUN_MESSAGES.empty);
   return { decision: { action: 'nothing', why: 'no-jobs' } };

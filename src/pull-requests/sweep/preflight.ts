@@ -1,8 +1,9 @@
 import { checkConfigs } from '../../check/check-configs.ts';
-import { check, type CheckOptions, type CheckReport } from '../../check/command.ts';
+import { checkOffline, type CheckOptions, type CheckReport } from '../../check/command.ts';
 import { finalizeDiagnostics } from '../../check/finalize.ts';
 import { checkBudget } from '../../check/rules/budget.ts';
-import { scriptsOf } from '../../cluster/drivers/table.ts';
+import { configRulesOf } from '../../check/rules/table.ts';
+import { scriptsOf } from '../../cluster/launch/command.ts';
 import { resultScriptFile, resultScriptMayBeAbsent } from '../../cluster/launch/result-script.ts';
 import { checkClusterIds } from '../../cluster/launch/target.ts';
 import { matricesOf } from '../../cluster/matrices.ts';
@@ -56,8 +57,17 @@ const withBlocker = (context: Context, checked: CheckReport): Preflight => ({
 });
 
 /** Checks a change. `policy` overrides what its labels ask for, and the budget is checked on the resulting plan. */
-export function preflightChange(context: Context, options: CheckOptions, policy?: Partial<Policy>): Preflight {
-  const checked = check(context, options);
+export async function preflightChange(
+  context: Context,
+  options: CheckOptions,
+  policy?: Partial<Policy>,
+): Promise<Preflight> {
+  const report = await checkOffline(context, options);
+  // The size of the plan that will run is a blocker.
+  const checked = {
+    ...report,
+    diagnostics: report.diagnostics.filter(({ rule }) => !report.plan || rule !== 'plan/size'),
+  };
   const others = checked.diagnostics.filter(({ rule }) => rule !== 'plan/budget');
   if (!policy || !checked.plan) return withBlocker(context, checked);
   const plan = planChange(openChange(context, options), { ...checked.plan.policy, ...policy }, options);
@@ -66,12 +76,12 @@ export function preflightChange(context: Context, options: CheckOptions, policy?
 }
 
 /** Checks the configs that a matrix command selects. What the base already had is a warning, as in a pull request. */
-export function preflightSelection(
+export async function preflightSelection(
   context: Context,
   options: CheckOptions,
   selection: MatrixOptions,
   policy: Policy,
-): Preflight {
+): Promise<Preflight> {
   const { head, settingsFrom } = options;
   const { project, rows } = matrix(context, { ...selection, head, settingsFrom });
   const widens =
@@ -82,7 +92,7 @@ export function preflightSelection(
   const change = { ...openChange(context, options), head: project };
   const plan = planRows(wanted, project, policy, change.headCommit);
   const keys = [...new Set(plan.jobs.map(({ config }) => config))];
-  const findings = [...checkConfigs(keys, change, false), ...checkBudget(plan)];
+  const findings = [...checkConfigs(keys, change, false, await configRulesOf(project)), ...checkBudget(plan)];
   const diagnostics = finalizeDiagnostics(findings, project.settings);
   return withBlocker(context, { diagnostics, plan, diff: { configs: [], faults: [] } });
 }

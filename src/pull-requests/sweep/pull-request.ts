@@ -66,7 +66,7 @@ export async function sweepPullRequest(
   const { github, run } = context;
   const { pull, head } = revision;
   const approved = cause === 'approval';
-  const checked = preflightChange(context, revision.options, overrides);
+  const checked = await preflightChange(context, revision.options, overrides);
   const origin = { repo: github.repo, pullRequest: pull.number, trigger: approved ? 'approval' : 'label' } as const;
   const cleared = clearedPlan(checked);
   const plan = cleared && { ...cleared, ...origin };

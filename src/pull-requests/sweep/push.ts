@@ -24,7 +24,7 @@ export async function planPush(context: GitHubContext, event: { before: string; 
   const pulls = await pullsOfEvent(github, { kind: 'push', ...event });
   const labels = pulls.flatMap((pull) => pull.labels);
   const options = { base: event.before, head: event.after, labels, repo: github.repo, server: github.server };
-  const checked = preflightChange(context, options, IN_FULL);
+  const checked = await preflightChange(context, options, IN_FULL);
   if (!checked.plan) throw refusalOf(checked).failure;
   const pullRequest = pulls.length === 1 ? pulls[0]?.number : undefined;
   const plan = { ...checked.plan, repo: github.repo, pullRequest, trigger: 'push' as const };

@@ -63,14 +63,14 @@ export const isOwnSweep = ({ pr, label, selection }: RunRequest): boolean =>
   pr !== undefined && label !== undefined && !selection;
 
 /** Checks and plans a request at commits that are already resolved, or throws. `labels` are the pull request's. */
-export function planRequest(context: Context, request: RunRequest, resolved: CheckOptions): Plan {
+export async function planRequest(context: Context, request: RunRequest, resolved: CheckOptions): Promise<Plan> {
   const settings = openSettings(context, resolved.settingsFrom);
   const labels = labelsOf(request, resolved.labels ?? [], settings, isOwnSweep(request));
   const options = { ...resolved, labels };
   const overrides = overridesOf(request, settings);
   const checked = request.selection
-    ? preflightSelection(context, options, request.selection(), { ...policyOf(labels, settings), ...overrides })
-    : preflightChange(context, options, overrides);
+    ? await preflightSelection(context, options, request.selection(), { ...policyOf(labels, settings), ...overrides })
+    : await preflightChange(context, options, overrides);
   const plan = clearedPlan(checked);
   if (!plan) throw refusalOf(checked).failure;
   for (const { severity, message } of checked.diagnostics)

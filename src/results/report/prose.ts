@@ -1,5 +1,6 @@
-import type { Language } from '../../core/diagnostic.ts';
+import type { Bilingual, Language } from '../../core/diagnostic.ts';
 import { shortened } from '../../core/wording.ts';
+import { PATCHED, patchLines } from '../../plan/patched.ts';
 import type { Origin } from '../baseline/baseline.ts';
 import { isUnchecked, viewerLinks, type BaselineOrigins, type CauseGroup, type SweepResult } from '../sweep.ts';
 import { RESULT_WORDS, type ResultWords } from './messages.ts';
@@ -114,11 +115,11 @@ export function comparison({ baseline, baselineFault, counts }: SweepResult, sty
   return baselineProse(baseline, findings.filter(Boolean).join(words.comma) + words.stop, style);
 }
 
-function notes(sweep: SweepResult, style: ProseStyle): string[] {
-  if (sweep.notes.length === 0) return [];
+function titledList(title: string, lines: Bilingual[], style: ProseStyle): string[] {
+  if (lines.length === 0) return [];
   const { language, words, markup, most } = style;
-  const items = capped(sweep.notes, most, words, (note) => formatMessage(note[language], style));
-  return [markup.paragraph(markup.strong(words.notes)), markup.list(items.map((item) => ({ markup: item })))];
+  const items = capped(lines, most, words, (line) => formatMessage(line[language], style));
+  return [markup.paragraph(markup.strong(title)), markup.list(items.map((item) => ({ markup: item })))];
 }
 
 function viewerParagraph(sweep: SweepResult, { words, markup }: ProseStyle): string[] {
@@ -147,7 +148,8 @@ export function sweepProse(sweep: SweepResult, style: ProseStyle): string[] {
     markup.paragraph(headline(sweep, style)),
     ...failures(sweep, style),
     ...comparison(sweep, style),
-    ...notes(sweep, style),
+    ...titledList(PATCHED[style.language], patchLines(sweep.plan), style),
+    ...titledList(words.notes, sweep.notes, style),
     ...viewerParagraph(sweep, style),
     ...(sweep.counts.jobs > 0 ? [markup.paragraph(step)] : []),
   ];

@@ -1,6 +1,7 @@
 import Type, { type Static, type TInteger } from 'typebox';
-import { defineValidator } from '../../core/schema/define.ts';
+import { defineValidator, tolerant } from '../../core/schema/define.ts';
 import { JobId } from '../../plan/plan.schema.ts';
+import { Patch } from '../../project/configs/master.schema.ts';
 import { Cause, Outcome, BilingualSchema } from '../outcome.schema.ts';
 
 export const SUMMARY_VERSION = 1;
@@ -34,6 +35,7 @@ const Summary = Type.Object(
         verdict: Outcome.properties.verdict,
         points: Type.Array(Type.Integer(), { description: 'The concurrencies that have a result without a fault' }),
         faults: Type.Array(BilingualSchema, { description: 'What is wrong with its result files' }),
+        patches: Type.Optional(Type.Array(tolerant(Patch), { description: 'The backports that it was measured with' })),
         metrics: Type.Optional(
           Type.Array(
             Type.Object({

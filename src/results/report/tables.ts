@@ -1,5 +1,6 @@
 import { code, paragraphs, table } from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
+import { PATCHED } from '../../plan/patched.ts';
 import type { ComparedPoint } from '../baseline/compare.ts';
 import type { Metric } from '../baseline/figures.ts';
 import {
@@ -37,7 +38,9 @@ function cell(point: ComparedPoint, column: Column, view: View): string {
 function pointTable(points: PointGroup, view: View): string {
   const [first] = points;
   const columns = columnsOf(points, view.gap);
-  const title = code(first.result.job.config) + (isEval(first) ? ` ${inBoth((words) => words.evals)}` : '');
+  const { config, patches } = first.result.job;
+  const marks = [isEval(first) && inBoth((words) => words.evals), patches?.length && `**${PATCHED.en} ${PATCHED.zh}**`];
+  const title = [code(config), ...marks].filter(Boolean).join(' ');
   const head = columns.map(
     (column) => `${heading(RESULT_WORDS.en.column[column], column)}<br>${RESULT_WORDS.zh.column[column]}`,
   );

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../core/collections.ts';
 import { topologyName } from '../../../matrix/fields.ts';
 import { scenarioName } from '../../../matrix/row.ts';
+import { PATCHED } from '../../../plan/patched.ts';
 import type { Origin } from '../../baseline/baseline.ts';
 import type { ComparedPoint } from '../../baseline/compare.ts';
 import type { Metric } from '../../baseline/figures.ts';
@@ -54,14 +55,19 @@ function origins(points: ComparedPoint[]): string {
 
 function scenarioSection(points: PointGroup): string {
   const [first] = points;
-  const { config, row } = first.result.job;
+  const { config, row, patches } = first.result.job;
   const columns = columnsOf(points, gapOf);
   const head = columns.map(
     (column) =>
       `<th${isTextColumn(column) ? ' class="text"' : ''}>${translated((words) => words.column[column])}${UNITS[column] ? `<small>${UNITS[column]}</small>` : ''}</th>`,
   );
   const body = points.map((point) => `<tr>${columns.map((column) => cell(point, column)).join('')}</tr>`);
-  const facts = [escaped(scenarioName(row)), isEval(first) && translated((words) => words.evals), HTML.code(row.image)];
+  const facts = [
+    escaped(scenarioName(row)),
+    isEval(first) && translated((words) => words.evals),
+    HTML.code(row.image),
+    patches?.length && HTML.strong(translated((_, language) => PATCHED[language])),
+  ];
   return `<section><h2>${escaped(config)} <small>${facts.filter(Boolean).join(' · ')}</small></h2>
 ${origins(points)}${paretoChart(points)}
 <div class="scroll"><table><thead><tr>${head.join('')}</tr></thead><tbody>

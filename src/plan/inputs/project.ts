@@ -1,0 +1,28 @@
+import { cached } from '../../core/collections.ts';
+import type { Project } from '../../project/project.ts';
+import { Runners } from '../../project/runners/runners.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import type { Change } from '../change.ts';
+import { Inputs } from './inputs.ts';
+
+const known = new WeakMap<Project, Inputs>();
+
+/** A project's inputs under other settings than those that it was opened with. */
+export const inputsUnder = ({ tree, root, runners }: Project, settings: Settings): Inputs =>
+  new Inputs({ tree, root, settings, runners: runners.value ?? new Runners({ labels: {} }) });
+
+export const inputsOf = (project: Project): Inputs =>
+  cached(known, project, () => inputsUnder(project, project.settings));
+
+const differences = new WeakMap<Change, string[]>();
+
+const stampIn = ({ tree, root }: Project, file: string): string | undefined =>
+  tree.stamp(root === '.' ? file : `${root}/${file}`);
+
+/** The project's files that a change edits, adds or deletes, from the project root. */
+export const changedFiles = (change: Change): string[] =>
+  cached(differences, change, () => {
+    const { base, head } = change;
+    const all = new Set([base, head].flatMap((project) => inputsOf(project).projectFiles));
+    return [...all].filter((file) => stampIn(base, file) !== stampIn(head, file));
+  });

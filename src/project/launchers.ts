@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { DRIVER_RUNS, type DriverName, type Launcher } from '#schemas/project/settings/launch.schema.ts';
+import { groupBy } from '../core/collections.ts';
+import { ownValue } from '../core/values.ts';
+import type { Runners } from './runners/runners.ts';
+import type { Settings } from './settings/settings.schema.ts';
+
+/** The launch settings that hold for one framework on one cluster. */
+export interface ChosenLauncher extends Launcher {
+  driver: DriverName;
+  runtime: NonNullable<Launcher['runtime']>;
+  runs: (typeof DRIVER_RUNS)[DriverName];
+}
+
+/** Runners that start a job in the same way. */
+export interface RunnerGroup {
+  cluster: string | undefined;
+  /** What `{runner}` stands for in a command. */
+  family: string;
+}
+
+export function launcherOf(settings: Settings, cluster: string | undefined, framework: string): ChosenLauncher {
+  const own = ownValue(settings.clusters, cluster ?? '');
+  const chosen = { ...settings.launch, ...own, ...ownValue(own?.frameworks, framework) };
+  const { driver = 'process', runtime = 'enroot', command, container, srtctl } = chosen;
+  return { driver, runtime, runs: DRIVER_RUNS[driver], command, container, srtctl };
+}
+
+export const familyOfRunner = (name: string): string => name.replace(/_.*/s, '');
+
+export const forFamily = (command: string[], family: string): string[] =>
+  command.map((word) => word.replaceAll('{runner}', () => family));
+
+/** The groups of runners that may take a job for this label, or for this runner's name. */
+export function runnerGroups(runners: Runners, label: string): RunnerGroup[] {
+  const reached = runners.clustersOf(label);
+  const groups = (runners.names(label) ?? [label]).map((name) => ({
+    cluster: runners.clustersOf(name).find((id) => reached.includes(id)),
+    family: familyOfRunner(name),
+  }));
+  return [...groupBy(groups, (group) => JSON.stringify(group)).values()].map(([first]) => first);
+}
+
+/** The command that a group of runners starts for a framework. Empty if they run the recipe, or none is set. */
+export function commandOn(settings: Settings, { cluster, family }: RunnerGroup, framework: string): string[] {
+  const { runs, command = [] } = launcherOf(settings, cluster, framework);
+  return runs === 'command' ? forFamily(command, family) : [];
+}
+
+/** Flags, variables and interpreters, which may all stand before a script. */
+const BEFORE_SCRIPT = /^[-+]|=|^(.*\/)?(env|(ba|da|z)?sh|python[\d.]*|node)$/;
+const SCRIPT = /^[\w.][\w./{}-]*\.(sh|bash|py|[cm]?js|slurm|sbatch)$/;
+
+/** The project's file that a command runs: `./launch.sh`, or the script in `bash -eu runners/launch.sh`. */
+export function scriptOf([program = '', ...args]: string[]): string | undefined {
+  if (program.includes('/') && !path.isAbsolute(program)) return path.posix.normalize(program);
+  // A shell's `-o` takes a value, as in `-euo pipefail`.
+  const script = args.find((word, index) => !BEFORE_SCRIPT.test(word) && !/^[-+][a-z]*o$/i.test(args[index - 1] ?? ''));
+  return script !== undefined && SCRIPT.test(script) ? path.posix.normalize(script) : undefined;
+}
+
+/** Whatever in a command may be a path from the project root, also after `=` and within a shell's `-c` text. */
+export function pathsIn(command: string[]): string[] {
+  const words = command.flatMap((word) => [word, ...word.split(/[\s='";&|()<>]+/)]);
+  const paths = words.map((word) => path.posix.normalize(word));
+  return [...new Set(paths)].filter((word) => !word.startsWith('/') && word.length < 4096);
+}
+
+/** The file of the setting `results.process`, from the project root. */
+export const resultScriptIn = ({ results }: Settings): string | undefined =>
+  results.process && (scriptOf(results.process) ?? results.processing.script);
