@@ -21,7 +21,7 @@ import type { Change } from './change.ts';
 import { pointsOf, sourceOf, type Point } from './diff/points.ts';
 import { keysOf, scenariosOf } from './entry-rows.ts';
 import { pointDigest } from './inputs/compare.ts';
-import { inputsOf } from './inputs/project.ts';
+import { inputsUnder } from './inputs/project.ts';
 import type { Policy } from './plan.schema.ts';
 
 /** Rows whose points a viewer draws as one curve. */
@@ -99,10 +99,18 @@ function* scopeViolations(named: Map<string, Set<string>>, change: Change): Gene
   }
 }
 
-/** A point without its recipe's list of concurrencies, which has to grow when a point is added. */
-function measurementOf({ conc, sourced, recipe }: Point, project: Project): string {
-  const content = recipe && mergeOver(recipe.content, { benchmark: { concurrencies: null } });
-  return `${conc} ${pointDigest(sourceOf(sourced, { digest: canonical(content ?? null) }), inputsOf(project))}`;
+/**
+ * Describes a point without two things that may have to change when points are added: its recipe's list of
+ * concurrencies, and its script. `check` asks for a review of the script.
+ */
+function measurementIn(project: Project): (point: Point) => string {
+  const { settings } = project;
+  const paths = { ...settings.paths, scripts: { 'single-node': [], 'multi-node': [] } };
+  const inputs = inputsUnder(project, { ...settings, paths });
+  return ({ conc, sourced, recipe }) => {
+    const content = recipe && mergeOver(recipe.content, { benchmark: { concurrencies: null } });
+    return `${conc} ${pointDigest(sourceOf(sourced, { digest: canonical(content ?? null) }), inputs)}`;
+  };
 }
 
 function* pointViolations(
@@ -111,8 +119,9 @@ function* pointViolations(
   added: SourcedRow[],
   change: Change,
 ): Generator<Bilingual> {
-  const present = new Set(pointsOf(after, change.head).map((point) => measurementOf(point, change.head)));
-  const lost = pointsOf(before, change.base).filter((point) => !present.has(measurementOf(point, change.base)));
+  const [then, now] = [measurementIn(change.base), measurementIn(change.head)];
+  const present = new Set(pointsOf(after, change.head).map(now));
+  const lost = pointsOf(before, change.base).filter((point) => !present.has(then(point)));
   for (const [key, points] of groupBy(lost, ({ sourced }) => sourced.config.key)) {
     const at = [...new Set(points.map(({ conc }) => conc))].join(', ');
     yield {

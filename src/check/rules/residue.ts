@@ -23,10 +23,14 @@ const RESIDUES: { pattern: RegExp; what: Bilingual }[] = [
 
 const mayContainResidue = (text: string): boolean => /\/home\/|\/Users\/|\b(10|192|172)\.\d+\.\d+\.\d/.test(text);
 
-function residueIn({ text, start, end }: Pick<ScalarNode, 'text' | 'start' | 'end'>, source: SourceText): Diagnostic[] {
+function residueIn(
+  { text, start, end }: Pick<ScalarNode, 'text' | 'start' | 'end'>,
+  source: SourceText,
+  known = '',
+): Diagnostic[] {
   return RESIDUES.flatMap(({ pattern, what }) => {
     const [found] = pattern.exec(text) ?? [];
-    if (found === undefined) return [];
+    if (found === undefined || known.includes(found)) return [];
     const message = {
       en: `\`${found}\` is ${what.en}, likely left from a manual run; the job would fail wherever it does not exist`,
       zh: `\`${found}\` 是${what.zh}，很可能是手动运行时留下的；在没有它的环境中任务会失败`,
@@ -51,12 +55,11 @@ export const checkSettingResidue = ({ key, config, document }: ConfigSubject): D
     .flatMap(entrySettings)
     .flatMap(({ path, value }) => checkResidue(document, path, value));
 
-/** Looks at the lines that the `old` text lacks, without their comments. */
+/** Comments are left out. An address or a folder that the `old` text already has is taken to be the site's own. */
 export function residueInScript(source: SourceText, old: string): Diagnostic[] {
-  const had = new Set(old.split('\n').map((line) => line.trim()));
   return Array.from(source.text.matchAll(/\S.*/g))
-    .filter(([line]) => mayContainResidue(line) && !had.has(line.trim()))
+    .filter(([line]) => mayContainResidue(line))
     .flatMap(({ 0: line, index: start }) =>
-      residueIn({ text: line.replace(/(^|\s)#.*/, ''), start, end: start + line.length }, source),
+      residueIn({ text: line.replace(/(^|\s)#.*/, ''), start, end: start + line.length }, source, old),
     );
 }

@@ -1,7 +1,7 @@
 // Loaded only where the settings have `checks.rules`, since it brings ajv's compiler.
 import path from 'node:path';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import formats from 'ajv-formats';
+import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { groupBy } from '../../core/collections.ts';
 import { finding, wholeFile, type Bilingual, type Diagnostic, type Place } from '../../core/diagnostic.ts';
@@ -45,10 +45,16 @@ function compiled(project: Project, keys: string[], written: ValueMap | string):
   }
   if (!isMap(schema)) throw unusable(project, keys, { en: 'its file holds no mapping', zh: '其文件的内容不是映射' });
   // A misspelt keyword would let everything pass. A file may come from a tool, which adds keywords of its own.
-  const options = { allErrors: true, strict: false, strictSchema: written === schema, logger: false } as const;
+  const options = {
+    allErrors: true,
+    formats: fullFormats,
+    strict: false,
+    strictSchema: written === schema,
+    logger: false,
+  } as const;
   const ajv = JSON.stringify(schema.$schema ?? '').includes('draft-07') ? new Ajv(options) : new Ajv2020(options);
   try {
-    return formats.default(ajv).compile(schema);
+    return ajv.compile(schema);
   } catch (error) {
     throw unusable(project, keys, { en: messageOf(error), zh: messageOf(error) });
   }

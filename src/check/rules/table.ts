@@ -2,6 +2,7 @@
 import { historyFaults } from '../../changelog/change.ts';
 import type { Project } from '../../project/project.ts';
 import type { Document } from '../../yaml/document.ts';
+import { checkAppendedScripts } from './append-only-script.ts';
 import { checkSweepBudget, checkSweepSize } from './budget.ts';
 import { checkCutDescriptions } from './changelog-comment-cut.ts';
 import { checkEntriesHaveJobs, checkKeysOfInvalidEntries } from './changelog-entries.ts';
@@ -80,6 +81,7 @@ export const CHANGELOG_RULES: Rule<ChangelogSubject>[] = [
   checkSweepBudget,
   checkSweepSize,
   checkMissingEntries,
+  checkAppendedScripts,
 ];
 
 /** The built-in rules about configs and recipes, and then the site's own. */
