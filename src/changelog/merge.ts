@@ -40,7 +40,7 @@ function withLeadingComments({ header, blocks, indent }: Layout, added: number[]
  * too, as when a later commit of a rebase fills in its own link; `check` decides whether that was allowed.
  */
 export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: Uint8Array; appended: number } {
-  const [old, into, written] = [ancestor, target, branch].map(layoutOf);
+  const [into, written] = [target, branch].map(layoutOf);
   const byHand = (why: string): InputError => new InputError(`${target.file}: ${why}; resolve this conflict by hand`);
   if (!into || !written) throw byHand('one side is not a list of entries that each start with `- `');
   const [olds, ours, theirs] = [itemsOf(ancestor), itemsOf(target), itemsOf(branch)];
@@ -53,9 +53,10 @@ export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: U
   const merged = into.blocks.map((block, index) => ({ block, item: ours[index] }));
   const positions = new Map([...onTarget.kept].map(([now, before]) => [before, now]));
   const removals = onBranch.removed.map((before) => ({ before, after: undefined }));
-  const isCommented = (text = '', before = ''): boolean => commentsIn(text).join() !== commentsIn(before).join();
+  const known = new Set([...oldComments, ...commentsIn(target.source.text)]);
+  const hasNewComment = (text = ''): boolean => commentsIn(text).some((line) => !known.has(line));
   const commented = [...onBranch.kept]
-    .filter(([after, before]) => positions.has(before) && isCommented(from.blocks[after], old?.blocks[before]))
+    .filter(([after, before]) => positions.has(before) && hasNewComment(from.blocks[after]))
     .map(([after, before]) => ({ before, after }));
   for (const { before, after } of [...onBranch.altered, ...commented, ...removals]) {
     const now = positions.get(before);
@@ -72,7 +73,7 @@ export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: U
   const nodes = (items: Block[], indexes: number[]): Block[] => indexes.flatMap((index) => items[index] ?? []);
   const { kept: shared } = compareEntries(nodes(ours, onTarget.added), nodes(theirs, onBranch.added));
   const added = onBranch.added.filter((_, position) => !shared.has(position));
-  const header = isCommented(from.header, old?.header) && from.header !== '' ? from.header : into.header;
+  const header = hasNewComment(from.header) ? from.header : into.header;
   const text = withBlocks(header + merged.map(({ block }) => block).join(''), added.map(blockOf), lineBreak);
   if (!hasExactEntries(text, [...merged.flatMap(({ item }) => item ?? []), ...nodes(theirs, added)])) {
     throw byHand('joining the sides would change what an entry says');

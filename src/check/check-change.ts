@@ -14,11 +14,12 @@ import type { NamedConfig } from '../project/configs/masters.ts';
 import { checkConfigs } from './check-configs.ts';
 import { checkPatchDates } from './rules/expired-patch.ts';
 import { checkSiteFiles, checkUnusedRecipes, unreadableFiles } from './rules/files.ts';
+import { checkLaunchers } from './rules/launcher.ts';
 import { checkPreset } from './rules/preset.ts';
 import { checkUnreadableUsers } from './rules/recipe-unchecked.ts';
 import { applyRules, type ConfigRules, type LinkContext } from './rules/rule.ts';
 import { checkScriptTexts } from './rules/scripts.ts';
-import { checkLaunchers, checkSharedChanges } from './rules/shared-files.ts';
+import { checkSharedChanges } from './rules/shared-files.ts';
 import { CHANGELOG_RULES } from './rules/table.ts';
 
 export interface RuleOptions extends LinkContext {

@@ -110,6 +110,36 @@ describe('resolve', () => {
     expectResolved(state);
   });
 
+  test.each([
+    [
+      'above its entry, with an empty line between',
+      (text) => text.replace(/\n- config-keys: \["small/, '\n# Keep.\n$&'),
+      /pull\/5\n\n# Keep.\n\n- config/,
+    ],
+    ['below its entry', (text) => `${text}\n# Keep.\n`, /pull\/7\n\n# Keep.\n$/],
+    ['in an old entry', (text) => text.replace('    - large-*', '    # Keep.\n$&'), /# Keep.\n {4}- large-\*/],
+    ['at the top', (text) => `# Keep.\n\n${text}`, /^# Keep.\n\n- config/],
+  ])("the branch's comment %s stays there", (_, withComment, where) => {
+    const { repo } = diverged();
+    repo.write(CHANGELOG, withComment(repo.read(CHANGELOG))).commit();
+    expect(() => repo.git('merge', 'main')).toThrow();
+    expect(repo.run(['changelog', 'resolve']).status).toBe(0);
+    expect(repo.read(CHANGELOG)).toMatch(where);
+    expect([links(repo), repo.read(CHANGELOG).split('# Keep.').length]).toEqual([[1, 2, 5, 7].map(link), 2]);
+  });
+
+  test('comments of both sides in one place are left for a person', () => {
+    const { repo } = diverged();
+    repo.write(CHANGELOG, `# Ours.\n\n${repo.read(CHANGELOG)}`).commit();
+    repo.git('switch', '-q', 'main');
+    repo.write(CHANGELOG, `# Theirs.\n\n${repo.read(CHANGELOG)}`).commit();
+    expect(() => repo.git('merge', 'topic')).toThrow();
+    expect(repo.run(['changelog', 'resolve'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('would lose the comment'),
+    });
+  });
+
   const withDriver = () => {
     const state = diverged({ '.gitattributes': `${CHANGELOG} merge=sweepgate\n` });
     state.repo.git('config', 'merge.sweepgate.driver', `'${process.execPath}' '${CLI}' changelog resolve %O %A %B`);

@@ -104,7 +104,9 @@ test("resolving gives the target's bytes, then the branch's entries, however the
       fc.boolean(),
       (old, onTarget, onBranch, ours, theirs, atTop) => {
         const target = written([...old, ...onTarget], ours);
-        const branch = written(atTop ? [...onBranch, ...old] : [...old, ...onBranch], theirs);
+        // A comment that the branch put at the top would come before the target's bytes.
+        const restyled = { ...theirs, header: theirs.header.includes('#') ? ours.header : theirs.header };
+        const branch = written(atTop ? [...onBranch, ...old] : [...old, ...onBranch], restyled);
         const sides = {
           ancestor: documentOf(written(old, ours)),
           target: documentOf(target),

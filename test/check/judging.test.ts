@@ -48,7 +48,10 @@ describe('only the change is judged', () => {
 
   test('a change to runner facts reaches the configs on that cluster', () => {
     const { diagnostics } = checked(smallRepo().replace(RUNNERS, 'gpus-per-node: 8', 'gpus-per-node: 4'));
-    expect(diagnostics).toMatchObject([{ rule: 'runner/hardware', config: 'large-h100-agentic' }]);
+    expect(diagnostics).toMatchObject([
+      { rule: 'runner/hardware', config: 'large-h100-agentic' },
+      { rule: 'recipe/nodes', config: 'large-h100-disagg' },
+    ]);
   });
 
   test('adding the runner fact that a config lacked asks for no entry, and says so', () => {
@@ -204,6 +207,7 @@ describe('one cause, one error', () => {
 describe('recipes', () => {
   const BUNDLE = `base:
   schema: 2
+  name: bundle
   model: { container: acme/engine:v2 }
   resources: { gpus_per_node: 8 }
   roles:
@@ -212,6 +216,7 @@ describe('recipes', () => {
   benchmark: { concurrencies: [8, 32] }
 override_shared:
   roles:
+    prefill: { nodes: 2, gpus: 8 }
     decode: { nodes: colocate, gpus: 8 }
 zip_override_wide:
   model:
@@ -258,8 +263,8 @@ zip_override_wide:
     ['abcdef0', 'hash: abcdef0123456789abcdef0123456789abcdef01', []],
     ['abcdef0', 'version: 1.2.0', []],
     ['abcdef1', 'hash: abcdef0123456789abcdef0123456789abcdef01', ['recipe/router']],
-    ['1.10', 'version: 1.10', []],
-    ['1.1', 'version: 1.10', ['recipe/router']],
+    ['1.10', "version: '1.10'", []],
+    ['1.1', "version: '1.10'", ['recipe/router']],
   ])('the router %s against %s gives %j', (version, pin, errors) => {
     const repo = smallRepo().write(RECIPE, SMALL_PROJECT[RECIPE].replace('version: 1.2.0', pin));
     repo.replace(MASTER, 'version: 1.2.0', `version: ${version}`).addEntry('large-h100-disagg');

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { describeWith } from '../support/needs.ts';
+import { RECIPE, MASTER as SMALL_MASTER, smallRepo } from '../support/projects.ts';
 import { freePort, startRegistry } from '../support/registry.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { MASTER, project, singleNode } from '../images/support.ts';
@@ -41,7 +42,26 @@ describeWith(['docker-registry'], 'with a real registry', () => {
     expect(found).toMatchObject([
       { rule: 'image/unavailable', severity: 'error', ...place, hint: 'did you mean `v1.0.0`?' },
     ]);
-    expect(await checked(`${img}:v1.0.O`, undefined, { flags: [] })).toEqual({ status: 0, found: [] });
+    expect(await checked(`${img}:v1.0.O`, undefined, { flags: [] })).toMatchObject({
+      status: 0,
+      found: [{ severity: 'notice', message: expect.stringContaining('was not looked up'), ...place }],
+    });
+  });
+
+  test('an image that is gone stops only a change that would run it', async () => {
+    const repo = project([singleNode('old', `${img}:gone`)]).replace(MASTER, '  model:', '  requires: {}\n  model:');
+    const severities = async () =>
+      (await run(repo, 'check', '--online', '--format', 'json')).json().diagnostics.map(({ severity }) => severity);
+    expect(await severities()).toEqual(['warning']);
+    repo.addEntry('old');
+    expect(await severities()).toEqual(['error']);
+  });
+
+  test("check --online looks up a recipe's other images", async () => {
+    const repo = smallRepo().replace(SMALL_MASTER, 'acme/engine:v2', `${img}:single`).addEntry('large-h100-disagg');
+    repo.replace(RECIPE, 'acme/engine:v2', `${img}:single`).append(RECIPE, `frontend:\n  nginx_container: ${img}:v9\n`);
+    const { diagnostics } = (await run(repo, 'check', '--online', '--format', 'json')).json();
+    expect(diagnostics).toMatchObject([{ rule: 'image/unavailable', severity: 'error', file: RECIPE, line: 17 }]);
   });
 
   test("check --online stops a missing digest, and gives the tag's", async () => {

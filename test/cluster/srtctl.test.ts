@@ -82,6 +82,36 @@ describeWith([...SLURM, 'mksquashfs'], 'the srtctl driver', () => {
     expect(JSON.parse(bench.mark('srtslurm.yaml')).containers['toy-alias']).toContain(IMAGE_FILE);
   });
 
+  test('applies the patches for its clone, and tells the job of the others', async () => {
+    const bench = benchWith(`echo "$SWEEPGATE_PATCHES" >"$MARKS/told"; ${SWEEP}`);
+    const clone = Repo.clone(srtctl.repository);
+    clone.git('checkout', '-q', srtctl.revision);
+    clone.replace('srtctl', '\n', '\necho patched >"$MARKS/patched"\n');
+    bench.repo.write('clone.patch', `${clone.git('diff')}\n`).write('engine.patch', 'not for git');
+    const patches = [
+      { file: 'clone.patch', upstream: 'https://example.com/acme/srt-slurm/pull/1' },
+      { file: 'engine.patch', upstream: 'https://example.com/acme/engine/pull/2' },
+    ];
+    bench.edit('configs/example-master.yaml', (configs) => (configs['toy-fp8-local-disagg'].patches = patches));
+    expect((await bench.plan(DISAGG).outcome()).verdict).toBe('passed');
+    expect([bench.lines('patched'), bench.lines('told')]).toEqual([['patched'], ['engine.patch']]);
+
+    bench.setMark('srtctl.args').repo.replace('clone.patch', '\n #!', '\n #?');
+    expect((await bench.outcome()).verdict).toBe('failed');
+    expect([bench.result('job.log'), bench.mark('srtctl.args')]).toEqual([
+      expect.stringContaining('does not apply'),
+      '',
+    ]);
+  });
+
+  test('runs the base of a bundle that was planned without a selector', async () => {
+    const bench = benchWith(SWEEP);
+    const file = 'examples/recipes/disagg-1p1d.yaml';
+    bench.repo.write(file, `base:\n${bench.repo.read(file).replace(/^(?=.)/gm, '  ')}override_a: { name: a }\n`);
+    await bench.plan(DISAGG).run();
+    expect(bench.lines('srtctl.args')[2]).toMatch(/1p1d.yaml:base$/);
+  });
+
   test('cancels its job by the tag after a kill', async () => {
     const bench = benchWith('echo >"$MARKS/running"; exec sleep 600').plan(DISAGG);
     const main = bench.action('run');

@@ -12,12 +12,13 @@ const INTRODUCTION = `# Rules
 
 \`sweepgate check\` exits 1 if any finding is an error. Every example below is a change to a small project, followed by what the command prints for it.
 
-- **Only the change is judged.** A config is checked when its text, its recipes or the hardware of its runner changed. If the base already had a finding with the same rule, config and recipe, it is only a warning, unless it prevents planning the sweep.
+- **Only the change is judged.** A config is checked when its text, its recipes, its own files or the hardware of its runner changed. If the base already had a finding with the same rule, config and recipe, it is only a warning, unless it prevents planning the sweep.
 - **\`--all\`** judges every config and the recipes that they name, and old findings keep their severity. A recipe that no config names is read only when it changes.
 - **One cause gives one finding.** A file that can't be read gives no further findings.
 - **A notice** says that something could not be checked. It is neither a pass nor a failure.
 - **\`--fix\`** corrects links, position, whitespace and quoting in the changelog.
 - The \`recipe/\` rules cover every [way of naming a recipe](recipes.md#naming-a-recipe).
+- A team can add [rules of its own](site-rules.md), reported as \`site/<id>\`.
 
 To change a rule's severity, in \`configs/sweepgate.yaml\`:
 
@@ -40,11 +41,12 @@ function section(rule, host) {
     .split('\n')
     .filter((line) => /^[-+]/.test(line) && !line.startsWith('--- ') && line !== '+')
     .map((line) => line.replace(/^\+\+\+ /, '# '));
+  const shown = change.length > 24 ? [...change.slice(0, 12), '# …'] : change;
   const { stdout } = repo.run(['check', ...flags]);
   return [
     `## ${rule}`,
     [RULES[rule].summary, note].filter(Boolean).join(' '),
-    `\`\`\`diff\n${change.join('\n')}\n\`\`\``,
+    `\`\`\`diff\n${shown.join('\n')}\n\`\`\``,
     `\`\`\`console\n$ ${['sweepgate check', ...flags].join(' ')}\n${stdout.replace(/\n+The check .*\n$/, '')}\n\`\`\``,
   ].join('\n\n');
 }

@@ -47,6 +47,7 @@ identity:
   frameworks:
     dynamo: 1.2.1
     ${engine}
+name: tuned
 `;
 
 export const projectFiles = (configs, files = {}) => ({

@@ -34,7 +34,7 @@ describeWith(['real data'], "on InferenceX's last revision", () => {
       stdout: `${key}: 35 points changed (only \`image\` and the recipes' record of it)\n`,
     });
     repo.run(['changelog', 'add', '-m', 'Update the image.', ...AUGUST]);
-    expect(checked(repo, ...AUGUST).diagnostics).toEqual([]);
+    expect(checked(repo, ...AUGUST).diagnostics).toMatchObject([{ rule: 'image/unavailable', severity: 'notice' }]);
     const { cost } = repo.run(['plan', '--format', 'json', ...AUGUST]).json();
     const amount = { benchmarkJobs: 35, evalJobs: 2, nodes: 4, gpus: 32, gpuHours: { floor: 1120, ceiling: 9472 } };
     expect(cost).toMatchObject({ total: amount, clusters: [{ cluster: 'h200-dgxc', ...amount }] });

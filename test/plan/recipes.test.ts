@@ -103,7 +103,7 @@ test.each([
   const repo = fragmentRepo(format);
   expect(repo.run(['bump', 'one', '--image', 'example.com#engine:v2']).status).toBe(0);
   expect(repo.git('diff', '--name-only').split('\n')).toEqual(files);
-  expect(checked(repo).diagnostics).toEqual([]);
+  expect(checked(repo).diagnostics).toMatchObject([{ rule: 'image/unavailable', severity: 'notice' }]);
   expect(recipes(repo, 'one').map(({ model }) => model.container)).toEqual(Array(2).fill('example.com#engine:v2'));
 });
 

@@ -138,7 +138,8 @@ test('every other field of a config is one of those that give a row its points o
   const roles = ['prefill', 'decode', 'worker', 'num-nodes', 'additional-settings'];
   const points = ['isl', 'osl', 'conc-list', 'conc-start', 'conc-end', 'dram-utilization'];
   const video = ['video-generation', 'spec', 'set', 'gpus'];
-  expect(others).toEqual(new Set([...kind, ...roles, ...points, ...video, 'requires', 'srt-recipe-dir']));
+  const ownFiles = ['files', 'patches', 'file', 'upstream', 'expires', 'target'];
+  expect(others).toEqual(new Set([...ownFiles, ...kind, ...roles, ...points, ...video, 'requires', 'srt-recipe-dir']));
 });
 
 test('sequence lengths reach the variables, and tell rows and baselines apart', () => {

@@ -132,6 +132,34 @@ test('a launcher that changes on the base breaks the reuse, and the merge then f
   expect((await site.plan(Object.assign(merge, { attempt: 2 }))).plan.reusedRun).toBe(id);
 });
 
+test("editing a config's script after the command stops the reuse", async () => {
+  const site = await openSite({ settings: { paths: { scripts: { 'single-node': ['scripts/{model-prefix}.sh'] } } } });
+  site.repo.write('scripts/toy.sh', 'serve --memory 0.8\n').commit();
+  site.propose();
+  const { id } = await swept(site);
+  await say(site, 'reviewer', '/reuse-sweep-run');
+  expect(standing(site)).toContain('will be reused');
+
+  site.push((repo) => repo.write('scripts/toy.sh', 'serve --memory 0.9\n'));
+  expect((await site.plan(site.event('synchronize'))).outputs.decision).not.toBe('reuse');
+  expect(standing(site)).toContain(`run ${id} predates changes to 1 file`);
+  expect(site.sections().reuse.tables[0]).toContain('`scripts/toy.sh`');
+  const refused = await site.plan(site.merge());
+  expect([refused.status, refused.plan]).toEqual([1, undefined]);
+});
+
+test("a cluster's new variable is a gap, and a new runner is none", async () => {
+  const site = await proposed();
+  const { id } = await swept(site);
+  await say(site, 'reviewer', `/use ${id}`);
+  site.repo.replace('configs/runners.yaml', 'local_0', 'local_0, local_9').commit();
+  await followUp(site);
+  expect(standing(site)).toContain('will be reused');
+  site.repo.append('configs/runners.yaml', '    env: { NCCL_ALGO: Tree }\n').commit();
+  await followUp(site);
+  expect(site.sections().reuse.tables[0]).toContain('`clusters.local.env`');
+});
+
 test('runs that are no source say why', async () => {
   const site = await proposed({}, { keys: 'toy-fp8-local-agentic' });
   const github = connect(site.github);

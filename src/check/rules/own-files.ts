@@ -4,16 +4,9 @@ import { decode } from '../../core/encoding.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { inputsOf } from '../../plan/inputs/project.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
-import type { Project } from '../../project/project.ts';
-import { fitsTemplate, isShellScript, kindOfEntry, scriptCandidates } from '../../project/scripts.ts';
+import { isShellScript, kindOfEntry, scriptCandidates } from '../../project/scripts.ts';
 import type { Path } from '../../yaml/nodes.ts';
 import type { ConfigSubject } from './rule.ts';
-
-/** A repository with no file that fits is taken to keep its scripts elsewhere. */
-export const hasAnyFitting = (templates: string[], projects: Project[]): boolean =>
-  projects.some((project) =>
-    inputsOf(project).projectFiles.some((file) => templates.some((template) => fitsTemplate(template, file))),
-  );
 
 export function* checkNamedFiles({ key, config, document, project }: ConfigSubject): Generator<Diagnostic> {
   const inputs = inputsOf(project);
@@ -51,7 +44,11 @@ export function* checkScripts({ key, config, document, project, base }: ConfigSu
   const entries = entriesOf(key, config).map((located) => ({ located, kind: kindOfEntry(key, config, located) }));
   for (const [{ located, kind }] of groupBy(entries, (each) => scriptCandidates(each.kind, settings).join()).values()) {
     const templates = settings.paths.scripts[kind.scope];
-    if (templates.length === 0 || inputsOf(project).script(kind) || !hasAnyFitting(templates, [project, base]))
+    if (
+      templates.length === 0 ||
+      inputsOf(project).script(kind) ||
+      ![project, base].some((each) => inputsOf(each).hasAnyFitting(templates))
+    )
       continue;
     const candidates = scriptCandidates(kind, settings);
     yield finding('file/missing', document.place(located.path), noScript(candidates), { subject: candidates.join() });

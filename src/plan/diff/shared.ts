@@ -2,13 +2,11 @@ import path from 'node:path';
 import { cached } from '../../core/collections.ts';
 import { concurrencies } from '../../matrix/concurrency.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
-import type { Project } from '../../project/project.ts';
 import { kindOfEntry } from '../../project/scripts.ts';
-import { findSettingsFile, readSettings } from '../../project/settings/read.ts';
 import type { Change } from '../change.ts';
 import { changedShared } from '../inputs/compare.ts';
-import type { Input, Inputs } from '../inputs/inputs.ts';
-import { changedFiles, inputsOf, inputsUnder } from '../inputs/project.ts';
+import type { Input } from '../inputs/inputs.ts';
+import { changedFiles, inputsAsLaunched, inputsOf } from '../inputs/project.ts';
 
 /** A launcher, another shared file or a setting that changed, and the points that were there before and depend on it. */
 export interface SharedChange {
@@ -28,18 +26,10 @@ export function touchesOtherFiles(change: Change): boolean {
   return changedFiles(change).some((file) => !isOurs(path.posix.join(head.root, file)) || isWatched(file));
 }
 
-/** Both revisions are read with one revision's settings, but jobs start as each one's own settings say. */
-function withOwnLaunchSettings(project: Project, other: Project): Inputs {
-  const { tree, settings } = project;
-  const [own, others] = [tree, other.tree].map((each) => each.stamp(findSettingsFile(each) ?? ''));
-  const { launch, clusters } = (own === others ? undefined : readSettings(tree, settings.preset).value) ?? settings;
-  return inputsUnder(project, { ...settings, launch, clusters });
-}
-
 export function sharedChanges(change: Change): SharedChange[] {
   const { base, head } = change;
   if (!touchesOtherFiles(change) || base.runners.error || head.runners.error) return [];
-  const [before, after] = [withOwnLaunchSettings(base, head), withOwnLaunchSettings(head, base)];
+  const [before, after] = inputsAsLaunched(change);
   const byKind = new Map<string, Input[]>();
   const changes = new Map<string, SharedChange>();
   for (const key of head.masters.keys.filter((each) => base.masters.has(each))) {

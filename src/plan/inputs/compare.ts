@@ -7,8 +7,9 @@ import type { OwnFiles } from '../../project/configs/own-files.ts';
 import { runnerGroups, type RunnerGroup } from '../../project/launchers.ts';
 import { Runners } from '../../project/runners/runners.ts';
 import type { PointKind } from '../../project/scripts.ts';
+import type { Tree } from '../../project/tree.ts';
 import type { Plan } from '../plan.schema.ts';
-import { Inputs, type Input, type Revision } from './inputs.ts';
+import { Inputs, type Input } from './inputs.ts';
 
 /** A row with what its config adds to it. A job is one. */
 export interface PointSource extends OwnFiles {
@@ -30,7 +31,7 @@ export const kindOf = ({ config, row }: PointSource): PointKind => ({
 });
 
 /** The inputs of a plan's jobs, if they were to run on these files. */
-export const inputsOfPlan = ({ root, settings, runners }: Plan, tree: Revision['tree']): Inputs =>
+export const inputsOfPlan = ({ root, settings, runners }: Plan, tree: Tree): Inputs =>
   new Inputs({ tree, root, settings, runners: new Runners(runners) });
 
 const identityOf = ({ role, stamp }: Input): string => `${role}\0${stamp}`;

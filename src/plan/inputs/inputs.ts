@@ -5,7 +5,7 @@ import { canonical } from '../../core/digest.ts';
 import { isAtOrBelow, targetOfPatch, type OwnFiles } from '../../project/configs/own-files.ts';
 import { commandOn, launcherOf, pathsIn, resultScriptIn, type RunnerGroup } from '../../project/launchers.ts';
 import { clusterLabel, type Runners } from '../../project/runners/runners.ts';
-import { scriptCandidates, type PointKind } from '../../project/scripts.ts';
+import { fitsTemplate, scriptCandidates, type PointKind } from '../../project/scripts.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Tree } from '../../project/tree.ts';
@@ -22,8 +22,8 @@ export interface Input {
   keys?: string[];
 }
 
-export interface Revision {
-  tree: Pick<Tree, 'versioned' | 'stamp'>;
+interface Revision {
+  tree: Tree;
   root: string;
   settings: Settings;
   runners: Runners;
@@ -44,6 +44,7 @@ function settingInputs(source: Input['source'], parent: string[], values: object
 export class Inputs {
   private readonly ownByKind = new Map<string, Input[]>();
   private readonly sharedByKind = new Map<string, Input[]>();
+  private readonly fitting = new Map<string, boolean>();
   private readonly watched: Ignore;
   private knownFiles?: string[];
   private knownWatched?: string[];
@@ -65,6 +66,13 @@ export class Inputs {
   /** Whether a path from the project root matches the setting `reuse-paths`. */
   isWatched(file: string): boolean {
     return this.watched.ignores(file);
+  }
+
+  /** A repository in which no file fits the templates of its scripts is taken to keep them elsewhere. */
+  hasAnyFitting(templates: string[]): boolean {
+    return cached(this.fitting, templates.join('\n'), () =>
+      this.projectFiles.some((file) => templates.some((template) => fitsTemplate(template, file))),
+    );
   }
 
   /** Empty if there is no such file. */

@@ -1,6 +1,7 @@
 import { cached } from '../../core/collections.ts';
 import type { Project } from '../../project/project.ts';
 import { Runners } from '../../project/runners/runners.ts';
+import { findSettingsFile, readSettings, SETTINGS_FILE } from '../../project/settings/read.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Change } from '../change.ts';
 import { Inputs } from './inputs.ts';
@@ -13,6 +14,18 @@ export const inputsUnder = ({ tree, root, runners }: Project, settings: Settings
 
 export const inputsOf = (project: Project): Inputs =>
   cached(known, project, () => inputsUnder(project, project.settings));
+
+/** Both revisions are read with one revision's settings, but jobs start as each one's own settings say. */
+export function inputsAsLaunched({ base, head }: Change): [before: Inputs, after: Inputs] {
+  const [before, after] = [base, head].map(({ tree }) => tree.stamp(findSettingsFile(tree) ?? SETTINGS_FILE));
+  const asLaunched = (project: Project): Inputs => {
+    const own = before === after ? undefined : readSettings(project.tree, project.settings.preset).value;
+    return own
+      ? inputsUnder(project, { ...project.settings, launch: own.launch, clusters: own.clusters })
+      : inputsOf(project);
+  };
+  return [asLaunched(base), asLaunched(head)];
+}
 
 const differences = new WeakMap<Change, string[]>();
 

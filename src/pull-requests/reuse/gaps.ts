@@ -1,8 +1,10 @@
 import { groupBy } from '../../core/collections.ts';
 import { digestOf } from '../../core/digest.ts';
 import { changedInputs, changedShared, inputsOfPlan, kindOf } from '../../plan/inputs/compare.ts';
-import type { Input, Revision } from '../../plan/inputs/inputs.ts';
+import type { Input } from '../../plan/inputs/inputs.ts';
+import { inputsOf } from '../../plan/inputs/project.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
+import { Project } from '../../project/project.ts';
 import type { Tree } from '../../project/tree.ts';
 import type { GitHubContext } from '../context.ts';
 import type { PullHead } from '../pull-head.ts';
@@ -10,24 +12,26 @@ import { pointKeys, uncovered } from './coverage.ts';
 import type { Gaps } from './section.ts';
 import type { ReuseSource } from './sources.ts';
 
-/** The files that the results would be published for. */
-export type Merged = Revision['tree'];
-
 /** Predicts the merge file by file: the base's version, unless the pull request changes that file. */
-export function predictedMerge({ git }: GitHubContext, pull: PullHead): Merged {
+export function predictedMerge({ git }: GitHubContext, pull: PullHead): Tree {
   const [head, tip, base] = [git.treeAt(pull.head), git.treeAt(pull.tip), git.treeAt(pull.mergeBase)];
+  const sideOf = (file: string): Tree => (head.stamp(file) === base.stamp(file) ? tip : head);
   return {
+    list: (folder) => [...new Set([...head.list(folder), ...tip.list(folder)])].sort(),
     versioned: () => [...new Set([...head.versioned(), ...tip.versioned()])],
-    stamp: (file) => (head.stamp(file) === base.stamp(file) ? tip : head).stamp(file),
+    read: (file) => sideOf(file).read(file),
+    stamp: (file) => sideOf(file).stamp(file),
+    prefetch: (files) => head.prefetch(files),
   };
 }
 
 /** The files and settings of a plan's points that are not as they were in the source's run. */
-function changedSince({ plan: earlier }: ReuseSource, measured: Tree, plan: Plan, merged: Merged): Input[] {
+function changedSince({ plan: earlier }: ReuseSource, measured: Tree, plan: Plan, merged: Tree): Input[] {
   // Which files count is for today's settings to say.
   const { paths, results, 'reuse-paths': watched } = plan.settings;
   const settings = { ...earlier.settings, paths, results, 'reuse-paths': watched };
-  const [before, after] = [inputsOfPlan({ ...earlier, settings }, measured), inputsOfPlan(plan, merged)];
+  const before = inputsOfPlan({ ...earlier, settings }, measured);
+  const after = inputsOf(new Project(merged, plan.settings));
   const byConfig = groupBy(earlier.jobs, ({ config }) => config);
   const kinds = new Map(plan.jobs.map((job) => [JSON.stringify(kindOf(job)), job]));
   return [...kinds.values()].flatMap((job) => {
@@ -39,7 +43,7 @@ function changedSince({ plan: earlier }: ReuseSource, measured: Tree, plan: Plan
 }
 
 /** What a source lacks for a plan. The digest is equal only for the same gaps, down to the content of the files. */
-export function gapsOf(source: ReuseSource, measured: Tree, plan: Plan, merged: Merged): Gaps & { digest: string } {
+export function gapsOf(source: ReuseSource, measured: Tree, plan: Plan, merged: Tree): Gaps & { digest: string } {
   const inputs = new Map(changedSince(source, measured, plan, merged).map((input) => [input.name, input]));
   const changed = [...inputs.keys()].sort();
   const missing = uncovered(plan, source.measured);

@@ -2,6 +2,7 @@ import { listingValidator, type Listing } from '#schemas/pull-requests/comment/a
 import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { unlessRefused, type GitHub, type PullRequest } from '../../ports/github.ts';
+import type { Tree } from '../../project/tree.ts';
 import { dataOf, hasMarker } from '../comment/body.ts';
 import { commandLinesIn, mayHaveCommands, type CommandSyntax } from '../comment/parse.ts';
 import type { Content } from '../comment/sections.schema.ts';
@@ -10,7 +11,7 @@ import type { GitHubContext } from '../context.ts';
 import { canRead } from '../links-only.ts';
 import { openPullHead } from '../pull-head.ts';
 import { pointCount, uncovered } from './coverage.ts';
-import { gapsOf, predictedMerge, type Merged } from './gaps.ts';
+import { gapsOf, predictedMerge } from './gaps.ts';
 import { SOURCE_FAULTS } from './messages.ts';
 import { gapsText, reuseSection, type ReuseVerdict } from './section.ts';
 import { namedSource, newestPassed } from './sources.ts';
@@ -66,7 +67,7 @@ async function verdictOf(
   context: GitHubContext,
   request: ReuseRequest,
   plan: Plan | undefined,
-  merged: Merged,
+  merged: Tree,
 ): Promise<ReuseVerdict & { listing?: Listing }> {
   const { pull, listed } = request;
   const broken = (reason: Bilingual): ReuseVerdict => ({ status: 'broken', reason });
@@ -93,7 +94,7 @@ async function decideAndShow(
   context: GitHubContext,
   request: ReuseRequest,
   plan: Plan | undefined,
-  merged: Merged,
+  merged: Tree,
 ): Promise<ReuseVerdict> {
   const { listing = request.listed, ...verdict } = await verdictOf(context, request, plan, merged);
   const section = reuseSection(context.github, verdict, request.pull.mergedAt !== undefined, plan?.cost);

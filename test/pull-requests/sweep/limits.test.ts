@@ -80,12 +80,11 @@ describeWith(['real data'], "InferenceX's configs", () => {
     expect(site.comment()).toMatch(/The check passed[^]*检查已通过[^]*Sweep: running[^]*扫描：运行中/);
   });
 
-  test('`*` is refused with advice, and still printed for InferenceX', () => {
+  test('`*` is planned with a warning for workflows, and printed for InferenceX', () => {
     const repo = Repo.clone(site.repo.dir).addEntry('*');
     expect(repo.run(['plan', '--base', 'main'])).toMatchObject({
-      status: 1,
-      stdout: '',
-      stderr: expect.stringMatching(/2,465 jobs.*split it.*`dsr1-\*`/),
+      status: 0,
+      stderr: expect.stringMatching(/a workflow can't.*2,465 jobs.*split it.*`dsr1-\*`/),
     });
     expect(
       repo.run(['plan', '--base', 'main', '--format', 'inferencex']).json().single_node['8k1k'].length,
