@@ -3,7 +3,7 @@ import type { RuleId } from '../core/rules.ts';
 import { planEntries } from '../plan/build.ts';
 import { changelogChange, type Change } from '../plan/change.ts';
 import { diffChange, type Diff } from '../plan/diff/diff.ts';
-import { sharedChanges, touchesOtherFiles } from '../plan/diff/shared.ts';
+import { sharedChanges, mayTouchShared } from '../plan/diff/shared.ts';
 import { touchedKeys, touchedRecipes } from '../plan/diff/touched.ts';
 import { entryRows } from '../plan/entry-rows.ts';
 import { assertFewEnoughPoints } from '../plan/limits.ts';
@@ -103,12 +103,11 @@ function checkChangelog(
 /** Launchers, scripts and other shared things. `keys` are the checked configs, but a shared file concerns all. */
 function checkFiles(change: Change, keys: string[], all: boolean, { shell }: CheckTools): Diagnostic[] {
   const { base, head } = change;
-  const mayBeChanged = all || touchesOtherFiles(change);
-  const users = mayBeChanged ? head.masters.keys : keys;
+  const users = all || mayTouchShared(change) ? head.masters.keys : keys;
   return [
     ...checkLaunchers(users, (key) => all || !base.masters.isSameIn(head.masters, key), change),
     ...checkSharedChanges(sharedChanges(change), head),
-    ...(mayBeChanged ? checkScriptTexts(users, change, all, shell) : []),
+    ...checkScriptTexts({ own: keys, shared: users }, change, all, shell),
   ];
 }
 

@@ -45,12 +45,28 @@ export function definedFields(fields: Record<string, Value | undefined>): ValueM
   return Object.fromEntries(Object.entries(fields).filter((field): field is [string, Value] => field[1] !== undefined));
 }
 
-/** The scalars of a value at any depth, each with the keys and indexes that lead to it. */
-export function leavesIn(
-  value: Value | undefined,
-  keys: string[] = [],
-): { keys: string[]; value: string | number | boolean }[] {
-  if (value === undefined || value === null) return [];
-  if (typeof value !== 'object') return [{ keys, value }];
-  return Object.entries(value).flatMap(([key, inner]) => leavesIn(inner, [...keys, key]));
+export interface Leaf {
+  /** The keys and indexes that lead to it. */
+  keys: string[];
+  value: string | number | boolean;
+}
+
+/** The scalars of a value, at any depth, that are `wanted` for their own key or for what they are. */
+export function leavesIn(whole: Value | undefined, wanted: (key: string, value: Leaf['value']) => boolean): Leaf[] {
+  const found: Leaf[] = [];
+  const keys: string[] = [];
+  const visit = (value: Value | undefined): void => {
+    if (value === undefined || value === null) return;
+    if (typeof value !== 'object') {
+      if (wanted(keys.at(-1) ?? '', value)) found.push({ keys: [...keys], value });
+      return;
+    }
+    for (const key of Object.keys(value)) {
+      keys.push(key);
+      visit((value as ValueMap)[key]);
+      keys.pop();
+    }
+  };
+  visit(whole);
+  return found;
 }

@@ -1,5 +1,6 @@
 import type { Bilingual } from '../core/diagnostic.ts';
 import type { Result } from '../core/failures.ts';
+import { leavesIn } from '../core/values.ts';
 import type { Recipe } from './recipes/recipe.ts';
 
 export const DOCKER_HUB = 'docker.io';
@@ -86,9 +87,9 @@ export const isImageReference = (value: string): boolean => !isImageAlias(value)
 export const isImageVariable = (name: string): boolean => name.endsWith('_IMAGE');
 
 /** The containers that a recipe names: of its workers, its frontend, its client and its services. */
-export const containersIn = ({ leaves }: Recipe): { keys: string[]; name: string }[] =>
-  leaves.flatMap(({ keys, value }) =>
-    typeof value === 'string' && /^(\w+_)?container(_image)?$/.test(keys.at(-1) ?? '') ? { keys, name: value } : [],
+export const containersIn = ({ content }: Recipe): { keys: string[]; name: string }[] =>
+  leavesIn(content, (key) => key.includes('container') && /^(\w+_)?container(_image)?$/.test(key)).map(
+    ({ keys, value }) => ({ keys, name: String(value) }),
   );
 
 export const MOVING_WORD = /(^|[^a-z])(nightly|latest|dev|main|master|edge|stable|snapshot)([^a-z]|$)/i;

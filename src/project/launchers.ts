@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { DRIVER_RUNS, type DriverName, type Launcher } from '#schemas/project/settings/launch.schema.ts';
-import { groupBy } from '../core/collections.ts';
 import { ownValue } from '../core/values.ts';
-import type { Runners } from './runners/runners.ts';
+import type { RunnerGroup } from './runners/runners.ts';
 import type { Settings } from './settings/settings.schema.ts';
 
 /** The launch settings that hold for one framework on one cluster. */
@@ -12,13 +11,6 @@ export interface ChosenLauncher extends Launcher {
   runs: (typeof DRIVER_RUNS)[DriverName];
 }
 
-/** Runners that start a job in the same way. */
-export interface RunnerGroup {
-  cluster: string | undefined;
-  /** What `{runner}` stands for in a command. */
-  family: string;
-}
-
 export function launcherOf(settings: Settings, cluster: string | undefined, framework: string): ChosenLauncher {
   const own = ownValue(settings.clusters, cluster ?? '');
   const chosen = { ...settings.launch, ...own, ...ownValue(own?.frameworks, framework) };
@@ -26,20 +18,8 @@ export function launcherOf(settings: Settings, cluster: string | undefined, fram
   return { driver, runtime, runs: DRIVER_RUNS[driver], command, container, srtctl };
 }
 
-export const familyOfRunner = (name: string): string => name.replace(/_.*/s, '');
-
 export const forFamily = (command: string[], family: string): string[] =>
   command.map((word) => word.replaceAll('{runner}', () => family));
-
-/** The groups of runners that may take a job for this label, or for this runner's name. */
-export function runnerGroups(runners: Runners, label: string): RunnerGroup[] {
-  const reached = runners.clustersOf(label);
-  const groups = (runners.names(label) ?? [label]).map((name) => ({
-    cluster: runners.clustersOf(name).find((id) => reached.includes(id)),
-    family: familyOfRunner(name),
-  }));
-  return [...groupBy(groups, (group) => JSON.stringify(group)).values()].map(([first]) => first);
-}
 
 /** The command that a group of runners starts for a framework. Empty if they run the recipe, or none is set. */
 export function commandOn(settings: Settings, { cluster, family }: RunnerGroup, framework: string): string[] {

@@ -33,6 +33,8 @@ export class CommitTree implements Tree {
   }
 
   versioned(): string[] {
+    // Their stamps are asked for next, and that of a link needs its content.
+    this.contents.expect([...this.blobs.values()].filter(({ isLink }) => isLink));
     return [...this.blobs.keys()];
   }
 

@@ -133,6 +133,9 @@ export async function checkImagesOnline(
 
 /** The images of a config that the base's config of the same key lacks. */
 export function newImages(named: NamedConfig, { base, head }: Change): NamedImage[] {
+  const hasSameRecipes = (): boolean =>
+    head.referencesOf(named.key).every((reference) => base.recipes.stamp(reference) === head.recipes.stamp(reference));
+  if (base.masters.isSameIn(head.masters, named.key) && hasSameRecipes()) return [];
   const before = base.masters.has(named.key) ? base.masters.config(named.key).value : undefined;
   if (before) base.recipes.prefetch(base.referencesOf(named.key));
   const old = new Set((before ? imagesOfConfig(before, base) : []).map(({ reference }) => normalImage(reference)));

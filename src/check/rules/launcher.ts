@@ -3,15 +3,15 @@ import { cached } from '../../core/collections.ts';
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Change } from '../../plan/change.ts';
 import type { Inputs } from '../../plan/inputs/inputs.ts';
-import { inputsAsLaunched } from '../../plan/inputs/project.ts';
-import type { Config } from '../../project/configs/master.schema.ts';
-import { commandOn, launcherOf, pathsIn, runnerGroups, scriptOf } from '../../project/launchers.ts';
+import { inputsAsLaunched, launchKinds } from '../../plan/inputs/project.ts';
+import { commandOn, launcherOf, pathsIn, scriptOf } from '../../project/launchers.ts';
+import type { LaunchKind } from '../../project/scripts.ts';
 
 /** The files of a config's launch commands that one of two revisions lacks, from the project root. */
-function absentFiles(inputs: Inputs, both: Inputs[], { runner, framework }: Config): string[] {
+function absentFiles(inputs: Inputs, both: Inputs[], { runner, framework }: LaunchKind): string[] {
   const { settings, runners } = inputs.revision;
   // The runners of a label that is not declared may have any names.
-  return (runners.names(runner) ? runnerGroups(runners, runner) : []).flatMap((group) => {
+  return (runners.names(runner) ? runners.groupsOf(runner) : []).flatMap((group) => {
     const command = commandOn(settings, group, framework);
     const script = scriptOf(command);
     const templates = both.flatMap(
@@ -30,17 +30,17 @@ function absentFiles(inputs: Inputs, both: Inputs[], { runner, framework }: Conf
 export function checkLaunchers(keys: string[], touches: (key: string) => boolean, change: Change): Diagnostic[] {
   const { head } = change;
   const both = inputsAsLaunched(change);
-  const byKind = new Map<string, string[][]>();
   const found = new Map<string, Diagnostic>();
-  for (const { key, config, document } of keys.flatMap((each) => head.masters.config(each).value ?? [])) {
-    const [old = [], absent = []] = cached(byKind, `${config.runner}\n${config.framework}`, () =>
-      both.map((inputs) => absentFiles(inputs, both, config)),
-    );
-    for (const script of absent.filter((each) => !old.includes(each) || touches(key))) {
+  for (const { kind, keys: users } of launchKinds(head, keys).filter((each) => each.kind.work === 'fixed')) {
+    const [old = [], absent = []] = both.map((inputs) => absentFiles(inputs, both, kind));
+    for (const script of absent) {
+      const key = users.find((each) => !old.includes(script) || touches(each));
+      const document = key === undefined ? undefined : head.masters.documentOf(key);
+      if (key === undefined || !document) continue;
       const file = path.posix.join(head.root, script);
       const message = {
-        en: `the launch command needs ${file}, which does not exist, so jobs for \`${config.runner}\` could not start`,
-        zh: `启动命令需要的 ${file} 不存在，\`${config.runner}\` 的任务无法启动`,
+        en: `the launch command needs ${file}, which does not exist, so jobs for \`${kind.runner}\` could not start`,
+        zh: `启动命令需要的 ${file} 不存在，\`${kind.runner}\` 的任务无法启动`,
       };
       const hint = {
         en: 'add it, or correct the setting `launch.command`',

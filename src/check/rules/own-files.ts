@@ -41,17 +41,16 @@ function noScript(candidates: string[]): Bilingual {
 
 export function* checkScripts({ key, config, document, project, base }: ConfigSubject): Generator<Diagnostic> {
   const { settings } = project;
+  const templates = settings.paths.scripts[config.multinode ? 'multi-node' : 'single-node'];
+  if (templates.length === 0 || ![project, base].some((each) => inputsOf(each).hasAnyFitting(templates))) return;
   const entries = entriesOf(key, config).map((located) => ({ located, kind: kindOfEntry(key, config, located) }));
-  for (const [{ located, kind }] of groupBy(entries, (each) => scriptCandidates(each.kind, settings).join()).values()) {
-    const templates = settings.paths.scripts[kind.scope];
-    if (
-      templates.length === 0 ||
-      inputsOf(project).script(kind) ||
-      ![project, base].some((each) => inputsOf(each).hasAnyFitting(templates))
-    )
-      continue;
-    const candidates = scriptCandidates(kind, settings);
-    yield finding('file/missing', document.place(located.path), noScript(candidates), { subject: candidates.join() });
+  for (const [subject, [{ located, kind }]] of groupBy(entries, (each) =>
+    scriptCandidates(each.kind, settings).join(),
+  )) {
+    if (inputsOf(project).script(kind)) continue;
+    yield finding('file/missing', document.place(located.path), noScript(scriptCandidates(kind, settings)), {
+      subject,
+    });
   }
 }
 

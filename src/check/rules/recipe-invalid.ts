@@ -102,21 +102,30 @@ const VARIABLES: FieldType = {
   accepts: (value) => typeof value === 'string',
 };
 
-function keysMatching(recipe: Recipe, field: string): string[][] {
-  return field.split('.').reduce<string[][]>(
-    (found, step) =>
-      found.flatMap((keys) => {
-        const parent = step === '*' ? recipe.get(...keys) : { [step]: null };
-        return Object.keys(isMap(parent) ? parent : {}).map((key) => [...keys, key]);
-      }),
-    [[]],
-  );
+const STEPS = new Map([...FIELD_TYPES, VARIABLES].map((type) => [type, type.fields.map((field) => field.split('.'))]));
+
+/** The keys of the values that a type refuses. Null stands for a value that is not set. */
+function refusedBy(type: FieldType, recipe: Recipe): string[][] {
+  const refused: string[][] = [];
+  const keys: string[] = [];
+  const visit = (value: Value | undefined, steps: string[]): void => {
+    const step = steps[keys.length];
+    if (value === undefined || value === null) return;
+    if (step === undefined && !type.accepts(value, recipe, keys)) refused.push([...keys]);
+    if (step === undefined || !isMap(value)) return;
+    for (const key of step === '*' ? Object.keys(value) : [step]) {
+      keys.push(key);
+      visit(value[key], steps);
+      keys.pop();
+    }
+  };
+  for (const steps of STEPS.get(type) ?? []) visit(recipe.content, steps);
+  return refused;
 }
 
 function* wrongValues(recipe: Recipe, type: FieldType, severity?: Diagnostic['severity']): Generator<Diagnostic> {
-  for (const keys of type.fields.flatMap((field) => keysMatching(recipe, field))) {
-    const value = recipe.get(...keys) ?? null;
-    if (value === null || type.accepts(value, recipe, keys)) continue;
+  for (const keys of refusedBy(type, recipe)) {
+    const value = recipe.get(...keys);
     const [name, typed] = [keys.join('.'), shortened(recipe.text(...keys) ?? JSON.stringify(value), 80)];
     const message = {
       en: `\`${name}\` is \`${typed}\`, so the job would be refused: it must be ${type.wanted.en}`,

@@ -63,11 +63,11 @@ function lengths({ located, recipe }: RecipeSubject): Label[] {
 
 function workers(subject: RecipeSubject): Label[] {
   const { config, located, recipe } = subject;
-  const isReported = [...checkRecipeGpus(subject)].some(({ severity }) => severity !== 'notice');
-  if (!config.disagg || isReported || (recipe.isFragment && statesGpus(located))) return [];
-  return activeRoles(subject).flatMap(({ path, role, name }) =>
-    rolesOf(recipe)
-      .filter((stated) => stated.name === name)
+  if (!config.disagg || (recipe.isFragment && statesGpus(located))) return [];
+  const stated = rolesOf(recipe);
+  const labels = activeRoles(subject).flatMap(({ path, role, name }) =>
+    stated
+      .filter((each) => each.name === name && each.workers !== role['num-worker'])
       .map(({ workers: inRecipe, fields: [, keys] }) => ({
         path: [...path, 'num-worker'],
         inConfig: role['num-worker'],
@@ -75,6 +75,8 @@ function workers(subject: RecipeSubject): Label[] {
         inRecipe,
       })),
   );
+  const isReported = labels.length > 0 && [...checkRecipeGpus(subject)].some(({ severity }) => severity !== 'notice');
+  return isReported ? [] : labels;
 }
 
 function parallelism(subject: RecipeSubject): Label[] {

@@ -8,7 +8,7 @@ import type { Plan, Policy } from '../../plan/plan.schema.ts';
 import type { LocatedEntry } from '../../project/configs/entries.ts';
 import type { Config } from '../../project/configs/master.schema.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
-import { launcherOf, runnerGroups } from '../../project/launchers.ts';
+import { launcherOf } from '../../project/launchers.ts';
 import type { Project } from '../../project/project.ts';
 import type { EntryRecipe } from '../../project/recipes/bindings/binding.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
@@ -49,7 +49,7 @@ export interface ConfigRules {
 
 /** The clusters on which our own driver gives a config's recipes to srtctl. Undefined stands for runners in no cluster. */
 export function clustersRunningRecipes({ config, project }: RecipeSubject): (string | undefined)[] {
-  const groups = project.runners.value ? runnerGroups(project.runners.value, config.runner) : [];
+  const groups = project.runners.value?.groupsOf(config.runner) ?? [];
   const clusters = new Set(groups.map(({ cluster }) => cluster));
   return [...clusters].filter((id) => launcherOf(project.settings, id, config.framework).runs === 'recipe');
 }

@@ -6,7 +6,7 @@ import type { ConfigSubject } from './rule.ts';
 
 /** Runners can carry labels that runners.yaml does not list, so a label that the base already uses is accepted. */
 function usedBy({ masters }: Project, label: string): boolean {
-  return masters.keysMentioning(label).some((key) => masters.fieldText(key, 'runner') === label);
+  return masters.keysMentioning(label).some((key) => masters.quickText(key, 'runner') === label);
 }
 
 export function checkLabel({ key, document, config, project, base }: ConfigSubject<'runner'>): Diagnostic[] {

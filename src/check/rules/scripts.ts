@@ -2,31 +2,34 @@ import path from 'node:path';
 import { finding, wholeFile, type Diagnostic } from '../../core/diagnostic.ts';
 import { decode } from '../../core/encoding.ts';
 import type { Change } from '../../plan/change.ts';
-import type { Input } from '../../plan/inputs/inputs.ts';
-import { changedFiles, inputsOf } from '../../plan/inputs/project.ts';
+import { changedFiles, inputsOf, launchKinds } from '../../plan/inputs/project.ts';
 import type { Shell } from '../../ports/shell.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
-import { runnerGroups } from '../../project/launchers.ts';
 import type { Project } from '../../project/project.ts';
 import { isShellScript, kindOfEntry } from '../../project/scripts.ts';
 import { YAML_LIMITS } from '../../yaml/limits.ts';
 import { SourceText } from '../../yaml/source.ts';
 import { residueInScript } from './residue.ts';
 
-/** The files that these configs' jobs run or read, from the repository root. */
-function filesInUse(keys: string[], project: Project): Set<string> {
+/** The configs whose own files are looked at, and those whose shared files are. */
+interface Users {
+  own: string[];
+  shared: string[];
+}
+
+/** From the repository root. */
+function filesInUse(users: Users, project: Project): Set<string> {
   const inputs = inputsOf(project);
-  const lists = new Set<Input[]>();
-  for (const key of keys) {
-    const config = project.masters.config(key).value?.config;
-    if (!config) continue;
-    const groups = runnerGroups(inputs.revision.runners, config.runner);
-    for (const kind of entriesOf(key, config).map((located) => kindOfEntry(key, config, located))) {
-      lists.add(inputs.own(kind, config));
-      for (const group of groups) lists.add(inputs.shared(kind, group));
-    }
-  }
-  return new Set([...lists].flatMap((list) => list.flatMap(({ source, name }) => (source === 'file' ? name : []))));
+  const own = users.own
+    .flatMap((key) => project.masters.config(key).value ?? [])
+    .flatMap(({ key, config }) =>
+      entriesOf(key, config).map((each) => inputs.own(kindOfEntry(key, config, each), config)),
+    );
+  const shared = launchKinds(project, users.shared).flatMap(({ kind }) =>
+    inputs.revision.runners.groupsOf(kind.runner).map((group) => inputs.shared(kind, group)),
+  );
+  const all = [...new Set([...own, ...shared])].flat();
+  return new Set(all.filter(({ source }) => source === 'file').map(({ name }) => name));
 }
 
 /** What would be committed, which in an `autocrlf` clone is not what is on disk. Empty for a file that is too large. */
@@ -61,11 +64,12 @@ function syntaxFaults(source: SourceText, shell: Shell): Diagnostic[] {
   return [finding('file/shell-syntax', source.place(source.lineStart(upToLine.length)), message, { hint })];
 }
 
-/** The scripts of these configs that the change touches, or `all` of them. Nothing in them is run. */
-export function checkScriptTexts(keys: string[], change: Change, all: boolean, shell: Shell): Diagnostic[] {
+/** The scripts that the change touches, or `all` of them. Nothing in them is run. */
+export function checkScriptTexts(users: Users, change: Change, all: boolean, shell: Shell): Diagnostic[] {
   const { base, head } = change;
   const changed = new Set(changedFiles(change).map((file) => path.posix.join(head.root, file)));
-  const files = [...filesInUse(keys, head)].filter((file) => all || changed.has(file));
+  if (!all && [...changed].every((file) => /\.ya?ml$/.test(file))) return [];
+  const files = [...filesInUse(users, head)].filter((file) => all || changed.has(file));
   for (const { tree } of [base, head]) tree.prefetch(files);
   return files.flatMap((file) => {
     const source = new SourceText(file, textOf(head, file));

@@ -5,33 +5,31 @@ import type { Project } from '../../project/project.ts';
 import type { ConfigSubject } from './rule.ts';
 
 const FIELDS = ['precision', 'framework'] as const;
-/** Read from the text, so that the configs that a change leaves alone need not be parsed. */
-const WRITTEN = new RegExp(`(?:^ +|[{,] *)["']?(${FIELDS.join('|')})["']?: *["']?([^\\s"',}#]+)`, 'gm');
 
-const known = new WeakMap<Project, Map<string | undefined, Map<string | undefined, number>>>();
+const known = new WeakMap<Project, Map<string, Map<string, number>>>();
 
 /** How many configs have each value of a field. */
-function usesOf(project: Project, field: string): Map<string | undefined, number> {
-  const uses = cached(known, project, () => {
-    const texts = project.masterFiles.map((file) => project.document(file)?.value?.source.text ?? '');
-    const matches = texts.flatMap((text) => [...text.matchAll(WRITTEN)]);
-    return rollup(
-      matches,
-      ({ length }) => length,
-      ([, name]) => name,
-      ([, , value]) => value,
-    );
-  });
-  return uses.get(field) ?? new Map<string, number>();
+function usesOf(project: Project, field: (typeof FIELDS)[number]): Map<string, number> {
+  const { masters } = project;
+  return cached(
+    cached(known, project, () => new Map()),
+    field,
+    () =>
+      rollup(
+        masters.keys,
+        ({ length }) => length,
+        (key) => masters.quickText(key, field),
+      ),
+  );
 }
 
-const letters = (value = ''): string => value.toLowerCase().replace(/[^a-z\d]/g, '');
+const letters = (value: string): string => value.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** Of two spellings, the one that the base does not have, or else the rarer, is the slip. */
 export function* checkSpelling({ key, config, document, project, base }: ConfigSubject): Generator<Diagnostic> {
   for (const field of FIELDS) {
     const [now, before] = [usesOf(project, field), usesOf(base, field)];
-    const weight = (value: string | undefined): number => (now.get(value) ?? 0) + (before.has(value) ? 1e6 : 0);
+    const weight = (value: string): number => (now.get(value) ?? 0) + (before.has(value) ? 1e6 : 0);
     const own = config[field];
     const alike = [...new Set([...now.keys(), ...before.keys()])].filter(
       (value) => value !== own && letters(value) === letters(own) && (now.has(value) || !before.has(own)),

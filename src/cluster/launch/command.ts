@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
-import { familyOfRunner, forFamily, scriptOf } from '../../project/launchers.ts';
-import { clusterLabel, partitionLabel, Runners } from '../../project/runners/runners.ts';
+import { forFamily, scriptOf } from '../../project/launchers.ts';
+import { clusterLabel, familyOfRunner, partitionLabel, Runners } from '../../project/runners/runners.ts';
 import type { Assignment, LaunchDir } from './launch.ts';
 import { targetOf, type LaunchTarget, type PlanJobs } from './target.ts';
 

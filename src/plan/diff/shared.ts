@@ -1,12 +1,15 @@
-import path from 'node:path';
-import { cached } from '../../core/collections.ts';
+import { sum } from 'd3-array';
+import { groupBy } from '../../core/collections.ts';
 import { concurrencies } from '../../matrix/concurrency.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
-import { kindOfEntry } from '../../project/scripts.ts';
+import { pathsIn, resultScriptIn } from '../../project/launchers.ts';
+import type { Project } from '../../project/project.ts';
+import { fitting, kindOfEntry, type LaunchKind } from '../../project/scripts.ts';
+import { findSettingsFile, SETTINGS_FILE } from '../../project/settings/read.ts';
 import type { Change } from '../change.ts';
 import { changedShared } from '../inputs/compare.ts';
 import type { Input } from '../inputs/inputs.ts';
-import { changedFiles, inputsAsLaunched, inputsOf } from '../inputs/project.ts';
+import { changedFiles, inputsAsLaunched, inputsOf, launchKinds } from '../inputs/project.ts';
 
 /** A launcher, another shared file or a setting that changed, and the points that were there before and depend on it. */
 export interface SharedChange {
@@ -15,35 +18,51 @@ export interface SharedChange {
   configs: string[];
 }
 
-/** Masters, recipes and the changelog are no shared things, and most changes touch nothing else. */
-export function touchesOtherFiles(change: Change): boolean {
-  const { head } = change;
-  const isOurs = (file: string): boolean =>
-    file === head.changelogFile ||
-    head.masterFiles.includes(file) ||
-    (/\.ya?ml$/.test(file) && head.recipes.folders.some((folder) => folder !== '' && file.startsWith(folder)));
-  const isWatched = (file: string): boolean => inputsOf(head).isWatched(file);
-  return changedFiles(change).some((file) => !isOurs(path.posix.join(head.root, file)) || isWatched(file));
+/** A quick test that spares most changes the look at every config's runners. */
+export function mayTouchShared(change: Change): boolean {
+  const { base, head } = change;
+  const { launch, clusters } = head.settings;
+  const launchers = [
+    launch,
+    ...Object.values(clusters).flatMap((own) => [own, ...Object.values(own.frameworks ?? {})]),
+  ];
+  const isNamed = fitting([
+    ...launchers.flatMap(({ command = [] }) => pathsIn(command)),
+    ...launch.source.map(({ file }) => file),
+    ...[resultScriptIn(head.settings) ?? []].flat(),
+  ]);
+  const differs = (fileOf: (project: Project) => string): boolean =>
+    base.tree.stamp(fileOf(base)) !== head.tree.stamp(fileOf(head));
+  return (
+    differs(({ runnersFile }) => runnersFile) ||
+    differs(({ tree }) => findSettingsFile(tree) ?? SETTINGS_FILE) ||
+    changedFiles(change).some((file) => isNamed(file) || inputsOf(head).isWatched(file))
+  );
+}
+
+function pointCount({ masters }: Project, key: string, work: LaunchKind['work']): number {
+  const config = masters.config(key).value?.config;
+  const entries = config ? entriesOf(key, config).filter((each) => kindOfEntry(key, config, each).work === work) : [];
+  return sum(entries, (located) => concurrencies(located).length);
 }
 
 export function sharedChanges(change: Change): SharedChange[] {
   const { base, head } = change;
-  if (!touchesOtherFiles(change) || base.runners.error || head.runners.error) return [];
+  if (!mayTouchShared(change) || base.runners.error || head.runners.error) return [];
   const [before, after] = inputsAsLaunched(change);
-  const byKind = new Map<string, Input[]>();
-  const changes = new Map<string, SharedChange>();
-  for (const key of head.masters.keys.filter((each) => base.masters.has(each))) {
-    const config = head.masters.config(key).value?.config;
-    if (!config) continue;
-    for (const located of entriesOf(key, config)) {
-      const kind = kindOfEntry(key, config, located);
-      const id = JSON.stringify([kind.runner, kind.framework, kind.scope, kind.work]);
-      for (const input of cached(byKind, id, () => changedShared(kind, before, after))) {
-        const found = cached(changes, input.name, () => ({ input, points: 0, configs: [] }));
-        found.points += concurrencies(located).length;
-        if (found.configs.at(-1) !== key) found.configs.push(key);
-      }
-    }
-  }
-  return [...changes.values()];
+  const keys = head.masters.keys.filter((key) => base.masters.has(key));
+  const uses = launchKinds(head, keys).flatMap(({ kind, keys: configs }) =>
+    changedShared(kind, before, after).flatMap((input) =>
+      configs.map((key) => ({ input, key, points: pointCount(head, key, kind.work) })),
+    ),
+  );
+  const byName = groupBy(
+    uses.filter(({ points }) => points > 0),
+    ({ input }) => input.name,
+  );
+  return [...byName.values()].map((group) => {
+    const users = new Set(group.map(({ key }) => key));
+    const configs = keys.filter((key) => users.has(key));
+    return { input: group[0].input, points: sum(group, ({ points }) => points), configs };
+  });
 }

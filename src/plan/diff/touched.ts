@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { canonical } from '../../core/digest.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
-import { isAtOrBelow, namedFiles } from '../../project/configs/own-files.ts';
+import { isAtOrBelow, namedFiles, OWN_FILE_FIELDS } from '../../project/configs/own-files.ts';
 import type { Project } from '../../project/project.ts';
 import { BINDING_MARKERS } from '../../project/recipes/recipes.ts';
 import { strayRunners } from '../../project/runners/partitions.ts';
-import { fitsTemplate, kindOfEntry, scriptCandidates } from '../../project/scripts.ts';
+import { keysWithScriptAmong, kindOfEntry, scriptCandidates } from '../../project/scripts.ts';
+import { childOf } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 import { changedFiles } from '../inputs/project.ts';
 
@@ -55,12 +56,12 @@ export function namesFile(text: string, file: string): boolean {
 /** The configs of the head that a changed file belongs to, or did belong to. */
 function ownersOfChangedFiles(change: Change): Set<string> {
   const { masters, settings } = change.head;
-  const templates = Object.values(settings.paths.scripts).flat();
-  const naming = masters.keysMentioning('files', 'patches');
-  const changed = templates.length + naming.length > 0 ? changedFiles(change) : [];
-  const editsScript = changed.some((file) => templates.some((template) => fitsTemplate(template, file)));
+  const naming = masters
+    .keysMentioning(...OWN_FILE_FIELDS)
+    .filter((key) => OWN_FILE_FIELDS.some((field) => childOf(masters.node(key), field)));
+  const changed = changedFiles(change);
   const isChanged = (own: string): boolean => changed.some((file) => isAtOrBelow(file, own));
-  const owners = (editsScript ? masters.keys : changed.length > 0 ? naming : []).filter((key) => {
+  const owners = [...naming, ...keysWithScriptAmong(changed, masters, settings)].filter((key) => {
     const config = masters.config(key).value?.config;
     if (!config) return false;
     const scripts = entriesOf(key, config).flatMap((located) =>

@@ -4,9 +4,8 @@ import { canonical, digestOf } from '../../core/digest.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, scopeOf, topologyOf, workOf } from '../../matrix/row.ts';
 import type { OwnFiles } from '../../project/configs/own-files.ts';
-import { runnerGroups, type RunnerGroup } from '../../project/launchers.ts';
-import { Runners } from '../../project/runners/runners.ts';
-import type { PointKind } from '../../project/scripts.ts';
+import { Runners, type RunnerGroup } from '../../project/runners/runners.ts';
+import type { LaunchKind, PointKind } from '../../project/scripts.ts';
 import type { Tree } from '../../project/tree.ts';
 import type { Plan } from '../plan.schema.ts';
 import { Inputs, type Input } from './inputs.ts';
@@ -57,8 +56,8 @@ export function changedInputs(before: Input[], after: Input[]): Input[] {
 }
 
 /** The same for shared things. A label that only gains or loses runners changes nothing for those that it keeps. */
-export function changedShared(kind: PointKind, before: Inputs, after: Inputs): Input[] {
-  const [old = [], current = []] = [before, after].map(({ revision }) => runnerGroups(revision.runners, kind.runner));
+export function changedShared(kind: LaunchKind, before: Inputs, after: Inputs): Input[] {
+  const [old = [], current = []] = [before, after].map(({ revision }) => revision.runners.groupsOf(kind.runner));
   const kept = current.filter((group) => old.some((other) => canonical(other) === canonical(group)));
   const pairs = kept.length > 0 ? kept.map((group) => [group, group]) : current.map((group) => [old[0], group]);
   return distinct(

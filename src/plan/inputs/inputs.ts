@@ -3,9 +3,9 @@ import ignore, { type Ignore } from 'ignore';
 import { cached, without } from '../../core/collections.ts';
 import { canonical } from '../../core/digest.ts';
 import { isAtOrBelow, targetOfPatch, type OwnFiles } from '../../project/configs/own-files.ts';
-import { commandOn, launcherOf, pathsIn, resultScriptIn, type RunnerGroup } from '../../project/launchers.ts';
-import { clusterLabel, type Runners } from '../../project/runners/runners.ts';
-import { fitsTemplate, scriptCandidates, type PointKind } from '../../project/scripts.ts';
+import { commandOn, launcherOf, pathsIn, resultScriptIn } from '../../project/launchers.ts';
+import { clusterLabel, type Runners, type RunnerGroup } from '../../project/runners/runners.ts';
+import { fitting, scriptCandidates, type LaunchKind, type PointKind } from '../../project/scripts.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Tree } from '../../project/tree.ts';
@@ -40,17 +40,23 @@ function settingInputs(source: Input['source'], parent: string[], values: object
   });
 }
 
+/** Shared between revisions, since a matcher remembers its answers. */
+const matchers = new WeakMap<string[], Ignore>();
+
 /** Finds the files and settings behind the points of one revision. */
 export class Inputs {
   private readonly ownByKind = new Map<string, Input[]>();
   private readonly sharedByKind = new Map<string, Input[]>();
-  private readonly fitting = new Map<string, boolean>();
+  private readonly byTemplates = new Map<string, boolean>();
   private readonly watched: Ignore;
   private knownFiles?: string[];
   private knownWatched?: string[];
 
   constructor(readonly revision: Revision) {
-    this.watched = ignore({ ignorecase: false, allowRelativePaths: true }).add(revision.settings['reuse-paths']);
+    const patterns = revision.settings['reuse-paths'];
+    this.watched = cached(matchers, patterns, () =>
+      ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns),
+    );
   }
 
   /** The project's files, from its root. */
@@ -70,9 +76,7 @@ export class Inputs {
 
   /** A repository in which no file fits the templates of its scripts is taken to keep them elsewhere. */
   hasAnyFitting(templates: string[]): boolean {
-    return cached(this.fitting, templates.join('\n'), () =>
-      this.projectFiles.some((file) => templates.some((template) => fitsTemplate(template, file))),
-    );
+    return cached(this.byTemplates, templates.join('\n'), () => this.projectFiles.some(fitting(templates)));
   }
 
   /** Empty if there is no such file. */
@@ -104,7 +108,7 @@ export class Inputs {
   }
 
   /** What a job has in common with other configs' jobs on these runners. */
-  shared({ framework, scope, work }: PointKind, group: RunnerGroup): Input[] {
+  shared({ framework, scope, work }: LaunchKind, group: RunnerGroup): Input[] {
     return cached(this.sharedByKind, JSON.stringify([framework, scope, work, group.cluster, group.family]), () => {
       const { settings, runners } = this.revision;
       const { launch, results } = settings;

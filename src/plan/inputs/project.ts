@@ -1,6 +1,7 @@
-import { cached } from '../../core/collections.ts';
+import { cached, groupBy } from '../../core/collections.ts';
 import type { Project } from '../../project/project.ts';
 import { Runners } from '../../project/runners/runners.ts';
+import { quickKind, type LaunchKind } from '../../project/scripts.ts';
 import { findSettingsFile, readSettings, SETTINGS_FILE } from '../../project/settings/read.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Change } from '../change.ts';
@@ -39,3 +40,12 @@ export const changedFiles = (change: Change): string[] =>
     const all = new Set([base, head].flatMap((project) => inputsOf(project).projectFiles));
     return [...all].filter((file) => stampIn(base, file) !== stampIn(head, file));
   });
+
+/** The ways in which these configs' benchmarks may be started, each with its configs. None has to be parsed for it. */
+export function launchKinds({ masters }: Project, keys: string[]): { kind: LaunchKind; keys: string[] }[] {
+  const kinds = keys.map((key) => quickKind(masters, key));
+  const groups = groupBy(kinds, ({ runner, framework, scope }) => JSON.stringify([runner, framework, scope]));
+  return [...groups.values()].flatMap((group) =>
+    (['fixed', 'agentic'] as const).map((work) => ({ kind: { ...group[0], work }, keys: group.map(({ key }) => key) })),
+  );
+}

@@ -47,11 +47,15 @@ function readConfig(document: Document, key: string): Result<Config> {
   return faults.length > 0 ? { error: distinctFindings(faults) } : read;
 }
 
+const QUICK_FIELDS = ['model-prefix', 'precision', 'framework', 'runner', 'multinode'] as const;
+const QUICK_LINE = new RegExp(`^ +(${QUICK_FIELDS.join('|')}): +(\\w[\\w.:-]*) *$`, 'gm');
+
 /** The configs of all master files, by key in file order. A config is validated when it is first asked for. */
 export class Masters {
   /** Why whole files could not be read. While there are any, `keys` may be incomplete. */
   readonly faults: Diagnostic[] = [];
   private readonly documents = new Map<string, [Document, ...Document[]]>();
+  private readonly simpleLines = new Map<string, Map<string | undefined, string | undefined>>();
   private readonly read = new Map<string, Result<NamedConfig>>();
 
   constructor(files: Result<Document>[]) {
@@ -101,6 +105,15 @@ export class Masters {
   /** A top-level field of a config that may not be valid, as it was typed. */
   fieldText(key: string, field: string): string | undefined {
     return scalarText(childOf(this.node(key), field));
+  }
+
+  /** The same for a field that only configs have at their top. One word on a line of its own is read without parsing. */
+  quickText(key: string, field: (typeof QUICK_FIELDS)[number]): string {
+    const lines = cached(this.simpleLines, key, () => {
+      const found = (this.block(key)?.text ?? '').matchAll(QUICK_LINE);
+      return new Map(Array.from(found, ([, name, word]) => [name, word]));
+    });
+    return lines.get(field) ?? this.fieldText(key, field) ?? '';
   }
 
   /** Whether another revision has this config with the same values. */

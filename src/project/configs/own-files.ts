@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Config, Patch } from './master.schema.ts';
 
-export type OwnFiles = Pick<Config, 'files' | 'patches'>;
+export const OWN_FILE_FIELDS = ['files', 'patches'] as const;
+export type OwnFiles = Pick<Config, (typeof OWN_FILE_FIELDS)[number]>;
 
 export const targetOfPatch = ({ target, upstream }: Patch): NonNullable<Patch['target']> =>
   target ?? (/\/srt-slurm(\/|\.git|$)/i.test(upstream) ? 'srt-slurm' : 'job');

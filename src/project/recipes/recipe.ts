@@ -1,6 +1,6 @@
 import type { Place } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
-import { leavesIn, overlay, valueAt, type Value, type ValueMap } from '../../core/values.ts';
+import { leavesIn, overlay, valueAt, type Leaf, type Value, type ValueMap } from '../../core/values.ts';
 import type { Document } from '../../yaml/document.ts';
 import { childOf, type Path, type YamlNode } from '../../yaml/nodes.ts';
 import { valueOf } from '../../yaml/scalars.ts';
@@ -27,7 +27,6 @@ export interface RecipeOrigin {
 /** One srt-slurm recipe, whose values can be traced to the block of the bundle, or the shared block, that sets them. */
 export class Recipe {
   private knownDigest?: string;
-  private knownLeaves?: ReturnType<typeof leavesIn>;
   readonly document: Document;
 
   constructor(
@@ -42,10 +41,6 @@ export class Recipe {
     return (this.knownDigest ??= digestOf(this.content));
   }
 
-  get leaves(): ReturnType<typeof leavesIn> {
-    return (this.knownLeaves ??= leavesIn(this.content));
-  }
-
   get isFragment(): boolean {
     return this.origin.shared !== undefined;
   }
@@ -56,6 +51,13 @@ export class Recipe {
 
   get(...keys: string[]): Value | undefined {
     return valueAt(this.content, ...keys);
+  }
+
+  /** The scalars at any depth whose key is one of these. */
+  named(...names: string[]): Leaf[] {
+    const layers = [this, ...(this.origin.shared ?? [])];
+    const mayHaveAny = layers.some(({ document }) => names.some((name) => document.source.text.includes(name)));
+    return mayHaveAny ? leavesIn(this.content, (key) => names.includes(key)) : [];
   }
 
   /** A scalar as it was typed: `1.10` stays `1.10`. */

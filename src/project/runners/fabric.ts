@@ -6,9 +6,10 @@ export const FABRIC_PREFIX = '@fabric.';
 
 /** The fields that a value's `@fabric.<field>` texts name, each with its path. */
 export const fabricUses = (value: Value | undefined): { field: string; path: string[] }[] =>
-  leavesIn(value).flatMap(({ keys, value: text }) =>
-    String(text).startsWith(FABRIC_PREFIX) ? { field: String(text).slice(FABRIC_PREFIX.length), path: keys } : [],
-  );
+  leavesIn(value, (_, text) => typeof text === 'string' && text.startsWith(FABRIC_PREFIX)).map((leaf) => ({
+    field: String(leaf.value).slice(FABRIC_PREFIX.length),
+    path: leaf.keys,
+  }));
 
 export const fabricOf = ({ slurm }: Cluster): ValueMap => slurm?.['srt-slurm']?.fabric ?? {};
 

@@ -15,9 +15,19 @@ const clusterId = (label: string): string | undefined =>
 
 const familyOf = (label: string): string => (clusterId(label) ?? label).replace(/-.*/, '');
 
+/** Runners that start a job in the same way. */
+export interface RunnerGroup {
+  cluster: string | undefined;
+  /** What `{runner}` stands for in a command. */
+  family: string;
+}
+
+export const familyOfRunner = (name: string): string => name.replace(/_.*/s, '');
+
 /** Answers questions about labels, runners and clusters, from either form of runners.yaml. */
 export class Runners {
   private readonly reached = new Map<string, string[]>();
+  private readonly groups = new Map<string, RunnerGroup[]>();
 
   readonly labels: string[];
   readonly clusterIds: string[];
@@ -41,6 +51,17 @@ export class Runners {
     return cached(this.reached, label, () =>
       this.clusterIds.filter((id) => this.names(clusterLabel(id))?.some((name) => names.includes(name))),
     );
+  }
+
+  /** The groups of runners that may take a job for this label, or for this runner's name. */
+  groupsOf(label: string): RunnerGroup[] {
+    return cached(this.groups, label, () => {
+      const groups = (this.names(label) ?? [label]).map((name) => ({
+        cluster: this.clustersOf(name).find((id) => this.clustersOf(label).includes(id)),
+        family: familyOfRunner(name),
+      }));
+      return [...new Map(groups.map((group) => [`${group.cluster} ${group.family}`, group])).values()];
+    });
   }
 
   /** The facts that are stated for exactly this label. */
