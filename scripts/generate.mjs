@@ -6,7 +6,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
-import { build } from 'esbuild';
+import { build, transformSync } from 'esbuild';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 for (const folder of ['build', 'schemas']) rmSync(folder, { recursive: true, force: true });
@@ -52,12 +52,16 @@ function declaration(file, [name, value]) {
   if (!value?.errorsOf)
     return `export const ${name} = ${typeof value === 'object' ? data(value) : JSON.stringify(value)};`;
   const ajv = new Ajv({ ...AJV_OPTIONS, inlineRefs: false, loopRequired: 2, loopEnum: 2, code: { source: true } });
-  write(`build/${file}.${name}.cjs`, standaloneCode(ajv, ajv.compile(withSharedParts(value.schema))));
-  return `import ${name}Code from './${path.basename(file)}.${name}.cjs';
-let ${name}Schema;
+  const code = standaloneCode(ajv, ajv.compile(withSharedParts(value.schema)));
+  // Node reads all of a validator at each start, so it has short names, and is set up only when it is first used.
+  write(`build/${file}.${name}.cjs`, transformSync(code, { minify: true, format: 'cjs' }).code);
+  return `let ${name}Schema;
 export const ${name} = {
   get schema() { return (${name}Schema ??= ${data(value.schema)}); },
-  errorsOf: (value) => (${name}Code(value) ? [] : ${name}Code.errors),
+  errorsOf(value) {
+    const validate = require('./${path.basename(file)}.${name}.cjs');
+    return validate(value) ? [] : validate.errors;
+  },
 };`;
 }
 

@@ -43,6 +43,8 @@ export interface CheckResult {
   plan?: Plan;
   /** The valid configs that were checked. */
   configs: NamedConfig[];
+  /** Those of them that the change touches. */
+  touched: NamedConfig[];
 }
 
 const UNREADABLE_YAML: RuleId[] = ['yaml/syntax', 'yaml/conflict-marker', 'yaml/too-large'];
@@ -137,5 +139,5 @@ export function checkChange(change: Change, options: RuleOptions, tools: CheckTo
   const stillThere = touched.filter((key) => head.masters.has(key));
   diagnostics.push(...checkUnreadableUsers(stillThere, recipes, diagnostics, change));
   const configs = keys.flatMap((key) => head.masters.config(key).value ?? []);
-  return { diagnostics, diff, plan, configs };
+  return { diagnostics, diff, plan, configs, touched: configs.filter(({ key }) => stillThere.includes(key)) };
 }

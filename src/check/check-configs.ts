@@ -26,7 +26,7 @@ function checkInvalid(key: string, faults: Diagnostic[], project: Project, base:
   return [
     ...(image === undefined
       ? []
-      : checkImage({ reference: image, place: document.place([key, 'image']) }, project.settings)),
+      : checkImage({ reference: image, placeOf: () => document.place([key, 'image']) }, project.settings)),
     ...(runner === undefined ? [] : checkLabel({ key, document, config: { runner }, project, base })),
   ];
 }
@@ -36,6 +36,7 @@ interface Checking {
   project: Project;
   base: Project;
   rules: ConfigRules;
+  all: boolean;
 }
 
 /** `rows` are the entry's. Without them, it is unknown which variants its points run. */
@@ -70,13 +71,13 @@ function checkReference(
 }
 
 function* checkValid(named: NamedConfig, checking: Checking): Generator<Diagnostic> {
-  const { project, base, rules } = checking;
+  const { project, base, rules, all } = checking;
   const entries = entriesOf(named.key, named.config).map((located) => ({
     located,
     ...expandEntry(project, named, located),
   }));
   const expansionFaults = distinctFindings(entries.flatMap(({ error }) => error ?? []));
-  yield* applyRules(rules.config, { ...named, project, base, expansionFaults });
+  yield* applyRules(rules.config, { ...named, project, base, expansionFaults, all });
   for (const { located, value: rows = [] } of entries) {
     const uses = project.recipes.ofEntry(named.config, located);
     for (const used of uses)
@@ -106,10 +107,10 @@ export function checkConfigs(keys: string[], { base, head }: Change, all: boolea
   head.recipes.prefetch(keys.flatMap((key) => head.referencesOf(key)));
   const cause = ({ rule, recipe, severity, subject }: Diagnostic): string => `${rule} ${severity} ${recipe} ${subject}`;
   return keys.flatMap((key) => {
-    const found = checkConfig(key, { project: head, base, rules });
+    const found = checkConfig(key, { project: head, base, rules, all });
     if (all || !base.masters.has(key) || found.every(({ severity }) => severity === 'notice')) return found;
     base.recipes.prefetch(base.referencesOf(key));
-    const had = new Set(checkConfig(key, { project: base, base, rules }).map(cause));
+    const had = new Set(checkConfig(key, { project: base, base, rules, all }).map(cause));
     // An edited config is about to be swept, which can't work without its files.
     const mayBeOld = ({ rule, severity }: Diagnostic): boolean =>
       severity !== 'notice' && (rule !== 'file/missing' || base.masters.isSameIn(head.masters, key));

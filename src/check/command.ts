@@ -12,7 +12,7 @@ import { configRulesOf } from './rules/table.ts';
 
 export type CheckOptions = ChangeOptions & RuleOptions;
 
-export type CheckReport = Omit<CheckResult, 'configs'>;
+export type CheckReport = Omit<CheckResult, 'configs' | 'touched'>;
 
 type MoreRules = (checked: CheckResult, change: Change) => Diagnostic[] | Promise<Diagnostic[]>;
 
@@ -32,11 +32,11 @@ export async function checkOffline(context: Context, options: CheckOptions, more
 
 /** Asks the registry, if there is one, about the images of the checked configs. */
 export const check = (context: Context, options: CheckOptions, registry?: Registry): Promise<CheckReport> =>
-  checkOffline(context, options, async ({ configs, plan }, change) => {
-    if (!registry) return imagesNotLookedUp(configs, change);
+  checkOffline(context, options, async ({ configs, touched, plan }, change) => {
+    if (!registry) return imagesNotLookedUp(touched, change);
     // An image that the change neither brings nor runs may have been deleted long ago.
     const swept = new Set(plan?.jobs.map(({ config }) => config));
-    const brought = new Set(configs.flatMap((named) => newImages(named, change)).map(({ reference }) => reference));
+    const brought = new Set(touched.flatMap((named) => newImages(named, change)).map(({ reference }) => reference));
     const isOld = ({ config = '', subject = '', severity }: Diagnostic): boolean =>
       !options.all && severity !== 'notice' && !swept.has(config) && !brought.has(subject);
     const found = await checkImagesOnline(registry, configs, change.head);

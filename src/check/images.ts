@@ -8,7 +8,8 @@ import type { Project } from '../project/project.ts';
 /** An image that a config's jobs pull, and where it is written. */
 export interface NamedImage {
   reference: string;
-  place: Place;
+  /** Finding a line takes time, and most images have no fault. */
+  placeOf: () => Place;
 }
 
 /** A config's own image, and every other one of its recipes. On a cluster that stages images, also those of its settings. */
@@ -30,5 +31,5 @@ export function imagesOfConfig({ key, config, document }: NamedConfig, project: 
   );
   const all = [{ reference: config.image, placeOf: () => document.place([key, 'image']) }, ...ofSettings, ...ofRecipes];
   const byImage = groupBy(all, ({ reference }) => normalImage(reference));
-  return [...byImage.values()].map(([{ reference, placeOf }]) => ({ reference, place: placeOf() }));
+  return [...byImage.values()].map(([first]) => first);
 }

@@ -51,8 +51,12 @@ export interface Leaf {
   value: string | number | boolean;
 }
 
-/** The scalars of a value, at any depth, that are `wanted` for their own key or for what they are. */
-export function leavesIn(whole: Value | undefined, wanted: (key: string, value: Leaf['value']) => boolean): Leaf[] {
+/** The scalars of a value, at any depth, that are `wanted` for their own key or for what they are. It `skips` mappings by their keys. */
+export function leavesIn(
+  whole: Value | undefined,
+  wanted: (key: string, value: Leaf['value']) => boolean,
+  skips?: (key: string) => boolean,
+): Leaf[] {
   const found: Leaf[] = [];
   const keys: string[] = [];
   const visit = (value: Value | undefined): void => {
@@ -61,6 +65,7 @@ export function leavesIn(whole: Value | undefined, wanted: (key: string, value: 
       if (wanted(keys.at(-1) ?? '', value)) found.push({ keys: [...keys], value });
       return;
     }
+    if (skips?.(keys.at(-1) ?? '')) return;
     for (const key of Object.keys(value)) {
       keys.push(key);
       visit((value as ValueMap)[key]);

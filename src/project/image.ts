@@ -86,11 +86,15 @@ export const isImageReference = (value: string): boolean => !isImageAlias(value)
 
 export const isImageVariable = (name: string): boolean => name.endsWith('_IMAGE');
 
+/** An engine's flags and variables are most of a recipe, and name no container. */
+const isForEngine = (key: string): boolean => /(^args|^env|_config|environment)$/.test(key);
+
 /** The containers that a recipe names: of its workers, its frontend, its client and its services. */
 export const containersIn = ({ content }: Recipe): { keys: string[]; name: string }[] =>
-  leavesIn(content, (key) => key.includes('container') && /^(\w+_)?container(_image)?$/.test(key)).map(
-    ({ keys, value }) => ({ keys, name: String(value) }),
-  );
+  leavesIn(content, (key) => /^(\w+_)?container(_image)?$/.test(key), isForEngine).map(({ keys, value }) => ({
+    keys,
+    name: String(value),
+  }));
 
 export const MOVING_WORD = /(^|[^a-z])(nightly|latest|dev|main|master|edge|stable|snapshot)([^a-z]|$)/i;
 /** A date, a commit, a build's number or a version makes a tag such as `nightly-20260805` name one build. */

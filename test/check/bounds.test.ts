@@ -36,7 +36,7 @@ test('a change to each of 5,000 points at one concurrency is compared', () => {
 
 test('1,201 jobs are planned for `run`, and stop only the check of a workflow', async () => {
   const repo = smallRepo()
-    .replace(MASTER, '[4, 16]', `[${upTo(1201)}]`)
+    .replace(MASTER, '[4, 16]', `[${upTo(1201).join()}]`)
     .addEntry('small-h100', 'no-evals: true');
   expect(repo.run(['plan', '--format', 'json']).json().jobs).toHaveLength(1201);
   expect(checked(repo)).toMatchObject({ status: 0, warnings: ['plan/size'] });

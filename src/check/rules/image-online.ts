@@ -121,10 +121,10 @@ export async function checkImagesOnline(
   project: Project,
 ): Promise<Diagnostic[]> {
   const findings = configs.flatMap((named) =>
-    imagesOfConfig(named, project).map(async ({ reference, place }) => {
+    imagesOfConfig(named, project).map(async ({ reference, placeOf }) => {
       const faults = await imageFaults(registry, reference, platformsOf(named.config.runner, project.runners.value));
       return faults.map(({ rule, message, ...details }) =>
-        finding(rule, place, message, { ...details, config: named.key, subject: reference }),
+        finding(rule, placeOf(), message, { ...details, config: named.key, subject: reference }),
       );
     }),
   );
@@ -133,9 +133,6 @@ export async function checkImagesOnline(
 
 /** The images of a config that the base's config of the same key lacks. */
 export function newImages(named: NamedConfig, { base, head }: Change): NamedImage[] {
-  const hasSameRecipes = (): boolean =>
-    head.referencesOf(named.key).every((reference) => base.recipes.stamp(reference) === head.recipes.stamp(reference));
-  if (base.masters.isSameIn(head.masters, named.key) && hasSameRecipes()) return [];
   const before = base.masters.has(named.key) ? base.masters.config(named.key).value : undefined;
   if (before) base.recipes.prefetch(base.referencesOf(named.key));
   const old = new Set((before ? imagesOfConfig(before, base) : []).map(({ reference }) => normalImage(reference)));
@@ -150,12 +147,12 @@ export function imagesNotLookedUp(configs: NamedConfig[], change: Change): Diagn
     !masters.keysMentioning(reference).some((key) => masters.fieldText(key, 'image') === reference);
   const images = configs.flatMap((named) => newImages(named, change).map((image) => ({ ...image, config: named.key })));
   const firstUses = [...groupBy(images, ({ reference }) => reference).values()].map(([first]) => first);
-  return firstUses.filter(isNew).map(({ reference, place, config }) => {
+  return firstUses.filter(isNew).map(({ reference, placeOf, config }) => {
     const message = {
       en: `the new image \`${reference}\` was not looked up in its registry`,
       zh: `未向镜像仓库查询新镜像 \`${reference}\` 是否存在`,
     };
     const hint = { en: '`--online` looks it up', zh: '加上 `--online` 即可查询' };
-    return finding('image/unavailable', place, message, { severity: 'notice', config, hint });
+    return finding('image/unavailable', placeOf(), message, { severity: 'notice', config, hint });
   });
 }

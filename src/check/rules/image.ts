@@ -4,7 +4,7 @@ import type { Settings } from '../../project/settings/settings.schema.ts';
 import { imagesOfConfig, type NamedImage } from '../images.ts';
 import type { ConfigSubject } from './rule.ts';
 
-export function* checkImage({ reference, place }: NamedImage, { checks }: Settings): Generator<Diagnostic> {
+export function* checkImage({ reference, placeOf }: NamedImage, { checks }: Settings): Generator<Diagnostic> {
   const { value: image, error } = parseImage(reference);
   if (error) {
     const message = {
@@ -12,7 +12,7 @@ export function* checkImage({ reference, place }: NamedImage, { checks }: Settin
       zh: `\`${reference}\` 不是有效的镜像引用，任何任务都无法拉取：${error.zh}`,
     };
     const form = '`[registry/]path[:tag][@sha256:digest]`';
-    yield finding('image/invalid', place, message, { hint: { en: `the form is ${form}`, zh: `格式为 ${form}` } });
+    yield finding('image/invalid', placeOf(), message, { hint: { en: `the form is ${form}`, zh: `格式为 ${form}` } });
     return;
   }
   const host = `.${image.registry.replace(/:\d+$/, '')}`;
@@ -23,7 +23,7 @@ export function* checkImage({ reference, place }: NamedImage, { checks }: Settin
       zh: `${image.registry} 会定期删除镜像，结果将无法复现，排队中的任务也可能拉取不到`,
     };
     const hint = { en: 'push the image to a registry that keeps it', zh: '请把镜像推送到可长期保存的镜像仓库' };
-    yield finding('image/ephemeral', place, message, { hint });
+    yield finding('image/ephemeral', placeOf(), message, { hint });
   } else if (hasMovingTag(image)) {
     const tag = image.tag ?? 'latest';
     const message = {
@@ -34,7 +34,7 @@ export function* checkImage({ reference, place }: NamedImage, { checks }: Settin
       en: "name a release or add a digest; `sweepgate bump KEY --pin` pins a config's image",
       zh: '请改用正式版本或加上摘要；`sweepgate bump KEY --pin` 可固定配置的镜像',
     };
-    yield finding('image/moving-tag', place, message, { hint });
+    yield finding('image/moving-tag', placeOf(), message, { hint });
   }
 }
 

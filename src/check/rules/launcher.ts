@@ -30,11 +30,12 @@ function absentFiles(inputs: Inputs, both: Inputs[], { runner, framework }: Laun
 export function checkLaunchers(keys: string[], touches: (key: string) => boolean, change: Change): Diagnostic[] {
   const { head } = change;
   const both = inputsAsLaunched(change);
+  const [before, after] = both;
   const found = new Map<string, Diagnostic>();
   for (const { kind, keys: users } of launchKinds(head, keys).filter((each) => each.kind.work === 'fixed')) {
-    const [old = [], absent = []] = both.map((inputs) => absentFiles(inputs, both, kind));
-    for (const script of absent) {
-      const key = users.find((each) => !old.includes(script) || touches(each));
+    for (const script of absentFiles(after, both, kind)) {
+      const isOld = absentFiles(before, both, kind).includes(script);
+      const key = users.find((each) => !isOld || touches(each));
       const document = key === undefined ? undefined : head.masters.documentOf(key);
       if (key === undefined || !document) continue;
       const file = path.posix.join(head.root, script);

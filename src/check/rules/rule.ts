@@ -29,6 +29,8 @@ export interface ConfigSubject<Known extends keyof Config = never> extends Omit<
 export interface ExpandedSubject extends ConfigSubject {
   /** Why some of its entries give no rows. */
   expansionFaults: Diagnostic[];
+  /** What the base already had is judged too. */
+  all: boolean;
 }
 
 /** An entry of a config, and a recipe that it names. */

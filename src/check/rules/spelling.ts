@@ -2,32 +2,33 @@ import { greatest, rollup } from 'd3-array';
 import { cached } from '../../core/collections.ts';
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import type { Project } from '../../project/project.ts';
-import type { ConfigSubject } from './rule.ts';
+import type { ExpandedSubject } from './rule.ts';
 
 const FIELDS = ['precision', 'framework'] as const;
 
-const known = new WeakMap<Project, Map<string, Map<string, number>>>();
+const known = {
+  precision: new WeakMap<Project, Map<string, number>>(),
+  framework: new WeakMap<Project, Map<string, number>>(),
+};
 
 /** How many configs have each value of a field. */
 function usesOf(project: Project, field: (typeof FIELDS)[number]): Map<string, number> {
   const { masters } = project;
-  return cached(
-    cached(known, project, () => new Map()),
-    field,
-    () =>
-      rollup(
-        masters.keys,
-        ({ length }) => length,
-        (key) => masters.quickText(key, field),
-      ),
+  return cached(known[field], project, () =>
+    rollup(
+      masters.keys,
+      ({ length }) => length,
+      (key) => masters.quickText(key, field),
+    ),
   );
 }
 
 const letters = (value: string): string => value.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** Of two spellings, the one that the base does not have, or else the rarer, is the slip. */
-export function* checkSpelling({ key, config, document, project, base }: ConfigSubject): Generator<Diagnostic> {
+export function* checkSpelling({ key, config, document, project, base, all }: ExpandedSubject): Generator<Diagnostic> {
   for (const field of FIELDS) {
+    if (!all && base.masters.fieldText(key, field) === config[field]) continue;
     const [now, before] = [usesOf(project, field), usesOf(base, field)];
     const weight = (value: string): number => (now.get(value) ?? 0) + (before.has(value) ? 1e6 : 0);
     const own = config[field];

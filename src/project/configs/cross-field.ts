@@ -64,7 +64,7 @@ function* offloadRules(located: LocatedEntry): Generator<Violation> {
   }
 }
 
-function* sharedFieldRules(key: string, config: Config, entries: LocatedEntry[]): Generator<Violation> {
+function* sharedFieldRules(key: string, config: Config, entries: readonly LocatedEntry[]): Generator<Violation> {
   for (const field of ['router', 'kv-p2p-transfer'] as const) {
     const twice = config[field] === undefined ? undefined : entries.find(({ entry }) => field in entry);
     if (!twice) continue;

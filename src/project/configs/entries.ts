@@ -1,4 +1,4 @@
-import { without } from '../../core/collections.ts';
+import { cached, without } from '../../core/collections.ts';
 import type { Path } from '../../yaml/nodes.ts';
 import type { Config, Entry, FixedItem, MultiNodeEntry, Role, SingleNodeEntry } from './master.schema.ts';
 
@@ -8,8 +8,13 @@ export type LocatedEntry = { entry: Entry; path: Path } & (
   | { scenario: 'agentic-coding'; dramUtilization: number | undefined }
 );
 
+const knownEntries = new WeakMap<Config, LocatedEntry[]>();
+
 /** A config's entries in the order in which they expand. */
-export function entriesOf(key: string, { scenarios }: Config): LocatedEntry[] {
+export const entriesOf = (key: string, config: Config): readonly LocatedEntry[] =>
+  cached(knownEntries, config, () => locateEntries(key, config));
+
+function locateEntries(key: string, { scenarios }: Config): LocatedEntry[] {
   const all: LocatedEntry[] = [];
   for (const [position, { 'search-space': entries, ...item }] of (scenarios['fixed-seq-len'] ?? []).entries()) {
     for (const [index, entry] of entries.entries()) {

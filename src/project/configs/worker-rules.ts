@@ -75,7 +75,7 @@ export function* dwdpRules({ entry, path }: LocatedEntry): Generator<Violation> 
   }
 }
 
-export function* statedGpuRules(entries: LocatedEntry[]): Generator<Violation> {
+export function* statedGpuRules(entries: readonly LocatedEntry[]): Generator<Violation> {
   if (!entries.some(statesGpus)) return;
   for (const { at } of entries.flatMap(workersOf).filter(({ worker }) => worker['gpus-per-worker'] === undefined)) {
     yield violation(

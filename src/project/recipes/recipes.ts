@@ -6,7 +6,7 @@ import { suggestion } from '../../core/suggest.ts';
 import type { Document } from '../../yaml/document.ts';
 import type { YamlNode } from '../../yaml/nodes.ts';
 import type { LocatedEntry } from '../configs/entries.ts';
-import type { Config } from '../configs/master.schema.ts';
+import type { Config, Entry } from '../configs/master.schema.ts';
 import { splitReference } from '../configs/reference-rules.ts';
 import type { Settings } from '../settings/settings.schema.ts';
 import type { Tree } from '../tree.ts';
@@ -44,6 +44,7 @@ export class Recipes {
 
   private readonly files = new Map<string, Result<RecipeFile>>();
   private readonly byPart = new Map<string, Map<string, [folderOrName: string, file: string][]>>();
+  private readonly byEntry = new Map<Entry, EntryRecipe[]>();
   private readonly located = new Map<string, RecipeReference>();
   private readonly resolved = new Map<string, Resolution>();
 
@@ -59,7 +60,9 @@ export class Recipes {
   }
 
   ofEntry(config: Config, located: LocatedEntry): EntryRecipe[] {
-    return BINDINGS.flatMap((binding) => binding.ofEntry(config, located, this.settings));
+    return cached(this.byEntry, located.entry, () =>
+      BINDINGS.flatMap((binding) => binding.ofEntry(config, located, this.settings)),
+    );
   }
 
   /** The recipe of an entry's benchmark jobs, or of its eval jobs. */
