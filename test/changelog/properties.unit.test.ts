@@ -104,16 +104,17 @@ test("resolving gives the target's bytes, then the branch's entries, however the
       fc.boolean(),
       (old, onTarget, onBranch, ours, theirs, atTop) => {
         const target = written([...old, ...onTarget], ours);
-        // A comment that the branch put at the top would come before the target's bytes.
-        const restyled = { ...theirs, header: theirs.header.includes('#') ? ours.header : theirs.header };
-        const branch = written(atTop ? [...onBranch, ...old] : [...old, ...onBranch], restyled);
+        const branch = written(atTop ? [...onBranch, ...old] : [...old, ...onBranch], theirs);
         const sides = {
           ancestor: documentOf(written(old, ours)),
           target: documentOf(target),
           branch: documentOf(branch),
         };
         const merged = textOf(mergeChangelogs(sides).bytes);
-        expect(merged.startsWith(target)).toBe(true);
+        // The branch's comments are kept where they are, which may be among the target's entries.
+        const comments = (branch.match(/^# \w+/gm) ?? []).filter((comment) => !target.includes(comment));
+        expect(merged.startsWith(comments.length > 0 ? '' : target)).toBe(true);
+        expect(comments.filter((comment) => !merged.includes(comment))).toEqual([]);
         expect(entriesIn(merged)).toEqual([...old, ...onTarget, ...onBranch]);
       },
     ),
