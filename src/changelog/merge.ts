@@ -73,7 +73,9 @@ export function mergeChangelogs({ ancestor, target, branch }: Sides): { bytes: U
   const nodes = (items: Block[], indexes: number[]): Block[] => indexes.flatMap((index) => items[index] ?? []);
   const { kept: shared } = compareEntries(nodes(ours, onTarget.added), nodes(theirs, onBranch.added));
   const added = onBranch.added.filter((_, position) => !shared.has(position));
-  const header = hasNewComment(from.header) ? from.header : into.header;
+  const header = hasNewComment(from.header)
+    ? restyled(from.header.replace(/\n?$/, '\n'), '', '', lineBreak)
+    : into.header;
   const text = withBlocks(header + merged.map(({ block }) => block).join(''), added.map(blockOf), lineBreak);
   if (!hasExactEntries(text, [...merged.flatMap(({ item }) => item ?? []), ...nodes(theirs, added)])) {
     throw byHand('joining the sides would change what an entry says');

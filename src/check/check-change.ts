@@ -73,10 +73,11 @@ function checkChangelog(
     changelog.faults.length > 0
       ? { error: entryRows(changelog.entries, head, policy).error }
       : planEntries(changelog.entries, change, policy);
-  // A mistyped label has no hardware facts, and a recipe that can't be read makes every point look new.
+  // A mistyped label has no hardware facts, and a recipe or file that can't be read makes every point look new.
   const mistyped = failing(configFindings, ['runner/unknown']);
   const unreadable = failing(configFindings, [
     'runner/unknown',
+    'file/missing',
     'recipe/missing',
     'recipe/variant',
     ...UNREADABLE_YAML,

@@ -113,7 +113,7 @@ test("resolving gives the target's bytes, then the branch's entries, however the
         const merged = textOf(mergeChangelogs(sides).bytes);
         // The branch's comments are kept where they are, which may be among the target's entries.
         const comments = (branch.match(/^# \w+/gm) ?? []).filter((comment) => !target.includes(comment));
-        expect(merged.startsWith(comments.length > 0 ? '' : target)).toBe(true);
+        if (comments.length === 0) expect(merged.slice(0, target.length)).toBe(target);
         expect(comments.filter((comment) => !merged.includes(comment))).toEqual([]);
         expect(entriesIn(merged)).toEqual([...old, ...onTarget, ...onBranch]);
       },

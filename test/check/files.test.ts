@@ -117,7 +117,7 @@ describe('scripts by template', () => {
   test('a missing one is an error, unless neither revision has any', () => {
     expect(findings(august({}), '--all')).toEqual([]);
     expect(findings(august({ [LARGE]: 'serve\n' }), '--all')).toEqual(['error file/missing small-h100']);
-    expect(checked(august({ [SMALL]: 'serve\n' }).remove(SMALL)).errors).toContain('file/missing');
+    expect(findings(august({ [SMALL]: 'serve\n' }).remove(SMALL))).toEqual(['error file/missing small-h100']);
   });
 
   test('under an append-only entry, an edit asks for a review', () => {
