@@ -194,6 +194,10 @@ describe('shared things', () => {
     expect(findings(withWest(launched(['bash', 'elsewhere/{runner}.sh'])))).toEqual([]);
   });
 
+  test('a label that is no longer declared does not change its launcher', () => {
+    expect(sharedIn(launched(['bash', 'run/{runner}.sh']).replace(RUNNERS, /^ {2}h100: .*\n/m, ''))).toEqual([]);
+  });
+
   test('a launcher may move together with the setting, but not without it', () => {
     const repo = launched(['bash', SCRIPT]).replace(SETTINGS, SCRIPT, 'run/new.sh');
     expect(checked(repo).errors).toEqual(['file/missing']);

@@ -59,6 +59,9 @@ export function changedInputs(before: Input[], after: Input[]): Input[] {
 export function changedShared(kind: LaunchKind, before: Inputs, after: Inputs): Input[] {
   const [old = [], current = []] = [before, after].map(({ revision }) => revision.runners.groupsOf(kind.runner));
   const kept = current.filter((group) => old.some((other) => canonical(other) === canonical(group)));
+  // A label that is not declared has runners that nothing is known of.
+  const isDeclared = [before, after].every(({ revision }) => revision.runners.names(kind.runner));
+  if (kept.length === 0 && !isDeclared) return [];
   const pairs = kept.length > 0 ? kept.map((group) => [group, group]) : current.map((group) => [old[0], group]);
   return distinct(
     pairs.flatMap(([then, now]) =>
