@@ -194,6 +194,12 @@ describe('shared things', () => {
     expect(findings(withWest(launched(['bash', 'elsewhere/{runner}.sh'])))).toEqual([]);
   });
 
+  test('an ignored file that the command names is no change, and is not read whole', () => {
+    const repo = launched(['bash', SCRIPT, 'model.gguf'], {}, { '.gitignore': '*.gguf\n' }).write('model.gguf', '');
+    truncateSync(repo.path('model.gguf'), 2 ** 38);
+    expect(sharedIn(repo.append(SCRIPT, 'more\n'))).toEqual([`${SCRIPT} 7`]);
+  });
+
   test('a label that is no longer declared does not change its launcher', () => {
     expect(sharedIn(launched(['bash', 'run/{runner}.sh']).replace(RUNNERS, /^ {2}h100: .*\n/m, ''))).toEqual([]);
   });

@@ -25,9 +25,9 @@ test('a stored plan and its outcomes are reported whole', () => {
 });
 
 test('the bundled validator adds nothing to the rows of a stored plan', async () => {
-  const { planValidator } = await import('../../build/plan/plan.schema.ts.js');
+  const { default: validate } = await import('../../build/plan/plan.schema.ts.planValidator.cjs');
   const [plan, original] = [0, 1].map(() => JSON.parse(bytes('plan.json')));
-  expect(planValidator.errorsOf(plan)).toEqual([]);
+  expect([validate(plan), validate.errors]).toEqual([true, null]);
   expect(plan.jobs).toEqual(original.jobs);
 });
 

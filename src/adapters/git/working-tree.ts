@@ -48,9 +48,11 @@ export function workingTree(root: string): Tree {
     const unmodified = index()?.get(file);
     const bytes = unmodified === undefined ? read(file) : undefined;
     if (!bytes) return unmodified;
-    // Git may convert line ends, and a file above the limit was not read.
-    const needsGit = bytes.length > YAML_LIMITS.bytes || bytes.includes(CARRIAGE_RETURN);
-    const asked = needsGit ? runGit(root, ['hash-object', '--', file]) : undefined;
+    // A command may name a model's weights, which would take minutes to hash.
+    const large = bytes.length > YAML_LIMITS.bytes ? statOf(path.resolve(root, file)) : undefined;
+    if (large) return `${large.size} bytes of ${large.mtimeMs}`;
+    // Git may convert line ends.
+    const asked = bytes.includes(CARRIAGE_RETURN) ? runGit(root, ['hash-object', '--', file]) : undefined;
     return asked?.ok ? asked.stdout.toString().trim() : blobId(bytes);
   }
   const stamp = (file: string): string | undefined => cached(stamps, file, () => idOf(file));

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { sum } from 'd3-array';
 import { groupBy } from '../../core/collections.ts';
 import { concurrencies } from '../../matrix/concurrency.ts';
@@ -51,10 +52,13 @@ export function sharedChanges(change: Change): SharedChange[] {
   if (!mayTouchShared(change) || base.runners.error || head.runners.error) return [];
   const [before, after] = inputsAsLaunched(change);
   const keys = head.masters.keys.filter((key) => base.masters.has(key));
+  // A file that git ignores is in the working tree and in no commit, which is no change.
+  const files = new Set(changedFiles(change).map((file) => path.posix.join(head.root, file)));
+  const isChanged = ({ source, name }: Input): boolean => source !== 'file' || files.has(name);
   const uses = launchKinds(head, keys).flatMap(({ kind, keys: configs }) =>
-    changedShared(kind, before, after).flatMap((input) =>
-      configs.map((key) => ({ input, key, points: pointCount(head, key, kind.work) })),
-    ),
+    changedShared(kind, before, after)
+      .filter(isChanged)
+      .flatMap((input) => configs.map((key) => ({ input, key, points: pointCount(head, key, kind.work) }))),
   );
   const byName = groupBy(
     uses.filter(({ points }) => points > 0),
