@@ -27,15 +27,19 @@ export function commandOn(settings: Settings, { cluster, family }: RunnerGroup, 
   return runs === 'command' ? forFamily(command, family) : [];
 }
 
-/** Flags, variables and interpreters, which may all stand before a script. */
-const BEFORE_SCRIPT = /^[-+]|=|^(.*\/)?(env|(ba|da|z)?sh|python[\d.]*|node)$/;
+const INTERPRETER = /^(.*\/)?(env|(ba|da|z)?sh|python[\d.]*|node)$/;
+const FLAG_OR_VARIABLE = /^[-+]|=/;
+/** A shell's `-o` takes a value, as in `-euo pipefail`. */
+const FLAG_WITH_VALUE = /^[-+][a-z]*o$/i;
 const SCRIPT = /^[\w.][\w./{}-]*\.(sh|bash|py|[cm]?js|slurm|sbatch)$/;
 
 /** The project's file that a command runs: `./launch.sh`, or the script in `bash -eu runners/launch.sh`. */
 export function scriptOf([program = '', ...args]: string[]): string | undefined {
   if (program.includes('/') && !path.isAbsolute(program)) return path.posix.normalize(program);
-  // A shell's `-o` takes a value, as in `-euo pipefail`.
-  const script = args.find((word, index) => !BEFORE_SCRIPT.test(word) && !/^[-+][a-z]*o$/i.test(args[index - 1] ?? ''));
+  const comesBefore = (word: string, index: number): boolean =>
+    INTERPRETER.test(word) || FLAG_OR_VARIABLE.test(word) || FLAG_WITH_VALUE.test(args[index - 1] ?? '');
+  // What follows another program's flags may be a flag's value, or a file in a container.
+  const script = INTERPRETER.test(program) ? args.find((word, index) => !comesBefore(word, index)) : args[0];
   return script !== undefined && SCRIPT.test(script) ? path.posix.normalize(script) : undefined;
 }
 

@@ -172,3 +172,8 @@ test('with `evals-last`, evals wait for all benchmarks, and run even though one 
   await bench.run(['--parallel', '4']);
   expect(bench.lines('order').join(' ')).toMatch(/^(benchmark )+eval$/);
 });
+
+test("a file name after another program's flags is not taken for the launcher", async () => {
+  const command = ['flock', '--nonblock', 'made-by-flock.sh', 'sh', 'launch.sh'];
+  expect((await new Bench({ script: 'succeed', launch: { command } }).plan().run()).status).toBe(0);
+});
