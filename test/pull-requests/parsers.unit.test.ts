@@ -1,9 +1,11 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Marked } from 'marked';
+import { spawnSync } from 'node:child_process';
 import { COMMENT_COMMANDS } from '../../src/pull-requests/commands/respond.ts';
 import { signOffIn } from '../../src/pull-requests/comment/parse.ts';
 import { ownedPathsOf, parseOwners } from '../../src/pull-requests/sign-off/codeowners.ts';
+import { Repo } from '../support/repo.ts';
 
 const SHA = 'ab'.repeat(20);
 const PHRASE = 'As a PR reviewer and CODEOWNER';
@@ -115,6 +117,23 @@ describe('CODEOWNERS', () => {
   ])('%s belongs to %s', (file, owners) =>
     expect(ownedPathsOf([file], parseOwners(text))[0]?.owners.join(' ')).toBe(owners),
   );
+
+  test('a pattern matches what it does in .gitignore, unless it ends in `/*`', () => {
+    const repo = Repo.create({ 'README.md': '' });
+    const below = (folders) => folders.flatMap((folder) => ['a', 'b', 'ab'].map((name) => `${folder}/${name}`));
+    const files = ['a', 'b', ...below(['a', 'b']), ...below(below(['a', 'b']))];
+    const names = fc.array(fc.constantFrom('a', 'b', '*', '**', 'a*', '?'), { minLength: 1, maxLength: 3 });
+    const slash = fc.constantFrom('', '/');
+    const check = (start, middle, end) => {
+      const pattern = start + middle.join('/') + end;
+      fc.pre(!pattern.endsWith('/*'));
+      repo.write('.gitignore', pattern);
+      const { stdout } = spawnSync('git', ['check-ignore', ...files], { cwd: repo.dir, encoding: 'utf8' });
+      const [rule] = parseOwners(`${pattern} @a`);
+      expect(files.filter((file) => rule.matches(file))).toEqual(stdout.split('\n').filter(Boolean));
+    };
+    fc.assert(fc.property(slash, names, slash, check), { numRuns: 300 });
+  });
 
   test('any file and any path give only owners that the file names', () => {
     const texts = fc

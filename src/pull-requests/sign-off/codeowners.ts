@@ -31,12 +31,17 @@ const matchesName = (pattern: string, name: string): boolean =>
 
 /**
  * Patterns are as in .gitignore, but have no character ranges, and `docs/*` stops at the folder's own files. The
- * libraries for .gitignore make regular expressions, which take minutes for a name with a dozen `*`.
+ * `ignore` library makes regular expressions, which take many seconds for a pattern with a dozen `**`.
  */
 function matcher(pattern: string): OwnerRule['matches'] {
   const isAnchored = pattern.slice(0, -1).includes('/');
-  const below = pattern.endsWith('/*') ? [] : /\/(\*\*)?$/.test(pattern) ? ['*', '**'] : ['**'];
-  const steps = [...(isAnchored ? [] : ['**']), ...pattern.split('/').filter(Boolean), ...below];
+  // A last `**` stands for at least one name.
+  const names = pattern
+    .replace(/(?<=^|\/)\*\*(?=\/?$)/, '**/*')
+    .split('/')
+    .filter(Boolean);
+  const below = pattern.endsWith('/*') ? [] : pattern.endsWith('/') ? ['*', '**'] : ['**'];
+  const steps = [...(isAnchored ? [] : ['**']), ...names, ...below];
   return (file) => matchesSequence(steps, file.split('/'), '**', matchesName);
 }
 
