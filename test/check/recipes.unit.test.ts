@@ -133,12 +133,12 @@ test.each([
   ],
   ['a pin that is not installed', dynamo('1.2.0', { install: false, version: '1.3.0' }, '1.2.0'), []],
   ['a stale record of Dynamo', dynamo('1.2.0', { version: '1.2.0' }, '1.1.0'), ['warning recipe/router']],
-  ...['04:00:00', '"4:00:00"', '1-12', '"90"', 'UNLIMITED'].map((limit) => [
+  ...['04:00:00', '"4:00:00"', '1-12', '"90"', 'UNLIMITED', '"00:00:00"', '"-1"', '""'].map((limit) => [
     `the limit ${limit}`,
     { text: `slurm: { time_limit: ${limit} }\n` },
     [],
   ]),
-  ...['4:00:00', '4h', '90', '"1:2:3:4"'].map((limit) => [
+  ...['4:00:00', '4h', '90', '"1:2:3:4"', '"-"', '"::"'].map((limit) => [
     `the limit ${limit}`,
     { text: `slurm:\n  time_limit: ${limit}\n` },
     INVALID,

@@ -18,6 +18,9 @@ const isBase60 = (recipe: Recipe, keys: string[]): boolean => {
   return node?.kind === 'scalar' && node.plain && /^[1-9]\d*(:[0-5]?\d)+$/.test(node.text);
 };
 
+/** Slurm's ways to ask for no limit. */
+const NO_TIME_LIMIT = /^(unlimited|infinite|-1|(0+-)?0+(:0+){0,2})$/i;
+
 const ROLES = ['prefill', 'decode', 'agg'];
 
 const FIELD_TYPES: FieldType[] = [
@@ -86,7 +89,7 @@ const FIELD_TYPES: FieldType[] = [
     accepts: (value, recipe, keys) =>
       typeof value === 'string' &&
       !isBase60(recipe, keys) &&
-      (timeLimitOf(recipe) !== undefined || /^(unlimited|infinite|-1|[0:-]*)$/i.test(value)),
+      (value === '' || timeLimitOf(recipe) !== undefined || NO_TIME_LIMIT.test(value)),
   },
 ];
 
