@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { runAction } from '../support/action.ts';
 import { startGitHub, TOKENS } from '../support/github/server.ts';
-import { MASTER, SETTINGS, smallRepo } from '../support/projects.ts';
+import { MASTER, SETTINGS, smallRepo, toYaml } from '../support/projects.ts';
 import { Repo } from '../support/repo.ts';
 
 /** A pull request's branch, checked as GitHub would: from a shallow clone that has only its head. */
@@ -71,4 +71,28 @@ test('with a base as input it needs no event and no token', async () => {
     status: 1,
     outputs: { errors: '1' },
   });
+});
+
+test("a site's rule is annotated, and a pull request can't take it away", async () => {
+  const rule = {
+    config: { properties: { precision: { enum: ['fp8'] } } },
+    message: { en: 'Only fp8.', zh: '仅限 fp8。' },
+  };
+  const change = (repo) => repo.replace(MASTER, 'precision: fp8', 'precision: int3').write(SETTINGS, 'version: 1\n');
+  const files = { [SETTINGS]: toYaml({ checks: { rules: { own: rule } } }) };
+  const { status, stdout, summary } = await pullRequest((repo) => change(repo).addEntry('small-h100'), { files });
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/^::error title=site\/own,.*::Only fp8/m)]);
+  expect(summary).toContain('仅限 fp8');
+});
+
+test('the summary names the patches of the jobs in both languages', async () => {
+  const patches = 'patches: [{ file: fix.patch, upstream: "https://example.com/engine/pull/9" }]';
+  const { status, summary } = await pullRequest((repo) =>
+    repo
+      .write('fix.patch', 'a')
+      .replace(MASTER, 'precision: fp8', `precision: fp8\n  ${patches}`)
+      .addEntry('small-h100'),
+  );
+  expect(status).toBe(0);
+  expect(summary).toMatch(/Patched.*fix\.patch.*engine\/pull\/9.*已打补丁.*fix\.patch/s);
 });

@@ -1,7 +1,11 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { runAction } from '../support/action.ts';
 import { describeWith } from '../support/needs.ts';
 import { RECIPE, MASTER as SMALL_MASTER, smallRepo } from '../support/projects.ts';
 import { freePort, startRegistry } from '../support/registry.ts';
+import { ROOT } from '../support/repo.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { MASTER, project, singleNode } from '../images/support.ts';
 import { closeServers, forward, paged, serve } from '../support/registry-front.ts';
@@ -46,6 +50,15 @@ describeWith(['docker-registry'], 'with a real registry', () => {
       status: 0,
       found: [{ severity: 'notice', message: expect.stringContaining('was not looked up'), ...place }],
     });
+  });
+
+  test("the action, with the installed workflow's inputs, stops a missing tag", async () => {
+    const { jobs } = parse(readFileSync(`${ROOT}/workflows/check-changelog.yml`, 'utf8'));
+    const inputs = { ...jobs['check-changelog'].steps.at(-1).with, base: 'HEAD' };
+    const repo = project([singleNode('old', `${img}:single`)]);
+    repo.append(MASTER, singleNode('new', `${img}:absent`)).addEntry('new');
+    const { status, stdout } = await runAction('.', { cwd: repo.dir, inputs, env: { DOCKER_CONFIG: scratchFolder() } });
+    expect([status, stdout]).toEqual([1, expect.stringContaining('::error title=image/unavailable,')]);
   });
 
   test('an image that is gone stops only a change that would run it', async () => {

@@ -119,7 +119,7 @@ describe('CODEOWNERS', () => {
   );
 
   test('a pattern matches what it does in .gitignore, unless it ends in `/*`', () => {
-    const repo = Repo.create({ 'README.md': '' });
+    const repo = Repo.with({ 'README.md': '' });
     const below = (folders) => folders.flatMap((folder) => ['a', 'b', 'ab'].map((name) => `${folder}/${name}`));
     const files = ['a', 'b', ...below(['a', 'b']), ...below(below(['a', 'b']))];
     const names = fc.array(fc.constantFrom('a', 'b', '*', '**', 'a*', '?'), { minLength: 1, maxLength: 3 });
