@@ -4,6 +4,7 @@ import { formatNumber } from '../core/wording.ts';
 import { entriesOf, isSingleNode, rowRoles, type LocatedEntry } from '../project/configs/entries.ts';
 import type { Role } from '../project/configs/master.schema.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
+import { OWN_FILE_FIELDS } from '../project/configs/own-files.ts';
 import type { Project } from '../project/project.ts';
 import type { Recipes } from '../project/recipes/recipes.ts';
 import type { Runners } from '../project/runners/runners.ts';
@@ -63,7 +64,7 @@ function sharedFields(
   const { config } = named;
   const { entry } = located;
   const shared: Record<string, unknown> = Object.assign(
-    without(config, 'scenarios', 'multinode', 'disagg', 'requires', 'srt-recipe-dir', 'files', 'patches'),
+    without(config, 'scenarios', 'multinode', 'disagg', 'requires', 'srt-recipe-dir', ...OWN_FILE_FIELDS),
     without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes'),
     isSingleNode(entry) ? {} : rowRoles(entry),
   );

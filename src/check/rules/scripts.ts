@@ -1,8 +1,7 @@
-import path from 'node:path';
 import { finding, wholeFile, type Diagnostic } from '../../core/diagnostic.ts';
 import { decode } from '../../core/encoding.ts';
 import type { Change } from '../../plan/change.ts';
-import { changedFiles, inputsOf, launchKinds } from '../../plan/inputs/project.ts';
+import { changedPaths, inputsOf, launchKinds } from '../../plan/inputs/project.ts';
 import type { Shell } from '../../ports/shell.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
 import type { Project } from '../../project/project.ts';
@@ -67,7 +66,7 @@ function syntaxFaults(source: SourceText, shell: Shell): Diagnostic[] {
 /** The scripts that the change touches, or `all` of them. Nothing in them is run. */
 export function checkScriptTexts(users: Users, change: Change, all: boolean, shell: Shell): Diagnostic[] {
   const { base, head } = change;
-  const changed = new Set(changedFiles(change).map((file) => path.posix.join(head.root, file)));
+  const changed = changedPaths(change);
   if (!all && [...changed].every((file) => /\.ya?ml$/.test(file))) return [];
   const files = [...filesInUse(users, head)].filter((file) => all || changed.has(file));
   for (const { tree } of [base, head]) tree.prefetch(files);

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { sum } from 'd3-array';
 import { groupBy } from '../../core/collections.ts';
 import { concurrencies } from '../../matrix/concurrency.ts';
@@ -10,7 +9,7 @@ import { findSettingsFile, SETTINGS_FILE } from '../../project/settings/read.ts'
 import type { Change } from '../change.ts';
 import { changedShared } from '../inputs/compare.ts';
 import type { Input } from '../inputs/inputs.ts';
-import { changedFiles, inputsAsLaunched, inputsOf, launchKinds } from '../inputs/project.ts';
+import { changedFiles, changedPaths, inputsAsLaunched, inputsOf, launchKinds } from '../inputs/project.ts';
 
 /** A launcher, another shared file or a setting that changed, and the points that were there before and depend on it. */
 export interface SharedChange {
@@ -53,7 +52,7 @@ export function sharedChanges(change: Change): SharedChange[] {
   const [before, after] = inputsAsLaunched(change);
   const keys = head.masters.keys.filter((key) => base.masters.has(key));
   // A file that git ignores is in the working tree and in no commit, which is no change.
-  const files = new Set(changedFiles(change).map((file) => path.posix.join(head.root, file)));
+  const files = changedPaths(change);
   const isChanged = ({ source, name }: Input): boolean => source !== 'file' || files.has(name);
   const uses = launchKinds(head, keys).flatMap(({ kind, keys: configs }) =>
     changedShared(kind, before, after)

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { cached, groupBy } from '../../core/collections.ts';
 import type { Project } from '../../project/project.ts';
 import { Runners } from '../../project/runners/runners.ts';
@@ -40,6 +41,10 @@ export const changedFiles = (change: Change): string[] =>
     const all = new Set([base, head].flatMap((project) => inputsOf(project).projectFiles));
     return [...all].filter((file) => stampIn(base, file) !== stampIn(head, file));
   });
+
+/** The same files from the repository root, as findings and inputs name them. */
+export const changedPaths = (change: Change): Set<string> =>
+  new Set(changedFiles(change).map((file) => path.posix.join(change.head.root, file)));
 
 /** The ways in which these configs' benchmarks may be started, each with its configs. None has to be parsed for it. */
 export function launchKinds({ masters }: Project, keys: string[]): { kind: LaunchKind; keys: string[] }[] {
