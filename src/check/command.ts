@@ -16,8 +16,8 @@ export type CheckReport = Omit<CheckResult, 'configs' | 'touched'>;
 
 type MoreRules = (checked: CheckResult, change: Change) => Diagnostic[] | Promise<Diagnostic[]>;
 
-/** Runs the rules that need no network, and then `more`. */
-export async function checkOffline(context: Context, options: CheckOptions, more?: MoreRules): Promise<CheckReport> {
+/** Opens the change and runs the rules that need no network, and then `more`. */
+export async function runCheck(context: Context, options: CheckOptions, more?: MoreRules): Promise<CheckReport> {
   try {
     const change = openChange(context, options);
     const checked = checkChange(change, options, { ...context, rules: await configRulesOf(change.head) });
@@ -32,7 +32,7 @@ export async function checkOffline(context: Context, options: CheckOptions, more
 
 /** Asks the registry, if there is one, about the images of the checked configs. */
 export const check = (context: Context, options: CheckOptions, registry?: Registry): Promise<CheckReport> =>
-  checkOffline(context, options, async ({ configs, touched, plan }, change) => {
+  runCheck(context, options, async ({ configs, touched, plan }, change) => {
     if (!registry) return imagesNotLookedUp(touched, change);
     // An image that the change neither brings nor runs may have been deleted long ago.
     const swept = new Set(plan?.jobs.map(({ config }) => config));

@@ -4,7 +4,7 @@ import type { Fix } from '../core/diagnostic.ts';
 import { decode, encode, encodingOf } from '../core/encoding.ts';
 import type { Context } from '../ports/context.ts';
 import { applyEdits } from '../yaml/edit.ts';
-import { checkOffline, type CheckOptions } from './command.ts';
+import { runCheck, type CheckOptions } from './command.ts';
 
 /** Fixes that touch the same text need a round each, and one fix may reveal the need for another. */
 const MOST_ROUNDS = 6;
@@ -20,7 +20,7 @@ function independent(fixes: Fix[]): Fix[] {
 /** Applies the safe fixes to the working tree. With `dryRun` it only names them. */
 export async function applyFixes(context: Context, options: CheckOptions, dryRun: boolean): Promise<void> {
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const fixable = (await checkOffline(context, options)).diagnostics.filter(({ fix }) => fix);
+    const fixable = (await runCheck(context, options)).diagnostics.filter(({ fix }) => fix);
     for (const [file, diagnostics] of groupBy(fixable, ({ place }) => place.file)) {
       const all = [...new Set(diagnostics.flatMap(({ fix }) => fix ?? []))];
       const fixes = dryRun ? all : independent(all);

@@ -18,13 +18,13 @@ export function launcherOf(settings: Settings, cluster: string | undefined, fram
   return { driver, runtime, runs: DRIVER_RUNS[driver], command, container, srtctl };
 }
 
-export const forFamily = (command: string[], family: string): string[] =>
+export const withRunnerFamily = (command: string[], family: string): string[] =>
   command.map((word) => word.replaceAll('{runner}', () => family));
 
 /** The command that a group of runners starts for a framework. Empty if they run the recipe, or none is set. */
 export function commandOn(settings: Settings, { cluster, family }: RunnerGroup, framework: string): string[] {
   const { runs, command = [] } = launcherOf(settings, cluster, framework);
-  return runs === 'command' ? forFamily(command, family) : [];
+  return runs === 'command' ? withRunnerFamily(command, family) : [];
 }
 
 const INTERPRETER = /^(.*\/)?(env|(ba|da|z)?sh|python[\d.]*|node)$/;

@@ -52,7 +52,7 @@ export const scriptCandidates = (kind: Omit<PointKind, 'work'>, { paths }: Setti
   );
 
 /** Tells whether some values of the placeholders would make one of these templates give a path. */
-export function fitting(templates: string[]): (file: string) => boolean {
+export function fitsTemplates(templates: string[]): (file: string) => boolean {
   const patterns = templates.map((template) => path.posix.normalize(template).replace(PLACEHOLDER, '*'));
   const parsed = patterns.map((pattern) => ({ start: pattern.replace(/[*?].*/s, ''), steps: pattern.split('/') }));
   return (file) =>
@@ -73,7 +73,7 @@ export const quickKind = (masters: Masters, key: string): Omit<PointKind, 'scena
 
 /** The configs whose script one of these files would be, for some scenario and speculation. */
 export function keysWithScriptAmong(files: string[], masters: Masters, settings: Settings): string[] {
-  const scripts = new Set(files.filter(fitting(Object.values(settings.paths.scripts).flat())));
+  const scripts = new Set(files.filter(fitsTemplates(Object.values(settings.paths.scripts).flat())));
   return (scripts.size > 0 ? masters.keys : []).filter((key) => {
     const common = quickKind(masters, key);
     const kinds = SCENARIOS.flatMap((scenario) =>

@@ -25,7 +25,7 @@ function indexOf(root: string): Map<string, string | undefined> | undefined {
   if (!existsSync(path.join(root, '.git'))) return undefined;
   const { ok, stdout } = runGit(root, 'ls-files -z -v --stage --modified --others --exclude-standard'.split(' '));
   const lines = stdout.toString().matchAll(/(.) (?:(\d+) (\w+) \d\t)?([^\0]+)\0/g);
-  // A modified file is listed a second time, with another tag than `H`.
+  // Git tags a tracked file `H`, and lists it again as `C` if it is modified. The later line wins.
   const entries = Array.from(lines, ([, tag, mode, id, file = '']): [string, string | undefined] => [
     file,
     tag === 'H' && mode?.startsWith('100') ? id : undefined,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import { pluralize } from '../../core/wording.ts';
-import { fitting } from '../../project/scripts.ts';
+import { fitsTemplates } from '../../project/scripts.ts';
 import type { ChangelogSubject } from './rule.ts';
 
 /** New points may need a branch of their own in a script. Only a reader can tell whether the old ones are left alone. */
@@ -13,7 +13,7 @@ export function* checkAppendedScripts({ changelog, change, diffs, plan }: Change
     some.map((one) => path.posix.join(root, one)),
   );
   for (const { config, changed, fields } of diffs) {
-    const script = fields.find(fitting(templates));
+    const script = fields.find(fitsTemplates(templates));
     if (script === undefined) continue;
     const message = {
       en: `this change edits ${script}, but an append-only entry keeps the results of ${pluralize(changed, 'old point')} of \`${config}\``,

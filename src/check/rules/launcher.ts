@@ -18,7 +18,7 @@ function absentFiles(inputs: Inputs, both: Inputs[], { runner, framework }: Laun
       ({ revision }) => scriptOf(launcherOf(revision.settings, group.cluster, framework).command ?? []) ?? [],
     );
     const isExpected = (file: string): boolean =>
-      both.some((each) => each.file(file).length > 0 || (file === script && each.hasAnyFitting(templates)));
+      both.some((each) => each.file(file).length > 0 || (file === script && each.hasFileFitting(templates)));
     return pathsIn(command).filter((file) => inputs.file(file).length === 0 && isExpected(file));
   });
 }

@@ -39,10 +39,10 @@ function noScript(candidates: string[]): Bilingual {
   };
 }
 
-export function* checkScripts({ key, config, document, project, base }: ConfigSubject): Generator<Diagnostic> {
+export function* checkMissingScripts({ key, config, document, project, base }: ConfigSubject): Generator<Diagnostic> {
   const { settings } = project;
   const templates = settings.paths.scripts[config.multinode ? 'multi-node' : 'single-node'];
-  if (templates.length === 0 || ![project, base].some((each) => inputsOf(each).hasAnyFitting(templates))) return;
+  if (templates.length === 0 || ![project, base].some((each) => inputsOf(each).hasFileFitting(templates))) return;
   const entries = entriesOf(key, config).map((located) => ({ located, kind: kindOfEntry(key, config, located) }));
   for (const [subject, [{ located, kind }]] of groupBy(entries, (each) =>
     scriptCandidates(each.kind, settings).join(),
@@ -54,7 +54,7 @@ export function* checkScripts({ key, config, document, project, base }: ConfigSu
   }
 }
 
-const letters = (text: string): string => text.toLowerCase().replace(/[-_]/g, '');
+const withoutDashes = (text: string): string => text.toLowerCase().replace(/[-_]/g, '');
 
 /** A script picks what to do by the backend's name, so one that lacks the name measures something else or stops. */
 export function* checkBackends({ key, config, document, project }: ConfigSubject): Generator<Diagnostic> {
@@ -70,7 +70,7 @@ export function* checkBackends({ key, config, document, project }: ConfigSubject
     (each) => `${each.name} ${each.script.name}`,
   )) {
     const texts = own.map((input) => decode(project.tree.read(input.name) ?? new Uint8Array()));
-    if (texts.some((text) => letters(text).includes(letters(name)))) continue;
+    if (texts.some((text) => withoutDashes(text).includes(withoutDashes(name)))) continue;
     const message = {
       en: `${script.name} never mentions \`${name}\`, so it may stop, or measure without that backend`,
       zh: `${script.name} 中没有出现 \`${name}\`，脚本可能中止，或在未启用该后端的情况下测量`,

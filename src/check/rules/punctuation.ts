@@ -25,7 +25,7 @@ export function checkPunctuation(document: Document, at: Path = []): Diagnostic[
     if (offset < 0) return [];
     const { name, hint } = describePunctuation(written.charAt(offset));
     const message = {
-      en: `${name.en} is no punctuation to YAML or to a shell, so it becomes part of the value`,
+      en: `YAML and shells do not read ${name.en} as punctuation, so it becomes part of the value`,
       zh: `YAML 和 shell 都不把${name.zh}当作标点，它会成为值的一部分`,
     };
     const place = source.place(start + offset, start + offset + 1);

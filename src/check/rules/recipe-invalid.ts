@@ -7,7 +7,7 @@ import { clustersRunningRecipes, type RecipeSubject } from './rule.ts';
 
 interface FieldType {
   wanted: Bilingual;
-  /** Dotted keys, in which `*` is any key. Only fields that srtctl's revisions agree on are here. */
+  /** Dotted keys, in which `*` is any key. */
   fields: string[];
   accepts(value: Value, recipe: Recipe, keys: string[]): boolean;
 }

@@ -22,7 +22,7 @@ export function* checkRecipeWorkersFit({ located, recipe }: RecipeSubject): Gene
   // For one node, `runner/hardware` says so of the entry.
   if (!perNode || isSingleNode(located.entry) || (recipe.isFragment && statesGpus(located))) return;
   // With this switch, srtctl works out the number of nodes itself.
-  if (recipe.named('allow_prefill_decode_colocation').some(({ value }) => value === true)) return;
+  if (recipe.leavesNamed('allow_prefill_decode_colocation').some(({ value }) => value === true)) return;
   const roles = rolesOf(recipe);
   const sizes = roles.flatMap(({ workers, gpusPerWorker }): [number, number][] =>
     workers && gpusPerWorker ? [[workers, gpusPerWorker]] : [],

@@ -1,7 +1,7 @@
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import type { RecipeSubject } from './rule.ts';
 
-/** srtctl installs the first of these that a recipe has. */
+/** Where a recipe says which Dynamo to install. A source, a hash or a wheel overrides `version`. */
 const INSTALLED = ['dynamo.source.rev', 'dynamo.source.wheel', 'dynamo.hash', 'dynamo.wheel', 'dynamo.version'];
 const NOTED = 'identity.frameworks.dynamo';
 

@@ -6,6 +6,10 @@ import type { ExpandedSubject } from './rule.ts';
 
 const FIELDS = ['precision', 'framework'] as const;
 
+/** Counts for more than any number of configs. */
+const IN_THE_BASE = 1e6;
+const NOT_ASCII = /[^ -~]/;
+
 const known = {
   precision: new WeakMap<Project, Map<string, number>>(),
   framework: new WeakMap<Project, Map<string, number>>(),
@@ -30,13 +34,13 @@ export function* checkSpelling({ key, config, document, project, base, all }: Ex
   for (const field of FIELDS) {
     if (!all && base.masters.fieldText(key, field) === config[field]) continue;
     const [now, before] = [usesOf(project, field), usesOf(base, field)];
-    const weight = (value: string): number => (now.get(value) ?? 0) + (before.has(value) ? 1e6 : 0);
+    const weight = (value: string): number => (now.get(value) ?? 0) + (before.has(value) ? IN_THE_BASE : 0);
     const own = config[field];
     const alike = [...new Set([...now.keys(), ...before.keys()])].filter(
       (value) => value !== own && letters(value) === letters(own) && (now.has(value) || !before.has(own)),
     );
     const usual = greatest(alike, weight);
-    if (usual === undefined || weight(usual) < weight(own) || /[^ -~]/.test(own)) continue;
+    if (usual === undefined || weight(usual) < weight(own) || NOT_ASCII.test(own)) continue;
     const message = {
       en: `\`${own}\` is nearly the \`${usual}\` that is in use, but its results would be a series of their own, with no baseline`,
       zh: `\`${own}\` 与正在使用的 \`${usual}\` 几乎相同，但其结果会成为另一条序列，且没有基线`,

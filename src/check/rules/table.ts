@@ -10,7 +10,7 @@ import { checkLinks, checkOldLinks } from './changelog-link.ts';
 import { checkChangelogText } from './changelog-text.ts';
 import { checkImages } from './image.ts';
 import { checkMissingEntries } from './missing-entry.ts';
-import { checkBackends, checkNamedFiles, checkScripts } from './own-files.ts';
+import { checkBackends, checkNamedFiles, checkMissingScripts } from './own-files.ts';
 import { checkPunctuation } from './punctuation.ts';
 import { checkRecipeConcurrencies } from './recipe-concurrency.ts';
 import { checkRecipeGpus } from './recipe-gpus.ts';
@@ -45,7 +45,7 @@ const CONFIG_RULES: Rule<ExpandedSubject>[] = [
   checkSettingClashes,
   checkSpelling,
   checkNamedFiles,
-  checkScripts,
+  checkMissingScripts,
   checkBackends,
 ];
 

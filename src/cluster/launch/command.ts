@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
-import { forFamily, scriptOf } from '../../project/launchers.ts';
+import { withRunnerFamily, scriptOf } from '../../project/launchers.ts';
 import { clusterLabel, familyOfRunner, partitionLabel, Runners } from '../../project/runners/runners.ts';
 import type { Assignment, LaunchDir } from './launch.ts';
 import { targetOf, type LaunchTarget, type PlanJobs } from './target.ts';
@@ -22,7 +22,7 @@ export function commandOf(sweep: PlanJobs, job: Job, target: LaunchTarget, runne
       `no command is set for ${job.name}: set \`launch.command\` in configs/sweepgate.yaml, such as [bash, launch.sh]`,
     );
   }
-  return forFamily(target.command, runnerFamily(sweep, job, target, runner));
+  return withRunnerFamily(target.command, runnerFamily(sweep, job, target, runner));
 }
 
 /** Outside a runner, a name is generated: using a real runner's name would cancel that runner's Slurm jobs. */

@@ -4,7 +4,7 @@ import { concurrencies } from '../../matrix/concurrency.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
 import { pathsIn, resultScriptIn } from '../../project/launchers.ts';
 import type { Project } from '../../project/project.ts';
-import { fitting, kindOfEntry, type LaunchKind } from '../../project/scripts.ts';
+import { fitsTemplates, kindOfEntry, type LaunchKind } from '../../project/scripts.ts';
 import { findSettingsFile, SETTINGS_FILE } from '../../project/settings/read.ts';
 import type { Change } from '../change.ts';
 import { changedShared } from '../inputs/compare.ts';
@@ -26,7 +26,7 @@ export function mayTouchShared(change: Change): boolean {
     launch,
     ...Object.values(clusters).flatMap((own) => [own, ...Object.values(own.frameworks ?? {})]),
   ];
-  const isNamed = fitting([
+  const isNamed = fitsTemplates([
     ...launchers.flatMap(({ command = [] }) => pathsIn(command)),
     ...launch.source.map(({ file }) => file),
     ...[resultScriptIn(head.settings) ?? []].flat(),

@@ -5,7 +5,7 @@ import { canonical } from '../../core/digest.ts';
 import { isAtOrBelow, targetOfPatch, type OwnFiles } from '../../project/configs/own-files.ts';
 import { commandOn, launcherOf, pathsIn, resultScriptIn } from '../../project/launchers.ts';
 import { clusterLabel, type Runners, type RunnerGroup } from '../../project/runners/runners.ts';
-import { fitting, scriptCandidates, type LaunchKind, type PointKind } from '../../project/scripts.ts';
+import { fitsTemplates, scriptCandidates, type LaunchKind, type PointKind } from '../../project/scripts.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Tree } from '../../project/tree.ts';
@@ -75,8 +75,8 @@ export class Inputs {
   }
 
   /** A repository in which no file fits the templates of its scripts is taken to keep them elsewhere. */
-  hasAnyFitting(templates: string[]): boolean {
-    return cached(this.byTemplates, templates.join('\n'), () => this.projectFiles.some(fitting(templates)));
+  hasFileFitting(templates: string[]): boolean {
+    return cached(this.byTemplates, templates.join('\n'), () => this.projectFiles.some(fitsTemplates(templates)));
   }
 
   /** Empty if there is no such file. */

@@ -11,7 +11,7 @@ function gibIn(size: string): number {
 
 /** The largest value of a setting, as a field of vLLM's store or as SGLang's variable, in any role. */
 function largest(recipe: Recipe, setting: string): { gib: number; keys: string[] } | undefined {
-  const found = recipe.named(setting, `MOONCAKE_${setting.toUpperCase()}`);
+  const found = recipe.leavesNamed(setting, `MOONCAKE_${setting.toUpperCase()}`);
   return greatest(
     found.map(({ keys, value }) => ({ gib: gibIn(String(value)), keys })),
     ({ gib }) => gib,
@@ -23,7 +23,7 @@ function largest(recipe: Recipe, setting: string): { gib: number; keys: string[]
  * Mooncake uses huge pages if its variable is set to anything, even 0.
  */
 export function hugePagesOf(recipe: Recipe): { gib: number; keys: string[] } | undefined {
-  if (recipe.named('MC_STORE_USE_HUGEPAGE').length === 0) return undefined;
+  if (recipe.leavesNamed('MC_STORE_USE_HUGEPAGE').length === 0) return undefined;
   const segment = largest(recipe, 'global_segment_size');
   return segment && { ...segment, gib: Math.ceil(segment.gib + (largest(recipe, 'local_buffer_size')?.gib ?? 0)) };
 }

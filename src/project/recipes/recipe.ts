@@ -54,7 +54,7 @@ export class Recipe {
   }
 
   /** The scalars at any depth whose key is one of these. */
-  named(...names: string[]): Leaf[] {
+  leavesNamed(...names: string[]): Leaf[] {
     const layers = [this, ...(this.origin.shared ?? [])];
     const mayHaveAny = layers.some(({ document }) => names.some((name) => document.source.text.includes(name)));
     return mayHaveAny ? leavesIn(this.content, (key) => names.includes(key)) : [];

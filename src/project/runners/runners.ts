@@ -82,7 +82,10 @@ export class Runners {
     return listed.filter((partition) => this.names(partitionLabel(partition))?.some((name) => names.includes(name)));
   }
 
-  /** A job may run on any cluster that its label reaches, so this is the smallest node; in a mere family, the largest. */
+  /**
+   * The GPUs of the smallest node that a label reaches, since a job may run on any of them. For a label that reaches no
+   * cluster, those of the largest node of the same hardware.
+   */
   usableNodeSize(label: string): number | undefined {
     const reached = this.clusterFacts(label).flatMap((facts) => facts['gpus-per-node'] ?? []);
     return this.facts(label)['gpus-per-node'] ?? min(reached) ?? max(this.nodeSizes(label));

@@ -1,5 +1,5 @@
 import { checkConfigs } from '../../check/check-configs.ts';
-import { checkOffline, type CheckOptions, type CheckReport } from '../../check/command.ts';
+import { runCheck, type CheckOptions, type CheckReport } from '../../check/command.ts';
 import { finalizeDiagnostics } from '../../check/finalize.ts';
 import { checkBudget } from '../../check/rules/budget.ts';
 import { configRulesOf } from '../../check/rules/table.ts';
@@ -62,7 +62,7 @@ export async function preflightChange(
   options: CheckOptions,
   policy?: Partial<Policy>,
 ): Promise<Preflight> {
-  const report = await checkOffline(context, options);
+  const report = await runCheck(context, options);
   // The size of the plan that will run is a blocker.
   const checked = {
     ...report,
