@@ -1,20 +1,17 @@
 import type { Clock } from '../ports/clock.ts';
 import type { Variables } from '../project/variables.ts';
+import type { SlurmNodes } from './capacity/slurm-nodes.ts';
 import type { HostEnvironment } from './launch/environment.ts';
 import type { ProcessId } from './run/launch-record.schema.ts';
 import type { SlurmJob } from './slurm/states.ts';
 
 /** A call throws InputError where there is no Slurm, and ServiceError where it did not answer. */
-export interface Slurm {
+export interface Slurm extends SlurmNodes {
   /** This user's jobs, and those that ended a short while ago. */
   jobs(): Promise<SlurmJob[]>;
   /** From the controller, else from accounting. Undefined only if the controller answered and nothing knows the job. */
   job(id: string): Promise<SlurmJob | undefined>;
   cancel(ids: string[]): Promise<void>;
-  /** What `sinfo` prints in SINFO_FORMAT. */
-  nodes(partition: string | undefined): Promise<string>;
-  /** Expands lists such as `gpu-[1-3]`. */
-  nodeNames(lists: string[]): Promise<string[]>;
 }
 
 /** A process that leads a group of its own, and runs its command only once `proceed` is called. */

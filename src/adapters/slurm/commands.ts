@@ -1,11 +1,11 @@
 import { execa, type Result } from 'execa';
 import pLimit from 'p-limit';
-import { SINFO_FORMAT } from '../../cluster/capacity/nodes.ts';
 import { inherited, type HostEnvironment } from '../../cluster/launch/environment.ts';
 import type { Slurm } from '../../cluster/ports.ts';
 import { parseSacct, parseScontrol, parseSqueue, SQUEUE_FORMAT, type SlurmJob } from '../../cluster/slurm/states.ts';
 import { InputError, ServiceError, type Failure } from '../../core/failures.ts';
 import { shortened } from '../../core/wording.ts';
+import { slurmNodes } from './nodes.ts';
 
 const DEADLINE_MS = 60_000;
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
@@ -59,10 +59,6 @@ export function slurmCommands(host: HostEnvironment): Slurm {
     async cancel(ids) {
       await call('scancel', '--quiet', ...ids);
     },
-    nodes(partition) {
-      const filter = partition ? [`--partition=${partition}`] : [];
-      return call('sinfo', '--noheader', '--Node', `--Format=${SINFO_FORMAT}`, ...filter);
-    },
-    nodeNames: async (lists) => (await call('scontrol', 'show', 'hostnames', lists.join(','))).split('\n'),
+    ...slurmNodes(call),
   };
 }

@@ -26,7 +26,7 @@ import type { Execution } from '../run/execution.ts';
 import { enroot } from '../runtimes/enroot.ts';
 import { isPerNode } from '../runtimes/stage-script.ts';
 import { partitionOf } from '../slurm/sbatch.ts';
-import type { Driver } from './driver.ts';
+import type { Driver, SubmissionReader } from './driver.ts';
 
 const SETUP_MINUTES = 30;
 /** Added where `srtctl apply --help` offers them. */
@@ -37,6 +37,8 @@ const defaultInstall = (arch: string): string[][] => [
   ['uv', 'pip', 'install', '--python', '.venv/bin/python', '-e', '.'],
   ['make', 'setup', `ARCH=${arch}`],
 ];
+
+const cloneOf = ({ folder }: LaunchDir): string => path.join(folder, 'srt-slurm');
 
 const isForClone = (patch: Patch): boolean => targetOfPatch(patch) === 'srt-slurm';
 
@@ -102,7 +104,7 @@ function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): L
   }
 
   const { repository, revision, install = defaultInstall(target.facts.arch ?? 'x86_64') } = target.srtctl;
-  const clone = path.join(dir.folder, 'srt-slurm');
+  const clone = cloneOf(dir);
   const file = path.join(treeOf(dir), job.recipe.file);
   // Without a selector, srtctl would run a bundle's overrides, and not the base that was planned.
   const selector = job.recipe.selector ?? recipe.origin.variant?.block;
@@ -168,7 +170,18 @@ export function contractName(job: Job, file: string): string | undefined {
   return isInPlace && isResultFile(job, name) ? name : undefined;
 }
 
-async function execute(execution: Execution, launch: Launch, { job: planned }: Assignment): Promise<LaunchExit> {
+const submission =
+  (dir: LaunchDir, { job: planned }: Assignment): SubmissionReader =>
+  (output) => {
+    const [job, ...others] = srtctlSubmissions(output, cloneOf(dir));
+    if (!job) return { error: notStarted('srtctl printed no job id') };
+    if (others.length > 0)
+      return { error: notStarted('the recipe is several Slurm jobs; choose one variant in CONFIG_FILE') };
+    const outputFolder = { path: job.logs, resultName: (file: string) => contractName(planned, file) };
+    return { value: { id: job.id, log: path.join(job.logs, `sweep_${job.id}.log`), outputFolder } };
+  };
+
+async function execute(execution: Execution, launch: Launch, assignment: Assignment): Promise<LaunchExit> {
   execution.progress.say('installing srt-slurm');
   // Write the files first, since `make setup` prompts for input if there is no srtslurm.yaml.
   execution.write(launch);
@@ -179,13 +192,11 @@ async function execute(execution: Execution, launch: Launch, { job: planned }: A
   }
   const offered = await execution.outputOf({ ...launch, argv: [...launch.argv.slice(0, 2), '--help'] });
   const argv = [...launch.argv, ...JSON_FLAGS.filter((flag) => offered.includes(flag))];
-  const { exit, output } = await execution.submit({ ...launch, argv });
-  const [job, ...others] = srtctlSubmissions(output, launch.cwd);
-  if (exit.verdict !== 'passed') return exit;
-  if (!job) return notStarted('srtctl printed no job id');
-  if (others.length > 0) return notStarted('the recipe is several Slurm jobs; choose one variant in CONFIG_FILE');
-  execution.outputFolder = { path: job.logs, resultName: (file) => contractName(planned, file) };
-  return execution.watch(job.id, path.join(job.logs, `sweep_${job.id}.log`), planned.timeLimitMinutes);
+  return execution.submit(
+    { ...launch, argv },
+    submission(execution.record, assignment),
+    assignment.job.timeLimitMinutes,
+  );
 }
 
 /** A fresh srt-slurm at the pinned revision submits the row's recipe. */
@@ -194,5 +205,6 @@ export const srtctlDriver: Driver = {
   variables: ({ facts }) => facts.slurm?.['srt-slurm']?.env,
   appliesPatch: isForClone,
   launch: srtctlLaunch,
+  submission,
   execute,
 };

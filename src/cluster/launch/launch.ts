@@ -13,6 +13,8 @@ export interface Assignment {
   /** As it runs there: filled in from the row and the cluster. */
   recipe: Recipe | undefined;
   runner: string | undefined;
+  /** Nodes on which this job, or others of the run, have failed. */
+  avoid?: string[];
   host: HostEnvironment;
   /** The path of a program on this machine's PATH. */
   locate(program: string): string | undefined;

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { exited, notStarted, timedOut, workspaceUnseen, type LaunchExit } from '../launch/exits.ts';
+import type { SubmissionReader } from '../drivers/driver.ts';
+import { exited, timedOut, workspaceUnseen, type LaunchExit } from '../launch/exits.ts';
 import { logOf, type Launch } from '../launch/launch.ts';
-import { sbatchJobId } from '../slurm/sbatch.ts';
+import { sbatchSubmission } from '../slurm/sbatch.ts';
 import type { OutputFolder } from './job-outputs.ts';
 import type { LaunchRecord } from './launch-record.ts';
 import { readLog, Tail } from './logs.ts';
@@ -40,10 +41,7 @@ export class Execution {
 
   async sbatch(launch: Launch, minutes: number): Promise<LaunchExit> {
     this.write(launch);
-    const { exit: submission, output } = await this.submit(launch);
-    const id = sbatchJobId(output);
-    if (id === undefined) return submission.verdict === 'passed' ? notStarted('sbatch printed no job id') : submission;
-    return this.watch(id, logOf(this.record), minutes);
+    return this.submit(launch, sbatchSubmission(this.record), minutes);
   }
 
   /** What a short command prints, which is left out of the job's log. */
@@ -108,11 +106,14 @@ export class Execution {
   }
 
   /** Even a submission that fails may have left a job, which the record then finds by its tag. */
-  async submit(launch: Launch): Promise<{ exit: LaunchExit; output: string }> {
+  async submit(launch: Launch, read: SubmissionReader, minutes: number): Promise<LaunchExit> {
     const log = path.join(this.record.folder, 'answer.log');
     this.record.save({ group: undefined, submitting: true, inSlurm: true });
     const exit = await this.command(launch, log, SUBMIT_MINUTES);
-    return { exit, output: readLog(this.session.ports.workspaces, log) };
+    const { value: job, error } = read(readLog(this.session.ports.workspaces, log));
+    if (!job) return exit.verdict === 'passed' ? error : exit;
+    this.outputFolder = job.outputFolder;
+    return this.watch(job.id, job.log, minutes);
   }
 
   async watch(id: string, log: string, minutes: number): Promise<LaunchExit> {

@@ -3,8 +3,10 @@ import { InputError } from '../../core/failures.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { SlurmFacts } from '../../project/runners/cluster.schema.ts';
 import type { Variables } from '../../project/variables.ts';
+import type { SubmissionReader } from '../drivers/driver.ts';
 import { additionalSettingsOf } from '../launch/contract.ts';
-import { logOf, shellLine, slurmName, type Launch, type LaunchDir } from '../launch/launch.ts';
+import { notStarted } from '../launch/exits.ts';
+import { logOf, shellLine, slurmName, type Assignment, type Launch, type LaunchDir } from '../launch/launch.ts';
 import type { LaunchTarget } from '../launch/target.ts';
 
 export interface Allocation {
@@ -18,6 +20,12 @@ export interface Allocation {
 
 export const partitionOf = ({ row }: Job, { facts, partition }: LaunchTarget): string | undefined =>
   additionalSettingsOf(row).SLURM_PARTITION || (partition ?? facts.slurm?.partition);
+
+/** The nodes that the cluster excludes, and those that this launch avoids. */
+export const excludedNodes = ({ target, avoid = [] }: Assignment): string[] => [
+  ...(target.facts.slurm?.exclude ?? []),
+  ...avoid,
+];
 
 export const option = (name: string, value: string | number | undefined): string[] =>
   value === undefined || value === '' ? [] : [`--${name}=${value}`];
@@ -67,3 +75,10 @@ export function batchLaunch(
 
 /** The id in what `sbatch --parsable` printed: `id` or `id;cluster`, perhaps among a site's warnings. */
 export const sbatchJobId = (output: string): string | undefined => [...output.matchAll(/^(\d+)(;\S+)?$/gm)].at(-1)?.[1];
+
+export const sbatchSubmission =
+  (dir: LaunchDir): SubmissionReader =>
+  (output) => {
+    const id = sbatchJobId(output);
+    return id === undefined ? { error: notStarted('sbatch printed no job id') } : { value: { id, log: logOf(dir) } };
+  };

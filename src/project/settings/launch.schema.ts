@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { fields, flag, InsidePath, mapOf, Name, nameList, section, Size, Words } from '../../core/schema/define.ts';
 import { OWN_VARIABLES, type Variables } from '../variables.ts';
+import { Srtctl } from './srtctl.schema.ts';
 
 const variables = {
   type: 'object',
@@ -43,19 +44,6 @@ const SourcedFile = fields({
   jobs: Type.Optional(Type.Enum(['single-node', 'multi-node'], { description: 'By default, all' })),
   'if-present': flag('Skip it if the repository lacks it'),
 });
-
-const Srtctl = fields(
-  {
-    repository: Type.With(Name, { description: 'The git address of srt-slurm' }),
-    revision: Type.String({ pattern: '^[0-9a-f]{40}$', description: 'A full commit id' }),
-    install: Type.Optional(
-      Type.Array(Words, {
-        description: 'Commands that leave `.venv/bin/srtctl` in the clone. By default `uv` and `make setup` do',
-      }),
-    ),
-  },
-  { description: 'The srt-slurm that the `srtctl` driver installs for each job' },
-);
 
 /** What a job runs under each driver: the setting `command`, or its recipe. */
 export const DRIVER_RUNS = { process: 'command', slurm: 'command', srtctl: 'recipe' } as const;

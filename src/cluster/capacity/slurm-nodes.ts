@@ -1,0 +1,7 @@
+/** What the gate asks Slurm. */
+export interface SlurmNodes {
+  /** What `sinfo` prints in SINFO_FORMAT. */
+  nodes(partition: string | undefined): Promise<string>;
+  /** Expands lists such as `gpu-[1-3]`. */
+  nodeNames(lists: string[]): Promise<string[]>;
+}
