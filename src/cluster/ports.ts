@@ -3,7 +3,7 @@ import type { Variables } from '../project/variables.ts';
 import type { SlurmNodes } from './capacity/slurm-nodes.ts';
 import type { HostEnvironment } from './launch/environment.ts';
 import type { ProcessId } from './run/launch-record.schema.ts';
-import type { SlurmJob } from './slurm/states.ts';
+import type { NodeHealth, SlurmJob } from './slurm/states.ts';
 
 /** A call throws InputError where there is no Slurm, and ServiceError where it did not answer. */
 export interface Slurm extends SlurmNodes {
@@ -12,6 +12,9 @@ export interface Slurm extends SlurmNodes {
   /** From the controller, else from accounting. Undefined only if the controller answered and nothing knows the job. */
   job(id: string): Promise<SlurmJob | undefined>;
   cancel(ids: string[]): Promise<void>;
+  health(): Promise<NodeHealth[]>;
+  /** Replaces the nodes that a pending job may not use. */
+  exclude(id: string, nodes: string[]): Promise<void>;
 }
 
 /** A process that leads a group of its own, and runs its command only once `proceed` is called. */
@@ -30,14 +33,29 @@ export interface Processes {
   /** Its output is appended to `log`. */
   hold(argv: string[], options: { cwd: string; env: Variables; log: string }): Promise<HeldProcess>;
   isAlive(process: ProcessId): boolean;
-  /** Asks the process's group to end, then kills what is left of it. */
+  /** Asks the process and all that it has started to end, then kills what is left. */
   stopGroup(leader: ProcessId): Promise<void>;
 }
 
+/** Takes a path from the top of what is copied. A folder's ends in `/`. */
+export type LeavesOut = (file: string) => boolean;
+
 /** Access to job files, which may be large, still growing, or symbolic links. All paths are absolute. */
 export interface Workspaces {
-  /** Copies a checkout's files, and links to the folders and large files that git ignores. */
-  copy(from: string, to: string, leavesOut: (file: string) => boolean): Promise<void>;
+  /**
+   * Copies a checkout's files, and links to the folders and large files that git ignores. Gives the bytes that were
+   * copied, by top-level name. The signal ends a copy early, without an error.
+   */
+  snapshot(checkout: string, to: string, leavesOut: LeavesOut, signal: AbortSignal): Promise<Map<string, number>>;
+  /** The same for a snapshot, whose links stay as they are. */
+  copy(snapshot: string, to: string, leavesOut: LeavesOut, signal: AbortSignal): Promise<void>;
+  /** Removes a folder, even if it has folders that are not writable. */
+  discard(folder: string): void;
+  /** Renames a file or a folder, and makes the new parent if need be. */
+  move(from: string, to: string): void;
+  removeIfEmpty(folder: string): void;
+  /** What the file system has free for this folder, or for the nearest parent that exists. */
+  freeBytes(folder: string): number;
   /** The paths of a checkout's submodules that have not been checked out. */
   emptySubmodules(checkout: string): string[];
   /** Regular files at any depth, each with a stamp that a write changes. Links are neither listed nor followed. */

@@ -1,5 +1,7 @@
+import { closeSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { isatty } from 'node:tty';
 import { systemClock } from '../adapters/host/clock.ts';
 import { hostProcesses } from '../adapters/host/processes.ts';
 import { hostWorkspaces } from '../adapters/host/workspaces.ts';
@@ -21,7 +23,12 @@ function defaultStateFolder(): string {
 /** From here on, a signal no longer ends the process: the command cancels what it started, and then returns. */
 export function openSession(context: Context, stateFolder = defaultStateFolder()): RunSession {
   const interruption = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interruption.abort());
+  // Node undoes what `nohup` does to this signal. But `nohup` also leaves the process no terminal.
+  const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
+  process.on('SIGHUP', () => terminals.length > 0 && interruption.abort());
+  // When it exits, Node aborts if it can't restore the settings of a terminal that is still open.
+  process.on('exit', () => terminals.filter((descriptor) => !isatty(descriptor)).forEach((lost) => closeSync(lost)));
   // A closed terminal or pipe must not end the clean-up that it causes.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => interruption.abort());
   return new RunSession(context, {

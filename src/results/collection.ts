@@ -3,6 +3,7 @@ import type { Bilingual } from '../core/diagnostic.ts';
 import { canonical } from '../core/digest.ts';
 import { OUTCOME_ARTIFACT_PREFIX } from '../core/names.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
+import { badNodeNote, badNodesIn } from './bad-nodes.ts';
 import { unusedFloorNotes } from './judging/floors.ts';
 import { judgeJob } from './judging/job.ts';
 import type { Measurement } from './judging/measurement.ts';
@@ -91,6 +92,7 @@ function warningsOf(jobs: JobResult[], { settings }: Plan): Bilingual[] {
   return [
     ...jobs.flatMap(({ measurements }) => measurements.flatMap(({ warnings = [] }) => warnings)),
     ...jobs.flatMap(({ outcome }) => outcome?.warnings ?? []),
+    ...badNodesIn(jobs.flatMap(({ outcome }) => outcome ?? [])).map(badNodeNote),
     ...unusedFloorNotes(tasks, settings),
   ];
 }

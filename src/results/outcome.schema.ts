@@ -35,6 +35,13 @@ export const Outcome = Type.Object(
     runner: Type.Optional(Type.String()),
     slurmJobId: Type.Optional(Type.String()),
     seconds: Type.Optional(Type.Number()),
+    nodes: Type.Optional(Type.Array(Type.String(), { description: "The last try's Slurm nodes" })),
+    queueSeconds: Type.Optional(Type.Number({ description: "The last try's wait in Slurm's queue" })),
+    runSeconds: Type.Optional(Type.Number({ description: 'For how long the last try ran' })),
+    gpuHours: Type.Optional(Type.Number({ description: 'Used by all tries' })),
+    failedNodes: Type.Optional(
+      Type.Array(Type.String(), { description: 'The nodes to blame for a try, once for each such try' }),
+    ),
     pointDigest: Type.Optional(
       Type.String({
         description: 'Of the row, recipe, files and environment that it ran with. If absent, it is current',

@@ -3,19 +3,9 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import type { Workspaces } from '../../cluster/ports.ts';
 import { InputError, messageOf } from '../../core/failures.ts';
-import { errorCode } from '../files.ts';
+import { attempt, errorCode } from '../files.ts';
 import { runGit } from '../git/run.ts';
-
-const LARGEST_IGNORED_COPY = 16 * 2 ** 20;
-
-/** A job's container may leave folders that we can't read. They are treated as empty. */
-function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git');
-  } catch {
-    return [];
-  }
-}
+import { copyTree, entriesOf, keepingLinks, sharingIgnored } from './copy-tree.ts';
 
 function list(folder: string, prefix = ''): [file: string, stamp: string][] {
   return entriesOf(folder).flatMap((entry): [string, string][] => {
@@ -26,35 +16,44 @@ function list(folder: string, prefix = ''): [file: string, stamp: string][] {
   });
 }
 
-/** What git ignores is often huge: models, virtual environments, node_modules. */
-function ignoredIn(checkout: string): Set<string> {
-  const { stdout } = runGit(checkout, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  return new Set(stdout.toString().split(/\/?\0/));
-}
-
 function emptySubmodules(checkout: string): string[] {
   const entries = runGit(checkout, ['ls-files', '-z', '--stage']).stdout.toString().split('\0');
   const submodules = entries.flatMap((entry) => /^160000 [^\t]*\t(.*)$/s.exec(entry)?.[1] ?? []);
   return submodules.filter((folder) => entriesOf(path.join(checkout, folder)).length === 0);
 }
 
-async function copyTree(from: string, to: string, leavesOut: (file: string) => boolean): Promise<void> {
-  const ignored = ignoredIn(from);
-  const visit = async (folder: string): Promise<void> => {
-    await fs.promises.mkdir(path.join(to, folder), { recursive: true });
-    const copies = entriesOf(path.join(from, folder)).map(async (entry) => {
-      const file = path.posix.join(folder, entry.name);
-      const [source, target] = [path.join(from, file), path.join(to, file)];
-      if (leavesOut(file)) return;
-      if (entry.isSymbolicLink()) await fs.promises.symlink(await fs.promises.readlink(source), target);
-      else if (ignored.has(file) && (entry.isDirectory() || fs.statSync(source).size > LARGEST_IGNORED_COPY))
-        await fs.promises.symlink(source, target);
-      else if (entry.isDirectory()) await visit(file);
-      else if (entry.isFile()) await fs.promises.copyFile(source, target, fs.constants.COPYFILE_FICLONE);
-    });
-    await Promise.all(copies);
-  };
-  await visit('');
+function makeWritable(folder: string): void {
+  try {
+    fs.chmodSync(folder, 0o700);
+    const entries = fs.readdirSync(folder, { withFileTypes: true });
+    for (const entry of entries) if (entry.isDirectory()) makeWritable(path.join(folder, entry.name));
+  } catch {
+    // It is another user's, or it is gone. Removing it tells which.
+  }
+}
+
+function discard(folder: string): void {
+  makeWritable(folder);
+  fs.rmSync(folder, { recursive: true, force: true });
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    fs.rmdirSync(folder);
+  } catch {
+    // It is in use.
+  }
+}
+
+function move(from: string, to: string): void {
+  fs.mkdirSync(path.dirname(to), { recursive: true });
+  fs.renameSync(from, to);
+}
+
+function freeBytes(folder: string): number {
+  if (!fs.existsSync(folder)) return freeBytes(path.dirname(folder));
+  const { bavail, bsize } = fs.statfsSync(folder);
+  return bavail * bsize;
 }
 
 const slice: Workspaces['slice'] = (file, offset, length) => {
@@ -76,11 +75,19 @@ const slice: Workspaces['slice'] = (file, offset, length) => {
 export function hostWorkspaces(): Workspaces {
   // Two copies at a time, so that the first job of a large sweep does not wait for all the others.
   const limit = pLimit(2);
+  const copy = (...args: Parameters<typeof copyTree>): ReturnType<typeof copyTree> =>
+    limit(copyTree, ...args).catch((error: unknown) => {
+      throw new InputError(`can't copy the repository for a job: ${messageOf(error)}`);
+    });
   return {
-    copy: (from, to, leavesOut) =>
-      limit(copyTree, from, to, leavesOut).catch((error: unknown) => {
-        throw new InputError(`can't copy the repository for a job: ${messageOf(error)}`);
-      }),
+    snapshot: (from, to, leavesOut, signal) => copy(from, to, { treat: sharingIgnored(from), leavesOut, signal }),
+    async copy(from, to, leavesOut, signal) {
+      await copy(from, to, { treat: keepingLinks(from), leavesOut, signal });
+    },
+    discard: (folder) => attempt('remove', folder, () => discard(folder)),
+    move: (from, to) => attempt('move', from, () => move(from, to)),
+    removeIfEmpty,
+    freeBytes: (folder) => attempt('read', folder, () => freeBytes(folder)),
     emptySubmodules,
     list: (folder) => new Map(list(folder)),
     slice,

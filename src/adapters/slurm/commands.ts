@@ -2,7 +2,17 @@ import { execa, type Result } from 'execa';
 import pLimit from 'p-limit';
 import { inherited, type HostEnvironment } from '../../cluster/launch/environment.ts';
 import type { Slurm } from '../../cluster/ports.ts';
-import { parseSacct, parseScontrol, parseSqueue, SQUEUE_FORMAT, type SlurmJob } from '../../cluster/slurm/states.ts';
+import {
+  HEALTH_FORMAT,
+  parseHealth,
+  parseSacct,
+  parseScontrol,
+  parseSqueue,
+  SACCT_FORMAT,
+  SQUEUE_FORMAT,
+  TIME_FORMAT,
+  type SlurmJob,
+} from '../../cluster/slurm/states.ts';
 import { InputError, ServiceError, type Failure } from '../../core/failures.ts';
 import { shortened } from '../../core/wording.ts';
 import { slurmNodes } from './nodes.ts';
@@ -17,7 +27,13 @@ type Outcome = Result<{ reject: false }>;
 export function slurmCommands(host: HostEnvironment): Slurm {
   const limit = pLimit(MAX_CONCURRENT);
   // Detached, so that Ctrl-C at the terminal does not also kill the commands that clean up.
-  const options = { env: inherited(host), extendEnv: false, detached: true, stdin: 'ignore', reject: false } as const;
+  const options = {
+    env: { ...inherited(host), ...TIME_FORMAT },
+    extendEnv: false,
+    detached: true,
+    stdin: 'ignore',
+    reject: false,
+  } as const;
 
   const execute = (program: string, ...args: string[]): Promise<Outcome> =>
     limit(() => execa(program, args, { ...options, timeout: DEADLINE_MS, maxBuffer: MAX_OUTPUT_BYTES }));
@@ -38,7 +54,7 @@ export function slurmCommands(host: HostEnvironment): Slurm {
   /** A cluster may have an accounting database, only a completion log, or neither. */
   async function fromAccounting(id: string): Promise<SlurmJob | undefined> {
     for (const source of ['--allocations', '--completion']) {
-      const args = [source, '--noheader', '--parsable2', `--jobs=${id}`, '--format=JobID,State'];
+      const args = [source, '--noheader', '--parsable2', `--jobs=${id}`, `--format=${SACCT_FORMAT}`];
       const job = parseSacct(id, await call('sacct', ...args).catch(() => ''));
       if (job) return job;
     }
@@ -58,6 +74,10 @@ export function slurmCommands(host: HostEnvironment): Slurm {
     },
     async cancel(ids) {
       await call('scancel', '--quiet', ...ids);
+    },
+    health: async () => parseHealth(await call('sinfo', '--noheader', '--Node', '--all', `--format=${HEALTH_FORMAT}`)),
+    async exclude(id, nodes) {
+      await call('scontrol', 'update', `JobId=${id}`, `ExcNodeList=${nodes.join(',')}`);
     },
     ...slurmNodes(call),
   };

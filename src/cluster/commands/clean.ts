@@ -1,36 +1,42 @@
-import path from 'node:path';
 import type { ProcessId } from '../run/launch-record.schema.ts';
-import { LaunchRecord } from '../run/launch-record.ts';
+import type { LaunchRecord } from '../run/launch-record.ts';
+import { abandonedLaunches, cleanUp, describeLaunch, destinationOf } from '../run/orphans.ts';
+import { ResultsInUse, withResultsLock } from '../run/results-lock.ts';
 import type { RunSession } from '../run/session.ts';
 
 export interface CleanOptions {
   /** A run that is treated as ended even if its process still exists. */
   owner?: ProcessId;
   dryRun?: boolean;
+  /** Leaves the jobs that a later `run` can take over. */
+  sparesJobs?: boolean;
 }
 
-/** Cancels what killed runs left behind, and nothing else. Returns true if all of it is confirmed to be gone. */
-export async function clean(session: RunSession, { owner: ended, dryRun }: CleanOptions = {}): Promise<boolean> {
-  const isOrphan = ({ stored: { owner } }: LaunchRecord): boolean =>
-    (owner.pid === ended?.pid && owner.started === ended.started) || !session.ports.processes.isAlive(owner);
-  const tags = new Set(LaunchRecord.all(session).flatMap((record) => (isOrphan(record) ? record.tag : [])));
-  if (tags.size === 0) return true;
-  // Read again: a record is final only once its owner is dead, and the owner may have closed it meanwhile.
-  const records = LaunchRecord.all(session);
-  const orphans = records.filter(({ tag }) => tags.has(tag));
-  const busyRunners = records.filter((record) => !orphans.includes(record)).map(({ stored }) => stored.runnerName);
+/** Nobody resumes a workflow's job, since the runner's next checkout removes its workspace. */
+function canBeResumed({ context }: RunSession, { stored, folder }: LaunchRecord): boolean {
+  const { progress, keep, submitting, hasPassed, runnerWorkspace } = stored;
+  return Boolean(progress && keep && (submitting || hasPassed) && !runnerWorkspace) && context.files.exists(folder);
+}
 
-  const confirmations = orphans.map(async (record) => {
-    const { slurmJobId, runnerName, keep } = record.stored;
-    const what = `${record.tag}${slurmJobId === undefined ? '' : ` (Slurm job ${slurmJobId})`}`;
-    session.context.log.notice(`${dryRun ? 'would clean' : 'cleaning'} up ${what}, which a killed run left`);
-    if (dryRun) return true;
-    // The runner has started another job, and Slurm jobs with the runner's name belong to that job.
-    if (busyRunners.includes(runnerName)) record.stored.runnerName = undefined;
-    // Do not recreate a results folder that has been removed.
-    if (keep && !session.context.files.exists(path.dirname(keep.log))) record.stored.keep = undefined;
-    await record.close();
-    return record.stop();
+async function cleanOne(session: RunSession, launch: LaunchRecord): Promise<boolean> {
+  const destination = destinationOf(launch);
+  if (!destination) return cleanUp(session, launch);
+  try {
+    return await withResultsLock(session, destination.results, destination.job, () => cleanUp(session, launch));
+  } catch (error) {
+    if (!(error instanceof ResultsInUse)) throw error;
+    session.context.log.notice(`leaving ${describeLaunch(launch)}: ${error.message}`);
+    return false;
+  }
+}
+
+/** Collects and cancels what killed runs left behind, and nothing else. True if all of it is confirmed to be gone. */
+export async function clean(session: RunSession, { owner, dryRun, sparesJobs }: CleanOptions = {}): Promise<boolean> {
+  const { log } = session.context;
+  const confirmations = abandonedLaunches(session, owner).map(async (launch) => {
+    if (dryRun) log.notice(`would clean up ${describeLaunch(launch)}, which a killed run left`);
+    else if (!sparesJobs || !canBeResumed(session, launch)) return cleanOne(session, launch);
+    return true;
   });
-  return (await Promise.all(confirmations)).every(Boolean);
+  return (await session.all(confirmations)).every(Boolean);
 }

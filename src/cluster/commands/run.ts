@@ -3,10 +3,10 @@ import { asFailure, InputError, UsageError } from '../../core/failures.ts';
 import { RESULTS_FOLDER } from '../../core/names.ts';
 import { pluralize } from '../../core/wording.ts';
 import { inputsOfPlan } from '../../plan/inputs/compare.ts';
-import { canaryOf, jobWithId } from '../../plan/jobs.ts';
+import { canaryOf } from '../../plan/jobs.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
-import { Runners } from '../../project/runners/runners.ts';
 import type { DriverName } from '../../project/settings/launch.schema.ts';
+import { badNodeNote, badNodesIn } from '../../results/bad-nodes.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
 import { triage } from '../../results/triage/triage.ts';
 import { demandsOf } from '../capacity/demands.ts';
@@ -17,10 +17,16 @@ import { notStarted } from '../launch/exits.ts';
 import type { Launch } from '../launch/launch.ts';
 import { checkClusterIds, type HostHint } from '../launch/target.ts';
 import { assign, checkLaunch } from '../run/assign.ts';
-import { LaunchRecord, newLaunchDir } from '../run/launch-record.ts';
+import { chosenJobs } from '../run/chosen-jobs.ts';
+import { newLaunchDir } from '../run/launch-record.ts';
+import { NodeFailureLog } from '../run/node-failures.ts';
+import { adopt } from '../run/orphans.ts';
 import { jobDigest, JobRecord } from '../run/outcomes.ts';
-import { runJobs, type JobTask } from '../run/run-jobs.ts';
+import { withResultsLock } from '../run/results-lock.ts';
+import type { JobTask } from '../run/run-job.ts';
+import { runJobs } from '../run/run-jobs.ts';
 import type { RunSession } from '../run/session.ts';
+import { withSnapshot } from '../run/snapshot.ts';
 import { clean } from './clean.ts';
 import { stageImages } from './stage.ts';
 
@@ -38,45 +44,6 @@ export interface RunOptions extends HostHint {
   /** If absent, capacity is not checked. */
   gate?: GateOptions;
   stage: boolean;
-}
-
-/** The jobs that `canRun`. `none` is the error when there are none, and `others` describes the rest in a notice. */
-function runnableJobs(
-  { context }: RunSession,
-  jobs: Job[],
-  canRun: (job: Job) => boolean,
-  { none, others }: { none: string; others: string },
-): Job[] {
-  const own = jobs.filter(canRun);
-  if (own.length === 0 && jobs.length > 0) throw new InputError(none);
-  if (own.length < jobs.length)
-    context.log.notice(`leaving out ${pluralize(jobs.length - own.length, 'job')} ${others}`);
-  return own;
-}
-
-/** A runner's name picks the launcher, so another runner's job would be measured on the wrong GPUs. */
-function jobsOfRunner(session: RunSession, plan: Plan, jobs: Job[], runner: string): Job[] {
-  if (!Object.values(plan.runners.labels).flat().includes(runner)) return jobs;
-  const runners = new Runners(plan.runners);
-  return runnableJobs(session, jobs, ({ row }) => (runners.names(row.runner) ?? [row.runner]).includes(runner), {
-    none: `${runner} has none of the runner labels of these jobs`,
-    others: `with labels that ${runner} lacks`,
-  });
-}
-
-function jobsOfCluster(session: RunSession, plan: Plan, jobs: Job[], cluster: string): Job[] {
-  checkClusterIds(plan, [cluster]);
-  return runnableJobs(session, jobs, ({ clusters }) => clusters.includes(cluster), {
-    none: `none of these jobs can run on ${cluster}`,
-    others: 'for other clusters',
-  });
-}
-
-function chosenJobs(session: RunSession, plan: Plan, { job: id, cluster, runner }: RunOptions): Job[] {
-  const named = id === undefined ? plan.jobs : [jobWithId(plan, id)];
-  const jobs = cluster === undefined ? named : jobsOfCluster(session, plan, named, cluster);
-  // A workflow runs a single job, and GitHub has already matched the runner's labels.
-  return runner === undefined || id !== undefined ? jobs : jobsOfRunner(session, plan, jobs, runner);
 }
 
 function warnOfEmptySubmodules({ context, ports }: RunSession, { settings }: Plan): void {
@@ -98,19 +65,10 @@ function taskOf(session: RunSession, plan: Plan, record: JobRecord, options: Run
     if (options.job !== undefined && !record.isDone) {
       const { reason } = notStarted(asFailure(error).message);
       const cause = triage({ log: '', reason }, plan.settings);
+      record.makeRoom();
       record.write({ tries: 0, verdict: 'failed', reason, cause, files: [] });
     }
     throw error;
-  }
-}
-
-/** Two runs of one job would both use GPU time, and each would remove the other's results. */
-function assertNoOtherRun(session: RunSession, records: JobRecord[]): void {
-  const folders = new Set(records.map(({ folder }) => folder));
-  for (const { stored } of LaunchRecord.all(session)) {
-    const folder = stored.keep && path.dirname(stored.keep.log);
-    if (folder === undefined || !folders.has(folder) || !session.ports.processes.isAlive(stored.owner)) continue;
-    throw new InputError(`process ${stored.owner.pid} is still running a job into ${folder}; wait for it, or stop it`);
   }
 }
 
@@ -122,47 +80,95 @@ function parallelOf(plan: Plan, tasks: JobTask[], { parallel, runner }: RunOptio
   return parallel ?? (onSlurm ? PARALLEL_ON_SLURM : 1);
 }
 
-/** Runs a plan's jobs, or one of them, and gives their outcomes in the plan's order. */
-export async function run(session: RunSession, plan: Plan, options: RunOptions): Promise<Outcome[]> {
-  const { context } = session;
-  const results = path.resolve(context.cwd, options.results ?? RESULTS_FOLDER);
-  const jobs = chosenJobs(session, plan, options);
-  await clean(session);
-
-  const isWholePlan = options.job === undefined;
-  const inputs = inputsOfPlan(plan, context.git.workingTree());
-  const records = jobs.map(
-    (job) => new JobRecord(session, results, job, (where) => jobDigest(plan, job, inputs, where), options.attempt),
-  );
-  assertNoOtherRun(session, records);
-  const pending = records.filter((record) => !isWholePlan || options.fresh || !record.isDone);
-  const passed = records.length - pending.length;
-  if (passed > 0) context.log.notice(`${pluralize(passed, 'job')} passed in an earlier run; --fresh runs all again`);
-  const stale = isWholePlan && !options.fresh ? pending.filter(({ isStale }) => isStale).length : 0;
-  if (stale > 0)
-    context.log.notice(`running ${pluralize(stale, 'passed job')} again, since files or the environment have changed`);
-  const tasks = pending.map((record) => taskOf(session, plan, record, options));
-  const parallel = parallelOf(plan, tasks, options);
-  if (tasks.length > 0) warnOfEmptySubmodules(session, plan);
-
-  const assignments = tasks.map(({ assignment }) => assignment);
-  if (options.gate && tasks.length > 0) {
+/** The gate and staging. A sweep that still has jobs in Slurm has passed the gate, and its own jobs would close it. */
+async function prepareCluster(session: RunSession, plan: Plan, tasks: JobTask[], options: RunOptions): Promise<void> {
+  const assignments = tasks.filter(({ orphan }) => !orphan).map(({ assignment }) => assignment);
+  if (options.gate && assignments.length > 0 && !tasks.some(({ orphan }) => orphan?.state === 'live')) {
     const placed = assignments.map(({ job, target }) =>
       target.cluster ? { ...job, clusters: [target.cluster] } : job,
     );
     const sweep = { ...plan, jobs: placed };
     const demands = demandsOf(sweep, undefined, new Map(assignments.map(({ job, target }) => [job.id, target])));
-    await passGate(context, session.ports, sweep, { ...options.gate, signal: session.signal }, demands);
+    await passGate(session.context, session.ports, sweep, { ...options.gate, signal: session.signal }, demands);
   }
   if (options.stage) await stageImages(session, assignments);
+}
+
+/** An outcome's digest is of the checkout, so it must still be true of the snapshot. */
+function assertUnchanged(session: RunSession, plan: Plan, tasks: JobTask[], options: RunOptions): void {
+  const inputs = inputsOfPlan(plan, session.context.git.workingTree());
+  const changed = tasks.find(({ assignment: { job }, pointDigest }) => {
+    const { cluster } = assign(session, plan, job, options).target;
+    return pointDigest !== jobDigest(plan, job, inputs, { ...options, cluster });
+  });
+  if (changed)
+    throw new InputError(`the files of ${changed.assignment.job.config} changed while they were copied; run again`);
+}
+
+async function runLocked(
+  session: RunSession,
+  plan: Plan,
+  jobs: Job[],
+  results: string,
+  options: RunOptions,
+): Promise<Outcome[]> {
+  const { context } = session;
+  const isWholePlan = options.job === undefined;
+  const inputs = inputsOfPlan(plan, context.git.workingTree());
+  const readRecords = (): JobRecord[] =>
+    jobs.map(
+      (job) => new JobRecord(session, results, job, (where) => jobDigest(plan, job, inputs, where), options.attempt),
+    );
+  const adopted = await adopt(session, plan, results, readRecords(), isWholePlan);
+  const records = readRecords();
+  const pending = records.filter(
+    (record) => !isWholePlan || options.fresh || !record.isDone || adopted.has(record.job.id),
+  );
+  const passed = records.length - pending.length;
+  if (passed > 0) context.log.notice(`${pluralize(passed, 'job')} passed in an earlier run; --fresh runs all again`);
+  const stale = isWholePlan && !options.fresh ? pending.filter(({ isStale }) => isStale).length : 0;
+  if (stale > 0)
+    context.log.notice(`running ${pluralize(stale, 'passed job')} again, since files or the environment have changed`);
+  const tasks = pending.map((record) => ({
+    ...taskOf(session, plan, record, options),
+    orphan: adopted.get(record.job.id),
+  }));
+  const parallel = parallelOf(plan, tasks, options);
+  if (tasks.length === 0) return records.flatMap(({ earlier }) => earlier ?? []);
+  warnOfEmptySubmodules(session, plan);
 
   const canary =
     isWholePlan && plan.canary !== null ? (jobs.find(({ id }) => id === plan.canary) ?? canaryOf(jobs)) : undefined;
   const { failFast, evalsLast = false } = plan.policy;
   const follow = options.follow ?? !isWholePlan;
-  const outcomes = await runJobs(session, tasks, { canary: canary?.id, failFast, evalsLast, parallel, follow });
+  const outcomes = await withSnapshot(session, plan, results, async (snapshot) => {
+    assertUnchanged(session, plan, tasks, options);
+    await prepareCluster(session, plan, tasks, options).catch((error: unknown) => {
+      // After an interruption, go on, so that the jobs that were taken over are cancelled too.
+      if (!session.stopped() || adopted.size === 0) throw error;
+    });
+    const nodeFailures = new NodeFailureLog(session);
+    return runJobs(session, tasks, {
+      canary: canary?.id,
+      failFast,
+      evalsLast,
+      parallel,
+      follow,
+      snapshot,
+      nodeFailures,
+    });
+  });
+  for (const node of badNodesIn(outcomes)) context.log.warning(badNodeNote(node).en);
   const byId = new Map(outcomes.map((outcome) => [outcome.id, outcome]));
   return records.flatMap(({ job, earlier }) => byId.get(job.id) ?? earlier ?? []);
+}
+
+/** Runs a plan's jobs, or one of them, and gives their outcomes in the plan's order. */
+export async function run(session: RunSession, plan: Plan, options: RunOptions): Promise<Outcome[]> {
+  const results = path.resolve(session.context.cwd, options.results ?? RESULTS_FOLDER);
+  const jobs = chosenJobs(session, plan, options);
+  await clean(session, { sparesJobs: true });
+  return withResultsLock(session, results, options.job, () => runLocked(session, plan, jobs, results, options));
 }
 
 export type PlannedLaunch = Launch & { id: string; driver: DriverName };

@@ -13,17 +13,9 @@ import { assign } from '../run/assign.ts';
 import { Execution } from '../run/execution.ts';
 import { LaunchRecord } from '../run/launch-record.ts';
 import type { RunSession } from '../run/session.ts';
-import {
-  importAddress,
-  isPerNode,
-  NOT_STAGED,
-  stageCommand,
-  stageFiles,
-  stageMinutes,
-  TRY_LATER,
-} from '../runtimes/stage-script.ts';
+import { isPerNode, NOT_STAGED, stageCommand, stageFiles, stageMinutes, TRY_LATER } from '../runtimes/stage-script.ts';
 import { runtimeOf } from '../runtimes/table.ts';
-import { batchLaunch, partitionOf } from '../slurm/sbatch.ts';
+import { batchLaunch } from '../slurm/sbatch.ts';
 import { clean } from './clean.ts';
 
 const LINES_SHOWN = 8;
@@ -53,7 +45,7 @@ function neededImages({ context }: RunSession, assignments: Assignment[]): Neede
       );
     const runtime = runtimeOf(target);
     return imagesOf(job, target, recipe).map((image): NeededImage => {
-      const uri = importAddress(runtime, image);
+      const uri = runtime.importAddress(image);
       const file = runtime.stagedFile(image, squash, homeOf(host));
       return { cluster: target.cluster ?? null, image, uri, file, import: squash.import, squash, assignment };
     });
@@ -67,7 +59,7 @@ function neededImages({ context }: RunSession, assignments: Assignment[]): Neede
 /** Runs the staging script here or on a compute node. */
 async function runScript(session: RunSession, need: NeededImage, onNode: boolean): Promise<[LaunchExit, string]> {
   const { assignment, image, squash } = need;
-  const { plan, job, target, host } = assignment;
+  const { plan, target, host } = assignment;
   const record = LaunchRecord.open(session);
   try {
     const argv = stageCommand(assignment, record, image, squash);
@@ -78,11 +70,13 @@ async function runScript(session: RunSession, need: NeededImage, onNode: boolean
     const redact = redactor(host, plan.settings.launch.secrets);
     const say = (news: string): void => session.context.log.info(redact(news));
     const isQuiet = squash.import === 'pre-staged';
-    const execution = new Execution(session, record, plan.settings.launch, { say, show: isQuiet ? undefined : say });
+    // An import writes to its log only when it has ended.
+    const settings = { ...plan.settings.launch, 'silence-minutes': undefined };
+    const execution = new Execution(session, record, settings, { say, show: isQuiet ? undefined : say });
     let exit: LaunchExit;
     if (onNode) {
-      const allocation = { subject: 'stage', partition: partitionOf(job, target), nodes: 1, gpus: 0, minutes };
-      const batch = batchLaunch(target.facts.slurm ?? {}, allocation, record, { ...here, commands: [argv] });
+      const allocation = { subject: 'stage', nodes: 1, gpus: 0, minutes };
+      const batch = batchLaunch(assignment, allocation, record, { ...here, commands: [argv] });
       // Accept a shorter time limit if the partition does not allow ours.
       batch.argv.splice(1, 0, '--time-min=10');
       exit = await execution.sbatch({ ...batch, files: { ...files, ...batch.files } }, minutes);
@@ -107,8 +101,9 @@ async function stageOne(session: RunSession, need: NeededImage): Promise<string 
   }
   const [exit, log] = await runScript(session, need, onNode);
   if (exit.verdict === 'passed') return undefined;
-  if (exit.exitCode === NOT_STAGED)
-    return `${file} is missing or damaged; import it with\n  ${shellLine([...runtimeOf(need.assignment.target).importCommand, file, uri])}`;
+  const { target } = need.assignment;
+  const command = runtimeOf(target).importLine(shellLine([file]), shellLine([uri]), target.facts.arch);
+  if (exit.exitCode === NOT_STAGED) return `${file} is missing or damaged; import it with\n  ${command}`;
   const message = `can't stage ${image} as ${file}: ${exit.reason.en}\n${log}`.trim();
   throw exit.exitCode === TRY_LATER ? new ServiceError(message) : new InputError(message);
 }
@@ -140,7 +135,7 @@ export async function stage(
   options: { clusters?: string[]; dryRun?: boolean },
 ): Promise<StagedImage[]> {
   checkClusterIds(plan, options.clusters);
-  if (!options.dryRun) await clean(session);
+  if (!options.dryRun) await clean(session, { sparesJobs: true });
   const clusters = options.clusters ?? controlsOf(plan).map(({ cluster }) => cluster);
   const placed = clusters.flatMap((cluster) =>
     jobsOn(plan, cluster).map((job) => assign(session, plan, job, { cluster })),

@@ -10,12 +10,12 @@ export const processDriver: Driver = {
     partition === undefined
       ? undefined
       : { SBATCH_PARTITION: partition, SALLOC_PARTITION: partition, SLURM_PARTITION: partition },
-  launch: ({ plan, job, target, runner }, dir, env) => ({
+  launch: ({ plan, job, target, runner, avoid = [] }, dir, env) => ({
     setup: [],
     files: {},
     argv: commandOf(plan, job, target, runner),
     cwd: workspaceOf(dir, plan),
-    env,
+    env: { ...env, ...(avoid.length > 0 && { SWEEPGATE_AVOID_NODES: avoid.join(',') }) },
   }),
   execute(execution, launch, assignment) {
     const { launch: settings } = assignment.plan.settings;

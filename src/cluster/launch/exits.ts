@@ -11,7 +11,7 @@ export type LaunchExit =
       slurmState?: string;
       exitCode?: number;
       /** Set if the cause is already known, so that the log need not be searched for it. */
-      blocker?: 'slurm-refused' | 'workspace-unseen';
+      blocker?: 'slurm-refused' | 'workspace-unseen' | 'node-failure';
     };
 
 export const PASSED: LaunchExit = { verdict: 'passed' };
@@ -24,6 +24,7 @@ const failed = (en: string, zh: string): LaunchExit & { verdict: 'failed' } => (
 export const STOPS = {
   interrupted: { en: 'the run was interrupted', zh: '运行被中断' },
   unfinished: { en: 'the run has not recorded a result for this job', zh: '运行尚未给出该任务的结果' },
+  killed: { en: 'its run was killed', zh: '所属的运行被强制终止' },
   failFast: { en: 'another job failed, and the sweep is fail-fast', zh: '其他任务失败，且本次扫描启用了快速失败' },
   canary: { en: 'the canary did not pass', zh: '金丝雀任务未通过' },
 } satisfies Record<string, Bilingual>;
@@ -37,6 +38,14 @@ export function exited(program: string, code: number | null, signal: string | nu
 export const timedOut = (minutes: number): LaunchExit => ({
   ...failed(`it did not end within ${formatNumber(minutes)} min`, `未在 ${formatNumber(minutes)} 分钟内结束`),
   slurmState: 'TIMEOUT',
+});
+
+export const wentSilent = (minutes: number): LaunchExit => ({
+  ...failed(
+    `its logs did not grow for ${formatNumber(minutes)} min`,
+    `日志已有 ${formatNumber(minutes)} 分钟没有新内容`,
+  ),
+  slurmState: 'SILENT',
 });
 
 export const notStarted = (problem: string): LaunchExit & { verdict: 'failed' } =>
@@ -60,11 +69,16 @@ export const neverStarts = ({ id, reason }: SlurmJob): LaunchExit => ({
   blocker: 'slurm-refused',
 });
 
-export const queuedTooLong = ({ id, reason }: SlurmJob, minutes: number): LaunchExit =>
+export const queuedTooLong = ({ id, state, reason }: SlurmJob, minutes: number): LaunchExit =>
   failed(
-    `Slurm job ${id} was still pending (${reason}) after ${formatNumber(minutes)} min`,
-    `Slurm 任务 ${id} 排队 ${formatNumber(minutes)} 分钟后仍未启动（${reason}）`,
+    `Slurm job ${id} was still ${state.toLowerCase()} (${reason}) after ${formatNumber(minutes)} min`,
+    `Slurm 任务 ${id} 等待 ${formatNumber(minutes)} 分钟后仍处于 ${state} 状态（${reason}）`,
   );
+
+export const prologFailed = (id: string): LaunchExit => ({
+  ...failed(`the Prolog of Slurm job ${id} failed`, `Slurm 任务 ${id} 的 Prolog 执行失败`),
+  blocker: 'node-failure',
+});
 
 export const unknownToSlurm = (id: string): LaunchExit =>
   failed(

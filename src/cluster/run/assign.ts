@@ -16,11 +16,13 @@ import { targetOf, type HostHint, type LaunchTarget } from '../launch/target.ts'
 import { newLaunchDir } from './launch-record.ts';
 import { findResultScript } from './result-script.ts';
 import type { RunSession } from './session.ts';
+import { excludedFiles } from './snapshot.ts';
 import { sourcedFiles } from './sourced.ts';
 
 /** Reads the recipe from the checkout, where it must match the plan, and fills it in. Only srtctl and staging need it. */
 function launchedRecipe(
-  { git }: Context,
+  { files }: Context,
+  root: string,
   plan: Plan,
   { recipe: planned, row }: Job,
   target: LaunchTarget,
@@ -29,8 +31,8 @@ function launchedRecipe(
   const refusal = (problem: string): InputError =>
     new InputError(`${problem}; check out the measured commit, or plan again`);
   const read = (file: string): RecipeFile => {
-    const bytes = git.workingTree().read(file);
-    if (!bytes) throw refusal(`${file} is not in ${git.root}`);
+    const bytes = files.read(path.join(root, file));
+    if (!bytes) throw refusal(`${file} is not in ${root}`);
     return orThrow(RecipeFile.read(file, bytes));
   };
   const recipe = read(planned.file).select(
@@ -45,9 +47,16 @@ function launchedRecipe(
   return onCluster(filled, row, target.facts);
 }
 
-export function assign({ context, ports }: RunSession, plan: Plan, job: Job, where: HostHint): Assignment {
+/** `root` is the checkout, or a copy of it. */
+export function assign(
+  { context, ports }: RunSession,
+  plan: Plan,
+  job: Job,
+  where: HostHint,
+  root = context.git.root,
+): Assignment {
   const target = targetOf(plan, job, where);
-  const recipe = launchedRecipe(context, plan, job, target);
+  const recipe = launchedRecipe(context, root, plan, job, target);
   const locate = (program: string): string | undefined => ports.processes.locate(program, context.git.root);
   return { plan, job, target, recipe, runner: where.runner, host: ports.env, locate };
 }
@@ -57,9 +66,9 @@ export function checkLaunch(session: RunSession, assignment: Assignment): void {
   const { plan, job, target, runner } = assignment;
   const { git, files } = session.context;
   launchOf(assignment, newLaunchDir(session));
-  findResultScript(session, assignment);
-  sourcedFiles(session, assignment);
   const project = path.join(git.root, plan.root);
+  const resultScript = findResultScript(session, assignment, project);
+  const sourced = sourcedFiles(session, assignment, project);
   const driver = driverOf(target);
   const command = target.runs === 'recipe' ? [] : commandOf(plan, job, target, runner);
   const script = scriptOf(command);
@@ -67,6 +76,13 @@ export function checkLaunch(session: RunSession, assignment: Assignment): void {
     throw new InputError(`the launcher ${script} of ${job.config} is not in ${project}; see \`launch.command\``);
   const absent = namedFiles(job).find((file) => !files.exists(path.join(project, file)));
   if (absent !== undefined) throw new InputError(`${job.config} names the file ${absent}, which is not in ${project}`);
+  const recipe = job.recipe && path.posix.relative(plan.root, job.recipe.file);
+  const needed = [script, recipe, scriptOf(resultScript ?? []), ...sourced, ...namedFiles(job)].flatMap(
+    (file) => file ?? [],
+  );
+  const excluded = needed.find(excludedFiles(plan));
+  if (excluded !== undefined)
+    throw new InputError(`${job.config} needs ${excluded}, which \`launch.exclude-files\` leaves out`);
   // On Slurm, the command's program need only be on the nodes.
   for (const program of driver.usesSlurm ? ['sbatch', 'squeue', 'scancel'] : command.slice(0, 1)) {
     if (session.ports.processes.locate(program, project)) continue;

@@ -1,151 +1,134 @@
 import path from 'node:path';
-import { ARTIFACTS_FOLDER, LOG_FILE, type Outcome } from '#schemas/results/outcome.schema.ts';
-import type { Bilingual } from '../../core/diagnostic.ts';
-import { asFailure } from '../../core/failures.ts';
-import { OWN_FOLDER } from '../../core/names.ts';
-import { joinTexts } from '../../core/wording.ts';
-import { jobFile } from '../../results/commands/collect.ts';
-import { judgeJob, type JobVerdict } from '../../results/judging/job.ts';
+import { greatest } from 'd3-array';
+import type { Outcome } from '#schemas/results/outcome.schema.ts';
+import { asFailure, InputError } from '../../core/failures.ts';
+import { parseJson, toJson } from '../../core/json.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import { openPlan } from '../../plan/read.ts';
 import { isResultFile } from '../../results/rows/result-files.ts';
-import { causeOf } from '../../results/triage/causes.ts';
-import { triage } from '../../results/triage/triage.ts';
+import type { Submission } from '../drivers/driver.ts';
 import { driverOf } from '../drivers/table.ts';
 import { redactor } from '../launch/environment.ts';
-import { notStarted, type LaunchExit } from '../launch/exits.ts';
-import { treeOf, workspaceOf, type Assignment } from '../launch/launch.ts';
-import { resultScriptMustPass } from '../launch/result-script.ts';
-import { Execution, FILE_SYNC_POLLS, type ProgressSink } from './execution.ts';
-import { findOutputs, keepOthers, KEPT_FOLDER, noOutputs, type JobOutputs } from './job-outputs.ts';
-import { LaunchRecord } from './launch-record.ts';
-import { runResultScript } from './result-script.ts';
+import { notStarted, PASSED, STOPS, type LaunchExit } from '../launch/exits.ts';
+import { treeOf, workspaceOf, type Assignment, type LaunchDir } from '../launch/launch.ts';
+import { Conclusion, type JobEnd } from './conclusion.ts';
+import { Execution, type ProgressSink } from './execution.ts';
+import type { LaunchRecord } from './launch-record.ts';
+import { namesIn } from './node-health.ts';
 import type { RunSession } from './session.ts';
-import { keepSideArtifacts } from './side-artifacts.ts';
 import { sourcedEnvironment } from './sourced.ts';
 
-export type JobEnd = Pick<Outcome, 'verdict' | 'reason' | 'cause' | 'slurmJobId' | 'files' | 'artifacts' | 'warnings'>;
+export type LaunchEnd = JobEnd & Pick<Outcome, 'slurmJobId' | 'nodes' | 'queueSeconds' | 'runSeconds'>;
 
-interface KeptResults {
-  files: string[];
-  verdict?: JobVerdict;
-  scriptFailures: Bilingual[];
-}
+/** Stores how a launch has ended. It may be called twice; the second call knows more. */
+export type EndSink = (end: LaunchEnd) => Promise<Outcome>;
+
+/** With these two files in its folder, another process can conclude a launch. */
+const planFileOf = ({ folder }: LaunchDir): string => path.join(folder, 'plan.json');
+const listingFileOf = ({ folder }: LaunchDir): string => path.join(folder, 'before.json');
+
+/** The plan of a launch, with its job alone. Undefined if its workspace never was complete, or has been removed. */
+export const storedPlan = ({ context }: RunSession, dir: LaunchDir): Plan | undefined =>
+  context.files.exists(planFileOf(dir)) ? openPlan(context, planFileOf(dir)) : undefined;
 
 /** One launch of a job, from copying its workspace to its verdict. `folder` is the job's results folder. */
 export class LaunchAttempt {
-  private readonly record: LaunchRecord;
   private readonly execution: Execution;
-  private before?: Map<string, string>;
+  private readonly startedAt: number;
 
   constructor(
     private readonly session: RunSession,
     private readonly assignment: Assignment,
+    private readonly record: LaunchRecord,
     private readonly folder: string,
     progress: ProgressSink,
   ) {
     const { launch } = assignment.plan.settings;
     const redact = redactor(assignment.host, launch.secrets);
     const { show } = progress;
-    this.record = LaunchRecord.open(session, { log: path.join(folder, LOG_FILE), secrets: launch.secrets });
-    this.execution = new Execution(session, this.record, launch, {
-      say: (news) => progress.say(news),
+    this.startedAt = session.ports.clock.now();
+    this.execution = new Execution(session, record, launch, {
+      ...progress,
       show: show && ((line) => show(redact(line))),
     });
   }
 
-  async run(): Promise<JobEnd> {
-    try {
-      const exit = await this.start().catch((error: unknown) => notStarted(asFailure(error).message));
-      await this.record.stop();
-      this.execution.showNewLines(true);
-      return { slurmJobId: this.record.stored.slurmJobId, ...(await this.conclude(exit)) };
-    } finally {
-      await this.record.close();
-    }
-  }
-
-  private async start(): Promise<LaunchExit> {
+  /** Starts the job in its own copy of the snapshot, and waits for it. */
+  async start(snapshot: string): Promise<LaunchExit> {
     const { session, assignment, record, execution } = this;
     const { plan, job, target } = assignment;
-    const { root } = session.context.git;
-    const results = path.relative(root, path.dirname(this.folder));
-    const leavesOut = (file: string): boolean =>
-      path.basename(file) === OWN_FOLDER || file === results || isResultFile(job, path.posix.relative(plan.root, file));
-    await session.ports.workspaces.copy(root, treeOf(record), leavesOut);
-    this.before = session.ports.workspaces.list(workspaceOf(record, plan));
+    const { workspaces } = session.ports;
+    const isOldResult = (file: string): boolean => isResultFile(job, path.posix.relative(plan.root, file));
+    await workspaces.copy(snapshot, treeOf(record), isOldResult, session.signal);
+    const stopped = session.stopped();
+    if (stopped) return stopped;
+    session.context.files.write(listingFileOf(record), JSON.stringify([...workspaces.list(workspaceOf(record, plan))]));
+    session.context.files.write(planFileOf(record), toJson({ ...plan, jobs: [job], canary: null, shards: [] }));
 
     const { value: env, error: exit } = await sourcedEnvironment(session, assignment, execution);
     const driver = driverOf(target);
     return env ? driver.execute(execution, driver.launch(assignment, record, env), assignment) : exit;
   }
 
-  private outputs(): JobOutputs {
-    const { before, record, assignment } = this;
-    if (!before) return noOutputs();
-    const workspace = workspaceOf(record, assignment.plan);
-    return findOutputs(this.session, assignment, { workspace, before, outputFolder: this.execution.outputFolder });
+  /** Takes over from a killed run. Its Slurm job is watched to its end if `isAwaited`, and is cancelled otherwise. */
+  async resume(submission: Submission | undefined, isAwaited: boolean): Promise<LaunchExit> {
+    const { record, execution } = this;
+    execution.outputFolder = submission?.outputFolder;
+    if (record.stored.hasPassed) return PASSED;
+    if (!submission || !isAwaited) return { verdict: 'cancelled', reason: STOPS.killed };
+    record.save({ owner: this.session.ports.processes.self });
+    return execution.watch(submission, this.assignment.job.timeLimitMinutes, this.startedAt);
   }
 
-  private judge(results: JobOutputs['results']): JobVerdict {
-    const found = [...results].map(([name, file]) => jobFile(this.session.context.files, name, file));
-    return judgeJob(this.assignment.job, found, this.assignment.plan.settings);
+  /** Waits for `start` or `resume`, and saves what the job has left. The workspace is removed only if that works. */
+  async finish(launching: Promise<LaunchExit>, store: EndSink): Promise<Outcome> {
+    const { record } = this;
+    const outcome = await launching
+      .catch((error: unknown) => notStarted(asFailure(error).message))
+      .then((exit) => this.save(exit, store))
+      .catch(async (error: unknown) => {
+        await record.stop();
+        throw new InputError(`${asFailure(error).message}; ${record.retain()}`);
+      });
+    await record.close();
+    return outcome;
   }
 
-  /** A shared file system may show a node's last writes only a moment later. */
-  private async awaitResults(exit: LaunchExit): Promise<{ outputs: JobOutputs; verdict?: JobVerdict }> {
-    const { session, assignment } = this;
-    const mostPolls = exit.verdict === 'passed' && driverOf(assignment.target).usesSlurm ? FILE_SYNC_POLLS : 0;
-    for (let polls = 0; ; polls++) {
-      const outputs = this.outputs();
-      if (exit.verdict === 'cancelled') return { outputs };
-      const verdict = this.judge(outputs.results);
-      if (verdict.failure?.cause.id !== 'bad-results' || polls >= mostPolls) return { outputs, verdict };
-      await session.ports.clock.sleep(assignment.plan.settings.launch['poll-seconds'] * 1000, session.signal);
+  private async save(exit: LaunchExit, store: EndSink): Promise<Outcome> {
+    const { session, assignment, record, execution } = this;
+    const listing = session.context.files.read(listingFileOf(record));
+    const before = listing && new Map(parseJson(listingFileOf(record), listing) as [string, string][]);
+    const conclusion = new Conclusion(session, assignment, execution, this.folder, before);
+    if (exit.verdict === 'passed') record.save({ hasPassed: true });
+
+    // Slurm may take 30 s to end a job, and a runner kills a cancelled step after 10 s.
+    if ((await record.halt()) !== undefined && exit.verdict !== 'passed') {
+      record.save({ isCancelled: true });
+      const files = conclusion.keepSoFar();
+      record.saveLogs();
+      await store({ verdict: exit.verdict, reason: exit.reason, files, ...(await this.usage()) });
     }
+    await record.stop();
+    execution.showNewLines(true);
+    const end = await conclusion.conclude(exit);
+    record.saveLogs();
+    return store({ ...end, ...(await this.usage()) });
   }
 
-  /** Copies the results out of the workspace first, so that the team's result script can't destroy them. */
-  private async keepResults(exit: LaunchExit): Promise<KeptResults> {
-    const { session, assignment, folder } = this;
-    const { outputs, verdict } = await this.awaitResults(exit);
-    for (const [name, file] of outputs.results) session.context.files.copy(file, path.join(folder, name));
-    const withRows = new Set(verdict?.measurements.flatMap(({ row, file }) => (row && file !== undefined ? file : [])));
-    const script = await runResultScript(session, assignment, this.execution, folder, [...withRows]);
-    const files = [...outputs.results.keys(), ...script.files].sort();
-    const kept = new Map(files.map((name) => [name, path.join(folder, name)]));
-    return { files, verdict: script.files.length > 0 ? this.judge(kept) : verdict, scriptFailures: script.failures };
-  }
-
-  private failureOf(exit: Exclude<LaunchExit, { verdict: 'passed' }>, log: string): Pick<JobEnd, 'reason' | 'cause'> {
-    const { verdict, reason, slurmState, blocker } = exit;
-    if (verdict === 'cancelled') return { reason };
-    const { settings } = this.assignment.plan;
-    return { reason, cause: blocker ? causeOf(blocker, reason.en) : triage({ log, slurmState, reason }, settings) };
-  }
-
-  private async conclude(exit: LaunchExit): Promise<JobEnd> {
-    const { session, assignment, folder } = this;
-    const launcherLog = exit.verdict === 'failed' ? this.record.logText() : '';
-    const { files, verdict, scriptFailures } = await this.keepResults(exit);
-
-    const outputs = this.outputs();
-    for (const name of [KEPT_FOLDER, ARTIFACTS_FOLDER]) session.context.files.remove(path.join(folder, name));
-    const serverLogs = keepOthers(session, assignment, outputs, folder);
-    const side = keepSideArtifacts(session, assignment, outputs, folder);
-    const warnings = [...scriptFailures, ...side.warnings];
-    const resultWarnings = verdict?.measurements.flatMap((measurement) => measurement.warnings ?? []) ?? [];
-    for (const { en } of [...resultWarnings, ...warnings]) session.context.log.warning(en);
-    const kept = {
-      files,
-      ...(side.names.length > 0 && { artifacts: side.names }),
-      ...(warnings.length > 0 && { warnings }),
-    };
-
-    if (exit.verdict !== 'passed')
-      return { verdict: exit.verdict, ...this.failureOf(exit, serverLogs + launcherLog), ...kept };
-    if (verdict?.failure) return { verdict: 'failed', ...verdict.failure, ...kept };
-    if (scriptFailures.length === 0 || !(resultScriptMustPass(assignment.plan) || assignment.job.row['require-power']))
-      return { verdict: 'passed', ...kept };
-    const failure = { reason: joinTexts(scriptFailures), cause: causeOf('result-script', '') };
-    return { ...(session.stopped() ?? { verdict: 'failed', ...failure }), ...kept };
+  /** From the launch's Slurm job, or the longest that its launcher has submitted, or else its process. */
+  private async usage(): Promise<Omit<LaunchEnd, keyof JobEnd>> {
+    const { execution, record } = this;
+    const { slurmJobId } = record.stored;
+    // Earlier launches on this runner gave their jobs the same name.
+    const since = Math.floor((record.stored.openedAt ?? 0) / 1000);
+    const listed = record.slurmJobs.filter(({ submittedAt = 0 }) => submittedAt >= since);
+    const job = greatest(
+      [...listed, ...(execution.slurmJob ? [execution.slurmJob] : [])],
+      (one) => one.runSeconds ?? 0,
+    );
+    if (!job) return { slurmJobId, runSeconds: execution.processSeconds };
+    const { nodeList, submittedAt, startedAt, runSeconds } = job;
+    const queueSeconds = nodeList && submittedAt && startedAt ? startedAt - submittedAt : undefined;
+    return { slurmJobId, nodes: await namesIn(this.session, [nodeList]), queueSeconds, runSeconds };
   }
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { sum } from 'd3-array';
 import picomatch from 'picomatch';
 import { OUTCOME_FILE } from '#schemas/results/outcome.schema.ts';
 import type { Files } from '../../ports/files.ts';
@@ -7,12 +8,11 @@ import { evalContentOf } from '../../results/judging/eval.ts';
 import { isEvalResult, isResultFile } from '../../results/rows/result-files.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
-import { LOG_LIMIT, readLog } from './logs.ts';
+import { IS_LOG, LOG_LIMIT, readLog } from './logs.ts';
 import type { RunSession } from './session.ts';
 
 export const KEPT_FOLDER = 'kept';
 const MOST_KEPT = 200;
-export const IS_LOG = /\.(log|out|err)$/;
 const LARGEST_KEPT = 256 * 2 ** 20;
 /** Keeps a name that includes a folder within what file systems allow. */
 const LONGEST_FOLDER = 150;
@@ -85,19 +85,24 @@ export function findOutputs(
   return outputs;
 }
 
-/** Copies the `launch.keep` files into `folder`. Returns the text of the first logs among them, for triage. */
-export function keepOthers(session: RunSession, { plan }: Assignment, { others }: JobOutputs, folder: string): string {
+/** Copies the `launch.keep` files into `folder`. Returns the texts of the first logs among them, for triage. */
+export function keepOthers(
+  session: RunSession,
+  { plan }: Assignment,
+  { others }: JobOutputs,
+  folder: string,
+): string[] {
   const { ports, context } = session;
   const redact = redactor(ports.env, plan.settings.launch.secrets);
   if (others.size > MOST_KEPT)
     context.log.warning(`of ${others.size} files that match \`launch.keep\`, ${MOST_KEPT} are kept`);
-  let logs = '';
+  const logs: string[] = [];
   for (const [name, file] of [...others].slice(0, MOST_KEPT)) {
     const target = path.join(folder, KEPT_FOLDER, name);
     if (IS_LOG.test(name)) {
       const text = redact(readLog(ports.workspaces, file));
       context.files.write(target, text);
-      if (logs.length < 2 * LOG_LIMIT) logs += `${text}\n`;
+      if (sum(logs, ({ length }) => length) < 2 * LOG_LIMIT) logs.push(text);
       continue;
     }
     const { bytes, size = 0 } = ports.workspaces.slice(file, 0, LARGEST_KEPT) ?? {};

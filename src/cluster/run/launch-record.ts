@@ -5,19 +5,25 @@ import {
   storedLaunchValidator,
   type StoredLaunch,
 } from '#schemas/cluster/run/launch-record.schema.ts';
-import { asFailure, awaitResult, Failure, InputError, toResult } from '../../core/failures.ts';
-import { readVersioned, toJson } from '../../core/json.ts';
+import { awaitResult, Failure, InputError, messageOf, toResult } from '../../core/failures.ts';
+import { toJson } from '../../core/json.ts';
 import { OWN_FOLDER } from '../../core/names.ts';
 import { redactor } from '../launch/environment.ts';
 import type { LaunchDir } from '../launch/launch.ts';
 import { hasEnded, type SlurmJob } from '../slurm/states.ts';
 import { readLog } from './logs.ts';
 import type { RunSession } from './session.ts';
+import { readStateFiles } from './state-files.ts';
 
 const CONFIRM_GAP_MS = 500;
 /** Slurm gives a job 30 s to end by default, and then runs the epilog. */
 const CONFIRM_MS = 120_000;
 const SUBMIT_WAIT_MS = 30_000;
+/** Beside the checkout, or beside the runner's workspace. */
+const LEFT_FOLDER = '.sweepgate-left';
+
+/** Why a launch may still be in Slurm. Undefined if it is not. */
+type StillInSlurm = Failure | string | undefined;
 
 const recordsFolder = ({ ports }: RunSession): string => path.join(ports.stateFolder, 'jobs');
 
@@ -29,6 +35,9 @@ export function newLaunchDir({ context }: RunSession): LaunchDir {
 
 /** Everything that one launch may leave behind: a folder, a process group and Slurm jobs. */
 export class LaunchRecord implements LaunchDir {
+  /** Its Slurm jobs, as they were last listed while it was stopped. */
+  slurmJobs: SlurmJob[] = [];
+  private halting?: Promise<StillInSlurm>;
   private stopping?: Promise<boolean>;
 
   private constructor(
@@ -36,31 +45,22 @@ export class LaunchRecord implements LaunchDir {
     public stored: StoredLaunch,
   ) {}
 
-  static open(session: RunSession, keep?: StoredLaunch['keep']): LaunchRecord {
+  static open(session: RunSession, details: Pick<StoredLaunch, 'keep' | 'progress'> = {}): LaunchRecord {
     const { tag, folder } = newLaunchDir(session);
     const { place, self: owner } = session.ports.processes;
     const work = path.dirname(folder);
     const record = new LaunchRecord(session, { version: LAUNCH_RECORD_VERSION, tag, place, owner, work, logs: [] });
-    record.save({ keep });
+    const runnerWorkspace = session.ports.env.GITHUB_WORKSPACE || undefined;
+    record.save({ ...details, openedAt: session.ports.clock.now(), runnerWorkspace });
     session.ignore(folder);
     return record;
   }
 
   /** The records made on this machine. A home folder is often shared, and we can't check processes elsewhere. */
   static all(session: RunSession): LaunchRecord[] {
-    const { files, log } = session.context;
-    const names = files.list(recordsFolder(session)).filter((name) => name.endsWith('.json'));
-    return names.flatMap((name) => {
-      const file = path.join(recordsFolder(session), name);
-      try {
-        const bytes = files.read(file);
-        const record = bytes && readVersioned(file, bytes, storedLaunchValidator, LAUNCH_RECORD_VERSION);
-        return record?.place === session.ports.processes.place ? [new LaunchRecord(session, record)] : [];
-      } catch (error) {
-        log.warning(asFailure(error).message);
-        return [];
-      }
-    });
+    return readStateFiles(session.context, recordsFolder(session), storedLaunchValidator).flatMap(([, stored]) =>
+      stored.place === session.ports.processes.place ? new LaunchRecord(session, stored) : [],
+    );
   }
 
   get tag(): string {
@@ -80,19 +80,47 @@ export class LaunchRecord implements LaunchDir {
     this.session.context.files.write(this.file, toJson(this.stored));
   }
 
-  /** Stops everything that was started, only once. Returns true if the stop is confirmed. */
-  stop(): Promise<boolean> {
-    return (this.stopping ??= this.stopAll());
+  /** Where the command that submits the job prints its answer. */
+  get answerFile(): string {
+    return path.join(this.folder, 'answer.log');
   }
 
-  private async stopAll(): Promise<boolean> {
+  /** In another process's record, Slurm may have reused the id for another job, so only the name is matched. */
+  private get knownId(): string | undefined {
+    return this.stored.owner.pid === this.session.ports.processes.self.pid ? this.stored.slurmJobId : undefined;
+  }
+
+  owns({ id, name = '' }: SlurmJob): boolean {
+    const { runnerName, namePrefixes = [] } = this.stored;
+    const hasRunnerName =
+      runnerName !== undefined && ['', ...namePrefixes].some((prefix) => prefix + runnerName === name);
+    return id === this.knownId || name.endsWith(`.${this.tag}`) || hasRunnerName;
+  }
+
+  /** An sbatch that is killed half-way may still have its job accepted after we have looked for it. */
+  async awaitSubmission(): Promise<void> {
     const { processes, clock } = this.session.ports;
-    const { group, submitting, inSlurm, runnerName } = this.stored;
-    // An sbatch that is killed half-way may still have its job accepted after we have looked for it.
+    const { group, submitting } = this.stored;
     const deadline = clock.now() + SUBMIT_WAIT_MS;
     while (group && submitting && processes.isAlive(group) && clock.now() < deadline) await clock.sleep(50);
-    if (group) await processes.stopGroup(group);
-    return inSlurm || runnerName !== undefined ? this.cancelInSlurm() : true;
+  }
+
+  /** Ends the local processes and tells Slurm to cancel, only once. It does not wait for Slurm's jobs to end. */
+  halt(): Promise<StillInSlurm> {
+    return (this.halting ??= this.haltAll());
+  }
+
+  private async haltAll(): Promise<StillInSlurm> {
+    const { group, inSlurm, runnerName } = this.stored;
+    await this.awaitSubmission();
+    if (group) await this.session.ports.processes.stopGroup(group);
+    if (inSlurm && this.knownId !== undefined) await awaitResult(this.session.ports.slurm.cancel([this.knownId]));
+    return inSlurm || runnerName !== undefined ? this.cancelListed() : undefined;
+  }
+
+  /** Stops everything that was started, only once. Returns true if the stop is confirmed. */
+  stop(): Promise<boolean> {
+    return (this.stopping ??= this.awaitSlurm());
   }
 
   /** The logs so far, with secrets hidden. */
@@ -102,50 +130,66 @@ export class LaunchRecord implements LaunchDir {
     return redactor(env, this.stored.keep?.secrets ?? [])(text);
   }
 
-  /** Stops the launch and saves its logs. If the stop is not confirmed, the record stays for the next clean-up. */
+  /** Writes the logs so far after those of the earlier tries. */
+  saveLogs(): void {
+    const { files } = this.session.context;
+    const { keep } = this.stored;
+    if (!keep) return;
+    const earlier = new TextDecoder().decode(files.read(keep.log)?.subarray(0, keep.after));
+    files.write(keep.log, `${earlier && `${earlier}\n[sweepgate starts the job again]\n`}${this.logText()}`);
+  }
+
+  /** Stops the launch, saves its logs and removes it. If the stop is not confirmed, it stays for the next clean-up. */
   async close(): Promise<void> {
     const confirmed = await this.stop();
+    this.saveLogs();
+    this.save({ keep: undefined, progress: undefined });
+    if (!confirmed) return;
     const { files, log } = this.session.context;
-    const { keep } = this.stored;
-    if (keep) {
-      const earlier = new TextDecoder().decode(files.read(keep.log));
-      files.write(keep.log, `${earlier && `${earlier}\n[sweepgate starts the job again]\n`}${this.logText()}`);
-    }
-    if (!confirmed) return this.save({ keep: undefined });
-    const { error } = toResult(Failure, () => files.remove(this.folder));
-    if (error) log.warning(error.message);
+    const { error } = toResult(Failure, () => this.session.ports.workspaces.discard(this.folder));
+    if (error) log.warning(`${error.message}; what is left is in ${this.setAside()}`);
     files.remove(this.file);
   }
 
-  private async cancelInSlurm(): Promise<boolean> {
-    const { queue, ports, context } = this.session;
-    const { inSlurm, runnerName, namePrefixes = [], slurmJobId, owner } = this.stored;
-    const names = runnerName === undefined ? [] : ['', ...namePrefixes].map((prefix) => prefix + runnerName);
-    // In an old record, Slurm may have reused the id for another job, so only the name is matched.
-    const knownId = owner.pid === ports.processes.self.pid ? slurmJobId : undefined;
-    const isOurs = ({ id, name = '' }: SlurmJob): boolean =>
-      id === knownId || name.endsWith(`.${this.tag}`) || names.includes(name);
-    const cancel = (ids: string[]): Promise<unknown> => awaitResult(ports.slurm.cancel(ids));
+  /** Keeps the folder of a launch whose results could not be saved. Returns a sentence that says where they are. */
+  retain(): string {
+    if (this.stored.runnerWorkspace === undefined)
+      return `the job's files stay in ${this.folder}, where the next \`sweepgate run\` or \`clean\` collects them`;
+    return `the job's files are in ${this.setAside()}`;
+  }
 
-    if (inSlurm && knownId !== undefined) await cancel([knownId]);
-    const deadline = ports.clock.now() + CONFIRM_MS;
-    let problem = '';
-    while (ports.clock.now() < deadline) {
-      const { value: listing, error } = await queue.look(CONFIRM_GAP_MS);
-      if (error) {
-        problem = error.message;
-        if (!(error instanceof InputError)) continue;
-        // Without Slurm on this machine, a launcher has submitted nothing.
-        if (!inSlurm) return true;
-        break;
-      }
-      const live = listing.filter((job) => isOurs(job) && !hasEnded(job));
-      if (live.length === 0) return true;
-      problem = live.map(({ id, state }) => `job ${id} is ${state}`).join(', ');
-      const ids = live.filter(({ state }) => state !== 'COMPLETING').map(({ id }) => id);
-      if (ids.length > 0) await cancel(ids);
-    }
-    context.log.warning(`can't confirm that ${this.tag} has left Slurm (${problem}); \`sweepgate clean\` tries again`);
+  /** Moves the folder to where the next checkout neither removes it nor fails on it. Returns where it is. */
+  private setAside(): string {
+    const { runnerWorkspace, work } = this.stored;
+    const cleaned = runnerWorkspace ?? path.dirname(path.dirname(work));
+    const target = path.join(path.dirname(cleaned), LEFT_FOLDER, this.tag);
+    return toResult(Failure, () => this.session.ports.workspaces.move(this.folder, target)).error
+      ? this.folder
+      : target;
+  }
+
+  /** Cancels the live jobs that Slurm lists. */
+  private async cancelListed(): Promise<StillInSlurm> {
+    const { value: listing, error } = await this.session.queue.look(CONFIRM_GAP_MS);
+    if (error) return error;
+    this.slurmJobs = listing.filter((job) => this.owns(job));
+    const live = this.slurmJobs.filter((job) => !hasEnded(job));
+    const ids = live.filter(({ state }) => state !== 'COMPLETING').map(({ id }) => id);
+    if (ids.length > 0) await awaitResult(this.session.ports.slurm.cancel(ids));
+    return live.map(({ id, state }) => `job ${id} is ${state}`).join(', ') || undefined;
+  }
+
+  private async awaitSlurm(): Promise<boolean> {
+    const { clock } = this.session.ports;
+    let problem = await this.halt();
+    const deadline = clock.now() + CONFIRM_MS;
+    while (problem !== undefined && !(problem instanceof InputError) && clock.now() < deadline)
+      problem = await this.cancelListed();
+    // Without Slurm on this machine, a launcher has submitted nothing.
+    if (problem === undefined || (problem instanceof InputError && !this.stored.inSlurm)) return true;
+    this.session.context.log.warning(
+      `can't confirm that ${this.tag} has left Slurm (${messageOf(problem)}); \`sweepgate clean\` tries again`,
+    );
     return false;
   }
 }

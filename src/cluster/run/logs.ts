@@ -1,6 +1,7 @@
 import { formatNumber } from '../../core/wording.ts';
 import type { Workspaces } from '../ports.ts';
 
+export const IS_LOG = /\.(log|out|err)$/;
 /** Bytes read of each log: half from its start, which has the first error, and half from its end. */
 export const LOG_LIMIT = 8 * 2 ** 20;
 const MOST_SHOWN_AT_ONCE = 2 ** 20;

@@ -1,5 +1,11 @@
 import path from 'node:path';
-import { OUTCOME_FILE, OUTCOME_VERSION, outcomeValidator, type Outcome } from '#schemas/results/outcome.schema.ts';
+import {
+  LOG_FILE,
+  OUTCOME_FILE,
+  OUTCOME_VERSION,
+  outcomeValidator,
+  type Outcome,
+} from '#schemas/results/outcome.schema.ts';
 import { asFailure } from '../../core/failures.ts';
 import { readVersioned, toJson } from '../../core/json.ts';
 import { pointDigest } from '../../plan/inputs/compare.ts';
@@ -9,7 +15,10 @@ import { runnerFamily } from '../launch/command.ts';
 import { targetOn, type HostHint } from '../launch/target.ts';
 import type { RunSession } from './session.ts';
 
-type Details = Omit<Outcome, 'version' | 'id' | 'attempt'>;
+/** Holds the results of earlier tries until the job passes. */
+const EARLIER_FOLDER = 'earlier';
+
+type Details = Omit<Outcome, 'version' | 'id' | 'attempt'> & { attempt?: number };
 
 /** A job's digest for the place where it runs or ran, so that a change to another cluster does not make it stale. */
 export function jobDigest(
@@ -26,14 +35,16 @@ export function jobDigest(
 export class JobRecord {
   readonly folder: string;
   readonly earlier: Outcome | undefined;
+  /** The outcome that is in the folder now. */
+  private current: Outcome | undefined;
 
-  /** `digestOn` gives the job's present digest on a cluster and a runner. `attempt` is by default one above the earlier run's. */
+  /** `digestOn` gives the job's present digest on a cluster and a runner. The attempt is by default one above the earlier run's. */
   constructor(
     private readonly session: RunSession,
     results: string,
     readonly job: Job,
     readonly digestOn: (where: HostHint) => string,
-    private readonly attempt?: number,
+    private readonly givenAttempt?: number,
   ) {
     this.folder = path.join(results, job.id);
     const file = path.join(this.folder, OUTCOME_FILE);
@@ -43,6 +54,11 @@ export class JobRecord {
     } catch (error) {
       session.context.log.warning(`${asFailure(error).message}; the job runs again`);
     }
+    this.current = this.earlier;
+  }
+
+  get attempt(): number {
+    return this.givenAttempt ?? (this.earlier?.attempt ?? 0) + 1;
   }
 
   /** Whether the job passed in an earlier run, but its files or its environment have changed since. */
@@ -61,15 +77,32 @@ export class JobRecord {
     return this.earlier?.verdict === 'passed' && this.earlier.files.every(exists) && !this.isStale;
   }
 
-  clear(): void {
-    this.session.context.files.remove(this.folder);
+  /** Before a new try, moves the last one's files to `earlier/` if it left results. `keepsLog` is for a retry. */
+  makeRoom(keepsLog = false): void {
+    const { context, ports } = this.session;
+    const { attempt = 0, tries = 0, files } = this.current ?? {};
+    const names = new Set(context.files.list(this.folder).map((file) => file.replace(/\/.*/s, '')));
+    for (const name of names) {
+      if (name === EARLIER_FOLDER || (keepsLog && name === LOG_FILE)) continue;
+      const file = path.join(this.folder, name);
+      // Outcomes are looked for at any depth, so an earlier one needs another name.
+      const kept = path.join(EARLIER_FOLDER, `${attempt}.${tries}`, name === OUTCOME_FILE ? `earlier-${name}` : name);
+      if (files?.length === 0) context.files.remove(file);
+      else if (name === OUTCOME_FILE) context.files.copy(file, path.join(this.folder, kept));
+      else ports.workspaces.move(file, path.join(this.folder, kept));
+    }
+  }
+
+  outcomeOf(details: Details): Outcome {
+    return { version: OUTCOME_VERSION, id: this.job.id, attempt: this.attempt, ...details };
   }
 
   write(details: Details): Outcome {
-    const attempt = this.attempt ?? (this.earlier?.attempt ?? 0) + 1;
-    const outcome = { version: OUTCOME_VERSION, id: this.job.id, attempt, ...details } as const;
+    const { files } = this.session.context;
+    const outcome = this.outcomeOf(details);
     this.session.ignore(this.folder);
-    this.session.context.files.write(path.join(this.folder, OUTCOME_FILE), toJson(outcome));
-    return outcome;
+    files.write(path.join(this.folder, OUTCOME_FILE), toJson(outcome));
+    if (outcome.verdict === 'passed') files.remove(path.join(this.folder, EARLIER_FOLDER));
+    return (this.current = outcome);
   }
 }

@@ -17,11 +17,14 @@ import type { RunSession } from './session.ts';
 const SCRIPT_MINUTES = 10;
 const LONGEST_VALUE = 2 ** 16;
 
-/** The team's result script for a job, if it has one. Throws if the script can't be run in the checkout. */
-export function findResultScript({ context, ports }: RunSession, { plan, job }: Assignment): string[] | undefined {
+/** The team's result script for a job, if it has one. Throws if the script can't be run in the folder `project`. */
+export function findResultScript(
+  { context, ports }: RunSession,
+  { plan, job }: Assignment,
+  project: string,
+): string[] | undefined {
   const command = resultScriptOf(plan, job);
   if (!command) return undefined;
-  const project = path.join(context.git.root, plan.root);
   const [script, program = ''] = [resultScriptIn(plan.settings), command[0]];
   if (script !== undefined && !context.files.exists(path.join(project, script))) {
     if (resultScriptMayBeAbsent(plan)) return undefined;
@@ -59,7 +62,7 @@ export async function runResultScript(
 
   /** Returns the reason if the script failed. */
   const runOn = async (name: string): Promise<Bilingual | undefined> => {
-    const argv = findResultScript(session, assignment);
+    const argv = findResultScript(session, assignment, cwd);
     if (!argv) return undefined;
     const [input, output] = [path.join(cwd, name), path.join(cwd, processedName(name))];
     // srt-slurm leaves results in a folder of its own.

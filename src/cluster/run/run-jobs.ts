@@ -5,19 +5,10 @@ import { groupBy } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { formatNumber } from '../../core/wording.ts';
 import { STOPS } from '../launch/exits.ts';
-import type { Assignment } from '../launch/launch.ts';
-import { LaunchAttempt } from './attempt.ts';
-import type { ProgressSink } from './execution.ts';
-import type { JobRecord } from './outcomes.ts';
+import { runJob, type JobTask, type RunState } from './run-job.ts';
 import { RunSession } from './session.ts';
 
-export interface JobTask {
-  assignment: Assignment;
-  record: JobRecord;
-  pointDigest: string;
-}
-
-export interface RunJobsOptions {
+export interface RunJobsOptions extends RunState {
   canary: string | undefined;
   failFast: boolean;
   /** Evals start when all benchmarks have ended, even if one failed. */
@@ -25,28 +16,6 @@ export interface RunJobsOptions {
   parallel: number;
   /** Show the jobs' logs as they grow. */
   follow: boolean;
-}
-
-/** Runs a job, and again after a transient failure. */
-async function runJob(session: RunSession, task: JobTask, progress: ProgressSink): Promise<Outcome> {
-  const { assignment, record, pointDigest } = task;
-  const { clock } = session.ports;
-  const { launch } = assignment.plan.settings;
-  const where = { cluster: assignment.target.cluster, runner: assignment.runner };
-  const startedAt = clock.now();
-  record.clear();
-  for (let tries = 1; ; tries++) {
-    // Write a provisional outcome first. If this process is killed, the job must not look as if it got no runner.
-    record.write({ tries, verdict: 'cancelled', reason: STOPS.unfinished, ...where, files: [] });
-    const end = await new LaunchAttempt(session, assignment, record.folder, progress).run();
-    const seconds = Math.round((clock.now() - startedAt) / 100) / 10;
-    const outcome = record.write({ tries, ...end, ...where, seconds, pointDigest });
-    if (end.cause?.class !== 'transient' || tries > launch.retries) return outcome;
-    progress.say(`${end.cause.summary.en}; starting again (try ${tries + 1} of ${launch.retries + 1})`);
-    await clock.sleep(tries * launch['poll-seconds'] * 1000, session.signal);
-    if (session.stopped()) return outcome;
-    for (const name of end.files) session.context.files.remove(path.join(record.folder, name));
-  }
 }
 
 function describe({ context }: RunSession, { record }: JobTask, outcome: Outcome): string {
@@ -68,15 +37,22 @@ export async function runJobs(session: RunSession, tasks: JobTask[], options: Ru
   const progress = (): string => `[${String(ended).padStart(String(tasks.length).length)}/${tasks.length}]`;
 
   const skip = ({ record }: JobTask, reason: Bilingual): Outcome => {
-    record.clear();
-    const verdict = reason === STOPS.interrupted ? 'cancelled' : 'skipped';
-    return record.write({ tries: 0, verdict, reason, files: [] });
+    const details = {
+      tries: 0,
+      verdict: reason === STOPS.interrupted ? 'cancelled' : 'skipped',
+      reason,
+      files: [],
+    } satisfies Partial<Outcome>;
+    // An earlier pass is still true, and stays.
+    if (record.isDone) return record.outcomeOf(details);
+    record.makeRoom();
+    return record.write(details);
   };
   const runOrSkip = async (stage: RunSession, task: JobTask): Promise<Outcome> => {
     const stopped = stage.stopped();
-    if (stopped) return skip(task, stopped.reason);
+    if (stopped && !task.orphan) return skip(task, stopped.reason);
     const { id, name } = task.record.job;
-    const outcome = await runJob(stage, task, {
+    const outcome = await runJob(stage, task, options, {
       say: (message) => log.info(`${progress()} ${name}: ${message}`),
       show: options.follow ? (line) => log.info(tasks.length > 1 ? `${id} | ${line}` : line) : undefined,
     });
@@ -90,15 +66,9 @@ export async function runJobs(session: RunSession, tasks: JobTask[], options: Ru
   const limit = pLimit(options.parallel);
   const outcomes: Outcome[] = [];
   const runAll = async (stage: RunSession, some: JobTask[]): Promise<void> => {
-    const running = some.map((task) => limit(runOrSkip, stage, task));
-    try {
-      outcomes.push(...(await Promise.all(running)));
-    } catch (error) {
-      // For example, a full disk. Stop the other jobs, since nothing would watch them any more.
-      stage.stop(STOPS.interrupted);
-      await Promise.allSettled(running);
-      throw error;
-    }
+    const adoptedFirst = some.toSorted((a, b) => Number(!a.orphan) - Number(!b.orphan));
+    // An error, such as a full disk, does not stop the other jobs: their workspaces keep what they have measured.
+    outcomes.push(...(await session.all(adoptedFirst.map((task) => limit(runOrSkip, stage, task)))));
   };
 
   const stageOf = ({ record: { job } }: JobTask): string =>

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Bilingual } from '../../core/diagnostic.ts';
+import { messageOf } from '../../core/failures.ts';
 import { OWN_FOLDER } from '../../core/names.ts';
 import type { Context } from '../../ports/context.ts';
 import { STOPS, type LaunchExit } from '../launch/exits.ts';
@@ -33,6 +34,13 @@ export class RunSession {
   /** The exit of every launch after the session has been stopped. Undefined before that. */
   stopped(): (LaunchExit & { verdict: 'cancelled' }) | undefined {
     return this.signal.aborted ? { verdict: 'cancelled', reason: this.signal.reason as Bilingual } : undefined;
+  }
+
+  /** As `Promise.all`, but it waits for all even after an error. The first is thrown, and the others are warnings. */
+  async all<T>(work: Promise<T>[]): Promise<T[]> {
+    const errors = (await Promise.allSettled(work)).filter((end) => end.status === 'rejected');
+    for (const { reason } of errors.slice(1)) this.context.log.warning(messageOf(reason));
+    return Promise.all(work);
   }
 
   /** If `file` is inside our own folder, hides that folder from `git status` without editing the user's .gitignore. */

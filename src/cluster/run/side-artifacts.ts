@@ -6,7 +6,8 @@ import { Failure, toResult } from '../../core/failures.ts';
 import { workOf } from '../../matrix/row.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
-import { IS_LOG, type JobOutputs } from './job-outputs.ts';
+import type { JobOutputs } from './job-outputs.ts';
+import { IS_LOG } from './logs.ts';
 import type { RunSession } from './session.ts';
 
 const LONGEST_LINE = 2 ** 20;

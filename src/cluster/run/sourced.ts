@@ -15,9 +15,8 @@ const IS_OURS = new RegExp(`^(${OWN_VARIABLES})$`);
 /** What bash exports of its own accord. */
 const OF_THE_SHELL = ['_', 'OLDPWD', 'PWD', 'SHLVL'];
 
-/** The files of `launch.source` that are for a job, from the project root. Throws if the checkout lacks one. */
-export function sourcedFiles({ context: { files, git } }: RunSession, { plan, job }: Assignment): string[] {
-  const project = path.join(git.root, plan.root);
+/** The files of `launch.source` that are for a job, from the project root. Throws if `project` lacks one. */
+export function sourcedFiles({ context: { files } }: RunSession, { plan, job }: Assignment, project: string): string[] {
   return plan.settings.launch.source.flatMap(({ file, jobs = scopeOf(job.row), 'if-present': mayBeAbsent }) => {
     if (jobs !== scopeOf(job.row)) return [];
     if (files.exists(path.join(project, file))) return file;
@@ -38,10 +37,10 @@ export async function sourcedEnvironment(
   const { plan, job } = assignment;
   const { record } = execution;
   const env = jobEnvironment(assignment, record);
-  const sourced = sourcedFiles(session, assignment);
+  const cwd = workspaceOf(record, plan);
+  const sourced = sourcedFiles(session, assignment, cwd);
   if (sourced.length === 0) return { value: env };
 
-  const cwd = workspaceOf(record, plan);
   const exported = path.join(record.folder, 'exported');
   const lines = sourced.map((file) => shellLine(['source', path.join(cwd, file)]));
   // The list of variables has the secrets in it.

@@ -1,43 +1,52 @@
-import path from 'node:path';
-import { InputError } from '../../core/failures.ts';
-import { DOCKER_HUB, parseImage } from '../../project/image.ts';
-import type { Squash } from '../../project/runners/cluster.schema.ts';
-import { CONTAINER_WORKSPACE, hostPath } from '../launch/launch.ts';
+import { DOCKER_HUB } from '../../project/image.ts';
+import { CONTAINER_WORKSPACE } from '../launch/launch.ts';
+import { imageOf, stagedAs } from './names.ts';
 import type { ContainerRuntime } from './runtime.ts';
 
 /** `docker.io` itself is a website. */
 const HUB_REGISTRY = 'registry-1.docker.io';
-
-/** Named as existing launchers name it, so that they and we share one file and one lock. */
-function squashFile(image: string, squash: Squash, home: string): string {
-  const style = squash['key-style'] ?? 'underscore';
-  const name = style === 'plus-strip-nvcr' ? image.replace(/^nvcr\.io[/#]/, '') : image;
-  return path.join(hostPath(squash.dir, home), `${name.replace(/[/:@#]/g, style === 'underscore' ? '_' : '+')}.sqsh`);
-}
+const MOUNTS = '--container-mounts=';
 
 /** The spelling that pyxis and both enroot 3 and 4 read: `#` after a registry, and a digest in the tag's place. */
 function enrootName(reference: string): string {
-  const { value: image, error: problem } = parseImage(reference);
-  if (!image) throw new InputError(`\`${reference}\` is not an image: ${problem.en}`);
-  const { registry, explicitRegistry, repository, tag, digest } = image;
+  const { registry, explicitRegistry, repository, tag, digest } = imageOf(reference);
   if (!explicitRegistry && digest === undefined) return reference.replace('#', '/');
   return `${registry === DOCKER_HUB ? HUB_REGISTRY : registry}#${repository}:${digest ?? tag ?? 'latest'}`;
 }
 
+/** The file does not record its architecture, so that is read from the ELF header of a program that images have. */
+const PLATFORM = `programs=$(mktemp -d) || return
+  unsquashfs -n -no-xattrs -d "$programs/root" "$1" $(printf ' bin/%s' sh bash dash busybox env true) \\
+    $(printf ' usr/bin/%s' sh bash dash busybox env true) >/dev/null 2>&1
+  find "$programs" -type f -exec od -An -tx1 -w20 -N20 {} \\; |
+    sed -n '/^ 7f 45 4c 46/{ s/.* 3e 00$/amd64/; s/.* b7 00$/arm64/; s/^ .*/unknown/; p; q; }'
+  chmod -R u+w "$programs" && rm -rf "$programs"`;
+
 /** enroot, started by Slurm's pyxis plugin. */
 export const enroot: ContainerRuntime = {
-  start: ({ image, mounts }, srunArgs) => [
-    `--container-image=${image}`,
-    `--container-mounts=${mounts.join(',')}`,
-    `--container-workdir=${CONTAINER_WORKSPACE}`,
-    '--no-container-mount-home',
-    '--no-container-entrypoint',
-    '--container-remap-root',
-    ...srunArgs,
-  ],
+  impliesContainers: false,
+  submitTools: [{ name: 'pyxis 0.15 or later', command: ['srun', '--help'], prints: /--container-env/ }],
+  program: 'enroot',
+  start({ image, mounts, variables }, { slurm }) {
+    const own = slurm?.['srun-args'] ?? [];
+    // A second list of mounts would replace ours.
+    const moreMounts = own.filter((word) => word.startsWith(MOUNTS)).map((word) => word.slice(MOUNTS.length));
+    const srunOptions = [
+      `--container-image=${image}`,
+      MOUNTS + [...mounts, ...moreMounts].join(','),
+      `--container-workdir=${CONTAINER_WORKSPACE}`,
+      `--container-env=${variables.join(',')}`,
+      '--no-container-mount-home',
+      '--no-container-entrypoint',
+      '--container-remap-root',
+      ...own.filter((word) => !word.startsWith(MOUNTS)),
+    ];
+    return { srunOptions };
+  },
   pulledName: enrootName,
-  stagedFile: squashFile,
-  importCommand: ['enroot', 'import', '-o'],
+  importAddress: (image) => `docker://${enrootName(image)}`,
+  ...stagedAs('.sqsh'),
+  importLine: (file, address, arch) => `enroot import -o ${file} ${arch ? `--arch ${arch} ` : ''}${address}`,
   // Listing reads the tables at the file's end, so it refuses a truncated file, which -s accepts.
-  verifyCommand: ['unsquashfs', '-l'],
+  inspect: { needs: 'unsquashfs', isWhole: 'unsquashfs -l "$1"', platform: PLATFORM },
 };

@@ -6,12 +6,12 @@ import type { Variables } from '../../project/variables.ts';
 import type { SubmissionReader } from '../drivers/driver.ts';
 import { additionalSettingsOf } from '../launch/contract.ts';
 import { notStarted } from '../launch/exits.ts';
-import { logOf, shellLine, slurmName, type Assignment, type Launch, type LaunchDir } from '../launch/launch.ts';
+import { logOf, slurmName, type Assignment, type Launch, type LaunchDir } from '../launch/launch.ts';
 import type { LaunchTarget } from '../launch/target.ts';
+import { batchScript } from './batch-script.ts';
 
 export interface Allocation {
   subject: string;
-  partition: string | undefined;
   nodes: number;
   /** On each node; none for a job that only imports. */
   gpus: number;
@@ -21,11 +21,14 @@ export interface Allocation {
 export const partitionOf = ({ row }: Job, { facts, partition }: LaunchTarget): string | undefined =>
   additionalSettingsOf(row).SLURM_PARTITION || (partition ?? facts.slurm?.partition);
 
-/** The nodes that the cluster excludes, and those that this launch avoids. */
-export const excludedNodes = ({ target, avoid = [] }: Assignment): string[] => [
-  ...(target.facts.slurm?.exclude ?? []),
-  ...avoid,
-];
+const EXCLUDE = '--exclude=';
+
+/** The nodes that the cluster excludes in either way, and those that this launch avoids. */
+export function excludedNodes({ target, avoid = [] }: Assignment): string[] {
+  const { exclude = [], 'salloc-args': options = [] } = target.facts.slurm ?? {};
+  const inOptions = options.filter((word) => word.startsWith(EXCLUDE)).map((word) => word.slice(EXCLUDE.length));
+  return [...exclude, ...inOptions, ...avoid];
+}
 
 export const option = (name: string, value: string | number | undefined): string[] =>
   value === undefined || value === '' ? [] : [`--${name}=${value}`];
@@ -44,24 +47,24 @@ function resourceOptions(slurm: SlurmFacts, { gpus }: Allocation): string[] {
 
 /** Submits commands that run in turn on the first node. `env` is all that sbatch sees, and so all that it exports. */
 export function batchLaunch(
-  slurm: SlurmFacts,
+  assignment: Assignment,
   allocation: Allocation,
   dir: LaunchDir,
   { commands, cwd, env }: { commands: string[][]; cwd: string; env: Variables },
 ): Launch {
+  const { slurm = {} } = assignment.target.facts;
   const script = path.join(dir.folder, 'job.sh');
-  const lines = commands.map((words, index) => (index === commands.length - 1 ? 'exec ' : '') + shellLine(words));
   const argv = [
     'sbatch',
     `--nodes=${allocation.nodes}`,
     '--ntasks-per-node=1',
     `--time=${allocation.minutes}`,
     ...option('account', slurm.account),
-    ...option('exclude', slurm.exclude?.join(',')),
     ...resourceOptions(slurm, allocation),
     ...(slurm['salloc-args'] ?? []),
     // These come last because a later option overrides an earlier one, and watching and clean-up depend on them.
-    ...option('partition', allocation.partition),
+    ...option('partition', partitionOf(assignment.job, assignment.target)),
+    ...option('exclude', excludedNodes(assignment).join(',')),
     `--job-name=${slurmName(allocation.subject, dir)}`,
     `--output=${logOf(dir).replaceAll('%', '%%')}`,
     '--export=ALL',
@@ -69,8 +72,7 @@ export function batchLaunch(
     '--parsable',
     script,
   ];
-  const text = ['#!/bin/sh', 'set -e', shellLine(['cd', cwd]), ...lines, ''].join('\n');
-  return { setup: [], files: { [script]: text }, argv, cwd, env };
+  return { setup: [], files: { [script]: batchScript(dir, cwd, commands) }, argv, cwd, env };
 }
 
 /** The id in what `sbatch --parsable` printed: `id` or `id;cluster`, perhaps among a site's warnings. */

@@ -6,6 +6,13 @@ export interface SlurmJob {
   name?: string;
   /** As `code:signal`. */
   exit?: string;
+  /** Such as `gpu-[1-3]`. Empty until it starts. */
+  nodeList?: string;
+  /** Without the time for which it was suspended. */
+  runSeconds?: number;
+  /** In seconds since 1970. For a pending job, `startedAt` is an estimate. */
+  submittedAt?: number;
+  startedAt?: number;
 }
 
 /** In any other state, including flags such as COMPLETING, the job has not ended. */
@@ -15,30 +22,81 @@ const FINAL_STATES = new Set(
 
 export const hasEnded = ({ state }: SlurmJob): boolean => FINAL_STATES.has(state);
 
+/** The job has GPUs to wait for, so neither its time limit nor its silence counts. */
+export const isWaiting = ({ state }: SlurmJob): boolean => ['PENDING', 'SUSPENDED', 'STOPPED'].includes(state);
+
 /** Slurm accepts a job with such a reason, but keeps it pending until an operator changes something. */
 const PERMANENT_REASON =
   /^(Partition(NodeLimit|TimeLimit|Config)|BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed|(QOS|Assoc)Max\w+Per(Job|Node)\w*)$/;
 export const canNeverStart = ({ state, reason = '' }: SlurmJob): boolean =>
   state === 'PENDING' && PERMANENT_REASON.test(reason);
 
+/** Makes Slurm's commands print times as seconds since 1970. */
+export const TIME_FORMAT = { SLURM_TIME_FORMAT: '%s' };
+
+/** Slurm writes `N/A`, `Unknown`, `(null)` or `None assigned` for what it does not know. */
+function usageOf([nodes = '', elapsed = '', submitted, started]: (string | undefined)[]): Partial<SlurmJob> {
+  const [, days = 0, hours = 0, minutes, seconds] = /^(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)$/.exec(elapsed) ?? [];
+  return {
+    nodeList: /[( ]/.test(nodes) ? '' : nodes,
+    runSeconds: minutes
+      ? ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds)
+      : undefined,
+    submittedAt: Number(submitted) || undefined,
+    startedAt: Number(started) || undefined,
+  };
+}
+
 /** The name comes last, as it may contain any character. */
-export const SQUEUE_FORMAT = '%A|%T|%r|%j';
+export const SQUEUE_FORMAT = '%A|%T|%r|%N|%M|%V|%S|%j';
 
 export function parseSqueue(output: string): SlurmJob[] {
-  const lines = output.matchAll(/^(\d+)\|([A-Z_]+)\|([^|\n]*)\|(.*)$/gm);
-  return Array.from(lines, ([, id = '', state = '', reason, name]) => ({ id, state, reason, name }));
+  return output.split('\n').flatMap((line) => {
+    const [id = '', state = '', reason, ...rest] = line.split('|');
+    if (!/^\d+$/.test(id) || !/^[A-Z_]+$/.test(state) || rest.length < 5) return [];
+    return { id, state, reason, name: rest.slice(4).join('|'), ...usageOf(rest) };
+  });
 }
 
 /** Reads `scontrol show job`. Its first line is left out, as the job's name is there. */
 export function parseScontrol(id: string, output: string): SlurmJob | undefined {
   const field = (name: string): string | undefined => new RegExp(`\\n.*?\\s${name}=(\\S+)`).exec(output)?.[1];
   const state = field('JobState');
-  return state === undefined ? undefined : { id, state, reason: field('Reason'), exit: field('ExitCode') };
+  const usage = usageOf(['NodeList', 'RunTime', 'SubmitTime', 'StartTime'].map(field));
+  return state === undefined ? undefined : { id, state, reason: field('Reason'), exit: field('ExitCode'), ...usage };
 }
 
-/** Reads `sacct -P -o JobID,State,ExitCode`, where a state may be `CANCELLED by 1234`. The last record counts. */
+/** Without `Submit`, for which a completion log has only the start. */
+export const SACCT_FORMAT = 'JobID,State,NodeList,Elapsed';
+
+/** Reads `sacct -P`, where a state may be `CANCELLED by 1234`. The last record counts. */
 export function parseSacct(id: string, output: string): SlurmJob | undefined {
-  const records = [...output.matchAll(/^(\d+)\|([A-Z_]+)[^|\n]*\|?(\d+:\d+)?/gm)];
-  const [, , state, exit] = records.findLast(([, found]) => found === id) ?? [];
-  return state === undefined ? undefined : { id, state, exit };
+  const records = output.split('\n').map((line) => line.split('|'));
+  const [, written = '', ...rest] = records.findLast(([found]) => found === id) ?? [];
+  const state = /^[A-Z_]+/.exec(written)?.[0];
+  return state === undefined ? undefined : { id, state, ...usageOf(rest) };
+}
+
+/** A node in one partition. */
+export interface NodeHealth {
+  name: string;
+  partition: string;
+  isInDefaultPartition: boolean;
+  /** Neither down nor drained, so it takes jobs sooner or later. */
+  isInService: boolean;
+  /** Why it was taken out of service. */
+  reason: string;
+}
+
+export const HEALTH_FORMAT = '%N|%P|%T|%E';
+
+export function parseHealth(output: string): NodeHealth[] {
+  const lines = output.matchAll(/^([^|\n]+)\|([^|*\n]+)(\*?)\|([^|\n]*)\|(.*)$/gm);
+  return Array.from(lines, ([, name = '', partition = '', mark, state = '', reason = '']) => ({
+    name,
+    partition,
+    isInDefaultPartition: mark === '*',
+    isInService: !/down|drain|fail|inval|error|future|\*/.test(state.replace(/power\w+/, '')),
+    reason,
+  }));
 }

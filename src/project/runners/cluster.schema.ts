@@ -82,6 +82,7 @@ const SlurmFacts = Type.Object({
   'cpus-per-task': Type.Optional(Size),
   'cpus-per-gpu': Type.Optional(Size),
   'srun-args': options('For the step that starts a container'),
+  'container-args': options('For `apptainer exec`, `docker run` or `podman run`'),
   'salloc-args': options('For the allocation'),
   volumes: Type.Optional(Type.Record(Type.String(), Volume)),
   squash: Type.Optional(Squash),

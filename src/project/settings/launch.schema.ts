@@ -61,11 +61,11 @@ const launcherFields = {
   container: Type.Optional(
     Type.Enum(['never', 'single-node', 'always'], {
       description:
-        'Which jobs the `slurm` driver starts in a container: `single-node` where there is `squash`, else `never`',
+        'Which jobs the `slurm` driver starts in a container: `single-node` with `squash` or a `runtime` other than `enroot`, else `never`',
     }),
   ),
   runtime: Type.Optional(
-    Type.Enum(['enroot'], {
+    Type.Enum(['enroot', 'apptainer', 'docker', 'podman'], {
       description: 'What starts and stages containers; `enroot`, through pyxis, if none is set',
     }),
   ),
@@ -116,6 +116,7 @@ export const launchFields = {
         '**/*.{log,out,err}',
         '*.{csv,jsonl}',
       ]),
+      'exclude-files': nameList("Patterns, as in .gitignore, for the files that jobs' workspaces do not need"),
       retries: Type.Integer({
         minimum: 0,
         maximum: 2,
@@ -128,6 +129,12 @@ export const launchFields = {
         default: 360,
         description: "How long a job may wait in Slurm's queue",
       }),
+      'silence-minutes': Type.Optional(
+        Type.Number({
+          exclusiveMinimum: 0,
+          description: 'A running job is ended once none of its logs has grown for this long. By default, never',
+        }),
+      ),
       'poll-seconds': Type.Number({
         minimum: 0.1,
         maximum: 120,
