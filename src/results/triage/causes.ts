@@ -1,6 +1,10 @@
+import { ownValue } from '../../core/values.ts';
 import type { Cause } from '../outcome.schema.ts';
 
-type Known = Omit<Cause, 'id' | 'excerpt'>;
+interface Known extends Omit<Cause, 'id' | 'excerpt'> {
+  /** The fault is with the node on which the job ran, so another node may do better. Not stored in outcomes. */
+  blamesNode?: true;
+}
 
 const RERUN = { en: 'Re-run the failed jobs.', zh: '请重新运行失败的任务。' };
 
@@ -8,6 +12,7 @@ const RERUN = { en: 'Re-run the failed jobs.', zh: '请重新运行失败的任�
 const CAUSES = {
   'node-failure': {
     class: 'transient',
+    blamesNode: true,
     summary: { en: 'A node failed while the job ran', zh: '任务所在节点发生故障' },
     step: RERUN,
   },
@@ -21,6 +26,14 @@ const CAUSES = {
     summary: { en: "Slurm's controller did not answer", zh: 'Slurm 控制器没有响应' },
     step: RERUN,
   },
+  'slurm-busy': {
+    class: 'transient',
+    summary: { en: 'Slurm accepts no more jobs for now', zh: 'Slurm 暂时不再接受新任务' },
+    step: {
+      en: 'Re-run the failed jobs when fewer jobs are queued.',
+      zh: '请等排队的任务减少后，重新运行失败的任务。',
+    },
+  },
   'registry-unavailable': {
     class: 'transient',
     summary: { en: 'A registry was throttling or unavailable', zh: '镜像或模型仓库限流或暂时不可用' },
@@ -28,8 +41,36 @@ const CAUSES = {
   },
   'port-in-use': {
     class: 'transient',
+    blamesNode: true,
     summary: { en: 'A port was already in use', zh: '端口已被占用' },
     step: RERUN,
+  },
+  'gpu-fault': {
+    class: 'transient',
+    blamesNode: true,
+    summary: { en: 'A GPU of the node is faulty', zh: '节点上的 GPU 出现故障' },
+    step: {
+      en: 'Re-run the failed jobs, and ask an operator to check the node.',
+      zh: '请重新运行失败的任务，并请运维人员检查该节点。',
+    },
+  },
+  'gpu-occupied': {
+    class: 'transient',
+    blamesNode: true,
+    summary: { en: "Another process holds the node's GPUs", zh: '节点的 GPU 被其他进程占用' },
+    step: {
+      en: 'Re-run the failed jobs. If it happens again, ask an operator to end the processes left on the node.',
+      zh: '请重新运行失败的任务。若再次出现，请运维人员清理节点上的残留进程。',
+    },
+  },
+  'file-system': {
+    class: 'transient',
+    blamesNode: true,
+    summary: { en: 'A file system failed to read or write', zh: '文件系统读写出错' },
+    step: {
+      en: "Re-run the failed jobs. If it happens again, ask an operator to check the node's mounts.",
+      zh: '请重新运行失败的任务。若再次出现，请运维人员检查节点的挂载。',
+    },
   },
   'image-missing': {
     class: 'blocking',
@@ -37,6 +78,33 @@ const CAUSES = {
     step: {
       en: 'An operator must import the image to the path in the log, for instance with `sweepgate stage`.',
       zh: '需要运维人员将镜像导入日志中的路径，例如使用 `sweepgate stage`。',
+    },
+  },
+  'model-missing': {
+    class: 'blocking',
+    summary: { en: "The model's files were not found", zh: '找不到模型文件' },
+    step: {
+      en: "Check the model's name and path. An operator may have to download it to the cluster.",
+      zh: '请检查模型的名称和路径，必要时请运维人员将模型下载到集群。',
+    },
+  },
+  credentials: {
+    class: 'blocking',
+    summary: {
+      en: 'A registry, a model hub or a git host refused access',
+      zh: '镜像仓库、模型仓库或 Git 服务拒绝访问',
+    },
+    step: {
+      en: 'Check the name in the log, and that the job has a valid token with access to it.',
+      zh: '请核对日志中的名称，并确认任务持有可访问它的有效令牌。',
+    },
+  },
+  'container-runtime': {
+    class: 'blocking',
+    summary: { en: 'The container could not be started', zh: '容器无法启动' },
+    step: {
+      en: "An operator must check the nodes' container runtime, the mounts and the image's architecture.",
+      zh: '需要运维人员检查节点的容器运行时、挂载和镜像的架构。',
     },
   },
   'disk-full': {
@@ -58,6 +126,14 @@ const CAUSES = {
     step: {
       en: "An operator must match the image's RDMA libraries to the nodes' driver.",
       zh: '需要运维人员使镜像中的 RDMA 库与节点驱动版本一致。',
+    },
+  },
+  'rdma-failure': {
+    class: 'blocking',
+    summary: { en: 'RDMA could not be set up, or a transfer failed', zh: 'RDMA 初始化或传输失败' },
+    step: {
+      en: "An operator must check the fabric, the job's network devices and the limit on locked memory.",
+      zh: '需要运维人员检查 RDMA 网络、任务所用的网卡和锁定内存上限。',
     },
   },
   'driver-too-old': {
@@ -92,6 +168,22 @@ const CAUSES = {
       zh: '请降低并发或内存占用比例，或将模型分布到更多 GPU 上。',
     },
   },
+  'kernel-crash': {
+    class: 'workload',
+    summary: { en: "A GPU kernel or the engine's native code crashed", zh: 'GPU 算子或推理引擎的原生代码崩溃' },
+    step: {
+      en: 'Try another image or kernel backend for this GPU, and report the crash to the engine.',
+      zh: '请换用适配该 GPU 的其他镜像或算子后端，并向推理引擎项目反馈。',
+    },
+  },
+  'collective-timeout': {
+    class: 'workload',
+    summary: { en: 'The ranks timed out waiting for each other', zh: '各 rank 之间的通信等待超时' },
+    step: {
+      en: "Look in the workers' logs for the rank that stopped first, and check the network settings.",
+      zh: '请在各 worker 的日志中查找最先停止的 rank，并检查网络设置。',
+    },
+  },
   'unknown-flag': {
     class: 'workload',
     summary: { en: 'The engine rejects one of its flags', zh: '推理引擎不接受某个启动参数' },
@@ -111,6 +203,14 @@ const CAUSES = {
     step: {
       en: 'Look for a hang in the log, or raise the time limit.',
       zh: '请检查日志中是否有卡住的环节，或调高时限。',
+    },
+  },
+  stalled: {
+    class: 'workload',
+    summary: { en: "The job's logs stopped growing", zh: '任务日志长时间没有新内容' },
+    step: {
+      en: 'Look for a hang at the end of the log, or raise `launch.silence-minutes`.',
+      zh: '请查看日志末尾是否有卡住的环节，或调高 `launch.silence-minutes`。',
     },
   },
   'request-errors': {
@@ -170,4 +270,10 @@ const CAUSES = {
 
 export type CauseId = keyof typeof CAUSES;
 
-export const causeOf = (id: CauseId, excerpt: string): Cause => ({ id, ...CAUSES[id], excerpt });
+export function causeOf(id: CauseId, excerpt: string): Cause {
+  const { class: causeClass, summary, step } = CAUSES[id];
+  return { id, class: causeClass, summary, step, excerpt };
+}
+
+/** Whether the cause is a fault of the node on which the job ran. */
+export const blamesNode = ({ id }: Cause): boolean => ownValue<Known>(CAUSES, id)?.blamesNode === true;

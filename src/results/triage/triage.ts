@@ -1,112 +1,133 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
+import { oneLine } from '../../core/markdown.ts';
 import { ownValue } from '../../core/values.ts';
 import { shortened } from '../../core/wording.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Cause } from '../outcome.schema.ts';
-import { causeOf } from './causes.ts';
-import { DECISIVE_STATES, ROOT_SIGNATURES, SYMPTOM_SIGNATURES, type LogSignature } from './signatures.ts';
+import { causeOf, type CauseId } from './causes.ts';
+import {
+  fatalError,
+  firstSymptom,
+  firstWarning,
+  isKill,
+  knownError,
+  lesserError,
+  overcomeError,
+  unknownError,
+} from './decide.ts';
+import { isTransient, scanLog, type Finding } from './findings.ts';
+import { EXCEPTION, linesOf } from './lines.ts';
+import { DECISIVE_STATES, OVERDUE_STATES } from './signatures.ts';
 
 export interface Evidence {
+  /** The launcher's log. */
   log: string;
-  /** The job's last state; `TIMEOUT` also serves for a time limit that was not Slurm's. */
+  /** The texts of the kept logs, such as the server's. Their order in time against `log` is unknown. */
+  otherLogs?: string[];
+  /** The job's last state. `TIMEOUT` also serves for a time limit that was not Slurm's, and `SILENT` for a stall. */
   slurmState?: string;
-  /** How the job ended. It is read as the log's last line. */
+  /** How the job ended, in our words. It is used only where the logs say nothing. */
   reason?: Bilingual | string;
 }
 
-const LONGEST_LINE = 2000;
 const EXCERPT = { width: 300, before: 2, after: 2, tail: 12 };
+const LONGEST_QUOTE = 160;
 
-const ERROR = /\b\w*(Error|Exception): \S|\b(ERROR|FATAL|CRITICAL)\b|\berror: |Segmentation fault/;
-const EXCEPTION = /\b\w+(Error|Exception): \S/;
-/** A shell trace, or a message that its program did not treat as fatal. */
-const NOT_FATAL = /^\++ |\b(DEBUG|INFO|WARN|WARNING)\b|\bretrying\b/;
-
-interface Match {
-  at: number;
-  cause: Cause;
-}
-type Matcher = (line: string) => Cause | undefined;
-
-function linesOf(text: string): string[] {
-  return text
-    .split(/[\r\n]+/)
-    .map((line) => stripVTControlCharacters(line.slice(0, LONGEST_LINE)).trimEnd())
-    .filter((line) => line !== '');
-}
+/** Causes that keep a server from starting. In a job whose server did start, they hit something that it can do without. */
+const START_UP_CAUSES = new Set<string | undefined>(['port-in-use', 'registry-unavailable', 'gpu-occupied']);
 
 const excerptOf = (lines: string[]): string => lines.map((line) => shortened(line, EXCERPT.width)).join('\n');
-const around = (lines: string[], at: number): string =>
+const around = ({ lines, at }: Finding): string =>
   excerptOf(lines.slice(Math.max(0, at - EXCERPT.before), at + EXCERPT.after + 1));
 
-function builtIn(signatures: LogSignature[], { triage }: Settings): Matcher {
-  const kept = signatures.filter(({ id }) => !Object.hasOwn(triage.signatures, id));
-  return (line) => {
-    const found = kept.find(({ patterns }) => patterns.every((pattern) => pattern.test(line)));
-    return found && causeOf(found.id, '');
-  };
+function withTail({ lines, at, text }: Finding): string {
+  const tailAt = Math.max(0, lines.length - EXCERPT.tail);
+  return excerptOf([...(at < tailAt ? [text, '…'] : []), ...lines.slice(tailAt)]);
 }
 
-function ofSite({ triage }: Settings): Matcher {
-  const signatures = Object.entries(triage.signatures).map(([id, { contains, ...known }]) => ({
-    texts: contains.map((text) => text.toLowerCase()),
-    cause: { id, ...known, excerpt: '' },
-  }));
-  return (line) => signatures.find(({ texts }) => texts.some((text) => line.toLowerCase().includes(text)))?.cause;
-}
-
-function firstMatch(lines: string[], matcher: Matcher): Match | undefined {
-  for (const [at, line] of lines.entries()) {
-    const cause = matcher(line);
-    if (cause) return { at, cause };
-  }
-  return undefined;
-}
-
-/** The index of the first error, or -1. An exception's own line says more than the traceback that leads to it. */
-function firstError(lines: string[]): number {
-  const exception = lines.findIndex((line) => EXCEPTION.test(line) && !NOT_FATAL.test(line));
-  return exception >= 0 ? exception : lines.findIndex((line) => ERROR.test(line) && !NOT_FATAL.test(line));
-}
+const explained = (finding: Finding | undefined, shown = finding): Cause | undefined =>
+  finding?.cause && shown && { ...finding.cause, excerpt: around(shown) };
 
 /** Jobs with the same error share an id, whatever their ranks, times and paths. */
-function unknownCause(lines: string[], errorAt: number): Cause {
-  const tailAt = Math.max(0, lines.length - EXCERPT.tail);
-  const error = lines[errorAt];
-  if (error === undefined) return causeOf('unknown', excerptOf(lines.slice(tailAt)));
-  const shown = [...(errorAt < tailAt ? [error, '…'] : []), ...lines.slice(tailAt)];
-  const normalized = error
-    .slice(Math.max(0, error.search(EXCEPTION)))
-    .replace(/\S+/g, (word) => (/[\d/]/.test(word) ? '' : word));
+function unknownCause(finding: Finding): Cause {
+  const error = finding.text.slice(Math.max(0, finding.text.search(EXCEPTION)));
+  const normalized = error.replace(/\S+/g, (word) => (/[\d/]/.test(word) ? '' : word)).replace(/\s/g, '');
+  // Backticks mark a code span in a summary, so the log's own must not end it.
+  const quote = `\`${shortened(oneLine(error).replaceAll('`', "'").trim(), LONGEST_QUOTE)}\``;
   return {
-    ...causeOf('unknown', excerptOf(shown)),
-    id: `unknown-${digestOf(normalized.replace(/\s/g, '')).slice(0, 8)}`,
+    ...causeOf('unknown', withTail(finding)),
+    id: `unknown-${digestOf(normalized).slice(0, 8)}`,
+    summary: { en: `An error with no known cause: ${quote}`, zh: `原因未知的错误：${quote}` },
   };
 }
 
-/** Why a job failed: by its Slurm state, else by the first error in its log that has a signature. */
-export function triage({ log, slurmState = '', reason = '' }: Evidence, settings: Settings): Cause {
-  const lines = linesOf(`${log}\n${typeof reason === 'string' ? reason : reason.en}`);
+function findingsOf({ log, otherLogs = [] }: Evidence, settings: Settings): Finding[] {
+  const launcher = scanLog(log, settings);
+  const others = otherLogs.flatMap((text) => scanLog(text, settings).findings);
+  if (launcher.serverStarted) for (const other of others) other.overcome ||= START_UP_CAUSES.has(other.cause?.id);
+  return [...others, ...launcher.findings];
+}
+
+/** The errors that can be the cause. A job that ran out of time would do so again, so none of its errors is transient. */
+function candidates(findings: Finding[], overdue: boolean): Finding[] {
+  const standing = findings.filter(({ overcome }) => !overcome);
+  const outOfTime = overdue || standing.some(({ cause }) => cause?.id === 'time-limit');
+  return outOfTime ? standing.filter((finding) => !isTransient(finding) && !isKill(finding)) : standing;
+}
+
+function knownCause(findings: Finding[], errors: Finding[]): Cause | undefined {
+  const known = explained(knownError(errors));
+  const symptom = firstSymptom(errors);
+  if (known || !symptom) return known;
+  const earlier = symptom.cause?.id === 'time-limit' || fatalError(errors) ? undefined : overcomeError(findings);
+  return explained(earlier) ?? explained(symptom, unknownError(errors) ?? symptom);
+}
+
+/** The end of the launcher's log, or of the first other log if it is empty. */
+function tailOf({ log, otherLogs = [] }: Evidence, count: number): string | undefined {
+  const text = [log, ...otherLogs].find((candidate) => candidate.trim() !== '');
+  return text && excerptOf(linesOf(text).slice(-count));
+}
+
+function failureIn(findings: Finding[]): Cause | undefined {
+  const errors = candidates(findings, false);
+  const known = knownCause(findings, errors);
+  if (known) return known;
+  const error = unknownError(errors) ?? errors.find(isTransient) ?? lesserError(errors);
+  return error ? unknownCause(error) : explained(firstWarning(errors));
+}
+
+function overdueCause(id: CauseId, findings: Finding[], tail: string): Cause {
+  const errors = candidates(findings, true).filter(({ cause }) => cause?.id !== 'time-limit');
+  const known = knownCause(findings, errors);
+  if (known) return known;
+  const fatal = fatalError(errors);
+  return fatal ? unknownCause(fatal) : causeOf(id, tail);
+}
+
+/** Why a job failed: by its Slurm state, else by the last fatal error in its logs, else by the reason. */
+export function triage(evidence: Evidence, settings: Settings): Cause {
+  const { slurmState = '', reason = '' } = evidence;
+  const reasonText = typeof reason === 'string' ? reason : reason.en;
+  const tail = (count: number): string => tailOf(evidence, count) ?? excerptOf(linesOf(reasonText).slice(-count));
   const state = /^[A-Z_]*/.exec(slurmState)?.[0] ?? '';
   const decisive = ownValue(DECISIVE_STATES, state);
-  if (decisive) return causeOf(decisive, excerptOf(lines.slice(-EXCERPT.before - EXCERPT.after)));
+  if (decisive) return causeOf(decisive, tail(EXCERPT.before + EXCERPT.after));
 
-  const [site, root] = [ofSite(settings), builtIn(ROOT_SIGNATURES, settings)];
-  const timedOut = state === 'TIMEOUT' || state === 'DEADLINE';
-  const explained = firstMatch(lines, (line) => {
-    const cause = site(line) ?? (NOT_FATAL.test(line) ? undefined : root(line));
-    // A job that timed out was not ended by a transient error, and a retry would time out again.
-    return timedOut && cause?.class === 'transient' ? undefined : cause;
-  });
-  if (explained) return { ...explained.cause, excerpt: around(lines, explained.at) };
+  const findings = findingsOf(evidence, settings);
+  const overdue = ownValue(OVERDUE_STATES, state);
+  if (overdue) return overdueCause(overdue, findings, tail(EXCERPT.tail));
+  return (
+    failureIn(findings) ?? failureIn(scanLog(reasonText, settings).findings) ?? causeOf('unknown', tail(EXCERPT.tail))
+  );
+}
 
-  const errorAt = firstError(lines);
-  const symptom = firstMatch(lines, builtIn(SYMPTOM_SIGNATURES, settings));
-  if (symptom) {
-    const at = errorAt >= 0 ? Math.min(errorAt, symptom.at) : symptom.at;
-    return { ...symptom.cause, excerpt: around(lines, at) };
-  }
-  return timedOut ? causeOf('time-limit', excerptOf(lines.slice(-EXCERPT.tail))) : unknownCause(lines, errorAt);
+/** For a launcher that exited 0 without results: the cause, if the logs hold a fatal error. */
+export function errorInLogs(evidence: Evidence, settings: Settings): Cause | undefined {
+  // Such a launcher ran to its end, where it kills its server.
+  const findings = findingsOf(evidence, settings).filter((finding) => !isKill(finding));
+  const errors = candidates(findings, false);
+  const error = unknownError(errors);
+  return knownCause(findings, errors) ?? (error && unknownCause(error));
 }

@@ -1,0 +1,88 @@
+import { isTransient, type Finding } from './findings.ts';
+import { EXCEPTION } from './lines.ts';
+
+/** A step that fails within this many lines of an error is taken to fail because of it. */
+const STEP_REACH = 10;
+
+const ofKind = (findings: Finding[], ...kinds: Finding['kind'][]): Finding[] =>
+  findings.filter(({ kind }) => kinds.includes(kind));
+const lasting = (findings: Finding[]): Finding[] => findings.filter((finding) => !isTransient(finding));
+
+/** The order of two logs in time is unknown, so a line of another log may always have come first. */
+const mayPrecede = (a: Finding, b: Finding): boolean => a.lines !== b.lines || a.at < b.at;
+const precedes = (a: Finding, b: Finding): boolean => a.lines === b.lines && a.at < b.at;
+
+/** The last one in the first log that has any. The kept logs come first, since they are closer to the failure. */
+const last = (findings: Finding[]): Finding | undefined =>
+  findings.findLast(({ lines }) => lines === findings[0]?.lines);
+
+/** A transient error is the cause only if nothing else may have ended the job: a vain retry costs GPU-hours. */
+function soleTransient(errors: Finding[]): Finding | undefined {
+  const transient = errors.filter(isTransient);
+  const ofSite = last(ofKind(transient, 'site'));
+  if (ofSite) return ofSite;
+  if (ofKind(errors, 'fatal').length > 0) return undefined;
+
+  const found = last(ofKind(transient, 'root')) ?? last(ofKind(transient, 'secondary'));
+  if (!found) return undefined;
+  const isRival = (other: Finding): boolean => {
+    if (other.kind === 'failed-step') return precedes(found, other) && other.at - found.at > STEP_REACH;
+    if (other.kind === 'vague') return found.kind === 'secondary' && other.cause?.id !== 'collective-timeout';
+    return other.kind === 'secondary' && (found.kind === 'secondary' || precedes(other, found));
+  };
+  return lasting(errors).some(isRival) ? undefined : found;
+}
+
+/** The first error that others can lead to, unless one that may have led to it is there too. */
+function firstIndirect(errors: Finding[]): Finding | undefined {
+  const fatal = ofKind(errors, 'fatal');
+  const [secondary] = ofKind(lasting(errors), 'secondary');
+  const [vague] = ofKind(errors, 'vague');
+  if (secondary && !(vague && precedes(vague, secondary)))
+    return fatal.some((other) => mayPrecede(other, secondary)) ? undefined : secondary;
+  if (!vague || fatal.some((other) => mayPrecede(other, vague))) return undefined;
+  // A launcher that has given up kills what it started.
+  const gaveUp = isKill(vague) && ofKind(errors, 'symptom', 'failed-step').some((other) => precedes(other, vague));
+  return gaveUp ? undefined : vague;
+}
+
+export const isKill = ({ kind, cause }: Finding): boolean => kind === 'vague' && cause?.id === 'out-of-memory';
+
+/** The known error that ended the job, of those that it did not get over. */
+export function knownError(errors: Finding[]): Finding | undefined {
+  const found =
+    last(ofKind(lasting(errors), 'site')) ??
+    last(ofKind(errors, 'decisive')) ??
+    last(ofKind(lasting(errors), 'root')) ??
+    soleTransient(errors) ??
+    firstIndirect(errors);
+  const abiWarning = errors.find(({ cause }) => cause?.id === 'rdma-abi');
+  return found?.cause?.id === 'rdma-failure' && found.kind !== 'site' ? (abiWarning ?? found) : found;
+}
+
+/** An error that ends a process, though no signature knows it. */
+export const fatalError = (errors: Finding[]): Finding | undefined => last(ofKind(errors, 'fatal'));
+
+/** The line that says most about a failure without a known cause, of those that show that something did fail. */
+export const unknownError = (errors: Finding[]): Finding | undefined =>
+  fatalError(errors) ??
+  ofKind(errors, 'follow-on').find(({ text }) => EXCEPTION.test(text)) ??
+  last(ofKind(errors, 'failed-step'));
+
+export const lesserError = (errors: Finding[]): Finding | undefined =>
+  last(ofKind(errors, 'minor')) ?? ofKind(errors, 'follow-on')[0];
+
+export const firstSymptom = (errors: Finding[]): Finding | undefined => ofKind(errors, 'symptom')[0];
+
+export const firstWarning = (errors: Finding[]): Finding | undefined => ofKind(errors, 'warning')[0];
+
+/**
+ * The error that explains a symptom although the log went on after it. One log can hold the lines of several servers,
+ * of which one starts after another has died.
+ */
+export const overcomeError = (findings: Finding[]): Finding | undefined =>
+  last(
+    ofKind(lasting(findings), 'root', 'secondary').filter(
+      ({ overcome, text, cause }) => overcome && (EXCEPTION.test(text) || cause?.id === 'kernel-crash'),
+    ),
+  );

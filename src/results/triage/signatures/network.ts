@@ -1,0 +1,40 @@
+import { anyOf, FAILED, root, secondary, vague, warning } from './signature.ts';
+
+export const NETWORK_SIGNATURES = [
+  // libibverbs prints this for every provider that does not fit, also for devices that the job does not use.
+  warning('rdma-abi', /does not support the kernel ABI/i),
+  root('rdma-failure', /\b(ibv|mlx5dv|rdma)_(reg|create|modify|open|alloc|get|query|devx|resolve)_\w/, /fail/i),
+  root(
+    'rdma-failure',
+    anyOf(
+      /Failed to register memory|no (active |available |usable )?(RDMA|IB|InfiniBand) devices?|No available RNIC/,
+      /Failed to (modify|create) (QP|completion queue)|NET\/IB ?: .{0,80}(async fatal event|Unable to open device)/,
+    ),
+  ),
+  // A transfer also fails when the process at its other end has died.
+  secondary(
+    'rdma-failure',
+    anyOf(
+      /NET\/(IB|OFI).{0,12}(Got (completion|CQE)|Request completed with error)|retry counter exceeded|IBV_WC_\w{1,20}_ERR/,
+      /NIXL_ERR_|\bUCX {1,4}ERROR|KVTransferError|Failed to send kv chunk|Mooncake transfer (engine init\w{0,12} )?failed/,
+    ),
+  ),
+  secondary('rdma-failure', /\b(RDMA|IBGDA|IBRC|RoCE|InfiniBand)\b|nvshmem.{0,60}(init|transport)/i, /fail/i, FAILED),
+  root('port-in-use', /address already in use|\bEADDRINUSE\b|port \d{1,5} is (already )?in use/i),
+  root('port-in-use', /port is already allocated/),
+  secondary(
+    'node-failure',
+    /waiting for clients\. \d{1,6}\/\d{1,6} clients joined|RendezvousTimeoutError|Timed out initializing process group/,
+  ),
+  secondary(
+    'collective-timeout',
+    anyOf(
+      /collective operation timeout|watchdog (timeout|got stuck)|NCCL (communicator |operations? )?(timeout|timed out)/,
+      /Some NCCL operations have failed or timed out|Timed out waiting \d{1,12}ms for (send|recv) operation/,
+      /DeepEP (error: )?.{0,30}timeout|RPC call to \w{1,60} timed out|Hang detected (after|on rank)/,
+      /monitoredBarrier in \d|wait timeout after \d{1,12}ms/,
+    ),
+  ),
+  // A wrong address or network interface is the usual reason, so this is not taken for a lost node.
+  vague('collective-timeout', /client socket has timed out after/),
+];
