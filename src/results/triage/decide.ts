@@ -16,11 +16,21 @@ const precedes = (a: Finding, b: Finding): boolean => a.lines === b.lines && a.a
 const last = (findings: Finding[]): Finding | undefined =>
   findings.findLast(({ lines }) => lines === findings[0]?.lines);
 
+/** An unknown error after a known one is taken to follow from it, unless the job made progress in between. */
+function lastRoot(errors: Finding[]): Finding | undefined {
+  const fatal = fatalError(errors);
+  const isReplaced = (root: Finding): boolean => root.beforeProgress && fatal !== undefined && precedes(root, fatal);
+  return last(ofKind(lasting(errors), 'root').filter((root) => !isReplaced(root)));
+}
+
 /** A transient error is the cause only if nothing else may have ended the job: a vain retry costs GPU-hours. */
 function soleTransient(errors: Finding[]): Finding | undefined {
   const transient = errors.filter(isTransient);
   const ofSite = last(ofKind(transient, 'site'));
   if (ofSite) return ofSite;
+  // A job that Slurm did not accept has run nothing, so any other error is about the refusal.
+  const refusal = transient.find(({ cause }) => cause?.id === 'slurm-busy');
+  if (refusal) return refusal;
   if (ofKind(errors, 'fatal').length > 0) return undefined;
 
   const found = last(ofKind(transient, 'root')) ?? last(ofKind(transient, 'secondary'));
@@ -53,7 +63,7 @@ export function knownError(errors: Finding[]): Finding | undefined {
   const found =
     last(ofKind(lasting(errors), 'site')) ??
     last(ofKind(errors, 'decisive')) ??
-    last(ofKind(lasting(errors), 'root')) ??
+    lastRoot(errors) ??
     soleTransient(errors) ??
     firstIndirect(errors);
   const abiWarning = errors.find(({ cause }) => cause?.id === 'rdma-abi');

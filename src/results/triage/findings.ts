@@ -32,6 +32,8 @@ export interface Finding {
   cause?: Cause;
   /** The job went on after it. */
   overcome: boolean;
+  /** Some process made progress after it. */
+  beforeProgress: boolean;
 }
 
 export interface ScannedLog {
@@ -113,12 +115,12 @@ class LogScanner {
   constructor(private readonly lines: string[]) {}
 
   error(at: number, text: string, match: Match): void {
-    const finding = { ...match, lines: this.lines, at, text, overcome: false };
+    const finding = { ...match, lines: this.lines, at, text, overcome: false, beforeProgress: false };
     if (EXCEPTION.test(text)) this.exception(finding);
     this.findings.push(finding);
     if (outlastsStart(finding)) return;
     this.sinceStart.push(finding);
-    if (!outlastsProgress(finding)) this.sinceProgress.push(finding);
+    this.sinceProgress.push(finding);
   }
 
   /** Whether the line is one of Python's remarks on the exception that comes next. */
@@ -134,7 +136,10 @@ class LogScanner {
       for (const finding of this.sinceStart.splice(0)) finding.overcome = true;
       this.serverStarted = true;
     } else if (PROGRESS.test(line)) {
-      for (const finding of this.sinceProgress.splice(0)) finding.overcome = true;
+      for (const finding of this.sinceProgress.splice(0)) {
+        finding.beforeProgress = true;
+        finding.overcome ||= !outlastsProgress(finding);
+      }
     } else if (this.sinceStart.length > 0 && goesOn(line) && !SOURCE_CODE.test(line)) {
       for (const finding of this.sinceStart.slice(-RETRY_REACH)) finding.overcome ||= at - finding.at <= RETRY_REACH;
     }

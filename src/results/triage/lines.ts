@@ -16,6 +16,7 @@ const LEVEL =
   /(?<![\w=])(DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b|([Ww]arning|Error|Exception): |(?:^|[\s[])([IWEF])(?:\d{3,8} | socket|\])|level=(info|warn)/;
 
 export function isBelowErrorLevel(line: string): boolean {
+  if (line.includes('error: Warning: ')) return false;
   const level = LEVEL.exec(line)?.slice(1).find(Boolean);
   return level !== undefined && /^[DIW]/i.test(level);
 }
@@ -80,6 +81,7 @@ const FOLLOW_ON = anyOf(
   /connection (reset|closed|refused)|broken pipe|NCCL error|nccl\w{1,20}Error|communicator was aborted|Event loop is closed/,
   /\b(srun|slurmstepd(-\S{1,60})?): error: |\bpyxis: |Traceback \(most recent|See (the )?(root cause|stack trace)/,
   /\bserver\b.{0,40}\b(exited|failed|terminated)|Critical process failure|FAILURE DETAILS/,
+  /not a git repository|\bfailed to start\b/,
   /early EOF|remote end hung up|expected flush|invalid index-pack|No such file or directory.{0,300}\.json\b/,
 );
 

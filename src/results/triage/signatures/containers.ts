@@ -1,4 +1,7 @@
-import { anyOf, root, vague } from './signature.ts';
+import { anyOf, not, root, vague } from './signature.ts';
+
+/** Every error of pyxis begins with these lines. */
+const PYXIS_WRAPPER = /pyxis: (child \d|printing )/;
 
 export const CONTAINER_SIGNATURES = [
   root(
@@ -14,11 +17,18 @@ export const CONTAINER_SIGNATURES = [
     ),
   ),
   // The runtime passes on the error of a download, a hook or the command, which a root signature may know.
+  vague('container-runtime', /error: pyxis: /, not(PYXIS_WRAPPER)),
   vague(
     'container-runtime',
     anyOf(
-      /pyxis: {1,8}\[ERROR\]|\benroot-(nsenter|mount|switchroot|unshare|aufs2ovlfs|mksquashovlfs): /,
-      /pyxis: (--container-|couldn't (start|execute|join|chdir|mkdir)|failed to (import|create)|container start)/,
+      /\benroot-(nsenter|mount|switchroot|unshare|aufs2ovlfs|mksquashovlfs): /,
+      /SPANK plugin "pyxis"|launch failed: Plugin initialization failed|Failed to invoke spank plugin stack/,
+      /\[ERROR\] (Could not process JSON input|Command not found|Unsupported architecture)|enroot\/hooks\.d\/\S{1,80} exited/,
+      /failed to register layer|setting up CDI devices|nvidia-container-(runtime|toolkit|hook)\S{0,20}: |fuse-overlayfs: /,
+      /\b(newuidmap|squashfuse(_ll)?|slirp4netns|conmon)\b.{0,80}(fail|error|exited|not found)|docker: .{0,20}Error/,
+      /Error: (creating container|configure storage|mounting|statfs|copying system image|initializing source|short-name)/,
+      /is not supported over (overlayfs|nfs)|potentially insufficient UIDs|no subuid ranges|XDG_RUNTIME_DIR.{0,60}not (owned|writable)/,
+      /FATAL: .{0,40}(While (making|performing|pulling|extracting)|Unable to handle|image format not recognized)/,
       /\[ERROR\] (File already exists|Could not acquire rootfs lock|Failed to mount)|spank_pyxis\.so/,
       /nvidia-container-cli: |Failed to initialize NVML: Unknown Error/,
       /Error response from daemon|OCI runtime|\b(crun|runc): |container creation failed|could not open image/,

@@ -28,11 +28,19 @@ const status = (codes: string): RegExp =>
   );
 
 /** A host that can't be resolved or reached at all is left out: many compute nodes have no way to the internet. */
-const INTERRUPTED = /Read timed out|TLS handshake timeout|connection reset by peer|unexpected EOF|IncompleteRead/i;
+const INTERRUPTED = /Read timed out|TLS handshake timeout|connection reset by peer|(unexpected|:) EOF|IncompleteRead/i;
+
+/** A launcher's note that it gets what it has not found. */
+const FETCHES_IT = /\b(downloading|importing|pulling|staging|will (download|import|pull))\b/i;
 
 export const DOWNLOAD_SIGNATURES = [
   root('image-missing', new RegExp(IMAGE_MISSING, 'i')),
-  root('image-missing', IMAGE_FILE, /no such file or directory|not found|does not exist|valid squash|not readable/i),
+  root(
+    'image-missing',
+    IMAGE_FILE,
+    /no such file or directory|not found|does not exist|valid squash|not readable/i,
+    not(FETCHES_IT),
+  ),
   root(
     'image-missing',
     anyOf(
@@ -48,11 +56,13 @@ export const DOWNLOAD_SIGNATURES = [
     anyOf(
       /(Repository|Revision)NotFoundError|(Repository|Revision) Not Found for url|Repo id must (be in the form|use)/,
       /is not a valid (model|git) identifier|Invalid repository ID or local directory|Incorrect path_or_model_id/,
+      /No (safetensors|model weights|weight files) (files )?(were )?found|Could not (find|locate) (the )?model\b(?! (class|arch))/,
       /Cannot find any model weights|does not appear to have (a file|files) named|no file named \S{0,40}model/,
       /\b(model|checkpoint|weights)([ _](path|dir|directory|folder|files?))?:? (\S{1,300} )?(is |was )?(not found|does not exist)/,
     ),
     // The benchmarked server answers in this way to a request for another model.
     not(/The model `|NotFoundError['"]/),
+    not(FETCHES_IT),
   ),
   root('model-missing', /no such file or directory/i, /\.(safetensors|gguf)\b|\/(config|tokenizer)\.json/),
   root(
@@ -67,7 +77,10 @@ export const DOWNLOAD_SIGNATURES = [
   root('registry-unavailable', /\btoomanyrequests\b|reached your (unauthenticated )?pull rate limit/i),
   root('registry-unavailable', REMOTE_HOST, status('429|50[0234]|52\\d'), not(OWN_SERVER)),
   root('registry-unavailable', REMOTE_HOST, INTERRUPTED, not(OWN_SERVER)),
-  vague('credentials', /Invalid username or password/i),
+  root('registry-unavailable', /pyxis: |RPC failed; /, /curl:? \(?(18|56|92)\b/),
+  // Our staging script tries again only after an error that may pass.
+  root('registry-unavailable', /sweepgate: three imports of /),
+  vague('credentials', /Invalid username or password|\b40[13] (Client Error|Unauthorized|Forbidden)/i, not(OWN_SERVER)),
   vague('credentials', /\bHF_TOKEN\b/, /not set|unbound|missing|required/i, FAILED),
   vague('model-missing', MODEL_HUB, status('404')),
   vague(

@@ -16,7 +16,7 @@ const NEARLY_ALL_FREE: Pattern = {
 const xid = (codes: string): RegExp => new RegExp(`\\bXid(?: \\(PCI:[^)]{1,20}\\))?:? (?:${codes})\\b`, 'i');
 
 /** A health check's line that counts no errors. */
-const NONE_COUNTED = /\b(no|0|zero) uncorrectable|[:=] {0,40}(0|none|N\/A)$|\bcheck(ing)? for\b/i;
+const NONE_COUNTED = /\b(no|0|zero) uncorrectable|[:=] {0,40}(0|no|none|false|N\/A)$|\bcheck(ing)? for\b/i;
 
 export const GPU_SIGNATURES = [
   decisive(
@@ -25,7 +25,7 @@ export const GPU_SIGNATURES = [
       /uncorrectable (ECC|NVLink) error|(uncontained|double.bit) ECC error|uncorrectable hardware error/,
       /(cuda|hip)Error(ECC(Un|Not)correctable|NvlinkUncorrectable)|CUDA_ERROR_(ECC|NVLINK)_UNCORRECTABLE/,
       /fallen off the bus|GPU[ _]is[ _]lost|GPU requires reset|Unable to determine the device handle for GPU/,
-      /HW Exception by GPU.{0,80}reason ?: ?ECC/,
+      /HW Exception by GPU.{0,80}reason ?: ?ECC|RmInitAdapter failed|row remapping (failure|failed)/,
       xid('48|62|64|74|79|94|95|119|120|140|149'),
     ),
     not(NONE_COUNTED),
@@ -74,6 +74,7 @@ export const GPU_SIGNATURES = [
     anyOf(
       /unspecified launch failure|(CUDA_ERROR_|cudaError|hipError)LAUNCH_?FAIL|HW Exception by GPU/,
       /(CUBLAS|CUDNN|HIPBLAS)_STATUS_(EXECUTION_FAILED|INTERNAL_ERROR)|Invalid access of peer GPU memory/,
+      /(CUDA error|HIP error|Triton Error \[(CUDA|HIP)\]): invalid argument|CUDA kernel (launch )?failed|Error occurred when running GEMM/,
       /Segmentation fault|Segfault encountered|\bSIGSEGV\b|Illegal instruction|exit ?code\W{1,3}-11\b/,
     ),
   ),

@@ -1,4 +1,7 @@
-import { anyOf, FAILED, root, secondary, vague, warning } from './signature.ts';
+import { anyOf, root, secondary, vague, warning } from './signature.ts';
+
+/** Launchers probe the fabric before they start, and report what they miss without stopping. */
+const MARKED_AS_ERROR = /error|fatal|exception|non-zero status|^[EF]\d{4}/i;
 
 export const NETWORK_SIGNATURES = [
   // libibverbs prints this for every provider that does not fit, also for devices that the job does not use.
@@ -7,32 +10,36 @@ export const NETWORK_SIGNATURES = [
   root(
     'rdma-failure',
     anyOf(
-      /Failed to register memory|no (active |available |usable )?(RDMA|IB|InfiniBand) devices?|No available RNIC/,
+      /Failed to register memory|No available RNIC|RegisterRdmaMemoryRegion failed/,
       /Failed to (modify|create) (QP|completion queue)|NET\/IB ?: .{0,80}(async fatal event|Unable to open device)/,
     ),
   ),
+  root('rdma-failure', /no (active |available |usable )?(RDMA|IB|InfiniBand) devices?/i, MARKED_AS_ERROR),
   // A transfer also fails when the process at its other end has died.
   secondary(
     'rdma-failure',
     anyOf(
       /NET\/(IB|OFI).{0,12}(Got (completion|CQE)|Request completed with error)|retry counter exceeded|IBV_WC_\w{1,20}_ERR/,
+      /Process failed for slice|Failed to complete transfers|Unable to create ah\b|connect EPS failed|Work Request Flushed/,
       /NIXL_ERR_|\bUCX {1,4}ERROR|KVTransferError|Failed to send kv chunk|Mooncake transfer (engine init\w{0,12} )?failed/,
     ),
   ),
-  secondary('rdma-failure', /\b(RDMA|IBGDA|IBRC|RoCE|InfiniBand)\b|nvshmem.{0,60}(init|transport)/i, /fail/i, FAILED),
-  root('port-in-use', /address already in use|\bEADDRINUSE\b|port \d{1,5} is (already )?in use/i),
-  root('port-in-use', /port is already allocated/),
   secondary(
-    'node-failure',
-    /waiting for clients\. \d{1,6}\/\d{1,6} clients joined|RendezvousTimeoutError|Timed out initializing process group/,
+    'rdma-failure',
+    /\b(RDMA|IBGDA|IBRC|RoCE|InfiniBand)\b|nvshmem.{0,60}(init|transport)/i,
+    /fail/i,
+    MARKED_AS_ERROR,
   ),
+  root('port-in-use', /address (already )?in use|\bEADDRINUSE\b|port \d{1,5} is (already )?in use/i),
+  root('port-in-use', /port is already allocated|is used by a process already/),
+  secondary('node-failure', /waiting for clients\. \d{1,6}\/\d{1,6} clients joined|RendezvousTimeoutError/),
   secondary(
     'collective-timeout',
     anyOf(
       /collective operation timeout|watchdog (timeout|got stuck)|NCCL (communicator |operations? )?(timeout|timed out)/,
       /Some NCCL operations have failed or timed out|Timed out waiting \d{1,12}ms for (send|recv) operation/,
       /DeepEP (error: )?.{0,30}timeout|RPC call to \w{1,60} timed out|Hang detected (after|on rank)/,
-      /monitoredBarrier in \d|wait timeout after \d{1,12}ms/,
+      /Timed out initializing process group|monitoredBarrier in \d|wait timeout after \d{1,12}ms/,
     ),
   ),
   // A wrong address or network interface is the usual reason, so this is not taken for a lost node.
