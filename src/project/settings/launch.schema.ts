@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
-import { fields, flag, InsidePath, mapOf, Name, nameList, section, Size, Words } from '../../core/schema/define.ts';
+import { fields, flag, InsidePath, mapOf, Name, nameList, section, Words } from '../../core/schema/define.ts';
 import { OWN_VARIABLES, type Variables } from '../variables.ts';
+import { Capacity } from './capacity.schema.ts';
 import { Srtctl } from './srtctl.schema.ts';
 
 const variables = {
@@ -144,24 +145,5 @@ export const launchFields = {
     'How jobs start, where `clusters` says nothing else',
   ),
   clusters: mapOf(ClusterSettings, 'How each cluster of the runners file is used, by its id'),
-  capacity: section(
-    {
-      'threshold-percent': Type.Number({
-        exclusiveMinimum: 0,
-        maximum: 100,
-        default: 80,
-        description: 'A cluster is busy once this share of its nodes is in use',
-      }),
-      'wait-minutes': Type.With(Size, {
-        minimum: 0,
-        maximum: 300,
-        default: 300,
-        description: "How long a workflow's gate waits for a busy cluster",
-      }),
-      telemetry: Type.Optional(Type.With(Name, { description: 'The URL or file of the telemetry' })),
-      'telemetry-ids': mapOf(Name, "The telemetry's name for a cluster, where it differs from the id"),
-      'show-counts': flag('Node counts may appear in logs and comments'),
-    },
-    'The capacity gate',
-  ),
+  capacity: Capacity,
 };
