@@ -126,7 +126,14 @@ describe('capacity by telemetry', () => {
 describeWith(SLURM, 'capacity by sinfo', () => {
   let slurm;
   beforeAll(async () => (slurm = await startSlurm({ nodes: 5 })));
-  afterEach(() => slurm.reset());
+  afterEach(async () => {
+    slurm.call('scancel', '--user=root');
+    await until(() => slurm.jobs().length === 0);
+    for (const name of ['main', 'debug']) setPartition(name, 'state=up', 'minnodes=0', 'maxnodes=unlimited');
+    for (const [, name] of slurm.call('scontrol', 'show', 'reservation').matchAll(/ReservationName=(\S+)/g))
+      slurm.call('scontrol', 'delete', `reservation=${name}`);
+    await slurm.reset();
+  });
   afterAll(() => slurm.stop());
   const verdict = async (...flags) => (await capacity(flags, slurm.env)).verdict;
   const snapshot = (...flags) => nowhere.run(['capacity', '--cluster', 'h200', '--snapshot', ...flags], slurm.env);
@@ -164,6 +171,92 @@ describeWith(SLURM, 'capacity by sinfo', () => {
     const counts = summary();
     slurm.call('scontrol', 'delete', 'reservation=r');
     expect(counts).toMatchObject({ idleNodes: 4, otherNodes: 1 });
+  });
+
+  const gateOf = async (facts, matrix) => {
+    const bench = new Bench({
+      slurm,
+      facts,
+      settings: { capacity: { 'show-counts': true }, jobs: { 'time-limit-minutes': 31 } },
+    });
+    return (await bench.plan(matrix).start('capacity').done).json().clusters[0];
+  };
+  const saying = (expected, words) => ({ verdict: expected, reason: expect.stringContaining(words) });
+  const setPartition = (name, ...values) => slurm.call('scontrol', 'update', `partitionname=${name}`, ...values);
+  const reserve = (name, ...values) =>
+    slurm.call('scontrol', 'create', `reservation=${name}`, 'duration=600', 'users=root', ...values);
+
+  test.each(['down', 'drain', 'inactive'])('a partition in the state %s is not ready', async (state) => {
+    setPartition('main', `state=${state}`);
+    expect(await capacity(['--partition', 'main'], slurm.env)).toMatchObject({
+      status: 1,
+      ...saying('impossible', `main is ${state}`),
+    });
+    expect(await gateOf({})).toMatchObject(saying('impossible', `main is ${state}`));
+    expect([await verdict('--partition', 'main,debug'), await verdict('--nodes', '3')]).toEqual([
+      'ready',
+      'impossible',
+    ]);
+    expect(summary()).toMatchObject({ idleNodes: 2, downNodes: 3 });
+    nowhere.write('status.json', snapshot('--partition', 'main').stdout);
+    expect((await capacity(['--telemetry', 'status.json'])).verdict).toBe('impossible');
+  });
+
+  test("holds jobs to their partition's limits, unless a QOS may lift them", async () => {
+    const debug = { partition: 'debug' };
+    expect(await gateOf({ slurm: debug })).toMatchObject(saying('impossible', 'at most 30 (MaxTime)'));
+    expect(await gateOf({ env: { SBATCH_PARTITION: 'debug' } })).toMatchObject(saying('impossible', 'MaxTime'));
+    for (const option of ['--qos=long', '--time=20'])
+      expect(await gateOf({ slurm: { ...debug, 'salloc-args': [option] } })).toMatchObject({ verdict: 'ready' });
+    setPartition('main', 'maxnodes=1');
+    expect(await gateOf({}, DISAGG)).toMatchObject(saying('impossible', 'at most 1 (MaxNodes)'));
+    setPartition('main', 'minnodes=2', 'maxnodes=2');
+    expect(await gateOf({})).toMatchObject(saying('impossible', 'at least 2 (MinNodes)'));
+    expect(await gateOf({}, DISAGG)).toMatchObject({ verdict: 'ready' });
+  });
+
+  test("counts the nodes of the team's own reservation, and only those", async () => {
+    reserve('ours', 'starttime=now', 'nodes=gpu-[4-5]', 'flags=maint');
+    reserve('later', 'starttime=now+1day', 'nodes=gpu-1');
+    reserve('flexible', 'starttime=now', 'nodes=gpu-3', 'flags=flex');
+    await until(() => summary().otherNodes === 3);
+    const sentTo = (name, more) => gateOf({ slurm: { 'salloc-args': [`--reservation=${name}`], ...more } });
+    expect(await sentTo('ours')).toMatchObject(saying('ready', '2 idle of 2'));
+    expect(await gateOf({ env: { SBATCH_RESERVATION: 'ours' } })).toMatchObject(saying('ready', '2 idle of 2'));
+    expect(await sentTo('flexible')).toMatchObject(saying('ready', '3 idle of 5'));
+    expect(await sentTo('later')).toMatchObject(saying('busy', 'not active'));
+    expect(await sentTo('gone')).toMatchObject(saying('impossible', 'no reservation gone'));
+    expect(await sentTo('ours', { partition: 'debug' })).toMatchObject(saying('impossible', 'has no node'));
+    expect(await verdict('--reservation', 'ours', '--nodes', '3')).toBe('impossible');
+    expect(summary('--reservation', 'ours')).toMatchObject({ totalNodes: 2, idleNodes: 2 });
+    expect(summary('--reservation', 'gone')).toMatchObject({ totalNodes: 0 });
+    await occupy('--reservation=ours', '--nodes=2', '--exclusive');
+    expect(await sentTo('ours')).toMatchObject({ verdict: 'busy' });
+  });
+
+  test('counts free GPUs where jobs share nodes', async () => {
+    await occupy('--nodes=5', '--gres=gpu:3');
+    const gres = 'gpu:h100:{gpus}';
+    expect(await gateOf({ slurm: { gres } })).toMatchObject(saying('ready', '15 in use and 25 idle of 40 GPUs'));
+    for (const whole of [{}, { gres, exclusive: true }, { gres, 'salloc-args': ['--exclusive'] }])
+      expect(await gateOf({ slurm: whole })).toMatchObject(saying('busy', 'of the nodes'));
+    expect(await gateOf({ slurm: { gres } }, DISAGG)).toMatchObject(saying('busy', 'no node has 8 h100 GPUs free'));
+    expect(await gateOf({ slurm: { gres: 'gpu:b200:{gpus}' } })).toMatchObject(saying('impossible', 'b200'));
+    expect([await verdict('--gpus', '5'), await verdict('--gpus', '6'), await verdict('--gpus', '9')]).toEqual([
+      'ready',
+      'busy',
+      'impossible',
+    ]);
+    await occupy('--nodes=5', '--gres=gpu:4');
+    expect(await capacity(['--gpus', '1'], slurm.env)).toMatchObject(saying('busy', '80% or more of the GPUs'));
+  });
+
+  test("GPUs are not free on a node without a free CPU, or in someone else's reservation", async () => {
+    await occupy('--nodelist=gpu-[1-3]', '--nodes=3', '--ntasks=96');
+    reserve('theirs', 'starttime=now', 'nodes=gpu-[4-5]');
+    await until(() => summary().otherNodes === 2);
+    await occupy('--reservation=theirs', '--gres=gpu:1');
+    expect(await verdict('--gpus', '1')).toBe('busy');
   });
 
   test('is busy at exactly 80%, and ready again when a job leaves during the wait', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { execFileSync } from 'node:child_process';
-import { countNodes } from '../../src/cluster/capacity/nodes.ts';
+import { countNodes as countLines, parseNodes } from '../../src/cluster/capacity/nodes.ts';
 import { readTelemetry, telemetryOf } from '../../src/cluster/capacity/telemetry.ts';
 import { srtctlSubmissions } from '../../src/cluster/drivers/srtctl.ts';
 import { shellLine } from '../../src/cluster/launch/launch.ts';
@@ -10,6 +10,7 @@ import { importAddress } from '../../src/cluster/runtimes/stage-script.ts';
 import { sbatchJobId } from '../../src/cluster/slurm/sbatch.ts';
 import { parseSacct, parseScontrol, parseSqueue } from '../../src/cluster/slurm/states.ts';
 
+const countNodes = (text) => countLines(parseNodes(text) ?? []);
 const DIGEST = `sha256:${'a'.repeat(64)}`;
 const bytes = (value) => new TextEncoder().encode(JSON.stringify(value));
 

@@ -8,6 +8,7 @@ export function slurmNodes(call: (program: string, ...args: string[]) => Promise
       const filter = partition ? [`--partition=${partition}`] : [];
       return call('sinfo', '--noheader', '--Node', `--Format=${SINFO_FORMAT}`, ...filter);
     },
+    reservations: () => call('scontrol', '--oneliner', 'show', 'reservation'),
     nodeNames: async (lists) => (await call('scontrol', 'show', 'hostnames', lists.join(','))).split('\n'),
   };
 }

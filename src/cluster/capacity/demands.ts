@@ -3,15 +3,13 @@ import { ownValue } from '../../core/values.ts';
 import { clusterLabel, Runners } from '../../project/runners/runners.ts';
 import { controlsOf, jobsOn } from '../controls.ts';
 import { checkClusterIds, targetOn, type LaunchTarget, type PlanJobs } from '../launch/target.ts';
-import { partitionOf } from '../slurm/sbatch.ts';
+import { largestOf, requestOf, type SlurmRequest } from './requests.ts';
 
 /** The nodes that some jobs need on one cluster, or on one partition of it. */
-export interface Demand {
+export interface Demand extends SlurmRequest {
   id: string;
   source: 'telemetry' | 'sinfo' | 'none';
-  nodes: number;
   telemetryId?: string;
-  partition?: string;
   /** The cluster's jobs go to several partitions, whose nodes are never added up. */
   isOneOfSeveral?: boolean;
   exclude?: string[];
@@ -35,22 +33,25 @@ export function demandsOf(sweep: PlanJobs, only?: string[], targets?: Map<string
       const target = targetOn(sweep, job, id);
       const known = targets?.get(job.id)?.partition;
       const reached = known === undefined ? runners.partitionsOf(id, job.row.runner) : [known];
-      return (reached.length > 0 ? reached : [undefined]).map((partition) => ({
-        job,
-        partition: partitionOf(job, { ...target, partition }),
-      }));
+      return (reached.length > 0 ? reached : [undefined]).map((partition) =>
+        requestOf(job, { ...target, partition }, sweep.settings),
+      );
     });
-    return [...groupBy(placed, ({ partition }) => partition)].map(([partition, group]): Demand => {
+    const groups = groupBy(placed, ({ partition, reservation, hasQos, gpus }) =>
+      JSON.stringify([partition, reservation, hasQos, gpus?.type]),
+    );
+    return [...groups.values()].map((group): Demand => {
+      const request = largestOf(group);
+      const { partition } = request;
       const isOneOfSeveral = partition !== undefined && (slurm?.partitions?.length ?? 0) > 1;
       const own = ownValue(telemetryIds, id) ?? id;
       return {
         id,
         source,
-        nodes: group.reduce((most, { job }) => Math.max(most, job.nodes), 1),
+        ...request,
         telemetryId: isOneOfSeveral
           ? (ownValue(telemetryIds, partitionId(id, partition)) ?? partitionId(own, partition))
           : own,
-        partition,
         isOneOfSeveral,
         exclude: slurm?.exclude,
       };

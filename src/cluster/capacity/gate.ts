@@ -1,20 +1,13 @@
 import { groupBy } from '../../core/collections.ts';
-import { asFailure, awaitResult, InputError, ServiceError, type Failure, type Result } from '../../core/failures.ts';
+import { awaitResult, InputError, ServiceError, type Failure, type Result } from '../../core/failures.ts';
 import { joinTexts } from '../../core/wording.ts';
 import type { Context } from '../../ports/context.ts';
 import type { PlanJobs } from '../launch/target.ts';
 import type { CapacityPorts } from '../ports.ts';
-import { demandsOf, partitionId, type Demand } from './demands.ts';
-import { countNodes, type NodeCounts } from './nodes.ts';
-import { readTelemetry, telemetryOf } from './telemetry.ts';
-import {
-  judgeCapacity,
-  NOT_CHECKED,
-  worstOf,
-  type CapacityVerdict,
-  type GateRules,
-  type NodeReading,
-} from './verdict.ts';
+import { demandsOf, type Demand } from './demands.ts';
+import { judgeBySinfo } from './sinfo.ts';
+import { readTelemetry } from './telemetry.ts';
+import { judgeCapacity, NOT_CHECKED, unreadable, worstOf, type CapacityVerdict, type GateRules } from './verdict.ts';
 
 export const LONGEST_WAIT_MS = 5 * 3_600_000;
 const POLL_MS = { least: 1000, most: 60_000 };
@@ -32,22 +25,6 @@ export interface GateOptions {
 }
 
 export type ClusterVerdict = CapacityVerdict & { id: string };
-
-const unreadable = (source: string, { message }: Failure): NodeReading => ({
-  error: { en: `${source} can't be read: ${message}`, zh: `无法读取 ${source}：${message}` },
-});
-
-async function readSinfo({ slurm }: CapacityPorts, { partition, exclude = [] }: Partial<Demand>): Promise<NodeReading> {
-  try {
-    const counts = countNodes(await slurm.nodes(partition), exclude.length > 0 ? await slurm.nodeNames(exclude) : []);
-    if (!counts) throw new ServiceError('its output is not a list of nodes');
-    if (counts.totalNodes === 0)
-      throw new InputError(`it shows no node${partition ? ` in partition ${partition}` : ''}`);
-    return { value: counts };
-  } catch (error) {
-    return unreadable('sinfo', asFailure(error));
-  }
-}
 
 async function loadTelemetry({ files }: GateContext, ports: CapacityPorts, source?: string): Promise<Uint8Array> {
   if (source === undefined) throw new InputError('the setting `capacity.telemetry` names no URL or file');
@@ -67,19 +44,22 @@ export async function capacity(
     let loaded: Promise<Result<Uint8Array, Failure>> | undefined;
     const judge = async (demand: Demand): Promise<CapacityVerdict> => {
       if (demand.source === 'none') return NOT_CHECKED;
-      if (demand.source === 'sinfo') return judgeCapacity(await readSinfo(ports, demand), demand.nodes, rules);
+      if (demand.source === 'sinfo') return judgeBySinfo(ports.slurm, demand, rules);
       const { value: bytes, error } = await (loaded ??= awaitResult(loadTelemetry(context, ports, telemetry)));
       const id = demand.telemetryId ?? demand.id;
-      const reading = error ? unreadable('telemetry', error) : readTelemetry(bytes, id, ports.clock.now());
+      const reading = error
+        ? { error: unreadable('telemetry', error.message) }
+        : readTelemetry(bytes, id, ports.clock.now());
       return judgeCapacity(reading, demand.nodes, rules);
     };
     const judgeAndName = async (demand: Demand): Promise<CapacityVerdict> => {
-      const { verdict, reason } = await judge(demand);
-      const where = demand.isOneOfSeveral && {
-        en: `in partition ${demand.partition}`,
-        zh: `分区 ${demand.partition} `,
-      };
-      return { verdict, reason: demand.source === 'none' ? reason : joinTexts([where, reason], ', ', '中，') };
+      const judged = await judge(demand);
+      const where = demand.isOneOfSeveral &&
+        !judged.blocker?.startsWith('partition') && {
+          en: `in partition ${demand.partition}`,
+          zh: `分区 ${demand.partition} `,
+        };
+      return demand.source === 'none' ? judged : { ...judged, reason: joinTexts([where, judged.reason], ', ', '中，') };
     };
     const clusters = [...groupBy(demands, ({ id }) => id)];
     return Promise.all(
@@ -141,18 +121,3 @@ export async function passGate(...args: Parameters<typeof gate>): Promise<void> 
 export const capacityDocument = (verdicts: ClusterVerdict[]): object => ({
   clusters: verdicts.map(({ id, verdict, reason }) => ({ id, verdict, reason: reason.en, reasonZh: reason.zh })),
 });
-
-/** What `sinfo` shows now, as telemetry. For a list of partitions, as in `a,b`, it also has each one alone. */
-export async function snapshot(ports: CapacityPorts, id: string, partitions: string | undefined): Promise<object> {
-  const parts = partitions?.includes(',') ? partitions.split(',') : [];
-  const clusters: [string, NodeCounts][] = [];
-  for (const [name, partition] of [
-    [id, partitions] as const,
-    ...parts.map((part) => [partitionId(id, part), part] as const),
-  ]) {
-    const { value: counts, error: problem } = await readSinfo(ports, { partition });
-    if (!counts) throw new ServiceError(problem.en);
-    clusters.push([name, counts]);
-  }
-  return telemetryOf(clusters, ports.clock.now());
-}

@@ -1,13 +1,7 @@
 import { Option, type Command } from 'commander';
 import { demandsOf, type Demand } from '../../cluster/capacity/demands.ts';
-import {
-  capacity,
-  capacityDocument,
-  closedGate,
-  gate,
-  snapshot,
-  type ClusterVerdict,
-} from '../../cluster/capacity/gate.ts';
+import { capacity, capacityDocument, closedGate, gate, type ClusterVerdict } from '../../cluster/capacity/gate.ts';
+import { snapshot } from '../../cluster/capacity/snapshot.ts';
 import { UsageError } from '../../core/failures.ts';
 import { columns } from '../../core/terminal.ts';
 import { presetSettings } from '../../project/settings/read.ts';
@@ -22,27 +16,32 @@ interface Flags extends PlanFlags {
   nodes?: number;
   telemetry?: string;
   partition?: string;
+  reservation?: string;
+  gpus?: number;
   wait?: string;
   snapshot?: boolean;
   format: 'text' | 'json';
 }
 
 const PLAN_FLAGS = ['plan', 'base', 'head', 'label'] as const;
-const GATE_FLAGS = [...PLAN_FLAGS, 'telemetry', 'wait', 'nodes'];
+const GATE_FLAGS = [...PLAN_FLAGS, 'telemetry', 'wait', 'nodes', 'gpus'];
 
 async function verdictsFor(flags: Flags, command: Command): Promise<ClusterVerdict[]> {
-  const { cluster: ids, nodes, telemetry, partition } = flags;
+  const { cluster: ids, nodes, telemetry, partition, reservation } = flags;
   const options = { telemetry, waitMs: parseWait(flags.wait) };
   const ports = capacityPorts();
   const context = contextOf(command);
   if (ids && PLAN_FLAGS.every((flag) => flags[flag] === undefined)) {
     const source = telemetry === undefined ? 'sinfo' : 'telemetry';
     const rules = presetSettings('default').capacity;
-    const demands = ids.map((id): Demand => ({ id, source, nodes: nodes ?? 1, partition }));
+    const gpus = flags.gpus === undefined ? undefined : { count: flags.gpus };
+    const demands = ids.map((id): Demand => ({ id, source, nodes: nodes ?? 1, partition, reservation, gpus }));
     return capacity(context, ports, demands, { ...rules, ...options });
   }
   if (nodes !== undefined || partition !== undefined)
     throw new UsageError('--nodes and --partition go with --cluster; a plan says both itself');
+  if (flags.gpus !== undefined || reservation !== undefined)
+    throw new UsageError('--gpus and --reservation go with --cluster; a plan says both itself');
   const plan = planFrom(context, flags);
   return gate(context, ports, plan, options, demandsOf(plan, ids));
 }
@@ -57,6 +56,12 @@ export function addCapacityCommand(program: Command): void {
     .option('--nodes <n>', 'the nodes of the widest job (default: 1)', positiveInteger)
     .option('--telemetry <url|file>', 'read this, with the token in $SWEEPGATE_TELEMETRY_TOKEN (default: ask sinfo)')
     .addOption(new Option('--partition <name>', 'count only the nodes of this partition').conflicts('telemetry'))
+    .addOption(new Option('--reservation <name>', 'count the nodes of this reservation').conflicts('telemetry'))
+    .addOption(
+      new Option('--gpus <n>', 'count free GPUs, for jobs that share nodes and take this many on each')
+        .argParser(positiveInteger)
+        .conflicts('telemetry'),
+    )
     .option('--wait <duration>', 'wait this long for a busy cluster: 90s, 20m, at most 5h')
     .addOption(new Option('--snapshot', 'print what sinfo shows as telemetry').conflicts(GATE_FLAGS))
     .addOption(formatOption('text', 'json'))
@@ -64,7 +69,7 @@ export function addCapacityCommand(program: Command): void {
       if (flags.snapshot) {
         const [id, ...others] = flags.cluster ?? [];
         if (id === undefined || others.length > 0) throw new UsageError('--snapshot needs one --cluster, as its name');
-        return printJson(await snapshot(capacityPorts(), id, flags.partition));
+        return printJson(await snapshot(capacityPorts(), id, flags.partition, flags.reservation));
       }
       const verdicts = await verdictsFor(flags, command);
       const text = columns(verdicts.map(({ id, verdict, reason }) => [id, verdict, reason.en]));
