@@ -21,10 +21,10 @@ export function launcherOf(settings: Settings, cluster: string | undefined, fram
 export const withRunnerFamily = (command: string[], family: string): string[] =>
   command.map((word) => word.replaceAll('{runner}', () => family));
 
-/** The command that a group of runners starts for a framework. Empty if they run the recipe, or none is set. */
+/** The command that a group of runners starts for a framework: the launcher, or the hook that prepares a recipe. */
 export function commandOn(settings: Settings, { cluster, family }: RunnerGroup, framework: string): string[] {
-  const { runs, command = [] } = launcherOf(settings, cluster, framework);
-  return runs === 'command' ? withRunnerFamily(command, family) : [];
+  const { runs, command = [], srtctl } = launcherOf(settings, cluster, framework);
+  return runs === 'command' ? withRunnerFamily(command, family) : (srtctl?.prepare ?? []);
 }
 
 const INTERPRETER = /^(.*\/)?(env|(ba|da|z)?sh|python[\d.]*|node)$/;

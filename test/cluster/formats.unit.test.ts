@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { execFileSync } from 'node:child_process';
 import { countNodes as countLines, parseNodes } from '../../src/cluster/capacity/nodes.ts';
 import { readTelemetry, telemetryOf } from '../../src/cluster/capacity/telemetry.ts';
-import { srtctlSubmissions } from '../../src/cluster/drivers/srtctl.ts';
+import { srtctlSubmissions } from '../../src/cluster/drivers/srtctl/submission.ts';
 import { shellLine } from '../../src/cluster/launch/launch.ts';
 import { enroot } from '../../src/cluster/runtimes/enroot.ts';
 import { importAddress } from '../../src/cluster/runtimes/stage-script.ts';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { describeWith } from '../support/needs.ts';
 import { Repo } from '../support/repo.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -10,12 +10,20 @@ const SWEEP = `echo sweeping; env -0 >"$MARKS/env"; scontrol show job $SLURM_JOB
   mkdir sa-bench_isl_1024_osl_1024
   for conc in $CONC_LIST; do point >sa-bench_isl_1024_osl_1024/results_concurrency_\${conc}_gpus_12_ctx_4_gen_8.json; done`;
 
+const CONFIGS = 'configs/example-master.yaml';
+const RECIPE = 'examples/recipes/disagg-1p1d.yaml';
+
 describeWith([...SLURM, 'mksquashfs'], 'the srtctl driver', () => {
-  let [slurm, srtctl] = [];
+  let [slurm, srtctl, models, otherRevision] = [];
   beforeAll(async () => {
     slurm = await startSlurm();
     const source = Repo.with({ srtctl: readFileSync(`${STAND_INS}/srtctl`) });
     const revision = source.git('rev-parse', 'HEAD');
+    source.replace('srtctl', '\n', '\necho other >"$MARKS/revision"\n');
+    source.commit('For configs that name it');
+    otherRevision = source.git('rev-parse', 'HEAD');
+    models = scratchFolder();
+    mkdirSync(`${models}/toy`);
     source.write('srtctl', 'exit 1').commit('A later revision, which no job may get');
     srtctl = {
       repository: source.dir,
@@ -35,13 +43,24 @@ describeWith([...SLURM, 'mksquashfs'], 'the srtctl driver', () => {
       slurm: {
         partition: 'main',
         account: 'bench',
-        volumes: { models: { path: '/data' } },
+        volumes: { models: { path: models } },
         squash: { dir, import: 'submit-host' },
         'srt-slurm': srt,
       },
     };
     return new Bench({ slurm, script, facts, use: { frameworks: { 'toy-engine': { driver: 'srtctl', srtctl } } } });
   }
+
+  const editSlurm = (bench, change) =>
+    bench.edit('configs/runners.yaml', ({ clusters }) => change(clusters.local.slurm));
+  const setSrtctl = (bench, values) =>
+    bench.edit('configs/sweepgate.yaml', ({ clusters }) =>
+      Object.assign(clusters.local.frameworks['toy-engine'].srtctl, values),
+    );
+  const passes = async (bench) => {
+    const { verdict, reason } = await bench.plan(DISAGG).outcome();
+    expect([verdict, reason]).toEqual(['passed', undefined]);
+  };
 
   test.each(['json', 'text'])('submits a recipe, and reads the %s style', async (style) => {
     const dir = scratchFolder();
@@ -62,8 +81,8 @@ describeWith([...SLURM, 'mksquashfs'], 'the srtctl driver', () => {
       default_time_limit: '0:10:00',
       gpus_per_node: 8,
       network_interface: 'eth0',
-      model_paths: { 'toy-model': '/data/toy' },
-      default_mounts: { '/data': '/models' },
+      model_paths: { 'toy-model': `${models}/toy` },
+      default_mounts: { [models]: '/models' },
       containers: {
         'example.com/toy/engine:v1.0.0': `${dir}/${IMAGE_FILE}`,
         'example.com#toy/engine:v1.0.0': `${dir}/${IMAGE_FILE}`,
@@ -107,9 +126,148 @@ describeWith([...SLURM, 'mksquashfs'], 'the srtctl driver', () => {
   test('runs the base of a bundle that was planned without a selector', async () => {
     const bench = benchWith(SWEEP);
     const file = 'examples/recipes/disagg-1p1d.yaml';
-    bench.repo.write(file, `base:\n${bench.repo.read(file).replace(/^(?=.)/gm, '  ')}override_a: { name: a }\n`);
-    await bench.plan(DISAGG).run();
+    bench.repo.write(
+      file,
+      `base:\n${bench.repo.read(file).replace(/^(?=.)/gm, '  ')}override_a: { name: a }\noverride_b: { name: b }\n`,
+    );
+    await passes(bench);
     expect(bench.lines('srtctl.args')[2]).toMatch(/1p1d.yaml:base$/);
+  });
+
+  test.each([
+    ['an alias of an image that is not staged', 'json', (facts) => delete facts.squash],
+    [
+      'a model on the nodes only',
+      'json',
+      (facts) => (facts.volumes.models = { path: '/absent', visibility: 'node-local' }),
+    ],
+    [
+      'a model outside all volumes',
+      'json',
+      (facts) => (facts['srt-slurm']['model-paths'] = { 'toy-model': '/absent/toy' }),
+    ],
+    ['a revision without the flag', 'text', (facts) => delete facts.squash],
+  ])('gets past the preflight with %s', async (_, style, change) => {
+    const bench = editSlurm(benchWith(SWEEP, style), change);
+    bench.repo.replace(RECIPE, 'example.com/toy/engine:v1.0.0', 'toy-alias');
+    await passes(bench);
+  });
+
+  test('lets the preflight find a model that is missing from a shared volume', async () => {
+    const bench = editSlurm(benchWith(SWEEP), (facts) => (facts.volumes.models.path = scratchFolder()));
+    expect(await bench.plan(DISAGG).outcome()).toMatchObject({ verdict: 'failed' });
+    expect([bench.result('job.log'), bench.mark('job')]).toEqual([expect.stringContaining('path is unavailable'), '']);
+  });
+
+  test('needs a partition, and asks for a segment only on request', async () => {
+    const bench = editSlurm(benchWith(SWEEP), (facts) => delete facts.partition).plan(DISAGG);
+    expect(await bench.run(['--dry-run'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('`slurm.partition`'),
+    });
+    const extra = { default_partition: 'debug', use_segment_sbatch_directive: true };
+    editSlurm(bench, (facts) => (facts['srt-slurm'].extra = extra));
+    await bench.plan(DISAGG).run();
+    expect(JSON.parse(bench.mark('srtslurm.yaml'))).toMatchObject(extra);
+  });
+
+  test('submits nothing if a key of `extra` would discard srtslurm.yaml', async () => {
+    const bench = editSlurm(benchWith(SWEEP), (facts) => (facts['srt-slurm'].extra = { use_segmnet: true }));
+    expect((await bench.plan(DISAGG).outcome()).reason.en).toMatch(/srt-slurm.extra.*use_segmnet/);
+    expect(bench.mark('srtctl.args')).toBe('');
+  });
+
+  test('keeps a read-only volume so under each of its mounts, and keeps the mount of the model', async () => {
+    const bench = editSlurm(benchWith(SWEEP), (facts) => {
+      Object.assign(facts.volumes, { models: { path: models, 'read-only': true }, cache: { path: '/cache' } });
+      facts['srt-slurm'].mounts = { [`${models}/more`]: '/more' };
+    });
+    await passes(bench);
+    expect(bench.lines('mounts')).toEqual(
+      expect.arrayContaining([
+        `${models}:/models:ro`,
+        `${models}/toy:/model:ro`,
+        `${models}/more:/more:ro`,
+        '/cache:/cache',
+      ]),
+    );
+    await passes(editSlurm(bench, (facts) => (facts['srt-slurm'].mounts = { [`${models}/toy`]: '/weights' })));
+    expect(bench.lines('mounts')).toContain(`${models}/toy:/model:ro`);
+  });
+
+  test("excludes the cluster's nodes beside the recipe's own, on an old revision too", async () => {
+    const bench = editSlurm(benchWith(SWEEP, 'text'), (facts) => (facts.exclude = ['gpu-1']));
+    await passes(bench.edit(RECIPE, (recipe) => (recipe.sbatch_directives = { exclude: 'gpu-3' })));
+    expect(bench.mark('job')).toMatch(/ExcNodeList=gpu-\[1,3\]\s+NodeList=gpu-\[2,4\]/);
+  });
+
+  test("runs in the cluster's reservation, which the gate counts", async () => {
+    slurm.call(
+      'scontrol',
+      'create',
+      'reservation=ours',
+      'starttime=now',
+      'duration=60',
+      'nodes=gpu-[3-4]',
+      'users=root',
+    );
+    const bench = editSlurm(benchWith(SWEEP), (facts) => (facts['salloc-args'] = ['--reservation=ours']));
+    await passes(bench).finally(() => slurm.call('scontrol', 'delete', 'reservation=ours'));
+    expect(bench.mark('job')).toContain('Reservation=ours');
+  });
+
+  test("the job's variables beat the image's, but the host's do not", async () => {
+    const bench = benchWith(SWEEP).addSettings('NCCL_DEBUG=job');
+    await passes(bench.setMark('image.env', 'NCCL_DEBUG=image ISL=1 HOME=/image PATH=/usr/bin:/bin OTHER=image'));
+    expect(bench.variables('env')).toMatchObject({
+      NCCL_DEBUG: 'job',
+      ISL: '1024',
+      HOME: '/image',
+      PATH: '/usr/bin:/bin',
+      OTHER: 'image',
+    });
+  });
+
+  test("installs a config's own revision, and passes further arguments", async () => {
+    const bench = setSrtctl(benchWith(SWEEP), { args: ['--setup-script', 'install.sh'] });
+    await passes(bench);
+    expect([bench.mark('revision'), bench.lines('srtctl.args').slice(5, 7)]).toEqual([
+      '',
+      ['--setup-script', 'install.sh'],
+    ]);
+    await passes(bench.edit(CONFIGS, (configs) => (configs['toy-fp8-local-disagg']['srt-revision'] = otherRevision)));
+    expect(bench.lines('revision')).toEqual(['other']);
+  });
+
+  test('submits what the hook made of the recipe, and runs again when the hook changes', async () => {
+    const bench = setSrtctl(benchWith(SWEEP), { prepare: ['sh', 'prepare.sh'] }).addSettings('ACCEPTANCE=2.27');
+    const hook = `echo "environment: { LENGTH: $ACCEPTANCE }" >>"$1"; sed -i s/sqsh/other/ "$SWEEPGATE_SRT_SLURM/srtslurm.yaml"`;
+    bench.repo.write('prepare.sh', `${hook}\n`);
+    await passes(bench);
+    expect(bench.mark('recipe.yaml')).toContain('LENGTH: 2.27');
+    expect(bench.mark('srtslurm.yaml')).toContain(IMAGE_FILE);
+    await bench.setMark('recipe.yaml').run();
+    expect(bench.mark('recipe.yaml')).toBe('');
+    bench.repo.write('prepare.sh', 'echo "setup_script: b.sh" >>"$1"\n');
+    await bench.run();
+    expect(bench.mark('recipe.yaml')).toContain('b.sh');
+  });
+
+  test.each([
+    ['sed -i s/v1.0.0/v2/ "$1"', "changed the recipe's images"],
+    ['echo "srun_options: { container-image: other }" >>"$1"', "changed the recipe's images"],
+    ['sed -i "s/path: toy-model/path: other/" "$1"', "changed the recipe's model"],
+    ['sed -i "s/decode_nodes: 1/decode_nodes: 2/" "$1"', "changed the recipe's nodes or GPUs"],
+    ['rm "$1"', 'did not leave a single recipe'],
+    ['exit 7', 'exited with code 7'],
+  ])('submits nothing after the hook `%s`', async (hook, reason) => {
+    const bench = setSrtctl(benchWith(SWEEP), { prepare: ['sh', '-c', hook, 'hook'] }).plan(DISAGG);
+    expect(await bench.outcome()).toMatchObject({
+      verdict: 'failed',
+      tries: 1,
+      reason: { en: expect.stringContaining(reason) },
+    });
+    expect(bench.mark('srtctl.args')).toBe('');
   });
 
   test('cancels its job by the tag after a kill', async () => {

@@ -44,8 +44,8 @@ export function checkLaunchers(keys: string[], touches: (key: string) => boolean
         zh: `启动命令需要的 ${file} 不存在，\`${kind.runner}\` 的任务无法启动`,
       };
       const hint = {
-        en: 'add it, or correct the setting `launch.command`',
-        zh: '请添加该文件，或更正设置 `launch.command`',
+        en: 'add it, or correct the setting `launch.command` or `srtctl.prepare`',
+        zh: '请添加该文件，或更正设置 `launch.command` 或 `srtctl.prepare`',
       };
       cached(found, file, () =>
         finding('file/missing', document.place([key, 'runner']), message, { hint, config: key }),

@@ -3,7 +3,7 @@ import type { LaunchTarget } from '../launch/target.ts';
 import type { Driver } from './driver.ts';
 import { processDriver } from './process.ts';
 import { slurmDriver } from './slurm.ts';
-import { srtctlDriver } from './srtctl.ts';
+import { srtctlDriver } from './srtctl/driver.ts';
 
 const DRIVERS: Record<DriverName, Driver> = { process: processDriver, slurm: slurmDriver, srtctl: srtctlDriver };
 
