@@ -60,6 +60,8 @@ export interface Workspaces {
   emptySubmodules(checkout: string): string[];
   /** Regular files at any depth, each with a stamp that a write changes. Links are neither listed nor followed. */
   list(folder: string): Map<string, string>;
+  /** 0 if there is no such file. */
+  sizeOf(file: string): number;
   /** Up to `length` bytes from `offset`, and the size of the whole. Undefined unless it is a regular file. */
   slice(file: string, offset: number, length: number): { bytes: Uint8Array; size: number } | undefined;
 }

@@ -58,13 +58,11 @@ export function sharingIgnored(checkout: string): Treat {
 /** `copyFile` can't be interrupted, so a large file is streamed unless the file system can share its blocks. */
 async function copyFile(source: string, target: string, { size, mode }: fs.Stats, signal: AbortSignal): Promise<void> {
   if (size <= LARGE_FILE) return fs.promises.copyFile(source, target, fs.constants.COPYFILE_FICLONE);
-  await fs.promises
-    .copyFile(source, target, fs.constants.COPYFILE_FICLONE_FORCE)
-    .catch(() =>
-      pipeline(fs.createReadStream(source, { highWaterMark: 2 ** 20 }), fs.createWriteStream(target, { mode }), {
-        signal,
-      }),
-    );
+  await fs.promises.copyFile(source, target, fs.constants.COPYFILE_FICLONE_FORCE).catch(() =>
+    pipeline(fs.createReadStream(source, { highWaterMark: 2 ** 20 }), fs.createWriteStream(target, { mode }), {
+      signal,
+    }),
+  );
 }
 
 /** Gives the bytes that were copied, by top-level name. */

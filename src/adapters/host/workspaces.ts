@@ -3,7 +3,7 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import type { Workspaces } from '../../cluster/ports.ts';
 import { InputError, messageOf } from '../../core/failures.ts';
-import { attempt, errorCode } from '../files.ts';
+import { attempt, errorCode, statOf } from '../files.ts';
 import { runGit } from '../git/run.ts';
 import { copyTree, entriesOf, keepingLinks, sharingIgnored } from './copy-tree.ts';
 
@@ -90,6 +90,7 @@ export function hostWorkspaces(): Workspaces {
     freeBytes: (folder) => attempt('read', folder, () => freeBytes(folder)),
     emptySubmodules,
     list: (folder) => new Map(list(folder)),
+    sizeOf: (file) => statOf(file)?.size ?? 0,
     slice,
   };
 }

@@ -85,7 +85,7 @@ async function launchAnew(
   const log = path.join(record.folder, LOG_FILE);
   const keep = {
     log,
-    after: session.context.files.read(log)?.length ?? 0,
+    after: session.ports.workspaces.sizeOf(log),
     secrets: assignment.plan.settings.launch.secrets,
   };
   const launch = LaunchRecord.open(session, { keep, progress });

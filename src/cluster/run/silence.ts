@@ -36,7 +36,7 @@ export class Silence {
     };
     note(
       'output',
-      this.record.stored.logs.map((log) => workspaces.slice(log, 0, 0)?.size),
+      this.record.stored.logs.map((log) => workspaces.sizeOf(log)),
     );
     if (isOver() || now - this.listedAt > limit / LISTINGS) {
       this.listedAt = now;

@@ -15,8 +15,8 @@ const IS_WHOLE = `end=$(apptainer sif list "$1" | sed -n 's/.*|[0-9]*-\\([0-9]*\
 /** The container's processes stay in the Slurm job, which limits their GPUs and ends them. */
 export const apptainer: ContainerRuntime = {
   impliesContainers: true,
-  submitTools: [],
   program: 'apptainer',
+  version: '--version',
   start({ image, mounts, variables }, { slurm }, { folder }) {
     // The image is read-only, and engines keep caches in the home folder.
     const home = path.join(folder, 'home');

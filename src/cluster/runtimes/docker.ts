@@ -35,8 +35,8 @@ const PLATFORM = `config=$(tar -xOf "$1" manifest.json | sed -n 's/.*"Config": *
 /** `nvidiaOptions` is shell text that turns the GPUs in `$sweepgate_gpus`, or all if that is empty, into options. */
 const dockerLike = (program: string, nvidiaOptions: string): ContainerRuntime => ({
   impliesContainers: true,
-  submitTools: [],
   program,
+  version: '--version',
   start({ image, mounts, variables }, { slurm, arch }, { tag }) {
     const options = [
       '--rm',
@@ -76,6 +76,7 @@ exec ${program} run "$@"
   pulledName: fullName,
   importAddress: fullName,
   ...stagedAs('.tar'),
+  loadsStagedFiles: true,
   importLine: (file, name, arch) =>
     `${shellLine([program, 'pull', ...platformOption(arch)])} ${name} && ${program} save --output ${file} ${name}`,
   inspect: { needs: 'tar', isWhole: 'tar -tf "$1" manifest.json', platform: PLATFORM },

@@ -25,8 +25,9 @@ const PLATFORM = `programs=$(mktemp -d) || return
 /** enroot, started by Slurm's pyxis plugin. */
 export const enroot: ContainerRuntime = {
   impliesContainers: false,
-  submitTools: [{ name: 'pyxis 0.15 or later', command: ['srun', '--help'], prints: /--container-env/ }],
+  plugin: { name: 'pyxis 0.15 or later', option: '--container-env=PATH' },
   program: 'enroot',
+  version: 'version',
   start({ image, mounts, variables }, { slurm }) {
     const own = slurm?.['srun-args'] ?? [];
     // A second list of mounts would replace ours.

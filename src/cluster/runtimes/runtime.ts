@@ -15,28 +15,24 @@ export interface Container {
   variables: string[];
 }
 
-/** What a program prints if it can do its part. */
-export interface Tool {
-  command: [string, ...string[]];
-  /** By default, anything. */
-  prints?: RegExp;
-  name: string;
-}
-
 /** A program that starts containers on a cluster's nodes. */
 export interface ContainerRuntime {
   /** Whether choosing it is enough to put single-node jobs in containers. */
   impliesContainers: boolean;
-  /** What `doctor` looks for on the machine that submits jobs. */
-  submitTools: Tool[];
+  /** A plugin of Slurm that it needs, with an option that `srun` knows only then. */
+  plugin?: { name: string; option: string };
   /** What the nodes need on PATH. */
   program: string;
+  /** The argument with which it prints its version. */
+  version: string;
   /** Options for the `srun` step, with the cluster's own. `script` runs on each node, with the command as arguments. */
   start(container: Container, cluster: Cluster, dir: LaunchDir): { srunOptions: string[]; script?: string };
   /** How a job names an image that is not staged. Throws for a malformed reference. */
   pulledName(image: string): string;
   importAddress(image: string): string;
   stagedFile(image: string, squash: Squash, home: string): string;
+  /** Each node must first load a staged file into a store of its own. */
+  loadsStagedFiles?: true;
   /** The ending of staged files' names. */
   extension: string;
   /** A shell command that writes the file. `file` and `address` are quoted for the shell. */

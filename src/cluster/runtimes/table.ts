@@ -6,4 +6,4 @@ import type { ContainerRuntime } from './runtime.ts';
 
 const RUNTIMES: Record<LaunchTarget['runtime'], ContainerRuntime> = { enroot, apptainer, docker, podman };
 
-export const runtimeOf = ({ runtime }: LaunchTarget): ContainerRuntime => RUNTIMES[runtime];
+export const runtimeOf = ({ runtime }: Pick<LaunchTarget, 'runtime'>): ContainerRuntime => RUNTIMES[runtime];
