@@ -1,8 +1,12 @@
 import { isTransient, type Finding } from './findings.ts';
 import { EXCEPTION } from './lines.ts';
+import { KILLED } from './signatures/engines.ts';
 
 /** A step that fails within this many lines of an error is taken to fail because of it. */
 const STEP_REACH = 10;
+
+/** Causes that keep a server from starting. In a job whose server did start, they hit something that it can do without. */
+export const START_UP_CAUSES = new Set<string | undefined>(['port-in-use', 'registry-unavailable', 'gpu-occupied']);
 
 const ofKind = (findings: Finding[], ...kinds: Finding['kind'][]): Finding[] =>
   findings.filter(({ kind }) => kinds.includes(kind));
@@ -23,6 +27,12 @@ function lastRoot(errors: Finding[]): Finding | undefined {
   return last(ofKind(lasting(errors), 'root').filter((root) => !isReplaced(root)));
 }
 
+/** Whether the other error shows that the job ran on: a server needs no controller, and one that answers has started. */
+function isUnrelated({ cause }: Finding, other: Finding): boolean {
+  if (cause?.id === 'slurm-unreachable') return other.kind === 'symptom' || other.kind === 'secondary';
+  return START_UP_CAUSES.has(cause?.id) && other.cause?.id === 'request-errors';
+}
+
 /** A transient error is the cause only if nothing else may have ended the job: a vain retry costs GPU-hours. */
 function soleTransient(errors: Finding[]): Finding | undefined {
   const transient = errors.filter(isTransient);
@@ -36,6 +46,7 @@ function soleTransient(errors: Finding[]): Finding | undefined {
   const found = last(ofKind(transient, 'root')) ?? last(ofKind(transient, 'secondary'));
   if (!found) return undefined;
   const isRival = (other: Finding): boolean => {
+    if (isUnrelated(found, other)) return true;
     if (other.kind === 'failed-step') return precedes(found, other) && other.at - found.at > STEP_REACH;
     if (other.kind === 'vague') return found.kind === 'secondary' && other.cause?.id !== 'collective-timeout';
     return other.kind === 'secondary' && (found.kind === 'secondary' || precedes(other, found));
@@ -56,7 +67,7 @@ function firstIndirect(errors: Finding[]): Finding | undefined {
   return gaveUp ? undefined : vague;
 }
 
-export const isKill = ({ kind, cause }: Finding): boolean => kind === 'vague' && cause?.id === 'out-of-memory';
+export const isKill = ({ kind, text }: Finding): boolean => kind === 'vague' && KILLED.test(text);
 
 /** The known error that ended the job, of those that it did not get over. */
 export function knownError(errors: Finding[]): Finding | undefined {

@@ -14,6 +14,7 @@ import {
   knownError,
   lesserError,
   overcomeError,
+  START_UP_CAUSES,
   unknownError,
 } from './decide.ts';
 import { isTransient, scanLog, type Finding } from './findings.ts';
@@ -33,9 +34,6 @@ export interface Evidence {
 
 const EXCERPT = { width: 300, before: 2, after: 2, tail: 12 };
 const LONGEST_QUOTE = 160;
-
-/** Causes that keep a server from starting. In a job whose server did start, they hit something that it can do without. */
-const START_UP_CAUSES = new Set<string | undefined>(['port-in-use', 'registry-unavailable', 'gpu-occupied']);
 
 const excerptOf = (lines: string[]): string => lines.map((line) => shortened(line, EXCERPT.width)).join('\n');
 const around = ({ lines, at }: Finding): string =>

@@ -73,6 +73,7 @@ export const DOWNLOAD_SIGNATURES = [
       /Invalid (user token|credentials in Authorization)|Bad credentials|\btoken (\S{1,60} )?(is|has) (invalid|expired)/,
     ),
   ),
+  root('registry-unavailable', /HTTP Error 403: rate limit exceeded/),
   root('credentials', REMOTE_HOST, anyOf(status('40[13]'), /: (denied|unauthorized)\b/)),
   root('registry-unavailable', /\btoomanyrequests\b|reached your (unauthenticated )?pull rate limit/i),
   root('registry-unavailable', REMOTE_HOST, status('429|50[0234]|52\\d'), not(OWN_SERVER)),
@@ -85,6 +86,6 @@ export const DOWNLOAD_SIGNATURES = [
   vague('model-missing', MODEL_HUB, status('404')),
   vague(
     'model-missing',
-    /LocalEntryNotFoundError|OfflineModeIsEnabled|couldn't find (it|them) in the cached files|Can't load (the configuration|tokenizer)/,
+    /LocalEntryNotFoundError|OfflineModeIsEnabled|couldn't find (it|them) in the cached files|(Can't|Failed to) load (the configuration|tokenizer)/,
   ),
 ];

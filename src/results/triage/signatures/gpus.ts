@@ -2,14 +2,14 @@ import { anyOf, decisive, not, root, secondary, vague, type Pattern } from './si
 
 const TOO_LITTLE_FREE = /Free memory on device|on startup is less than desired GPU memory utilization/;
 
-/** The engine's own context and communication buffers can take up to this share of a GPU before it checks. */
-const OWN_SHARE = 0.15;
+/** The engine's own context and communication buffers can take about this much of a GPU before it checks. */
+const OWN_MEMORY = { gib: 3, share: 0.06 };
 
 /** vLLM gives the same message for an occupied GPU and for a memory share that no GPU can provide. */
 const NEARLY_ALL_FREE: Pattern = {
   test(line) {
-    const [, free, total] = /\(([\d.]{1,10})\/([\d.]{1,10}) GiB\)/.exec(line) ?? [];
-    return Number(free) >= Number(total) * (1 - OWN_SHARE);
+    const [, free, total] = /\(([\d.]{1,10})(?:-[\d.]{1,10})?\/([\d.]{1,10}) GiB\)/.exec(line) ?? [];
+    return Number(free) >= Number(total) * (1 - OWN_MEMORY.share) - OWN_MEMORY.gib;
   },
 };
 
@@ -17,6 +17,9 @@ const xid = (codes: string): RegExp => new RegExp(`\\bXid(?: \\(PCI:[^)]{1,20}\\
 
 /** A health check's line that counts no errors. */
 const NONE_COUNTED = /\b(no|0|zero) uncorrectable|[:=] {0,40}(0|no|none|false|N\/A)$|\bcheck(ing)? for\b/i;
+
+/** These have many reasons: the job's settings, the container, the driver or the node. */
+const NO_USABLE_GPU = /initializ|device ordinal|no (CUDA|ROCm)-capable device|unknown error|unhandled cuda error/i;
 
 export const GPU_SIGNATURES = [
   decisive(
@@ -32,7 +35,7 @@ export const GPU_SIGNATURES = [
   ),
   root('gpu-fault', /system not yet initialized|cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY/),
   root('out-of-memory', TOO_LITTLE_FREE, NEARLY_ALL_FREE),
-  root('gpu-occupied', TOO_LITTLE_FREE, /less than desired/),
+  root('gpu-occupied', TOO_LITTLE_FREE, /less than desired|Error: /),
   root(
     'gpu-occupied',
     anyOf(
@@ -77,5 +80,10 @@ export const GPU_SIGNATURES = [
       /(CUDA error|HIP error|Triton Error \[(CUDA|HIP)\]): invalid argument|CUDA kernel (launch )?failed|Error occurred when running GEMM/,
       /Segmentation fault|Segfault encountered|\bSIGSEGV\b|Illegal instruction|exit ?code\W{1,3}-11\b/,
     ),
+  ),
+  vague(
+    'kernel-crash',
+    /\b(CUDA|HIP|cuBLAS|CUTLASS)( runtime| driver)? error(: | in )|Triton Error \[/i,
+    not(NO_USABLE_GPU),
   ),
 ];

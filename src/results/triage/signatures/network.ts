@@ -30,6 +30,11 @@ export const NETWORK_SIGNATURES = [
     /fail/i,
     MARKED_AS_ERROR,
   ),
+  vague(
+    'rdma-failure',
+    /Mooncake (transfer|memory)|\b(ibverbs|RNIC|mlx5_\w|ibv_\w)|\brdma_\w{1,20}\.cpp/i,
+    /fail|error/i,
+  ),
   root('port-in-use', /address (already )?in use|\bEADDRINUSE\b|port \d{1,5} is (already )?in use/i),
   root('port-in-use', /port is already allocated|is used by a process already/),
   secondary('node-failure', /waiting for clients\. \d{1,6}\/\d{1,6} clients joined|RendezvousTimeoutError/),

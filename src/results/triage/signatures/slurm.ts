@@ -19,7 +19,10 @@ export const SLURM_SIGNATURES = [
   root('slurm-busy', SUBMIT_LIMIT),
   root('slurm-busy', SLURM_COMMAND, /error: /, /nodes are busy|Rate limit exceeded|Resource temporarily unavailable/),
   root('slurm-unreachable', /unable to contact slurm controller|socket timed out on send\/recv/i),
-  root('slurm-unreachable', /Zero Bytes were transmitted or received|controller (is )?in standby mode/i),
+  root(
+    'slurm-unreachable',
+    /Could not establish a configuration source|Zero Bytes were transmitted or received|controller (is )?in standby mode/i,
+  ),
   root(
     'slurm-refused',
     anyOf(
