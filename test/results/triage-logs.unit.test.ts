@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import { describe, expect, test } from '@jest/globals';
+import { presetSettings } from '../../src/project/settings/read.ts';
+import { SIGNATURES } from '../../src/results/triage/signatures.ts';
+import { triage } from '../../src/results/triage/triage.ts';
+
+const settings = presetSettings('default');
+const logs = ['first', 'second', 'third'].flatMap((name) =>
+  JSON.parse(fs.readFileSync(new URL(`../fixtures/failure-logs/${name}.json`, import.meta.url), 'utf8')),
+);
+const causeIn = (lines) => triage({ log: lines.join('\n'), reason: 'bash exited with code 1' }, settings);
+const idIn = (lines) => causeIn(lines).id.replace(/-[0-9a-f]{8}$/, '');
+
+const HICCUP = ['HTTPError: 503 Server Error for url: https://huggingface.co/org/model', 'Model loading took 9 GiB'];
+const AFTERMATH = [
+  'RuntimeError: [gloo/transport/tcp/pair.cc:1] Connection closed by peer [192.0.2.1]:1',
+  'RuntimeError: Engine core initialization failed. See root cause above.',
+  'srun: error: n2: task 1: Killed',
+  'Server did not become healthy',
+];
+
+describe('the wordings of real programs', () => {
+  test.each(logs)('$program: $cause, from $source', ({ cause, missedAs = cause, lines }) => {
+    expect(idIn(lines)).toBe(missedAs);
+    expect(idIn([...HICCUP, ...lines])).toBe(missedAs);
+    expect(idIn([...lines, ...AFTERMATH])).toBe(missedAs === 'unknown' ? 'server-unhealthy' : missedAs);
+  });
+
+  test('an error is not retried if the job got over it and then failed for another', () => {
+    for (const { lines } of logs)
+      expect(idIn([...lines, 'INFO: Application startup complete.', 'ERROR: score too low'])).toBe('unknown');
+  });
+
+  test('every signature takes little time on a long line that repeats the start of an error', () => {
+    const starts = logs.flatMap(({ lines }) => lines).map((line) => line.slice(0, 30));
+    const units = ['a', ' ', '1', '/v2/', 'model ', 'died before ', 'Xid ', ...starts.filter((_, at) => at % 8 === 0)];
+    const patterns = SIGNATURES.flatMap((signature) => signature.patterns);
+    for (const unit of units) {
+      const line = unit.repeat(200_000 / unit.length);
+      const before = process.cpuUsage();
+      for (const pattern of patterns) pattern.test(line);
+      expect(process.cpuUsage(before).user).toBeLessThan(2_000_000);
+    }
+  });
+});
