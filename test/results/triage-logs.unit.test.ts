@@ -23,7 +23,8 @@ describe('the wordings of real programs', () => {
   test.each(logs)('$program: $cause, from $source', ({ cause, missedAs = cause, lines }) => {
     expect(idIn(lines)).toBe(missedAs);
     expect(idIn([...HICCUP, ...lines])).toBe(missedAs);
-    expect(idIn([...lines, ...AFTERMATH])).toBe(missedAs === 'unknown' ? 'server-unhealthy' : missedAs);
+    const explainsNoServer = missedAs === 'unknown' || lines[0].startsWith('squeue: ');
+    expect(idIn([...lines, ...AFTERMATH])).toBe(explainsNoServer ? 'server-unhealthy' : missedAs);
   });
 
   test('an error is not retried if the job got over it and then failed for another', () => {

@@ -8,6 +8,8 @@ const STEP_REACH = 10;
 /** Causes that keep a server from starting. In a job whose server did start, they hit something that it can do without. */
 export const START_UP_CAUSES = new Set<string | undefined>(['port-in-use', 'registry-unavailable', 'gpu-occupied']);
 
+const SLURM_QUERY = /\b(squeue|sacct|sinfo|scontrol): |slurm_load_\w{1,20} error/;
+
 const ofKind = (findings: Finding[], ...kinds: Finding['kind'][]): Finding[] =>
   findings.filter(({ kind }) => kinds.includes(kind));
 const lasting = (findings: Finding[]): Finding[] => findings.filter((finding) => !isTransient(finding));
@@ -27,9 +29,9 @@ function lastRoot(errors: Finding[]): Finding | undefined {
   return last(ofKind(lasting(errors), 'root').filter((root) => !isReplaced(root)));
 }
 
-/** Whether the other error shows that the job ran on: a server needs no controller, and one that answers has started. */
-function isUnrelated({ cause }: Finding, other: Finding): boolean {
-  if (cause?.id === 'slurm-unreachable') return other.kind === 'symptom' || other.kind === 'secondary';
+/** Whether the other error shows that the job ran on: a failed query stops no server, and one that answers has started. */
+function isUnrelated({ cause, text }: Finding, other: Finding): boolean {
+  if (SLURM_QUERY.test(text)) return other.kind === 'symptom' || other.kind === 'secondary';
   return START_UP_CAUSES.has(cause?.id) && other.cause?.id === 'request-errors';
 }
 
