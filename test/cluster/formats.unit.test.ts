@@ -72,7 +72,7 @@ describe("other programs' formats", () => {
           parseScontrol('12', text),
         ];
         for (const id of [sbatchJobId(text), ...jobs.map((job) => job?.id)]) expect(id ?? '0').toMatch(/^\d+$/);
-        const { totalNodes = 0, ...groups } = countNodes(text) ?? {};
+        const { totalNodes, ...groups } = countNodes(text);
         expect(Object.values(groups).reduce((sum, count) => sum + count, 0)).toBe(totalNodes);
       }),
       { numRuns: 1000 },

@@ -151,6 +151,7 @@ describeWith([...SLURM, 'mksquashfs'], 'the srtctl driver', () => {
     const bench = editSlurm(benchWith(SWEEP, style), change);
     bench.repo.replace(RECIPE, 'example.com/toy/engine:v1.0.0', 'toy-alias');
     await passes(bench);
+    expect(bench.lines('srtctl.args').includes('--no-preflight')).toBe(style === 'json');
   });
 
   test('lets the preflight find a model that is missing from a shared volume', async () => {

@@ -3,6 +3,7 @@ import { InputError } from '../../../core/failures.ts';
 import { ownValue, setKey, valueAt, type ValueMap } from '../../../core/values.ts';
 import { isAtOrBelow } from '../../../project/configs/own-files.ts';
 import { isImageAlias } from '../../../project/image.ts';
+import type { SlurmFacts } from '../../../project/runners/cluster.schema.ts';
 import type { Variables } from '../../../project/variables.ts';
 import { allocationOption } from '../../capacity/allocation-options.ts';
 import { containersOf } from '../../launch/images.ts';
@@ -55,7 +56,7 @@ function modelFolder(assignment: Assignment): string | undefined {
 }
 
 /** The innermost volume that a path is in. */
-function volumeAt(assignment: Assignment, file: string) {
+function volumeAt(assignment: Assignment, file: string): NonNullable<SlurmFacts['volumes']>[string] | undefined {
   const volumes = Object.values(assignment.target.facts.slurm?.volumes ?? {});
   return volumes
     .map((volume) => ({ ...volume, path: path.resolve(onHost(assignment, volume.path)) }))

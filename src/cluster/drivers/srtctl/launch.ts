@@ -7,21 +7,16 @@ import type { Patch } from '../../../project/configs/master.schema.ts';
 import { targetOfPatch } from '../../../project/configs/own-files.ts';
 import { normalImage } from '../../../project/image.ts';
 import type { Recipe } from '../../../project/recipes/recipe.ts';
-import { isVariableName, type Variables } from '../../../project/variables.ts';
-import { allocationOption } from '../../capacity/allocation-options.ts';
-import { inherited } from '../../launch/environment.ts';
+import type { Variables } from '../../../project/variables.ts';
 import { containersOf } from '../../launch/images.ts';
-import { slurmName, treeOf, workspaceOf, type Assignment, type Launch, type LaunchDir } from '../../launch/launch.ts';
+import { treeOf, workspaceOf, type Assignment, type Launch, type LaunchDir } from '../../launch/launch.ts';
 import { excludedNodes } from '../../slurm/sbatch.ts';
 import { clusterFile, suitsPreflight } from './cluster-file.ts';
 import { cloneOf, clusterFileOf, recipeFileOf } from './paths.ts';
 import { prepareCommand } from './prepare.ts';
+import { srtctlVariables } from './variables.ts';
 
 export const NO_PREFLIGHT = '--no-preflight';
-/** The options of `salloc-args` that say where a job may run. sbatch also reads each from a variable. */
-const PLACEMENT_OPTIONS = ['reservation', 'qos'];
-/** The host's search paths would hide the image's programs and libraries. */
-const KEPT_FROM_IMAGE = ['PATH', 'LD_LIBRARY_PATH'];
 
 const defaultInstall = (arch: string): string[][] => [
   ['uv', 'venv', '.venv'],
@@ -40,29 +35,6 @@ function withExcludedNodes(recipe: Recipe, assignment: Assignment): Recipe {
     recipe.get('sbatch_directives', 'exclude') ?? valueAt(extra as ValueMap, 'default_sbatch_directives', 'exclude');
   const all = typeof theirs === 'string' && theirs !== '' ? [theirs, ...nodes] : nodes;
   return recipe.with({ sbatch_directives: { exclude: all.join(',') } });
-}
-
-function srtctlVariables(assignment: Assignment, dir: LaunchDir, env: Variables): Variables {
-  const { plan, job, target, host } = assignment;
-  const ofHost = inherited(host);
-  const own = Object.keys(env).filter(
-    (name) => env[name] !== ofHost[name] && isVariableName(name) && !KEPT_FROM_IMAGE.includes(name),
-  );
-  const placement = PLACEMENT_OPTIONS.flatMap((name) => {
-    const value = allocationOption(target.facts, name);
-    return value ? [[`SBATCH_${name.toUpperCase()}`, value] as const] : [];
-  });
-  return {
-    ...env,
-    ...Object.fromEntries(placement),
-    // The image's ENV wins unless pyxis is given these names. A recipe's `srun_options` would reach only some steps.
-    PYXIS_CONTAINER_ENV: [env.PYXIS_CONTAINER_ENV, ...own].filter(Boolean).join(','),
-    // Where srt-slurm's eval and agentic runners look for the repository's scripts.
-    INFMAX_WORKSPACE: workspaceOf(dir, plan),
-    SRTSLURM_CONFIG: clusterFileOf(dir),
-    SBATCH_JOB_NAME: slurmName(job.id, dir),
-    SBATCH_NO_REQUEUE: '1',
-  };
 }
 
 export function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch {
