@@ -3,7 +3,7 @@ import type { Variables } from '../project/variables.ts';
 import type { SlurmNodes } from './capacity/slurm-nodes.ts';
 import type { HostEnvironment } from './launch/environment.ts';
 import type { ProcessId } from './run/launch-record.schema.ts';
-import type { NodeHealth, SlurmJob } from './slurm/states.ts';
+import type { SlurmJob } from './slurm/states.ts';
 
 /** A call throws InputError where there is no Slurm, and ServiceError where it did not answer. */
 export interface Slurm extends SlurmNodes {
@@ -12,7 +12,8 @@ export interface Slurm extends SlurmNodes {
   /** From the controller, else from accounting. Undefined only if the controller answered and nothing knows the job. */
   job(id: string): Promise<SlurmJob | undefined>;
   cancel(ids: string[]): Promise<void>;
-  health(): Promise<NodeHealth[]>;
+  /** The nodes that are down or drained, each with Slurm's reason. */
+  outOfService(): Promise<Map<string, string>>;
   /** Replaces the nodes that a pending job may not use. */
   exclude(id: string, nodes: string[]): Promise<void>;
 }

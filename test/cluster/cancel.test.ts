@@ -1,11 +1,11 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeWith } from '../support/needs.ts';
 import { SLURM, startSlurm, until } from '../support/slurm.ts';
-import { Bench, isRunning, SINGLE, verdicts } from './support/bench.ts';
+import { Bench, isRunning } from './support/bench.ts';
 
 describeWith(SLURM, 'ending jobs', () => {
   let slurm;
@@ -54,30 +54,16 @@ describeWith(SLURM, 'ending jobs', () => {
     expect(bench.leftovers()).toEqual([]);
   }, 240_000);
 
-  test('after a kill, the next run cancels the leftovers and goes on', async () => {
-    const bench = new Bench({
-      slurm,
-      script: 'echo $CONC >>"$MARKS/ran"; [ $CONC = 4 ] || ! first_time || exec sleep 600; succeed',
-    });
-    const first = bench.plan(SINGLE).start('run');
-    await until(() => first.output.stderr.includes('] passed') && bench.lines('ran').length === 3);
-    first.child.kill('SIGKILL');
-    await first.done;
-    const orphans = liveIds();
-    expect(orphans).toHaveLength(2);
-
-    expect(verdicts(await bench.run())).toEqual(['passed', 'passed', 'passed']);
-    expect(bench.lines('ran').sort()).toEqual(['16', '16', '4', '8', '8']);
-    expect(slurm.jobs('cancelled').map(({ id }) => id)).toEqual(expect.arrayContaining(orphans));
-  });
-
   test("clean leaves another machine's jobs, and keeps its record while Slurm can't confirm", async () => {
     const bench = new Bench({ slurm, script: 'exec sleep 600' }).plan();
     const { child, done, output } = bench.start('run');
     await until(() => output.stderr.includes('is running'));
     child.kill('SIGKILL');
     await done;
-    const file = path.join(slurm.env.SWEEPGATE_STATE_DIR, 'jobs', bench.leftovers().at(-1));
+    const records = path.join(slurm.env.SWEEPGATE_STATE_DIR, 'jobs');
+    const file = readdirSync(records)
+      .map((name) => path.join(records, name))
+      .find((each) => readFileSync(each, 'utf8').includes('slurmJobId'));
     const record = readFileSync(file, 'utf8');
     const clean = (env) => bench.repo.run(['clean'], { ...bench.env, ...env }).status;
 

@@ -6,7 +6,6 @@ import { readTelemetry, telemetryOf } from '../../src/cluster/capacity/telemetry
 import { srtctlSubmissions } from '../../src/cluster/drivers/srtctl/submission.ts';
 import { shellLine } from '../../src/cluster/launch/launch.ts';
 import { enroot } from '../../src/cluster/runtimes/enroot.ts';
-import { importAddress } from '../../src/cluster/runtimes/stage-script.ts';
 import { sbatchJobId } from '../../src/cluster/slurm/sbatch.ts';
 import { parseSacct, parseScontrol, parseSqueue } from '../../src/cluster/slurm/states.ts';
 
@@ -22,7 +21,7 @@ describe("other programs' formats", () => {
     ['docker.io/vllm/x:1', 'registry-1.docker.io#vllm/x:1'],
     ['localhost:5000/x', 'localhost:5000#x:latest'],
     [`nginx:1@${DIGEST}`, `registry-1.docker.io#library/nginx:${DIGEST}`],
-  ])('enroot gets %s as %s', (image, uri) => expect(importAddress(enroot, image)).toBe(`docker://${uri}`));
+  ])('enroot gets %s as %s', (image, uri) => expect(enroot.importAddress(image)).toBe(`docker://${uri}`));
 
   test.each([
     ['idle+not_responding', 'downNodes'],
@@ -38,8 +37,17 @@ describe("other programs' formats", () => {
     expect(
       parseScontrol('1', 'JobId=1 JobName=a JobState=COMPLETED\n   JobState=FAILED Reason=x\n   A=1 ExitCode=2:0'),
     ).toMatchObject({ state: 'FAILED', exit: '2:0' });
-    expect(parseSqueue('7|RUNNING|None|a|COMPLETED')).toEqual([
-      { id: '7', state: 'RUNNING', reason: 'None', name: 'a|COMPLETED' },
+    expect(parseSqueue('7|RUNNING|None|gpu-[1-2]|1-02:03:04|100|160|a|COMPLETED')).toEqual([
+      {
+        id: '7',
+        state: 'RUNNING',
+        reason: 'None',
+        name: 'a|COMPLETED',
+        nodeList: 'gpu-[1-2]',
+        runSeconds: 93_784,
+        submittedAt: 100,
+        startedAt: 160,
+      },
     ]);
     expect(parseSacct('7', '7|CANCELLED by 1234\n7.batch|COMPLETED\n77|COMPLETED').state).toBe('CANCELLED');
     expect(sbatchJobId('sbatch: 3 credits left\n42;east\n')).toBe('42');

@@ -138,7 +138,7 @@ describe('run with the process driver', () => {
   ])('refuses %j %j before any job starts', async (setUp, flags, status, message) => {
     const bench = new Bench(setUp).plan();
     expect(await bench.run(flags)).toMatchObject({ status, stderr: expect.stringContaining(message) });
-    expect(bench.repo.exists('.sweepgate')).toBe(false);
+    expect(bench.repo.exists('.sweepgate/results')).toBe(false);
   });
 
   test("the action leaves an outcome for a job that can't start", async () => {

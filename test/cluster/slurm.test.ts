@@ -67,13 +67,20 @@ describeWith([...SLURM, 'unshare'], 'the slurm driver', () => {
       models: { path: '/data/models', mount: '/models', 'read-only': true },
       cache: { path: '~/cache.db' },
     };
-    const facts = { slurm: { volumes, squash: { dir, import: 'submit-host' }, 'srun-args': ['--container-writable'] } };
+    const facts = {
+      slurm: {
+        volumes,
+        squash: { dir, import: 'submit-host' },
+        'srun-args': ['--container-writable', '--container-mounts=/a:/b'],
+      },
+    };
     const bench = new Bench({ slurm, facts, script: 'env -0 >"$MARKS/env"; succeed' }).plan();
     expect((await bench.outcome([], PLANTED)).verdict).toBe('passed');
     const cache = `${process.env.HOME}/cache.db`;
     expect(bench.lines('pyxis').map((line) => line.replace(/sg\d+/, 'TAG'))).toEqual([
       `--container-image=${dir}/${IMAGE_FILE}`,
-      `--container-mounts=${bench.repo.dir}/.sweepgate/work/TAG/tree:/workspace,/data/models:/models:ro,${cache}:${cache}`,
+      `--container-mounts=${bench.repo.dir}/.sweepgate/work/TAG/tree:/workspace,/data/models:/models:ro,${cache}:${cache},/a:/b`,
+      expect.stringMatching(/^--container-env=/),
       '--container-workdir=/workspace',
       '--no-container-mount-home',
       '--no-container-entrypoint',
@@ -81,6 +88,19 @@ describeWith([...SLURM, 'unshare'], 'the slurm driver', () => {
       '--container-writable',
     ]);
     expect([bench.variables('env').GITHUB_WORKSPACE, leaks(bench.variables('env'))]).toEqual(['/workspace', []]);
+  });
+
+  test("the job's variables beat the image's, even when they are empty, but the runner's paths do not", async () => {
+    const facts = {
+      env: { SITE: 'job' },
+      slurm: { 'srun-args': ['--container-env=LANG'], squash: { dir: scratchFolder(), import: 'submit-host' } },
+    };
+    const bench = new Bench({ slurm, facts, script: 'env -0 >"$MARKS/env"; succeed' }).plan();
+    const names = ['TP', 'EVAL_LIMIT', 'SITE', 'HF_HOME', 'LD_LIBRARY_PATH', 'OWN'];
+    bench.setMark('image.env', names.map((name) => `${name}=image\n`).join(''));
+    await bench.run([], { HF_HOME: '/hf', LD_LIBRARY_PATH: '/host/lib' });
+    const { tp } = bench.jobs[0].row;
+    expect(names.map((name) => bench.variables('env')[name])).toEqual([`${tp}`, '', 'job', '/hf', 'image', 'image']);
   });
 
   test('retries NODE_FAIL, and passes', async () => {
@@ -140,9 +160,9 @@ describeWith([...SLURM, 'unshare'], 'the slurm driver', () => {
   test('gives up on a job that can never start, or that Slurm refuses', async () => {
     const facts = { slurm: { partition: 'debug' } };
     const tooLong = new Bench({ slurm, script: 'succeed', facts, settings: { jobs: { 'time-limit-minutes': 31 } } });
-    expect((await tooLong.plan().outcome()).reason.en).toContain('can never start: PartitionTimeLimit');
+    expect((await tooLong.plan().outcome(['--no-gate'])).reason.en).toContain('can never start: PartitionTimeLimit');
     const refused = new Bench({ slurm, script: 'succeed', facts: { slurm: { gres: 'gpu:b200:{gpus}' } } });
-    expect(await refused.plan().outcome()).toMatchObject({ tries: 1, cause: { id: 'slurm-refused' } });
+    expect(await refused.plan().outcome(['--no-gate'])).toMatchObject({ tries: 1, cause: { id: 'slurm-refused' } });
     expect(slurm.jobs()).toEqual([]);
   });
 
@@ -170,13 +190,19 @@ describeWith([...SLURM, 'unshare'], 'the slurm driver', () => {
     expect(verdicts(await done)).toEqual(['passed', 'failed']);
   });
 
-  test('asks accounting about a job that the controller has dropped, and without it passes nothing', async () => {
-    const bench = new Bench({ slurm, script: 'succeed' }).plan();
-    bench.wrap('squeue', '"$real" "$@" | grep -v COMPLET; exit 0');
+  test('asks accounting, then the job itself, about a job that the controller has dropped', async () => {
+    // A killed batch script leaves no word of its end.
+    const script =
+      'succeed; case $CONC in 8) exit 3;; 16) pkill -9 -f "$(dirname $SLURM_CONF)/.*/job0*$SLURM_JOB_ID/";; esac';
+    const bench = new Bench({ slurm, script }).plan(SINGLE);
+    bench.wrap('squeue', '"$real" "$@" | grep -v "COMPLET\\|FAILED"; exit 0');
     bench.wrap('scontrol', 'echo "slurm_load_jobs error: Invalid job id specified" >&2; exit 1');
-    expect((await bench.outcome()).verdict).toBe('passed');
-    const outcome = await bench.wrap('sacct', 'exit 1').outcome(['--fresh']);
-    expect(outcome).toMatchObject({ verdict: 'failed', reason: { en: expect.stringContaining('no record of how') } });
+    expect((await bench.run()).json().jobs[2].reason.en).toContain('ended as FAILED');
+    expect((await bench.wrap('sacct', 'exit 1').run(['--fresh'])).json().jobs).toMatchObject([
+      { verdict: 'passed', nodes: [expect.stringMatching(/^gpu-\d$/)] },
+      { verdict: 'failed', reason: { en: expect.stringContaining('exit code 3') } },
+      { verdict: 'failed', reason: { en: expect.stringContaining('no record of how') } },
+    ]);
   });
 
   test('cancels the job of an sbatch that failed after it had submitted', async () => {

@@ -160,16 +160,27 @@ describeWith([...SLURM, 'mksquashfs'], 'the srtctl driver', () => {
     expect([bench.result('job.log'), bench.mark('job')]).toEqual([expect.stringContaining('path is unavailable'), '']);
   });
 
-  test('needs a partition, and asks for a segment only on request', async () => {
+  test('needs a partition, which `extra` may give', async () => {
     const bench = editSlurm(benchWith(SWEEP), (facts) => delete facts.partition).plan(DISAGG);
     expect(await bench.run(['--dry-run'])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('`slurm.partition`'),
     });
-    const extra = { default_partition: 'debug', use_segment_sbatch_directive: true };
+    const extra = { default_partition: 'debug' };
     editSlurm(bench, (facts) => (facts['srt-slurm'].extra = extra));
     await bench.plan(DISAGG).run();
     expect(JSON.parse(bench.mark('srtslurm.yaml'))).toMatchObject(extra);
+  });
+
+  test('asks for a segment where sbatch knows the option, unless `extra` says no', async () => {
+    const bench = benchWith(SWEEP).wrap('sbatch', '[ "$1" != --segment=1 ] || shift');
+    const asks = async () => {
+      await bench.plan(DISAGG).run(['--fresh']);
+      return JSON.parse(bench.mark('srtslurm.yaml')).use_segment_sbatch_directive;
+    };
+    expect(await asks()).toBe(true);
+    editSlurm(bench, (facts) => (facts['srt-slurm'].extra = { use_segment_sbatch_directive: false }));
+    expect(await asks()).toBe(false);
   });
 
   test('submits nothing if a key of `extra` would discard srtslurm.yaml', async () => {

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, statSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { describeWith } from '../support/needs.ts';
+import { freePort } from '../support/registry.ts';
 import { Repo } from '../support/repo.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { SLURM, startSlurm, until } from '../support/slurm.ts';
@@ -56,6 +57,68 @@ describeWith(TOOLS, 'staging on the submit host', () => {
     main.child.kill('SIGKILL');
     await bench.action('stage', { phase: 'post', state: (await main.done).state }).done;
     expect([isRunning(bench.mark('pid')), readdirSync(dir)]).toEqual([false, [`${IMAGE_FILE}.lock`]]);
+  });
+
+  const onArm = (bench) =>
+    bench.edit('configs/runners.yaml', ({ clusters }) => (clusters.local.arch = 'aarch64')).plan();
+
+  test("imports the cluster's architecture, and takes no file of another", async () => {
+    const { bench, file, stage } = staging('submit-host');
+    onArm(bench);
+    expect([(await stage()).status, (await stage()).status, bench.lines('imports').length]).toEqual([0, 0, 1]);
+    bench.edit('configs/runners.yaml', ({ clusters }) => (clusters.local.arch = 'x86_64')).plan();
+    const { status, stderr } = await stage();
+    expect([status, stderr]).toEqual([1, expect.stringContaining(`${file} is for arm64. Remove it`)]);
+  });
+
+  test('for an image without a known program, remembers the architecture of its import', async () => {
+    const { bench, stage } = staging('submit-host');
+    bench.plan().setMark('image.bare');
+    expect([(await stage()).status, (await stage()).status]).toEqual([0, 0]);
+    onArm(bench);
+    expect((await stage()).stderr).toContain('is for amd64');
+  });
+
+  test.each([[['image.only-amd64']], [['image.only-amd64', 'image.bare']]])(
+    'keeps no import that lacks the architecture: %j',
+    async (marks) => {
+      const { bench, dir, stage } = staging('submit-host');
+      for (const mark of marks) onArm(bench).setMark(mark);
+      expect((await stage()).stderr).toContain('has no build for arm64');
+      expect(readdirSync(dir)).toEqual([`${IMAGE_FILE}.lock`]);
+    },
+  );
+
+  test('tries again after a refused connection', async () => {
+    const { bench, stage } = staging('submit-host');
+    const hook = `mkdir "$MARKS/once" 2>/dev/null && exec curl -SsL http://127.0.0.1:${await freePort()}/v2/; true`;
+    bench.plan().setMark('enroot.hook', hook);
+    expect([(await stage()).status, bench.lines('imports').length]).toEqual([0, 2]);
+  });
+
+  test('--prune lists the images that no config uses, and removes them only with --delete', async () => {
+    const { bench, dir, stage } = staging('submit-host');
+    bench.addSettings(`CLIENT_IMAGE=${dir}/by-path.sqsh`).plan();
+    await stage();
+    const images = new Repo(dir);
+    for (const name of ['old.sqsh', 'by-path.sqsh', 'notes.txt', 'other/old.sqsh']) images.write(name, 'x');
+    const before = readdirSync(dir).sort();
+    const prune = (...flags) => bench.repo.run(['stage', '--prune', ...flags], bench.env);
+    expect(prune('--format', 'json').json()).toEqual({
+      unused: [{ cluster: 'local', file: `${dir}/old.sqsh`, bytes: 1 }],
+      removed: false,
+    });
+    expect([prune('--delete', '--dry-run').status, readdirSync(dir).sort()]).toEqual([0, before]);
+
+    // A config that can't be read might use any of them.
+    const master = bench.repo.read('configs/example-master.yaml');
+    bench.repo.append('configs/example-master.yaml', 'broken: [');
+    expect([prune('--delete').status, readdirSync(dir).sort()]).toEqual([1, before]);
+
+    bench.repo.write('configs/example-master.yaml', master);
+    expect(prune('--delete').stdout).toContain('Removed 1 unused image');
+    expect(readdirSync(dir).sort()).toEqual(before.filter((name) => name !== 'old.sqsh'));
+    expect((await stage('--delete')).status).toBe(2);
   });
 
   test('replaces a truncated file, and leaves a whole one', async () => {
@@ -124,7 +187,7 @@ describeWith([...SLURM, ...TOOLS], 'staging with Slurm', () => {
     const { status, stderr } = await bench.plan('full-sweep').run();
     expect([status, slurm.jobs('all'), bench.lines('imports')]).toEqual([1, [], []]);
     const command = /^ {2}(enroot import .*)$/m.exec(stderr)[1];
-    expect(command).toBe(`enroot import -o ${file} '${URI}'`);
+    expect(command).toBe(`enroot import -o ${file} --arch x86_64 '${URI}'`);
 
     spawnSync('sh', ['-c', command], { env: { ...bench.env, MARKS: bench.marks } });
     expect((await bench.plan().outcome()).verdict).toBe('passed');

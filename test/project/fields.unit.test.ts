@@ -21,6 +21,7 @@ function twoValues({ name }) {
   const { schema } = FIELD_TABLE[name];
   if (name === 'runner') return Object.keys(runners.labels);
   if (name === 'dwdp-size') return [1, 2];
+  if (name === 'srt-revision') return ['a', 'b'].map((digit) => digit.repeat(40));
   if (schema.enum) return schema.enum.slice(-2);
   if (schema.type === 'object') return ['first', 'second'].map((word) => ({ name: word, version: '1' }));
   return { boolean: [false, true], integer: [2, 4], number: [0.25, 0.5], string: ['first', 'second'] }[schema.type];

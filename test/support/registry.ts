@@ -74,16 +74,18 @@ class TestRegistry {
 
   /**
    * Pushes `path:tag` and returns its digest, which differs from tag to tag. One architecture makes a plain manifest, and
-   * several an index. `format` is 'oci' or 'docker'; `layer` is a tar file's bytes.
+   * several an index. `format` is 'oci' or 'docker'; `layer` is a tar file's bytes; `settings` are such as `Env`.
    */
-  async push(name, { architectures = ['amd64'], format = 'docker', layer = EMPTY_TAR } = {}) {
+  async push(name, { architectures = ['amd64'], format = 'docker', layer = EMPTY_TAR, settings = {} } = {}) {
     const [repository, tag] = name.split(':');
     const types = TYPES[format];
     const builds = [];
     for (const architecture of architectures) {
       const platform = { os: 'linux', architecture };
       const rootfs = { type: 'layers', diff_ids: [digestOf(layer)] };
-      const config = Buffer.from(JSON.stringify({ ...platform, config: {}, history: [{ created_by: name }], rootfs }));
+      const config = Buffer.from(
+        JSON.stringify({ ...platform, config: settings, history: [{ created_by: name }], rootfs }),
+      );
       const build = await this.#manifest(repository, architectures.length === 1 ? tag : undefined, {
         mediaType: types.manifest,
         config: await this.#blob(repository, types.config, config),

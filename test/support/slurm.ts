@@ -29,7 +29,7 @@ async function reservePorts() {
   }
 }
 
-function configuration(dir, nodes, port, extra) {
+function configuration(dir, nodes, port, extra, killWait) {
   const [host, user] = [hostname().split('.')[0], userInfo().username];
   return `ClusterName=test
 SlurmctldHost=${host}(127.0.0.1)
@@ -60,7 +60,7 @@ SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf
 SlurmdParameters=config_overrides
 GresTypes=gpu
 ReturnToService=1
-KillWait=2
+KillWait=${killWait}
 ${extra}
 NodeName=gpu-[1-${nodes}] NodeHostname=${host} NodeAddr=127.0.0.1 Port=[${port + 1}-${port + nodes}] Sockets=2 CoresPerSocket=16 ThreadsPerCore=1 RealMemory=512000 Gres=gpu:h100:8
 PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
@@ -72,7 +72,7 @@ PartitionName=debug Nodes=gpu-[1-2] MaxTime=30 State=UP
  * Starts a real Slurm with munge: nodes gpu-1… with 8 pretend GPUs each, all in `main` and the first two also in
  * `debug`. Give `env` to whatever should use it, and call `stop()` in `afterAll`.
  */
-export async function startSlurm({ nodes = 4, conf = '' } = {}) {
+export async function startSlurm({ nodes = 4, conf = '', killWait = 2 } = {}) {
   const dir = scratchFolder();
   const at = (file) => path.join(dir, file);
   const names = Array.from({ length: nodes }, (_, index) => `gpu-${index + 1}`);
@@ -81,7 +81,7 @@ export async function startSlurm({ nodes = 4, conf = '' } = {}) {
   for (const folder of ['state', 'munge', 'dev', ...names.map((name) => `spool/${name}`)])
     mkdirSync(at(folder), { recursive: true, mode: 0o755 });
   for (let gpu = 0; gpu < 8; gpu++) symlinkSync('/dev/null', at(`dev/gpu${gpu}`));
-  writeFileSync(at('slurm.conf'), configuration(dir, nodes, port, conf));
+  writeFileSync(at('slurm.conf'), configuration(dir, nodes, port, conf, killWait));
   writeFileSync(at('gres.conf'), `NodeName=gpu-[1-${nodes}] Name=gpu Type=h100 File=${dir}/dev/gpu[0-7]\n`);
   // No cgroup is used; this only stops Slurm from probing for one.
   writeFileSync(at('cgroup.conf'), 'CgroupPlugin=cgroup/v1\n');

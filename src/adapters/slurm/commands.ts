@@ -3,8 +3,6 @@ import pLimit from 'p-limit';
 import { inherited, type HostEnvironment } from '../../cluster/launch/environment.ts';
 import type { Slurm } from '../../cluster/ports.ts';
 import {
-  HEALTH_FORMAT,
-  parseHealth,
   parseSacct,
   parseScontrol,
   parseSqueue,
@@ -75,7 +73,12 @@ export function slurmCommands(host: HostEnvironment): Slurm {
     async cancel(ids) {
       await call('scancel', '--quiet', ...ids);
     },
-    health: async () => parseHealth(await call('sinfo', '--noheader', '--Node', '--all', `--format=${HEALTH_FORMAT}`)),
+    async outOfService() {
+      const output = await call('sinfo', '--noheader', '--Node', '--all', '--list-reasons', '--format=%N|%E');
+      return new Map(
+        Array.from(output.matchAll(/^([^|\n]+)\|(.*)$/gm), ([, node = '', reason = '']) => [node, reason]),
+      );
+    },
     async exclude(id, nodes) {
       await call('scontrol', 'update', `JobId=${id}`, `ExcNodeList=${nodes.join(',')}`);
     },

@@ -36,6 +36,8 @@ function groupOf(state: string): Group {
   return base === 'idle' ? 'idleNodes' : 'otherNodes';
 }
 
+export const isInService = ({ state }: NodeLine): boolean => !['downNodes', 'otherNodes'].includes(groupOf(state));
+
 /** A line of `sinfo -N`: one node in one of its partitions. */
 export interface NodeLine {
   name: string;

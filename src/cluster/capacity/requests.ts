@@ -1,13 +1,13 @@
 import { max, min } from 'd3-array';
-import { isMultiNode, scopeOf } from '../../matrix/row.ts';
+import { scopeOf } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { driverOf } from '../drivers/table.ts';
 import { additionalSettingsOf } from '../launch/contract.ts';
 import type { LaunchTarget } from '../launch/target.ts';
-import { partitionOf } from '../slurm/sbatch.ts';
-import { allocationOption } from './allocation-options.ts';
+import { gpusPerNode, partitionOf } from '../slurm/sbatch.ts';
+import { allocationOption } from '../slurm/allocation-options.ts';
 import { gpusIn, type GpuRequest } from './gres.ts';
 
 /** What one job asks of Slurm, or the most that any of several jobs asks. */
@@ -41,7 +41,7 @@ export function requestOf(job: Job, target: LaunchTarget, settings: Settings): S
   const isOurScript = driver.usesSlurm && target.runs === 'command';
   const choosesTime = isOurScript && (option('time') ?? option('time-min')) !== undefined;
   const sharesNodes = isOurScript && !facts.slurm?.exclusive && option('exclusive') === undefined;
-  const perNode = isMultiNode(job.row) ? (facts['gpus-per-node'] ?? Math.ceil(job.gpus / job.nodes)) : job.gpus;
+  const perNode = gpusPerNode(job, target);
   const gres = allocationOption(facts, 'gres') ?? facts.slurm?.gres?.replaceAll('{gpus}', String(perNode)) ?? '';
   return {
     nodes: job.nodes,

@@ -10,7 +10,8 @@ import { LaunchRecord } from '../run/launch-record.ts';
 import type { RunSession } from '../run/session.ts';
 import { isPerNode } from '../runtimes/stage-script.ts';
 import { runtimeOf } from '../runtimes/table.ts';
-import { failed, ok, warned, type DoctorLine } from './line.ts';
+import { gpusPerNode } from '../slurm/sbatch.ts';
+import { failed, hasFailed, ok, warned, type DoctorLine } from './line.ts';
 import { probeScript, readProbe } from './probe-script.ts';
 
 const PROBE_MINUTES = 1;
@@ -68,7 +69,7 @@ function volumeLines(assignment: Assignment, node: Seen, inside: Seen): DoctorLi
         `${mount} is missing in the container`,
         'remove the options that replace or hide the mounts',
       );
-    if (state === 'writable' || isReadOnly) return ok(check, `${source}, ${state}`);
+    if (state === 'writable' || isReadOnly) return ok(check, source);
     return warned(check, `${source} is not writable`, 'give this user write access, or set `read-only: true`');
   });
 }
@@ -86,7 +87,7 @@ function failureLine(check: string, { plan }: Assignment, exit: LaunchExit, log:
     exit.verdict === 'passed' ? { reason: { en: 'it printed nothing', zh: '' }, slurmState: '' } : exit;
   const rest = log.replace(/^probe .*\n/gm, '');
   const found = [reason.en, ...rest.trim().split('\n').slice(-LINES_SHOWN)].filter(Boolean).join('\n');
-  if (/exec format error/i.test(rest))
+  if (/exec format error|image's architecture|platform.* does not match/i.test(rest))
     return failed(
       'architecture',
       `the image is built for another architecture than the node\n${found}`,
@@ -110,12 +111,12 @@ function linesOf(assignment: Assignment, exit: LaunchExit, log: string): DoctorL
     const [version, container] = [node.get('runtime'), readProbe(log, 'container')];
     const check = `${program} on the node`;
     lines.push(version ? ok(check, version) : failed(check, 'not on PATH', `have ${program} installed on the nodes`));
-    if (container.has('variables')) inside = container;
-    lines.push(
-      inside === container
-        ? ok('container', assignment.job.row.image)
-        : failureLine('container', assignment, exit, log),
-    );
+    if (!container.has('variables')) {
+      const ofNode = [...volumeLines(assignment, node, node), architectureLine(assignment, node, node)];
+      return [...lines, ...ofNode.filter(hasFailed), failureLine('container', assignment, exit, log)];
+    }
+    lines.push(ok('container', assignment.job.row.image));
+    inside = container;
   }
   return [
     ...lines,
@@ -133,7 +134,7 @@ export async function probe(session: RunSession, given: Assignment, queueMinutes
   const { squash } = target.facts.slurm ?? {};
   const pulls = isContained(given) && (!squash || isPerNode(squash) || runtimeOf(target).loadsStagedFiles);
   const timeLimitMinutes = pulls ? PULL_MINUTES : PROBE_MINUTES;
-  const gpus = Math.ceil(job.gpus / job.nodes);
+  const gpus = gpusPerNode(job, target);
   const assignment = { ...given, job: { ...job, id: 'doctor', nodes: 1, gpus, timeLimitMinutes } };
   const record = LaunchRecord.open(session);
   try {

@@ -17,7 +17,7 @@ import {
 import type { Container } from '../runtimes/runtime.ts';
 import { isPerNode, stageCommand, stageFiles } from '../runtimes/stage-script.ts';
 import { runtimeOf } from '../runtimes/table.ts';
-import { batchLaunch, option, sbatchSubmission } from '../slurm/sbatch.ts';
+import { batchLaunch, gpusPerNode, option, sbatchSubmission } from '../slurm/sbatch.ts';
 import type { Driver } from './driver.ts';
 
 const EVERY_NODE = ['srun', '--ntasks-per-node=1', '--kill-on-bad-exit=1', '--export=ALL'];
@@ -90,7 +90,7 @@ export function batchOf(
     squash && isPerNode(squash)
       ? imagesOf(job, target, recipe).map((image) => [...EVERY_NODE, ...stageCommand(assignment, dir, image, squash)])
       : [];
-  const gpus = isMultiNode(job.row) ? (target.facts['gpus-per-node'] ?? Math.ceil(job.gpus / job.nodes)) : job.gpus;
+  const gpus = gpusPerNode(job, target);
   const { id: subject, nodes, timeLimitMinutes: minutes } = job;
   const batch = batchLaunch(assignment, { subject, nodes, gpus, minutes }, dir, {
     commands: [...before, ...imports, [...(contained ? inContainer : []), ...command]],

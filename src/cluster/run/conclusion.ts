@@ -111,7 +111,7 @@ export class Conclusion {
     }
     if (verdict?.failure) {
       // Many launchers exit 0 after their server has died.
-      const isMissing = verdict.measurements.some(({ problem }) => problem?.kind === 'missing');
+      const isMissing = verdict.failure.cause.id === 'bad-results';
       const cause = (isMissing && errorInLogs({ log, otherLogs }, settings)) || verdict.failure.cause;
       return { verdict: 'failed', ...verdict.failure, cause, ...kept };
     }

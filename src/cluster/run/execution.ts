@@ -86,6 +86,7 @@ export class Execution {
   /** What a short command prints, which is left out of the job's log. */
   async outputOf(launch: Launch): Promise<string> {
     const log = path.join(this.record.folder, 'output.txt');
+    this.session.context.files.remove(log);
     await this.command(launch, log, SUBMIT_MINUTES, { isKept: false });
     return readLog(this.session.ports.workspaces, log);
   }

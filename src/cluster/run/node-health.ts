@@ -1,8 +1,11 @@
 // Questions about nodes that improve a verdict or a retry. If Slurm does not answer, the job goes on without them.
 import { awaitResult } from '../../core/failures.ts';
+import { isInService } from '../capacity/nodes.ts';
+import { requestOf } from '../capacity/requests.ts';
+import { readNodes } from '../capacity/sinfo.ts';
 import type { Assignment } from '../launch/launch.ts';
-import { excludedNodes, partitionOf } from '../slurm/sbatch.ts';
-import type { NodeHealth, SlurmJob } from '../slurm/states.ts';
+import { excludedNodes } from '../slurm/sbatch.ts';
+import type { SlurmJob } from '../slurm/states.ts';
 import { readLog } from './logs.ts';
 import type { RunSession } from './session.ts';
 
@@ -13,37 +16,33 @@ export async function namesIn({ ports }: RunSession, lists: (string | undefined)
   return (await awaitResult(ports.slurm.nodeNames(written))).value ?? [];
 }
 
-const healthOf = async ({ ports }: RunSession): Promise<NodeHealth[]> =>
-  (await awaitResult(ports.slurm.health())).value ?? [];
-
-async function outOfService(session: RunSession, nodes: string[]): Promise<NodeHealth[]> {
+/** Slurm's reason for each of these nodes that is down or drained. */
+async function outOfService({ ports }: RunSession, nodes: string[]): Promise<[node: string, reason: string][]> {
   if (nodes.length === 0) return [];
-  return (await healthOf(session)).filter(({ name, isInService }) => !isInService && nodes.includes(name));
+  const { value: reasons = [] } = await awaitResult(ports.slurm.outOfService());
+  return [...reasons].filter(([node]) => nodes.includes(node));
 }
 
-/** Slurm shows such a job as cancelled. It drains the node, and says so in the log only if that was the first node. */
+/** Slurm shows such a job as cancelled. It drains the node, and says so in the log if the job came to have one. */
 export async function hadPrologFailure(session: RunSession, job: SlurmJob | undefined, log: string): Promise<boolean> {
   const text = readLog(session.ports.workspaces, log);
-  if (text !== '') return text.startsWith('Error running slurm prolog');
+  if (text !== '') return /^Error running slurm prolog|error: .*(Job prolog failed|Prolog failure on node)/m.test(text);
   const drained = await outOfService(session, await namesIn(session, [job?.nodeList]));
-  return drained.some(({ reason }) => /prolog/i.test(reason));
+  return drained.some(([, reason]) => /prolog/i.test(reason));
 }
 
 /** Of a failed job's nodes: those that Slurm has taken out of service, or else all. */
 export async function nodesToBlame(session: RunSession, nodes: string[]): Promise<string[]> {
-  const known = new Set((await outOfService(session, nodes.length > 1 ? nodes : [])).map(({ name }) => name));
-  return known.size > 0 ? [...known] : nodes;
+  const known = await outOfService(session, nodes.length > 1 ? nodes : []);
+  return known.length > 0 ? known.map(([node]) => node) : nodes;
 }
 
 /** As many of the suspects, the first ones first, as leave the job enough nodes in its partition. */
 export async function nodesToAvoid(session: RunSession, assignment: Assignment, suspects: string[]): Promise<string[]> {
   if (suspects.length === 0) return [];
-  const { job, target } = assignment;
-  const partitions = partitionOf(job, target)?.split(',');
-  const excluded = await namesIn(session, excludedNodes(assignment));
-  const usable = (await healthOf(session))
-    .filter(({ partition, isInDefaultPartition }) => partitions?.includes(partition) ?? isInDefaultPartition)
-    .filter(({ name, isInService }) => isInService && !excluded.includes(name));
-  const left = new Set(usable.map(({ name }) => name));
+  const { job, target, plan } = assignment;
+  const placement = { ...requestOf(job, target, plan.settings), exclude: excludedNodes(assignment) };
+  const { value: nodes = [] } = await readNodes(session.ports.slurm, placement);
+  const left = new Set(nodes.filter(isInService).map(({ name }) => name));
   return [...new Set(suspects)].filter((node) => !left.has(node) || (left.size > job.nodes && left.delete(node)));
 }

@@ -61,7 +61,7 @@ export async function withResultsLock<T>(
       if (tries === TRIES) {
         const where = rival.place === processes.place ? '' : ` on ${rival.place.split(' ')[0]}`;
         throw new ResultsInUse(
-          `process ${rival.owner.pid}${where} is still running jobs into ${results}; wait for it, or stop it`,
+          `process ${rival.owner.pid}${where} is still running a job into ${results}; wait for it, or stop it`,
         );
       }
       // Two runs that start together see each other. Jitter lets one of them win.

@@ -118,7 +118,7 @@ export async function runJob(
       ? concludeLaunch(session, task, orphan, sink, (attempt) => attempt.resume(submission, true))
       : launchAnew(session, task, { progress, snapshot: state.snapshot, suspects }, sink));
     const { cause, tries, gpuHours = 0, failedNodes = [] } = outcome;
-    // With a reservation or a constraint, the nodes that are left may be too few. A suspect node is better than none.
+    // With a constraint, the nodes that are left may be too few. A suspect node is better than none.
     if (cause?.id === 'slurm-refused' && suspects().length > 0) {
       avoidsNodes = false;
       continue;

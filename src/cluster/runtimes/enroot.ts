@@ -5,7 +5,6 @@ import type { ContainerRuntime } from './runtime.ts';
 
 /** `docker.io` itself is a website. */
 const HUB_REGISTRY = 'registry-1.docker.io';
-const MOUNTS = '--container-mounts=';
 
 /** The spelling that pyxis and both enroot 3 and 4 read: `#` after a registry, and a digest in the tag's place. */
 function enrootName(reference: string): string {
@@ -30,17 +29,20 @@ export const enroot: ContainerRuntime = {
   version: 'version',
   start({ image, mounts, variables }, { slurm }) {
     const own = slurm?.['srun-args'] ?? [];
-    // A second list of mounts would replace ours.
-    const moreMounts = own.filter((word) => word.startsWith(MOUNTS)).map((word) => word.slice(MOUNTS.length));
+    // pyxis takes only the last of two such lists, so the cluster's are added to ours.
+    const lists = Object.entries({ '--container-mounts=': mounts, '--container-env=': variables });
+    const joined = lists.map(([option, ours]) => {
+      const theirs = own.filter((word) => word.startsWith(option)).map((word) => word.slice(option.length));
+      return option + [...ours, ...theirs].join(',');
+    });
     const srunOptions = [
       `--container-image=${image}`,
-      MOUNTS + [...mounts, ...moreMounts].join(','),
+      ...joined,
       `--container-workdir=${CONTAINER_WORKSPACE}`,
-      `--container-env=${variables.join(',')}`,
       '--no-container-mount-home',
       '--no-container-entrypoint',
       '--container-remap-root',
-      ...own.filter((word) => !word.startsWith(MOUNTS)),
+      ...own.filter((word) => !lists.some(([option]) => word.startsWith(option))),
     ];
     return { srunOptions };
   },

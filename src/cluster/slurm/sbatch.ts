@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
+import { isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { SlurmFacts } from '../../project/runners/cluster.schema.ts';
 import type { Variables } from '../../project/variables.ts';
@@ -8,6 +9,7 @@ import { additionalSettingsOf } from '../launch/contract.ts';
 import { notStarted } from '../launch/exits.ts';
 import { logOf, slurmName, type Assignment, type Launch, type LaunchDir } from '../launch/launch.ts';
 import type { LaunchTarget } from '../launch/target.ts';
+import { allocationOption } from './allocation-options.ts';
 import { batchScript } from './batch-script.ts';
 
 export interface Allocation {
@@ -21,14 +23,12 @@ export interface Allocation {
 export const partitionOf = ({ row }: Job, { facts, partition }: LaunchTarget): string | undefined =>
   additionalSettingsOf(row).SLURM_PARTITION || (partition ?? facts.slurm?.partition);
 
-const EXCLUDE = '--exclude=';
+export const gpusPerNode = (job: Job, { facts }: LaunchTarget): number =>
+  isMultiNode(job.row) ? (facts['gpus-per-node'] ?? Math.ceil(job.gpus / job.nodes)) : job.gpus;
 
 /** The nodes that the cluster excludes in either way, and those that this launch avoids. */
-export function excludedNodes({ target, avoid = [] }: Assignment): string[] {
-  const { exclude = [], 'salloc-args': options = [] } = target.facts.slurm ?? {};
-  const inOptions = options.filter((word) => word.startsWith(EXCLUDE)).map((word) => word.slice(EXCLUDE.length));
-  return [...exclude, ...inOptions, ...avoid];
-}
+export const excludedNodes = ({ target: { facts }, avoid = [] }: Assignment): string[] =>
+  [facts.slurm?.exclude ?? [], allocationOption(facts, 'exclude') || [], avoid].flat();
 
 export const option = (name: string, value: string | number | undefined): string[] =>
   value === undefined || value === '' ? [] : [`--${name}=${value}`];

@@ -76,27 +76,3 @@ export function parseSacct(id: string, output: string): SlurmJob | undefined {
   const state = /^[A-Z_]+/.exec(written)?.[0];
   return state === undefined ? undefined : { id, state, ...usageOf(rest) };
 }
-
-/** A node in one partition. */
-export interface NodeHealth {
-  name: string;
-  partition: string;
-  isInDefaultPartition: boolean;
-  /** Neither down nor drained, so it takes jobs sooner or later. */
-  isInService: boolean;
-  /** Why it was taken out of service. */
-  reason: string;
-}
-
-export const HEALTH_FORMAT = '%N|%P|%T|%E';
-
-export function parseHealth(output: string): NodeHealth[] {
-  const lines = output.matchAll(/^([^|\n]+)\|([^|*\n]+)(\*?)\|([^|\n]*)\|(.*)$/gm);
-  return Array.from(lines, ([, name = '', partition = '', mark, state = '', reason = '']) => ({
-    name,
-    partition,
-    isInDefaultPartition: mark === '*',
-    isInService: !/down|drain|fail|inval|error|future|\*/.test(state.replace(/power\w+/, '')),
-    reason,
-  }));
-}

@@ -28,9 +28,13 @@ interface StageFlags extends PlanFlags {
 
 function pruneImages(context: Context, flags: StageFlags): void {
   const plans = flags.plan === undefined ? [] : [planFrom(context, flags)];
-  const all = planSelection(context, { allEvals: true });
+  // An eval may have a recipe of its own.
+  const [benchmarks, evals] = [planSelection(context, { noEvals: true }), planSelection(context, { allEvals: true })];
   const removed = flags.delete === true && !flags.dryRun;
-  const unused = prune(openSession(context), [all, ...plans], { clusters: flags.cluster, remove: removed });
+  const unused = prune(openSession(context), [benchmarks, evals, ...plans], {
+    clusters: flags.cluster,
+    remove: removed,
+  });
   const total = `${pluralize(unused.length, 'unused image')}, ${formatBytes(sum(unused, ({ bytes }) => bytes))}`;
   const summary = removed
     ? `Removed ${total}.`

@@ -57,7 +57,9 @@ function closingStep({ now, open, head, activeRuns }: CandidateState, ending: Cl
 /** A cancellation is not a failure: we cancel after a push. Different faults can share an id, so compare summaries too. */
 function isSameFailure({ cause }: SmokeResult, other: SmokeResult | undefined): boolean {
   if (!cause || cause.id === CANCELLED) return false;
-  return cause.id === other?.cause?.id && cause.summary.en === other.cause.summary.en;
+  // An unknown error's id is a digest of its text. Its summary also has its ranks, times and paths.
+  const isDigest = cause.id.startsWith('unknown-');
+  return cause.id === other?.cause?.id && (isDigest || cause.summary.en === other.cause.summary.en);
 }
 
 function afterFailure(

@@ -5,7 +5,7 @@ import { isAtOrBelow } from '../../../project/configs/own-files.ts';
 import { isImageAlias } from '../../../project/image.ts';
 import type { SlurmFacts } from '../../../project/runners/cluster.schema.ts';
 import type { Variables } from '../../../project/variables.ts';
-import { allocationOption } from '../../capacity/allocation-options.ts';
+import { allocationOption } from '../../slurm/allocation-options.ts';
 import { containersOf } from '../../launch/images.ts';
 import {
   CONTAINER_WORKSPACE,
@@ -111,13 +111,12 @@ function partitionFor({ job, target, recipe }: Assignment, extra: ValueMap, env:
 }
 
 /** srtslurm.yaml. Our own keys are ones that old revisions know too, since one unknown key discards the whole file. */
-export function clusterFile(assignment: Assignment, dir: LaunchDir, env: Variables): object {
+export function clusterFile(assignment: Assignment, dir: LaunchDir, env: Variables, hasSegments = false): object {
   const { job, target } = assignment;
   const { account, 'srt-slurm': own = {} } = target.facts.slurm ?? {};
   const extra = (own.extra ?? {}) as ValueMap;
   return {
-    // Older releases of Slurm refuse `--segment`.
-    use_segment_sbatch_directive: false,
+    use_segment_sbatch_directive: hasSegments,
     ...extra,
     default_account: account ?? extra.default_account,
     default_partition: partitionFor(assignment, extra, env),

@@ -1,8 +1,10 @@
 import path from 'node:path';
+import { toJson } from '../../../core/json.ts';
 import type { LaunchExit } from '../../launch/exits.ts';
 import type { Assignment, Launch } from '../../launch/launch.ts';
 import type { Execution } from '../../run/execution.ts';
 import type { Driver } from '../driver.ts';
+import { clusterFile } from './cluster-file.ts';
 import { isForClone, NO_PREFLIGHT, srtctlLaunch } from './launch.ts';
 import { clusterFileOf, recipeFileOf } from './paths.ts';
 import { refusalOfPrepared } from './prepare.ts';
@@ -13,16 +15,10 @@ const JSON_FLAGS = ['--json', '--yes'];
 /** Old revisions lack these, so they are passed only where `srtctl apply --help` offers them. */
 const NEWER_FLAGS = [...JSON_FLAGS, NO_PREFLIGHT];
 
-function outputOf(execution: Execution, launch: Launch, ...argv: string[]): Promise<string> {
-  // Empty the log first, since it still has what the last command printed.
-  execution.write({ ...launch, files: { [path.join(execution.record.folder, 'output.txt')]: '' } });
-  return execution.outputOf({ ...launch, argv });
-}
-
 /** srtctl only warns of a key that it does not know, and then submits without our mounts, aliases and partition. */
 async function refusalOfExtra(execution: Execution, launch: Launch): Promise<LaunchExit | undefined> {
   const [srtctl = '', , , recipe = ''] = launch.argv;
-  const output = await outputOf(execution, launch, srtctl, 'dry-run', '-f', recipe);
+  const output = await execution.outputOf({ ...launch, argv: [srtctl, 'dry-run', '-f', recipe] });
   const problem = /Failed to load or validate srtslurm\.yaml: (.*)/.exec(output)?.[1];
   if (problem === undefined) return undefined;
   const reason = {
@@ -44,16 +40,21 @@ async function execute(execution: Execution, launch: Launch, assignment: Assignm
     if (exit.verdict !== 'passed') return exit;
   }
 
+  // srtctl asks for `--segment` unless it is told not to, and older releases of Slurm refuse that.
+  const hasSegments = /^slurm/.test(
+    await execution.outputOf({ ...launch, argv: ['sbatch', '--segment=1', '--version'] }),
+  );
+  // This also undoes the hook's changes to the file, which maps names to images.
+  const settings = toJson(clusterFile(assignment, record, launch.env, hasSegments));
+  execution.write({ ...launch, files: { [clusterFileOf(record)]: settings } });
+
   let refusal: LaunchExit | undefined;
-  if (recipe && target.srtctl?.prepare) {
-    // srtslurm.yaml maps names to images, so the hook's changes to it are undone.
-    execution.write({ ...launch, files: { [clusterFileOf(record)]: launch.files[clusterFileOf(record)] ?? '' } });
-    refusal = refusalOfPrepared(recipe, await outputOf(execution, launch, 'cat', recipeFileOf(record)));
-  }
+  if (recipe && target.srtctl?.prepare)
+    refusal = refusalOfPrepared(recipe, await execution.outputOf({ ...launch, argv: ['cat', recipeFileOf(record)] }));
   if (target.facts.slurm?.['srt-slurm']?.extra) refusal ??= await refusalOfExtra(execution, launch);
   if (refusal) return refusal;
 
-  const offered = await outputOf(execution, launch, ...launch.argv.slice(0, 2), '--help');
+  const offered = await execution.outputOf({ ...launch, argv: [...launch.argv.slice(0, 2), '--help'] });
   const argv = [...launch.argv, ...JSON_FLAGS].filter((word) => !NEWER_FLAGS.includes(word) || offered.includes(word));
   return execution.submit({ ...launch, argv }, submission(record, assignment), job.timeLimitMinutes);
 }

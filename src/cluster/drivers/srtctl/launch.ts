@@ -39,7 +39,7 @@ function withExcludedNodes(recipe: Recipe, assignment: Assignment): Recipe {
 
 export function srtctlLaunch(assignment: Assignment, dir: LaunchDir, env: Variables): Launch {
   const { job, target, recipe } = assignment;
-  const runtime: string = target.runtime;
+  const { runtime } = target;
   if (runtime !== 'enroot') {
     throw new InputError(
       `the \`srtctl\` driver starts containers only with enroot, but \`runtime\` is \`${runtime}\` for ${job.config}; ` +
