@@ -35,6 +35,18 @@ function isUnrelated({ cause, text }: Finding, other: Finding): boolean {
   return START_UP_CAUSES.has(cause?.id) && other.cause?.id === 'request-errors';
 }
 
+/** Errors that the engine meets as it runs, to which neither a failed download nor a taken port leads. */
+const ENGINE_FAULTS = new Set<string | undefined>(['kernel-crash', 'rdma-failure', 'out-of-memory']);
+
+/** Whether the job came as far as an error that the transient one can't have led to. */
+function ranOn(found: Finding, other: Finding): boolean {
+  const id = found.cause?.id;
+  if (id === 'registry-unavailable' && other.cause?.id === 'collective-timeout')
+    return other.kind === 'secondary' && precedes(found, other);
+  if (id === 'port-in-use') return other.cause?.id === 'kernel-crash';
+  return (id === 'registry-unavailable' || id === 'slurm-unreachable') && ENGINE_FAULTS.has(other.cause?.id);
+}
+
 /** A transient error is the cause only if nothing else may have ended the job: a vain retry costs GPU-hours. */
 function soleTransient(errors: Finding[]): Finding | undefined {
   const transient = errors.filter(isTransient);
@@ -48,7 +60,7 @@ function soleTransient(errors: Finding[]): Finding | undefined {
   const found = last(ofKind(transient, 'root')) ?? last(ofKind(transient, 'secondary'));
   if (!found) return undefined;
   const isRival = (other: Finding): boolean => {
-    if (isUnrelated(found, other)) return true;
+    if (isUnrelated(found, other) || ranOn(found, other)) return true;
     if (other.kind === 'failed-step') return precedes(found, other) && other.at - found.at > STEP_REACH;
     if (other.kind === 'vague') return found.kind === 'secondary' && other.cause?.id !== 'collective-timeout';
     return other.kind === 'secondary' && (found.kind === 'secondary' || precedes(other, found));

@@ -35,6 +35,7 @@ export const HARMLESS = anyOf(
 
 const RETRY = anyOf(
   /\bretrying\b|\bwill (retry|try again)|\bretry (in \d|\d{1,3}\/\d)|\btrying (again|to resume|(the )?next|another|port|\d)/,
+  /\bsleeping (for )?\d.{0,30}\bretry|\b(resuming|reconnecting)\b|\b(switching to|using|picked) (another |a different |a free )?(mirror|cached|port)\b/,
   /thrown while requesting|\bfall(ing|s)? ?back (to|on)|\b(continuing|ignoring|skipping)\b(?! (eval|the formal))|\binstead\.?$/,
 );
 const POLLING = /health|waiting for|not ready|\bcleanup\b/i;
@@ -64,6 +65,7 @@ export const PROGRESS = anyOf(
   /(completions|generate) HTTP\/1\.1" 200|\b(listening|serving) on\b|Successful requests: /,
   /\b(download|import|pull|clone|install|retry|attempt \d{1,2})(ed)? (complete|finished|succeeded|done)/,
   /Successfully (installed|downloaded|pulled)|Downloaded newer image|imported docker image|Resolving deltas: 100%/,
+  /nfs: server \S{1,100} OK|Connection restored to|Fetching \d{1,5} files: 100%|Exportable Squashfs|Build complete: /,
   /Submitted batch job|Granted job allocation|Step created for|has been allocated resources/,
 );
 
@@ -90,6 +92,9 @@ const STATED = /^[\d\s:,.TZ[\]/-]{0,40}(\[(ERROR|FATAL|CRITICAL)\]|(ERROR|FATAL|
 const ABOUT_A_STEP = /fail|could ?n[o']t|unable to|abort|giving up/i;
 const SHELL_ERROR =
   /: (command not found|unbound variable|syntax error)|: \d{1,6}: \S{1,100}: not found|Bus error|core dumped/;
+/** How Python's plain exception, C and the dynamic loader end a process. */
+const ABORTED =
+  /(^|: {1,3}|\] )Exception: \S|Assertion .{1,200} failed\.|error while loading shared libraries|symbol lookup error/;
 const ERROR_LEVEL =
   /\b(ERROR|FATAL|CRITICAL)\b|\b([Ee]rror|Exception): |: (No such file or directory|Permission denied)/;
 
@@ -105,6 +110,7 @@ export type UnknownKind = 'fatal' | 'failed-step' | 'minor' | 'follow-on';
 export function unknownKindOf(line: string): UnknownKind | undefined {
   const isException = EXCEPTION.test(line);
   const isShellError = SHELL_ERROR.test(line);
+  if (ABORTED.test(line) && !FOLLOW_ON.test(line)) return 'fatal';
   if (!isException && !isShellError && !ERROR_LEVEL.test(line) && !STATED.test(line)) return undefined;
   if (FOLLOW_ON.test(line)) return 'follow-on';
   if (isException) return 'fatal';

@@ -13,6 +13,8 @@ export const CONTAINER_SIGNATURES = [
       /(Cannot|while trying to) connect to (the )?Docker( daemon| API|\.sock)|Cannot connect to Podman/,
       /could not select device driver|error gathering device information|unresolvable CDI devices/,
       /unknown or invalid runtime name|container name \S{1,200} is already in use/,
+      /Is the docker daemon running|No user namespaces? available|user namespaces are (not enabled|disabled)|requires user namespace/,
+      /failed to (find|attach) loop device/,
       /\b(docker|podman|apptainer|singularity|enroot): (command )?not found/,
     ),
   ),
@@ -32,7 +34,12 @@ export const CONTAINER_SIGNATURES = [
       /\[ERROR\] (File already exists|Could not acquire rootfs lock|Failed to mount)|spank_pyxis\.so/,
       /couldn't find libnvidia-ml\.so|Found no NVIDIA driver|libcuda\.so\.1: cannot open/,
       /nvidia-container-cli: |Failed to initialize NVML: Unknown Error/,
+      /\benroot-[a-z0-9]{1,20}: |\[ERROR\].{0,60}\benroot\b|mkdir: cannot create directory .{0,60}\/enroot|\bspank: .{0,200}(fail|dlopen)/,
+      /Failed to (set|setup) (mount propagation|effective UID|session directory)|fuse: (device not found|failed to open)/,
+      /Unable to open \/dev\/kfd|libnvidia-ml\.so\.1: cannot open|NVML Shared Library Not Found|NVIDIA Driver was not detected/,
       /Error response from daemon|OCI runtime|\b(crun|runc): |container creation failed|could not open image/,
     ),
   ),
+  // Apptainer pads its level to a fixed width.
+  vague('container-runtime', /^FATAL: {3}\S/, /container|image|mount|sandbox|overlay|fakeroot/i),
 ];
