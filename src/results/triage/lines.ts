@@ -30,6 +30,7 @@ export const SOURCE_CODE = /^\++ |\bFile ".{1,300}", line \d|(^| {2})(raise|exce
 /** Errors that jobs print and live with. */
 export const HARMLESS = anyOf(
   /out of memory happened|#retracted_reqs|\bnon-?fatal\b|pip's dependency resolver/,
+  /^[^:]{0,40}\b(check(ing)?|wait(ing)?) (if|whether|until)\b/,
   /\b(rm|rmdir): (cannot|failed to) remove|\bkill: .{0,40}No such process|No such container|pyxis: epilog/,
 );
 
@@ -62,6 +63,7 @@ export const NOT_YET = /\b(wait|waiting|until|before|if|whether|check|checking)\
 export const PROGRESS = anyOf(
   /(weights|model) loaded|Load weight end|Loading (model )?weights took|Model loading took|Graph capturing finished/,
   /Capture cuda graph end|Loading safetensors checkpoint shards|\b(Prefill|Decode) batch|Avg prompt throughput/,
+  /torch\.compile (takes|took)|Available KV cache memory: \d|KV Cache is allocated|Capturing CUDA graphs|Memory pool end/,
   /(completions|generate) HTTP\/1\.1" 200|\b(listening|serving) on\b|Successful requests: /,
   /\b(download|import|pull|clone|install|retry|attempt \d{1,2})(ed)? (complete|finished|succeeded|done)/,
   /Successfully (installed|downloaded|pulled)|Downloaded newer image|imported docker image|Resolving deltas: 100%/,
@@ -92,9 +94,9 @@ const STATED = /^[\d\s:,.TZ[\]/-]{0,40}(\[(ERROR|FATAL|CRITICAL)\]|(ERROR|FATAL|
 const ABOUT_A_STEP = /fail|could ?n[o']t|unable to|abort|giving up/i;
 const SHELL_ERROR =
   /: (command not found|unbound variable|syntax error)|: \d{1,6}: \S{1,100}: not found|Bus error|core dumped/;
-/** How Python's plain exception, C and the dynamic loader end a process. */
+/** How Python's plain exception, C, C++, Rust and the dynamic loader end a process. */
 const ABORTED =
-  /(^|: {1,3}|\] )Exception: \S|Assertion .{1,200} failed\.|error while loading shared libraries|symbol lookup error/;
+  /(^|: {1,3}|\] )Exception: \S|Assertion .{1,200} failed\.|error while loading shared libraries|symbol lookup error|\bwhat\(\): |panicked at \S{1,300} \S/;
 const ERROR_LEVEL =
   /\b(ERROR|FATAL|CRITICAL)\b|\b([Ee]rror|Exception): |: (No such file or directory|Permission denied)/;
 

@@ -37,6 +37,7 @@ export const CONTAINER_SIGNATURES = [
       /\benroot-[a-z0-9]{1,20}: |\[ERROR\].{0,60}\benroot\b|mkdir: cannot create directory .{0,60}\/enroot|\bspank: .{0,200}(fail|dlopen)/,
       /Failed to (set|setup) (mount propagation|effective UID|session directory)|fuse: (device not found|failed to open)/,
       /Unable to open \/dev\/kfd|libnvidia-ml\.so\.1: cannot open|NVML Shared Library Not Found|NVIDIA Driver was not detected/,
+      /(Run|See) .(apptainer|singularity|docker|podman)( \w{1,10})? --help/,
       /Error response from daemon|OCI runtime|\b(crun|runc): |container creation failed|could not open image/,
     ),
   ),

@@ -1,11 +1,11 @@
-import { anyOf, FAILED, not, root, vague } from './signature.ts';
+import { anyOf, FAILED, not, root, secondary, vague } from './signature.ts';
 
 /** What launchers, and our staging script, print for an image that is not there. */
 export const IMAGE_MISSING = 'container image path does not exist';
 
 const IMAGE_FILE = /\.(sqsh|squashfs|sif)\b(?!\.lock)/;
 const IMAGE_REGISTRY =
-  /\bregistry\b(?!\.py)|\/v2\/\S{1,200}\/(manifests|blobs)\/|docker:\/\/|\b(docker|nvcr|ghcr|quay|gcr)\.io|\.docker\.com|\becr\.aws/;
+  /(?<!(model|service|metrics|worker) )\bregistry\b(?!\.(py|rs))|\/v2\/\S{1,200}\/(manifests|blobs)\/|docker:\/\/|\b(docker|nvcr|ghcr|quay|gcr)\.io|\.docker\.com|\becr\.aws/;
 const MODEL_HUB =
   /huggingface\.co|\bhf\.co\b|hf-mirror\.com|modelscope\.cn|HfHubHTTPError|CAS (service|Client) [Ee]rror|huggingface_hub\.(errors|utils)|hf_transfer/;
 const GIT_HOST = /unable to access 'http|RPC failed; HTTP|\b(github|githubusercontent|gitlab)\.com/;
@@ -21,7 +21,12 @@ const REMOTE_HOST = anyOf(
   /received unexpected HTTP status|error pulling image|(reading|writing|copying) blob|(fetching|reading) manifest/,
   /pyxis: .{0,20}curl: /,
 );
-const OWN_SERVER = /\/v1\/(chat\/)?completions|\/v1\/models|\/(health|generate|metrics)\b/;
+const OWN_SERVER = /\bopenai\.\w{1,40}Error|\/v1\/(chat\/)?completions|\/v1\/models|\/(health|generate|metrics)\b/;
+/** A proxy answers in this way for a host that it can't or may not reach. */
+const NOT_THE_HOST = anyOf(
+  OWN_SERVER,
+  /ProxyError|Tunnel connection failed|from proxy after CONNECT|CONNECT tunnel failed/,
+);
 
 const status = (codes: string): RegExp =>
   new RegExp(
@@ -39,7 +44,7 @@ const INTERRUPTED = anyOf(
 
 /** Only a download fails in these ways, so the line need not name a host. */
 const BROKEN_DOWNLOAD = anyOf(
-  /Connection broken: IncompleteRead\(\d{1,15} bytes read, \d{1,15} more expected|Consistency check failed: file should be of size/,
+  /Connection broken: IncompleteRead\(\d{1,15} bytes read, \d{6,15} more expected|Consistency check failed: file should be of size/,
   /Failed to download distribution due to network timeout|fetch-pack: unexpected disconnect|fatal: remote error: Internal Server Error/,
 );
 
@@ -76,7 +81,7 @@ export const DOWNLOAD_SIGNATURES = [
       /is not a valid (model|git) identifier|Invalid repository ID or local directory|Incorrect path_or_model_id/,
       /No (safetensors|model weights|weight files) (files )?(were )?found|Could not (find|locate) (the )?model\b(?! (class|arch))/,
       /Cannot find any model weights|does not appear to have (a file|files) named|no file named \S{0,40}model/,
-      /Unrecognized model in \S{1,300} Should have a .model_type|No (valid )?config(uration|\.json)? (file )?found|Cannot find an appropriate cached snapshot/,
+      /Unrecognized model in \S{1,300} Should have a .model_type|No (valid |supported )?config(uration|\.json)? (file |format )?found|Cannot find an appropriate cached snapshot/,
       /is not a local folder|Can't load (the )?model for|(?<!Local)EntryNotFoundError|Entry Not Found for url/,
       /\b(model|checkpoint|weights)([ _](path|dir|directory|folder|files?))?:? (\S{1,300} )?(is |was )?(not found|does not exist)/,
     ),
@@ -102,17 +107,19 @@ export const DOWNLOAD_SIGNATURES = [
   root('registry-unavailable', /HTTP Error 403: rate limit exceeded/),
   root('credentials', REMOTE_HOST, anyOf(status('40[13]'), /: (denied|unauthorized)\b/)),
   root('registry-unavailable', /\btoomanyrequests\b|reached your (unauthenticated )?pull rate limit/i),
-  root('registry-unavailable', REMOTE_HOST, status('408|429|50[0234]|52\\d'), not(OWN_SERVER)),
+  root('registry-unavailable', REMOTE_HOST, status('408|429|50[0234]|52\\d'), not(NOT_THE_HOST)),
   root(
     'registry-unavailable',
     REMOTE_HOST,
     /Too Many Requests|Service Unavailable|Bad Gateway|Gateway Time-?out|too many (429|50[0234]) error/i,
-    not(OWN_SERVER),
+    not(NOT_THE_HOST),
   ),
   root('registry-unavailable', /We had to rate limit (you|your IP)|you hit the quota of \d/),
-  root('registry-unavailable', BROKEN_DOWNLOAD, not(OWN_SERVER)),
-  root('registry-unavailable', REMOTE_HOST, INTERRUPTED, not(OWN_SERVER)),
+  root('registry-unavailable', BROKEN_DOWNLOAD, not(NOT_THE_HOST)),
+  root('registry-unavailable', REMOTE_HOST, INTERRUPTED, not(NOT_THE_HOST)),
   root('registry-unavailable', /pyxis: |RPC failed; /, /curl:? \(?(16|18|52|55|56|92)\b/),
+  // hf_transfer wraps every error in this one, so a lasting error in the same log outranks it.
+  secondary('registry-unavailable', /An error occurred while downloading using .hf_transfer/),
   // Our staging script tries again only after an error that may pass.
   root('registry-unavailable', /sweepgate: three imports of /),
   vague('credentials', /Invalid username or password|\b40[13] (Client Error|Unauthorized|Forbidden)/i, not(OWN_SERVER)),

@@ -32,7 +32,10 @@ export const ENGINE_SIGNATURES = [
       /Unknown (quantization method|attention backend|(reasoning|tool.call) parser)|invalid (tool call parser|reasoning parser|attention backend|choice: )/,
     ),
   ),
-  vague('out-of-memory', /(failed|unable) to allocate .{0,40}(memory|bytes|[KMG]i?B)\b|cudaMalloc\w{0,10} failed/i),
+  vague(
+    'out-of-memory',
+    /(failed|unable) to allocate .{0,40}(memory|bytes|pages|blocks|[KMG]i?B)\b|cudaMalloc\w{0,10} failed/i,
+  ),
   vague('out-of-memory', KILLED),
   symptom(
     'server-unhealthy',

@@ -16,7 +16,8 @@ const NEARLY_ALL_FREE: Pattern = {
 const xid = (codes: string): RegExp => new RegExp(`\\bXid(?: \\(PCI:[^)]{1,20}\\))?:? (?:${codes})\\b`, 'i');
 
 /** A health check's line that counts no errors. */
-const NONE_COUNTED = /\b(no|0|zero) (uncorrect|ECC|double)|[:=] {0,40}(0|no|none|false|N\/A)$|\bcheck(ing)? for\b/i;
+const NONE_COUNTED =
+  /\b(no|0|zero) (uncorrect|ECC|double)|[:=] {0,40}(0|no|none|false|N\/A)($|,| \()|\bcheck(ing)? for\b/i;
 
 /** These have many reasons: the job's settings, the container, the driver or the node. */
 const NO_USABLE_GPU =
@@ -54,7 +55,7 @@ export const GPU_SIGNATURES = [
       /\bGPUs? (\d{1,2} |memory )?(is |are )?(still|already) (draining|in use|busy|occupied|held)/,
       /\b(stale|leftover|orphan(ed)?) (GPU process|process(es)? .{0,30}\bGPU)|\bGPUs? .{0,30}(in use|occupied|held) by (an)?other (process|job)/,
     ),
-    /error|fatal/i,
+    /\b(error|fatal)\b[:\]]|Error: /i,
   ),
   root('container-runtime', /nvidia-container-cli/, /driver\/library version mismatch/),
   root(

@@ -1,4 +1,4 @@
-import { anyOf, decisive, root, secondary, symptom, vague } from './signature.ts';
+import { anyOf, decisive, not, root, secondary, symptom, vague } from './signature.ts';
 
 /** What sbatch prints when a limit on submitted jobs refuses a job. Limits on a job's size or time don't match. */
 export const SUBMIT_LIMIT = anyOf(
@@ -12,8 +12,12 @@ const SLURM_COMMAND = /\b(sbatch|srun|salloc): /;
 
 export const SLURM_SIGNATURES = [
   decisive('node-failure', /due (to )?node failure|error: Node failure on |\bstate\W{1,3}NODE_FAIL\b/i),
-  // Engines preempt requests, so the line must be about a job.
-  decisive('preempted', /due to preemption|\b(has been|was) preempted/i, /\b(job|step|allocation)\b/i),
+  // Engines preempt requests too.
+  decisive(
+    'preempted',
+    /due to preemption|\b(job|allocation) \d{1,12} (has been|was) preempted/i,
+    not(/\b(requests?|sequences?|seqs?)\b/i),
+  ),
   root('node-failure', /Prolog failure on node|Job prolog failed|Something is wrong with the boot of the nodes/),
   root('node-failure', SLURM_COMMAND, /error: Nodes \S{1,200} are still not ready/),
   root('node-failure', /Task launch for \S{1,40} failed on node/, /Communication connection failure|timed out/),

@@ -1,7 +1,8 @@
 import { anyOf, FAILED, not, root, vague } from './signature.ts';
 
 /** Network libraries and terminals use the same error numbers as file systems. */
-const NOT_A_FILE = /\b(UCX|NCCL|NIXL|ibv_|mlx5|rdma|socket|tty|termios)|\/dev\/(pts|kfd|dri|nvidia|infiniband)/i;
+const NOT_A_FILE =
+  /\b(UCX|NCCL|NIXL|ibv_|mlx5|rdma|socket|tty|termios|standard (in|out)put)|\/dev\/(pts|kfd|dri|nvidia|infiniband)/i;
 const PATH = /[\s'"‘]\/\w/;
 const FILE_TOOL = /\b(cp|mv|ls|tar|cat|mkdir|rsync|dd|getcwd|SafetensorError|filesystem error): /;
 
@@ -22,6 +23,8 @@ export const STORAGE_SIGNATURES = [
     ),
   ),
   root('huge-pages', /huge[ _-]?(pages?|tlb)/i, /\b(mmap|map|allocat)/i, FAILED),
+  // The controller can't write to its state directory.
+  root('disk-full', /I\/O error writing script\/environment to file/),
   root(
     'huge-pages',
     /\b(no|not enough|insufficient) (free |available )?(\d{1,8} ?[kMG]B )?huge ?pages|Cannot get hugepage information/i,
@@ -36,7 +39,7 @@ export const STORAGE_SIGNATURES = [
     'file-system',
     anyOf(
       /stale (NFS )?file handle|\bESTALE\b|\[Errno (5|121)\] |Input\/output error \(os error 5\)/,
-      /Cannot send after transport endpoint shutdown|\bEIO: i\/o error|(read|write) error: Input\/output error/,
+      /Cannot send after transport endpoint shutdown|\bEIO: i\/o error/,
       /\bLustreError\b|nfs: server \S{1,100} not responding/,
     ),
     not(NOT_A_FILE),
