@@ -5,10 +5,11 @@ export const IMAGE_MISSING = 'container image path does not exist';
 
 const IMAGE_FILE = /\.(sqsh|squashfs|sif)\b(?!\.lock)/;
 const IMAGE_REGISTRY =
-  /(?<!(model|service|metrics|worker) )\bregistry\b(?!\.(py|rs))|\/v2\/\S{1,200}\/(manifests|blobs)\/|docker:\/\/|\b(docker|nvcr|ghcr|quay|gcr)\.io|\.docker\.com|\becr\.aws/;
+  /(?<!(model|service|metrics|worker) )\bregistry\b(?!\.(py|rs))|\/v2\/\S{1,200}\/(manifests|blobs)\/|docker:\/\/|\b(docker|nvcr|ghcr|quay|gcr)\.io|\.docker\.com|\becr\.aws|\[ERROR\] URL http/;
 const MODEL_HUB =
   /huggingface\.co|\bhf\.co\b|hf-mirror\.com|modelscope\.cn|HfHubHTTPError|CAS (service|Client) [Ee]rror|huggingface_hub\.(errors|utils)|hf_transfer/;
-const GIT_HOST = /unable to access 'http|RPC failed; HTTP|\b(github|githubusercontent|gitlab)\.com/;
+const GIT_HOST =
+  /unable to access 'http|^ *The requested URL returned|\bremote: |RPC failed; HTTP|\b(github|githubusercontent|gitlab)\.com/;
 const PACKAGE_INDEX =
   /pypi\.(org|nvidia\.com)|pythonhosted\.org|download\.pytorch\.org|wheels\.vllm\.ai|astral\.sh|anaconda\.(org|com)|crates\.io|(archive|security|ports)\.ubuntu\.com/;
 
@@ -45,7 +46,8 @@ const INTERRUPTED = anyOf(
 /** Only a download fails in these ways, so the line need not name a host. */
 const BROKEN_DOWNLOAD = anyOf(
   /Connection broken: IncompleteRead\(\d{1,15} bytes read, \d{6,15} more expected|Consistency check failed: file should be of size/,
-  /Failed to download distribution due to network timeout|fetch-pack: unexpected disconnect|fatal: remote error: Internal Server Error/,
+  /Failed to download distribution due to network timeout|fetch-pack: unexpected disconnect|\bremote( error)?: Internal Server Error/,
+  /DECRYPTION_FAILED_OR_BAD_RECORD_MAC|Failed to fetch http.{0,300}(Hash Sum mismatch|Mirror sync in progress)/,
 );
 
 /** A launcher's note that it gets what it has not found. */
@@ -117,7 +119,7 @@ export const DOWNLOAD_SIGNATURES = [
   root('registry-unavailable', /We had to rate limit (you|your IP)|you hit the quota of \d/),
   root('registry-unavailable', BROKEN_DOWNLOAD, not(NOT_THE_HOST)),
   root('registry-unavailable', REMOTE_HOST, INTERRUPTED, not(NOT_THE_HOST)),
-  root('registry-unavailable', /pyxis: |RPC failed; /, /curl:? \(?(16|18|52|55|56|92)\b/),
+  root('registry-unavailable', /pyxis: |RPC failed; /, /(curl:? \(?|result=)(16|18|52|55|56|92)\b/),
   // hf_transfer wraps every error in this one, so a lasting error in the same log outranks it.
   secondary('registry-unavailable', /An error occurred while downloading using .hf_transfer/),
   // Our staging script tries again only after an error that may pass.

@@ -13,7 +13,7 @@ export const ENGINE_SIGNATURES = [
       /can(not|'t) allocate memory(?! in static TLS)|(not enough|insufficient) (GPU |host |free |device )?memory/,
       /no available memory for the cache blocks|larger than the available KV cache memory/,
       /maximum number of tokens that can be stored in KV cache|maxTokensInPagedKvCache must be large enough/,
-      /Exceeded (job|step) memory limit|node running low on memory/,
+      /Exceeded (job|step) memory limit|node running low on memory|killed due to memory pressure/,
       /Memory cgroup out of|OOMKilled|\bCUDA OOM\b|\bOOM (error|when|during)|hipErrorMemoryAllocation|memory allocation of \d{1,20} bytes failed/,
       /leave no GPU memory|(increase|increasing|decrease|decreasing|lowering) \W{0,3}(gpu.memory.utilization|mem.fraction.static|(kv_cache_)?free_gpu_mem)/,
       /(not enough|insufficient|no) (free |available )?(KV.?cache (memory|blocks|space)|VRAM|HBM)|Could not allocate .{0,30}KV.?cache/,
@@ -41,6 +41,7 @@ export const ENGINE_SIGNATURES = [
     'server-unhealthy',
     anyOf(
       /(never|not|n't|failed to) (become|becoming|became|turn|turned|get|got) (healthy|ready)|not ready after \d/,
+      /time(d )?out\b.{0,20} waiting for \S{1,200}\/health/,
       /(died|exited) before .{0,200}\b(healthy|ready)\b|server failed to start/,
       /time(d )?out after .{0,30}waiting for (the )?(server|ports?|health|workers?)/,
       /timed? ?out (while )?waiting for (the )?(server|health|engine|http)|health check (timed out|failed after)/,

@@ -29,7 +29,7 @@ export const NETWORK_SIGNATURES = [
       /Process failed for slice|Failed to complete transfers|Unable to create ah\b|connect EPS failed|Work Request Flushed/,
       /NIXL_ERR_|\bUCX {1,4}ERROR|KVTransferError|Failed to send kv chunk|Mooncake transfer (engine init\w{0,12} )?failed/,
       /nixl\w{1,30}Error|NIXL (transfer|handshake) fail|Transfer ?Engine init\w{0,12} failed|Failed to get kvcache from prefill/,
-      /\b(local (protection|length|QP operation)|remote (access|operation|invalid request)) error|ib_mlx5_log\.c/,
+      /\b(local (protection|length|QP operation)|remote (access|operation|invalid request)) error|NET\/IB.{0,40}Got async event.{0,60}error|ib_mlx5_log\.c/,
     ),
   ),
   secondary(
