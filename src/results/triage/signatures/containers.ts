@@ -33,7 +33,7 @@ export const CONTAINER_SIGNATURES = [
       /FATAL: .{0,40}(While (making|performing|pulling|extracting)|Unable to handle|image format not recognized)/,
       /\[ERROR\] (File already exists|Could not acquire rootfs lock|Failed to mount)|spank_pyxis\.so/,
       /couldn't find libnvidia-ml\.so|Found no NVIDIA driver|libcuda\.so\.1: cannot open/,
-      /nvidia-container-cli: |Failed to initialize NVML: Unknown Error/,
+      /nvidia-container-cli: |Failed to initialize NVML: Unknown Error|cudaGetDeviceCount.{0,200}named symbol not found/,
       /\benroot-[a-z0-9]{1,20}: |\[ERROR\].{0,60}\benroot\b|mkdir: cannot create directory .{0,60}\/enroot|\bspank: .{0,200}(fail|dlopen)/,
       /Failed to (set|setup) (mount propagation|effective UID|session directory)|fuse: (device not found|failed to open)/,
       /Unable to open \/dev\/kfd|libnvidia-ml\.so\.1: cannot open|NVML Shared Library Not Found|NVIDIA Driver was not detected/,
@@ -42,5 +42,5 @@ export const CONTAINER_SIGNATURES = [
     ),
   ),
   // Apptainer pads its level to a fixed width.
-  vague('container-runtime', /^FATAL: {3}\S/, /container|image|mount|sandbox|overlay|fakeroot/i),
+  vague('container-runtime', /^FATAL: {3}\S/, /container|image|mount|sandbox|overlay|fakeroot|build|cache/i),
 ];

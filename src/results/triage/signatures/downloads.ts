@@ -47,6 +47,7 @@ const INTERRUPTED = anyOf(
 const BROKEN_DOWNLOAD = anyOf(
   /Connection broken: IncompleteRead\(\d{1,15} bytes read, \d{6,15} more expected|Consistency check failed: file should be of size/,
   /Failed to download distribution due to network timeout|fetch-pack: unexpected disconnect|\bremote( error)?: Internal Server Error/,
+  /CAS service error.{0,60}Timer expired|hyper::Error\(Body, .{0,80}IncompleteBody/,
   /DECRYPTION_FAILED_OR_BAD_RECORD_MAC|Failed to fetch http.{0,300}(Hash Sum mismatch|Mirror sync in progress)/,
 );
 
@@ -120,6 +121,8 @@ export const DOWNLOAD_SIGNATURES = [
   root('registry-unavailable', BROKEN_DOWNLOAD, not(NOT_THE_HOST)),
   root('registry-unavailable', REMOTE_HOST, INTERRUPTED, not(NOT_THE_HOST)),
   root('registry-unavailable', /pyxis: |RPC failed; /, /(curl:? \(?|result=)(16|18|52|55|56|92)\b/),
+  // A client asks for a token only once the registry has answered, so the node can reach it.
+  root('registry-unavailable', IMAGE_REGISTRY, /\/token\?/, /context deadline exceeded|Client\.Timeout exceeded/),
   // hf_transfer wraps every error in this one, so a lasting error in the same log outranks it.
   secondary('registry-unavailable', /An error occurred while downloading using .hf_transfer/),
   // Our staging script tries again only after an error that may pass.

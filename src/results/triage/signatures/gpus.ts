@@ -104,6 +104,7 @@ export const GPU_SIGNATURES = [
       /\b(CUDA|HIP|cuBLAS(Lt)?|cuDNN|hipBLAS(Lt)?|rocBLAS|CUTLASS)( runtime| driver)? (error|exception)(: | in | at | \(|:? \d)|Triton Error \[/,
       /\b(CUBLAS|CUDNN|HIPBLAS|ROCBLAS|CUSOLVER|CUSPARSE)_STATUS_(?!SUCCESS)|Failed: (Cuda|HIP) error|cutlass.{0,40}(Error Internal|failed)/,
       /Assertion (failed|error).{0,300}\/(kernels|csrc|cutlass\w{0,20})\/|\bamdgpu\b.{0,60}(page fault|GPU reset begin|ring \S{1,30} timeout)/,
+      /Capture cuda graph failed|Error in function '\w{1,80}' at|Missing TRTLLM-GEN kernel|Ninja build failed/,
       /ptxas (fatal|error)|PTXASError|PassManager::run failed|LLVM ERROR|NVCC compilation failed|Unsupported gpu architecture/,
       /\.cuh?[:(]\d{1,6}\b.{0,80}(fail|error)|(failed|error).{0,120}\.cuh?:\d|failed to (run|launch) .{0,40}(kernel|gemm)|device_gemm .{0,60}does not support/,
     ),

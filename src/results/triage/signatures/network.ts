@@ -52,7 +52,7 @@ export const NETWORK_SIGNATURES = [
       /\bport:? \d{1,5} is (occupied|busy|being used)|_port at \d{1,5} is not available/,
     ),
   ),
-  secondary('node-failure', /waiting for clients\. \d{1,6}\/\d{1,6} clients joined|RendezvousTimeoutError/),
+  secondary('node-failure', /\. \d{1,6}\/\d{1,6} (clients|workers) joined|RendezvousTimeoutError/),
   secondary(
     'collective-timeout',
     anyOf(

@@ -9,6 +9,7 @@ export const SUBMIT_LIMIT = anyOf(
 );
 
 const SLURM_COMMAND = /\b(sbatch|srun|salloc): /;
+const SLURM_PROGRAM = anyOf(SLURM_COMMAND, /\bslurm(stepd|d)\S{0,60}: /);
 
 export const SLURM_SIGNATURES = [
   decisive('node-failure', /due (to )?node failure|error: Node failure on |\bstate\W{1,3}NODE_FAIL\b/i),
@@ -23,7 +24,7 @@ export const SLURM_SIGNATURES = [
   root('node-failure', /Task launch for \S{1,40} failed on node/, /Communication connection failure|timed out/),
   root(
     'node-failure',
-    SLURM_COMMAND,
+    SLURM_PROGRAM,
     /prolog (hung|failed|failure|launch failure)|lost (the )?connection (to|with) node/i,
   ),
   secondary(

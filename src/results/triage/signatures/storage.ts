@@ -22,7 +22,7 @@ export const STORAGE_SIGNATURES = [
       /(insufficient|not enough) (free )?space in \/dev\/shm|out of shared memory|unable to (write to|resize) file <\/torch_/,
     ),
   ),
-  root('huge-pages', /huge[ _-]?(pages?|tlb)/i, /\b(mmap|map|allocat)/i, FAILED),
+  root('huge-pages', /huge[ _-]?(pages?|tlb)/i, /\b(mmap|map|allocat|reserv|nr_hugepages)/i, FAILED),
   // The controller can't write to its state directory.
   root('disk-full', /I\/O error writing script\/environment to file/),
   root(
