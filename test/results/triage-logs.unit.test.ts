@@ -5,7 +5,7 @@ import { SIGNATURES } from '../../src/results/triage/signatures.ts';
 import { triage } from '../../src/results/triage/triage.ts';
 
 const settings = presetSettings('default');
-const logs = ['first', 'second', 'third'].flatMap((name) =>
+const logs = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth'].flatMap((name) =>
   JSON.parse(fs.readFileSync(new URL(`../fixtures/failure-logs/${name}.json`, import.meta.url), 'utf8')),
 );
 const causeIn = (lines) => triage({ log: lines.join('\n'), reason: 'bash exited with code 1' }, settings);
@@ -23,12 +23,15 @@ describe('the wordings of real programs', () => {
   test.each(logs)('$program: $cause, from $source', ({ cause, missedAs = cause, lines }) => {
     expect(idIn(lines)).toBe(missedAs);
     expect(idIn([...HICCUP, ...lines])).toBe(missedAs);
-    const explainsNoServer = missedAs === 'unknown' || lines[0].startsWith('squeue: ');
+    const explainsNoServer =
+      missedAs === 'unknown' || lines[0].startsWith('squeue: ') || lines.at(-1) === 'No IB devices found';
     expect(idIn([...lines, ...AFTERMATH])).toBe(explainsNoServer ? 'server-unhealthy' : missedAs);
   });
 
   test('an error is not retried if the job got over it and then failed for another', () => {
-    for (const { lines } of logs)
+    // A process that raises a hardware fault has died, whichever server starts after it.
+    const raisesFault = ({ cause, lines }) => cause === 'gpu-fault' && /RuntimeError: .*uncorrectable/.test(lines[0]);
+    for (const { lines } of logs.filter((log) => !raisesFault(log)))
       expect(idIn([...lines, 'INFO: Application startup complete.', 'ERROR: score too low'])).toBe('unknown');
   });
 

@@ -140,6 +140,10 @@ describe('of several errors', () => {
     ['an unknown one follows from a known one', [OOM, 'AttributeError: no cache'], 'out-of-memory'],
     ['a transient one gives way to an exception', [PORT, BUG], 'unknown'],
     ['a transient one gives way to an earlier exception', [BUG, STALE], 'unknown'],
+    ['a transient one gives way to a panic', [PORT, "thread 'main' panicked at a.rs:1:1: no value"], 'unknown'],
+    ['a failed download leads to no crash', [THROTTLED, 'Fatal Python error: Segmentation fault'], 'kernel-crash'],
+    ['a compiled model was downloaded', [THROTTLED, 'torch.compile takes 30 s', UNHEALTHY], 'server-unhealthy'],
+    ['a mount that came back is no cause', ['nfs: server a not responding', 'nfs: server a OK'], 'unknown'],
     ["a transient one gives way to a script's reason", [PORT, 'Error: TP must be even'], 'unknown'],
     ['a transient one explains the step that it fails', [THROTTLED, 'Error: download failed'], 'registry-unavailable'],
     ['but not a much later step', [THROTTLED, ...Array(20).fill('work'), 'Error: build failed'], 'unknown'],
@@ -175,6 +179,15 @@ describe('of several errors', () => {
     '    raise RuntimeError("GPU has fallen off the bus")',
     'ERROR [registry.py:3] HTTP error 500',
     'curl: (6) Could not resolve host: huggingface.co',
+    'openai.RateLimitError: Error code: 429 - Too Many Requests, see https://github.com/org/engine',
+    'ERROR frontend: model registry lookup failed: 503 Service Unavailable',
+    "ProxyError: host='huggingface.co': Tunnel connection failed: 503 Service Unavailable",
+    'ChunkedEncodingError: Connection broken: IncompleteRead(0 bytes read, 512 more expected)',
+    '5 requests were recomputed due to preemption',
+    'Uncorrected ECC errors since boot: 0, retired pages 2',
+    'Killing stale GPU processes, see the log for any error',
+    'Checking whether port 8000 is already in use',
+    "tee: 'standard output': Input/output error",
   ])('this is no cause: %s', (line) => {
     expect(causeIn(line).class).toBe('unknown');
   });

@@ -36,7 +36,8 @@ export const HARMLESS = anyOf(
 
 const RETRY = anyOf(
   /\bretrying\b|\bwill (retry|try again)|\bretry (in \d|\d{1,3}\/\d)|\btrying (again|to resume|(the )?next|another|port|\d)/,
-  /\bsleeping (for )?\d.{0,30}\bretry|\b(resuming|reconnecting)\b|\b(switching to|using|picked) (another |a different |a free )?(mirror|cached|port)\b/,
+  /\bsleeping (for )?\d.{0,30}\bretry|\b(resuming|reconnecting)\b/,
+  /\b(switching to|using|picked) (another |a different |a free )?(mirror|cached|port)\b/,
   /thrown while requesting|\bfall(ing|s)? ?back (to|on)|\b(continuing|ignoring|skipping)\b(?! (eval|the formal))|\binstead\.?$/,
 );
 const POLLING = /health|waiting for|not ready|\bcleanup\b/i;
@@ -79,7 +80,8 @@ export const IGNORED_EXCEPTION = /Exception ignored (in|on)\b/;
 const FOLLOW_ON = anyOf(
   /Engine ?core (initialization failed|failed to start|encountered)|EngineDeadError|Engine (process failed|loop has died)/,
   /WorkerProc (initialization failed|failed|hit)|hit an exception|Executor worker returned error|Worker failed with error/,
-  /\b(died|is dead|sigquit|unexpectedly)\b|non-?zero exit|exit(ed)? (with )?(exit )?(code|status)|failed with (error|return) code/,
+  /\b(died|is dead|sigquit|unexpectedly)\b|non-?zero exit|exit(ed)? (with )?(exit )?(code|status)/,
+  /failed with (error|return) code/,
   /(EOF|BrokenPipe|Connection\w{0,12}|Cancelled|ChildFailed|CalledProcess|Ray\w{0,12}|ActorDied|MaxRetry|Protocol)Error/,
   /(Client\w{1,20}|ServerDisconnected|\bTimeout|DistNetwork|DistStore|DistBackend)Error|RuntimeError: cancelled/,
   /connection (reset|closed|refused)|broken pipe|NCCL error|nccl\w{1,20}Error|communicator was aborted|Event loop is closed/,

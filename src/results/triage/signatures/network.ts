@@ -12,8 +12,10 @@ export const NETWORK_SIGNATURES = [
     anyOf(
       /Failed to register memory|No available RNIC|RegisterRdmaMemoryRegion failed/,
       /Failed to (modify|create) (QP|completion queue)|NET\/IB ?: .{0,80}(async fatal event|Unable to open device)/,
-      /Failed to (open|query) (RDMA |IB )?device (mlx|bnxt|ionic|rdma)|Failed to initialize any NET plugin|network (IB|AWS Libfabric) not found/,
-      /Couldn't (allocate MR|create (QP|CQ))|error initializing an OpenFabrics device|fi_(mr_reg\w{0,6}|getinfo|domain|enable)\b.{0,40}fail/,
+      /Failed to (open|query) (RDMA |IB )?device (mlx|bnxt|ionic|rdma)|Failed to initialize any NET plugin/,
+      /network (IB|AWS Libfabric) not found/,
+      /Couldn't (allocate MR|create (QP|CQ))|error initializing an OpenFabrics device/,
+      /fi_(mr_reg\w{0,6}|getinfo|domain|enable)\b.{0,40}fail/,
     ),
   ),
   root(
@@ -29,7 +31,8 @@ export const NETWORK_SIGNATURES = [
       /Process failed for slice|Failed to complete transfers|Unable to create ah\b|connect EPS failed|Work Request Flushed/,
       /NIXL_ERR_|\bUCX {1,4}ERROR|KVTransferError|Failed to send kv chunk|Mooncake transfer (engine init\w{0,12} )?failed/,
       /nixl\w{1,30}Error|NIXL (transfer|handshake) fail|Transfer ?Engine init\w{0,12} failed|Failed to get kvcache from prefill/,
-      /\b(local (protection|length|QP operation)|remote (access|operation|invalid request)) error|NET\/IB.{0,40}Got async event.{0,60}error|ib_mlx5_log\.c/,
+      /\b(local (protection|length|QP operation)|remote (access|operation|invalid request)) error/,
+      /NET\/IB.{0,40}Got async event.{0,60}error|RDMA_CM_EVENT_(\w{1,20}_ERROR|REJECTED|UNREACHABLE)|ib_mlx5_log\.c/,
     ),
   ),
   secondary(
@@ -52,6 +55,8 @@ export const NETWORK_SIGNATURES = [
       /\bport:? \d{1,5} is (occupied|busy|being used)|_port at \d{1,5} is not available/,
     ),
   ),
+  // Launchers print this too, in jobs that need no RDMA.
+  warning('rdma-failure', /^No IB devices found/),
   secondary('node-failure', /\. \d{1,6}\/\d{1,6} (clients|workers) joined|RendezvousTimeoutError/),
   secondary(
     'collective-timeout',
@@ -60,7 +65,8 @@ export const NETWORK_SIGNATURES = [
       /Some NCCL operations have failed or timed out|Timed out waiting \d{1,12}ms for (send|recv) operation/,
       /DeepEP (error: )?.{0,30}timeout|RPC call to \w{1,60} timed out|Hang detected (after|on rank)/,
       /Timed out initializing process group|monitoredBarrier in \d|wait timeout after \d{1,12}ms/,
-      /watchdog (thread )?hang|heartbeat monitor.{0,60}(stuck|timeout)|(Received|Observed) .{0,30}dump signal .{0,40}(timeout|another)/,
+      /watchdog (thread )?hang|heartbeat monitor.{0,60}(stuck|timeout)/,
+      /(Received|Observed) .{0,30}dump signal .{0,40}(timeout|another)/,
       /\b(all_?reduce|all_?gather|all_?to_?all|barrier|collective|RCCL|NVSHMEM)\b.{0,30}\b(timed out|timeout(?! ?[=(:]))/,
       /timeout (for|in) (dispatch|combine)|RayChannelTimeoutError|Socket Timeout$|Application timeout caused pair closure/,
     ),

@@ -27,11 +27,7 @@ export const SLURM_SIGNATURES = [
     SLURM_PROGRAM,
     /prolog (hung|failed|failure|launch failure)|lost (the )?connection (to|with) node/i,
   ),
-  secondary(
-    'node-failure',
-    SLURM_COMMAND,
-    /error: .{0,80}\bnode \S{1,100} (is )?not responding|step_launch_notify_io_failure/i,
-  ),
+  secondary('node-failure', SLURM_COMMAND, /error: .{0,80}\bnode \S{1,100} (is )?not responding/i),
   root('slurm-busy', SUBMIT_LIMIT),
   root('slurm-busy', SLURM_COMMAND, /error: /, /nodes are busy|Rate limit exceeded|Resource temporarily unavailable/),
   root(
@@ -43,7 +39,8 @@ export const SLURM_SIGNATURES = [
   root(
     'slurm-unreachable',
     anyOf(
-      /Could not establish a configuration source|Zero Bytes were transmitted or received|(controller (is )?|backup )in standby mode/,
+      /Could not establish a configuration source|Zero Bytes were transmitted or received/,
+      /(controller (is )?|backup )in standby mode/,
       /slurm_persist_conn_open\w{0,20}: failed to open persistent connection|Slurmctld\(\w{1,10}\) at \S{1,100} (is|are) DOWN/,
     ),
   ),
@@ -56,7 +53,8 @@ export const SLURM_SIGNATURES = [
       /No partition specified|not permitted to use this partition|Required partition not available/,
       /Memory specification can not be satisfied|Memory required by task is not available/,
       /More processors requested than permitted|Requested reservation is invalid|Access denied to requested reservation/,
-      /Requested (GRES option unsupported|partition configuration not available)|Invalid (wckey|license|Trackable RESource|node name)/,
+      /Requested (GRES option unsupported|partition configuration not available)/,
+      /Invalid (wckey|license|Trackable RESource|node name)/,
       /CPU count (per node can not be satisfied|specification invalid)|Temporary disk specification can not be satisfied/,
       /Time limit specification required|Job dependency problem|does not look like a batch script/,
     ),
