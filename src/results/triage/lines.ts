@@ -30,11 +30,14 @@ export const SOURCE_CODE = /^\++ |\bFile ".{1,300}", line \d|(^| {2})(raise|exce
 /** Errors that jobs print and live with. */
 export const HARMLESS = anyOf(
   /out of memory happened|#retracted_reqs|\bnon-?fatal\b|pip's dependency resolver/,
+  /^[^:]{0,40}\b(check(ing)?|wait(ing)?) (if|whether|until)\b/,
   /\b(rm|rmdir): (cannot|failed to) remove|\bkill: .{0,40}No such process|No such container|pyxis: epilog/,
 );
 
 const RETRY = anyOf(
   /\bretrying\b|\bwill (retry|try again)|\bretry (in \d|\d{1,3}\/\d)|\btrying (again|to resume|(the )?next|another|port|\d)/,
+  /\bsleeping (for )?\d.{0,30}\bretry|\b(resuming|reconnecting)\b/,
+  /\b(switching to|using|picked) (another |a different |a free )?(mirror|cached|port)\b/,
   /thrown while requesting|\bfall(ing|s)? ?back (to|on)|\b(continuing|ignoring|skipping)\b(?! (eval|the formal))|\binstead\.?$/,
 );
 const POLLING = /health|waiting for|not ready|\bcleanup\b/i;
@@ -61,9 +64,11 @@ export const NOT_YET = /\b(wait|waiting|until|before|if|whether|check|checking)\
 export const PROGRESS = anyOf(
   /(weights|model) loaded|Load weight end|Loading (model )?weights took|Model loading took|Graph capturing finished/,
   /Capture cuda graph end|Loading safetensors checkpoint shards|\b(Prefill|Decode) batch|Avg prompt throughput/,
+  /torch\.compile (takes|took)|Available KV cache memory: \d|KV Cache is allocated|Capturing CUDA graphs|Memory pool end/,
   /(completions|generate) HTTP\/1\.1" 200|\b(listening|serving) on\b|Successful requests: /,
   /\b(download|import|pull|clone|install|retry|attempt \d{1,2})(ed)? (complete|finished|succeeded|done)/,
   /Successfully (installed|downloaded|pulled)|Downloaded newer image|imported docker image|Resolving deltas: 100%/,
+  /nfs: server \S{1,100} OK|Connection restored to|Fetching \d{1,5} files: 100%|Exportable Squashfs|Build complete: /,
   /Submitted batch job|Granted job allocation|Step created for|has been allocated resources/,
 );
 
@@ -75,7 +80,8 @@ export const IGNORED_EXCEPTION = /Exception ignored (in|on)\b/;
 const FOLLOW_ON = anyOf(
   /Engine ?core (initialization failed|failed to start|encountered)|EngineDeadError|Engine (process failed|loop has died)/,
   /WorkerProc (initialization failed|failed|hit)|hit an exception|Executor worker returned error|Worker failed with error/,
-  /\b(died|is dead|sigquit|unexpectedly)\b|non-?zero exit|exit(ed)? (with )?(exit )?(code|status)|failed with (error|return) code/,
+  /\b(died|is dead|sigquit|unexpectedly)\b|non-?zero exit|exit(ed)? (with )?(exit )?(code|status)/,
+  /failed with (error|return) code/,
   /(EOF|BrokenPipe|Connection\w{0,12}|Cancelled|ChildFailed|CalledProcess|Ray\w{0,12}|ActorDied|MaxRetry|Protocol)Error/,
   /(Client\w{1,20}|ServerDisconnected|\bTimeout|DistNetwork|DistStore|DistBackend)Error|RuntimeError: cancelled/,
   /connection (reset|closed|refused)|broken pipe|NCCL error|nccl\w{1,20}Error|communicator was aborted|Event loop is closed/,
@@ -90,6 +96,9 @@ const STATED = /^[\d\s:,.TZ[\]/-]{0,40}(\[(ERROR|FATAL|CRITICAL)\]|(ERROR|FATAL|
 const ABOUT_A_STEP = /fail|could ?n[o']t|unable to|abort|giving up/i;
 const SHELL_ERROR =
   /: (command not found|unbound variable|syntax error)|: \d{1,6}: \S{1,100}: not found|Bus error|core dumped/;
+/** How Python's plain exception, C, C++, Rust and the dynamic loader end a process. */
+const ABORTED =
+  /(^|: {1,3}|\] )Exception: \S|Assertion .{1,200} failed\.|error while loading shared libraries|symbol lookup error|\bwhat\(\): |panicked at \S{1,300} \S/;
 const ERROR_LEVEL =
   /\b(ERROR|FATAL|CRITICAL)\b|\b([Ee]rror|Exception): |: (No such file or directory|Permission denied)/;
 
@@ -105,6 +114,7 @@ export type UnknownKind = 'fatal' | 'failed-step' | 'minor' | 'follow-on';
 export function unknownKindOf(line: string): UnknownKind | undefined {
   const isException = EXCEPTION.test(line);
   const isShellError = SHELL_ERROR.test(line);
+  if (ABORTED.test(line) && !FOLLOW_ON.test(line)) return 'fatal';
   if (!isException && !isShellError && !ERROR_LEVEL.test(line) && !STATED.test(line)) return undefined;
   if (FOLLOW_ON.test(line)) return 'follow-on';
   if (isException) return 'fatal';
