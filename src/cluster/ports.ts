@@ -1,7 +1,7 @@
 import type { Clock } from '../ports/clock.ts';
 import type { Variables } from '../project/variables.ts';
 import type { SlurmNodes } from './capacity/slurm-nodes.ts';
-import type { HostEnvironment } from './launch/environment.ts';
+import type { HostEnvironment } from './launch/host-environment.ts';
 import type { ProcessId } from './run/launch-record.schema.ts';
 import type { SlurmJob } from './slurm/states.ts';
 

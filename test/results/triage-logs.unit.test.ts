@@ -5,7 +5,7 @@ import { SIGNATURES } from '../../src/results/triage/signatures.ts';
 import { triage } from '../../src/results/triage/triage.ts';
 
 const settings = presetSettings('default');
-const logs = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth'].flatMap((name) =>
+const logs = ['fitted', 'held-out'].flatMap((name) =>
   JSON.parse(fs.readFileSync(new URL(`../fixtures/failure-logs/${name}.json`, import.meta.url), 'utf8')),
 );
 const causeIn = (lines) => triage({ log: lines.join('\n'), reason: 'bash exited with code 1' }, settings);

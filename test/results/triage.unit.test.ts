@@ -193,6 +193,12 @@ describe('of several errors', () => {
   });
 });
 
+test.each(['run.sh: line 3: vllm: command not found', 'bash: ./run.sh: Permission denied', '[TRT-LLM] [E] Bad layer'])(
+  'a failed download is not retried if %j follows it',
+  (line) =>
+    expect([causeIn(THROTTLED).class, causeIn(`${THROTTLED}\n${line}`).class]).toEqual(['transient', 'unknown']),
+);
+
 describe('the kept logs', () => {
   const causeOfLogs = (log, ...otherLogs) => idOf(triage({ log, otherLogs }, settings));
 

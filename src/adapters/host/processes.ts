@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
-import type { HostEnvironment } from '../../cluster/launch/environment.ts';
+import type { HostEnvironment } from '../../cluster/launch/host-environment.ts';
 import type { HeldProcess, Processes } from '../../cluster/ports.ts';
 import type { ProcessId } from '../../cluster/run/launch-record.schema.ts';
 import { InputError, messageOf } from '../../core/failures.ts';

@@ -1,6 +1,6 @@
 import { execa, type Result } from 'execa';
 import pLimit from 'p-limit';
-import { inherited, type HostEnvironment } from '../../cluster/launch/environment.ts';
+import { inherited, type HostEnvironment } from '../../cluster/launch/host-environment.ts';
 import type { Slurm } from '../../cluster/ports.ts';
 import {
   parseSacct,

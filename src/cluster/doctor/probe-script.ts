@@ -1,6 +1,6 @@
 import type { Variables } from '../../project/variables.ts';
 import { volumesOf } from '../drivers/slurm.ts';
-import { containerVariables } from '../launch/environment.ts';
+import { containerVariables } from '../launch/host-environment.ts';
 import { shellLine, type Assignment } from '../launch/launch.ts';
 import { HAS_AMD, HAS_NVIDIA } from '../runtimes/on-node.ts';
 import { runtimeOf } from '../runtimes/table.ts';

@@ -3,7 +3,7 @@ import { InputError } from '../../core/failures.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import type { Variables } from '../../project/variables.ts';
 import { commandOf } from '../launch/command.ts';
-import { containerVariables } from '../launch/environment.ts';
+import { containerVariables } from '../launch/host-environment.ts';
 import { imagesOf } from '../launch/images.ts';
 import {
   CONTAINER_WORKSPACE,

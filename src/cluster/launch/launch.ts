@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
 import type { Variables } from '../../project/variables.ts';
-import type { HostEnvironment } from './environment.ts';
+import type { HostEnvironment } from './host-environment.ts';
 import type { LaunchTarget } from './target.ts';
 
 /** A job, with all that decides how it starts. */

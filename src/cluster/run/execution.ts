@@ -37,7 +37,7 @@ interface CommandOptions {
   /** Whether the command's output is part of the job's log, as by default. */
   isKept?: boolean;
   /** Called while the command runs. An exit ends the wait for it. */
-  check?(): Promise<LaunchExit | undefined>;
+  check?: () => Promise<LaunchExit | undefined>;
 }
 
 /** The steps from which a driver builds one launch. The record's owner stops any process that is left afterwards. */

@@ -38,11 +38,15 @@ function isUnrelated({ cause, text }: Finding, other: Finding): boolean {
 /** Errors that the engine meets as it runs, to which neither a failed download nor a taken port leads. */
 const ENGINE_FAULTS = new Set<string | undefined>(['kernel-crash', 'rdma-failure', 'out-of-memory']);
 
+/** A script's mistake, or an error of TensorRT-LLM. A failed download rarely leads to one. */
+const OWN_FAULT = /: (command not found|unbound variable|syntax error|Permission denied)|\[E\] /;
+
 /** Whether the job came as far as an error that the transient one can't have led to. */
 function ranOn(found: Finding, other: Finding): boolean {
   const id = found.cause?.id;
   if (id === 'registry-unavailable' && other.cause?.id === 'collective-timeout')
     return other.kind === 'secondary' && precedes(found, other);
+  if (id === 'registry-unavailable' && OWN_FAULT.test(other.text)) return precedes(found, other);
   if (id === 'port-in-use') return other.cause?.id === 'kernel-crash';
   return (id === 'registry-unavailable' || id === 'slurm-unreachable') && ENGINE_FAULTS.has(other.cause?.id);
 }

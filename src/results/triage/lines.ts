@@ -100,7 +100,7 @@ const SHELL_ERROR =
 const ABORTED =
   /(^|: {1,3}|\] )Exception: \S|Assertion .{1,200} failed\.|error while loading shared libraries|symbol lookup error|\bwhat\(\): |panicked at \S{1,300} \S/;
 const ERROR_LEVEL =
-  /\b(ERROR|FATAL|CRITICAL)\b|\b([Ee]rror|Exception): |: (No such file or directory|Permission denied)/;
+  /\b(ERROR|FATAL|CRITICAL)\b|\b([Ee]rror|Exception): |: (No such file or directory|Permission denied)|\[E\] /;
 
 /**
  * An error that no signature knows:

@@ -41,11 +41,9 @@ async function execute(execution: Execution, launch: Launch, assignment: Assignm
   }
 
   // srtctl asks for `--segment` unless it is told not to, and older releases of Slurm refuse that.
-  const hasSegments = /^slurm/.test(
-    await execution.outputOf({ ...launch, argv: ['sbatch', '--segment=1', '--version'] }),
-  );
+  const answer = await execution.outputOf({ ...launch, argv: ['sbatch', '--segment=1', '--version'] });
   // This also undoes the hook's changes to the file, which maps names to images.
-  const settings = toJson(clusterFile(assignment, record, launch.env, hasSegments));
+  const settings = toJson(clusterFile(assignment, record, launch.env, answer.startsWith('slurm')));
   execution.write({ ...launch, files: { [clusterFileOf(record)]: settings } });
 
   let refusal: LaunchExit | undefined;

@@ -1,6 +1,6 @@
 import type { Variables } from '../../../project/variables.ts';
 import { allocationOption } from '../../slurm/allocation-options.ts';
-import { containerVariables } from '../../launch/environment.ts';
+import { containerVariables } from '../../launch/host-environment.ts';
 import { slurmName, workspaceOf, type Assignment, type LaunchDir } from '../../launch/launch.ts';
 import { clusterFileOf } from './paths.ts';
 
