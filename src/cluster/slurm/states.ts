@@ -53,8 +53,10 @@ export const SQUEUE_FORMAT = '%A|%T|%r|%N|%M|%V|%S|%j';
 export function parseSqueue(output: string): SlurmJob[] {
   return output.split('\n').flatMap((line) => {
     const [id = '', state = '', reason, ...rest] = line.split('|');
-    if (!/^\d+$/.test(id) || !/^[A-Z_]+$/.test(state) || rest.length < 5) return [];
-    return { id, state, reason, name: rest.slice(4).join('|'), ...usageOf(rest) };
+    if (!/^\d+$/.test(id) || !/^[A-Z_]+$/.test(state) || rest.length === 0) return [];
+    // A job whose line lacks the figures is still a job: to miss it would leave it running.
+    const usage = rest.length > 4 ? rest.splice(0, 4) : [];
+    return { id, state, reason, name: rest.join('|'), ...usageOf(usage) };
   });
 }
 
