@@ -1,4 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
+import { slurmSeconds } from '../../core/slurm-time.ts';
 import { pluralize } from '../../core/wording.ts';
 import type { SlurmRequest } from './requests.ts';
 
@@ -10,12 +11,6 @@ export interface Partition {
   minNodes: number;
   maxNodes: number;
   maxMinutes: number;
-}
-
-/** From `[[days-]hours:]minutes:seconds`. Any other text, such as `infinite`, is no limit. */
-function minutesIn(time: string): number {
-  const [, days = 0, hours = 0, minutes = Infinity] = /^(?:(\d+)-)?(?:(\d+):)?(\d+):\d+$/.exec(time) ?? [];
-  return (Number(days) * 24 + Number(hours)) * 60 + Number(minutes);
 }
 
 /** sinfo writes 2048 as `2K`. */
@@ -30,7 +25,7 @@ export function parsePartition([name = '', state = '', time = '', size = '']: st
     state: state || 'up',
     minNodes: nodesIn(least) || 0,
     maxNodes: nodesIn(most) || Infinity,
-    maxMinutes: minutesIn(time),
+    maxMinutes: Math.floor((slurmSeconds(time) ?? Infinity) / 60),
   };
 }
 

@@ -1,3 +1,5 @@
+import { slurmSeconds } from '../../core/slurm-time.ts';
+
 export interface SlurmJob {
   id: string;
   state: string;
@@ -36,12 +38,9 @@ export const TIME_FORMAT = { SLURM_TIME_FORMAT: '%s' };
 
 /** Slurm writes `N/A`, `Unknown`, `(null)` or `None assigned` for what it does not know. */
 function usageOf([nodes = '', elapsed = '', submitted, started]: (string | undefined)[]): Partial<SlurmJob> {
-  const [, days = 0, hours = 0, minutes, seconds] = /^(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)$/.exec(elapsed) ?? [];
   return {
     nodeList: /[( ]/.test(nodes) ? '' : nodes,
-    runSeconds: minutes
-      ? ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds)
-      : undefined,
+    runSeconds: slurmSeconds(elapsed),
     submittedAt: Number(submitted) || undefined,
     startedAt: Number(started) || undefined,
   };

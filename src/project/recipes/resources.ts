@@ -1,3 +1,4 @@
+import { slurmSeconds } from '../../core/slurm-time.ts';
 import { isMap, valueAt, type Value } from '../../core/values.ts';
 import type { Document } from '../../yaml/document.ts';
 import type { Recipe } from './recipe.ts';
@@ -115,11 +116,7 @@ export function resourcesOf(recipe: Recipe): RecipeResources {
   };
 }
 
-/** `slurm.time_limit` in minutes, from any of Slurm's forms: `M`, `M:S`, `H:M:S`, `D-H`, `D-H:M` and `D-H:M:S`. */
+/** `slurm.time_limit` in minutes. */
 export function timeLimitOf(recipe: Recipe): number | undefined {
-  const match = /^(?:(\d+)-)?(\d+(?::\d+){0,2})$/.exec(recipe.text('slurm', 'time_limit') ?? '');
-  if (!match) return undefined;
-  const parts = (match[2] ?? '').split(':').map(Number);
-  const [hours = 0, minutes = 0, seconds = 0] = match[1] !== undefined || parts.length === 3 ? parts : [0, ...parts];
-  return Math.ceil((Number(match[1] ?? 0) * 24 + hours) * 60 + minutes + seconds / 60) || undefined;
+  return Math.ceil((slurmSeconds(recipe.text('slurm', 'time_limit') ?? '') ?? 0) / 60) || undefined;
 }
