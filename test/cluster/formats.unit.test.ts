@@ -33,6 +33,10 @@ describe("other programs' formats", () => {
     ['idle+cloud+powered_down', 'idleNodes'],
   ])('a node that is %s counts among the %s', (state, group) => expect(countNodes(`n|${state}|\n`)[group]).toBe(1));
 
+  test('a line of squeue without the figures still names its job', () => {
+    expect(parseSqueue('7|RUNNING|None|a')).toMatchObject([{ id: '7', state: 'RUNNING', name: 'a' }]);
+  });
+
   test("a job's name is never read as its state", () => {
     expect(
       parseScontrol('1', 'JobId=1 JobName=a JobState=COMPLETED\n   JobState=FAILED Reason=x\n   A=1 ExitCode=2:0'),

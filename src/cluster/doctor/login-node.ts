@@ -20,7 +20,7 @@ const LINES_SHOWN = 3;
 
 type Command = Pick<Launch, 'argv'> & Partial<Pick<Launch, 'files'>>;
 
-/** Runs a short command with the cluster's variables. Gives the end of what it printed. */
+/** Runs a short command with the cluster's variables. Gives the first lines that it printed. */
 async function ask(
   session: RunSession,
   assignment: Assignment,
