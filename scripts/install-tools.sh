@@ -11,14 +11,16 @@ if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>/dev/null | 
 fi
 
 if ! command -v micromamba >/dev/null; then
-  echo 'micromamba is needed to install act, Apptainer, actionlint, zizmor, shellcheck and two other releases of Node.' >&2
+  echo 'micromamba is needed to install act, Apptainer, llama.cpp, actionlint, zizmor, shellcheck and two other releases of Node.' >&2
   exit 1
 fi
 [ -x .tools/bin/act ] || micromamba create -y -q -p "$PWD/.tools" -c conda-forge act actionlint zizmor shellcheck
 [ -x .tools/node24/bin/node ] || micromamba create -y -q -p "$PWD/.tools/node24" -c conda-forge nodejs=24
 [ -x .tools/apptainer/bin/apptainer ] || micromamba create -y -q -p "$PWD/.tools/apptainer" -c conda-forge apptainer
+[ -x .tools/llama/bin/llama-server ] || micromamba create -y -q -p "$PWD/.tools/llama" -c conda-forge 'llama.cpp=*=cpu*' gguf
 # The lowest that `engines` in package.json allows.
 [ -x .tools/node20/bin/node ] || micromamba create -y -q -p "$PWD/.tools/node20" -c conda-forge nodejs=20.12
 ln -sf ../apptainer/bin/apptainer .tools/bin/apptainer
+ln -sf ../llama/bin/llama-server .tools/bin/llama-server
 ln -sf ../node20/bin/node .tools/bin/node20.12
 ln -sf ../node24/bin/node .tools/bin/node24

@@ -18,7 +18,7 @@ import { checkLaunchers } from './rules/launcher.ts';
 import { checkPreset } from './rules/preset.ts';
 import { checkUnreadableUsers } from './rules/recipe-unchecked.ts';
 import { applyRules, type ConfigRules, type LinkContext } from './rules/rule.ts';
-import { checkScriptTexts } from './rules/scripts.ts';
+import { checkScriptTexts, checkServeCommands } from './rules/scripts.ts';
 import { checkSharedChanges } from './rules/shared-files.ts';
 import { CHANGELOG_RULES } from './rules/table.ts';
 
@@ -111,6 +111,7 @@ function checkFiles(change: Change, keys: string[], all: boolean, { shell }: Che
     ...checkLaunchers(users, (key) => all || !base.masters.isSameIn(head.masters, key), change),
     ...checkSharedChanges(sharedChanges(change), head),
     ...checkScriptTexts({ own: keys, shared: users }, change, all, shell),
+    ...checkServeCommands(keys, head, shell),
   ];
 }
 

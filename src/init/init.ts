@@ -1,20 +1,27 @@
 import path from 'node:path';
+import { readNodes } from '../cluster/capacity/sinfo.ts';
+import type { SlurmNodes } from '../cluster/capacity/slurm-nodes.ts';
 import { InputError, orThrow } from '../core/failures.ts';
-import { STATUS_NAMES } from '../core/names.ts';
+import { matchesPattern } from '../core/wildcards.ts';
 import type { Context } from '../ports/context.ts';
 import type { Files } from '../ports/files.ts';
 import { PRESETS, recognisePreset, type PresetName } from '../project/presets/table.ts';
-import { projectRoot } from '../project/project.ts';
-import { findSettingsFile, readSettings } from '../project/settings/read.ts';
+import { Project } from '../project/project.ts';
+import { findSettingsFile, readSettings, SETTINGS_FILE } from '../project/settings/read.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
+import type { Tree } from '../project/tree.ts';
 import { conflictingWorkflows } from './conflicts.ts';
 import * as parts from './installation.ts';
+import { clusterIn } from './starter.ts';
+import { firstSweepSteps, gitHubSteps } from './steps.ts';
+
+export const EXAMPLES = ['toy', 'llama-cpp'] as const;
 
 export interface InitOptions {
   /** The default branch. */
   branch: string;
   uses?: parts.ActionSource;
-  example?: boolean;
+  example?: true | (typeof EXAMPLES)[number];
   force?: boolean;
   dryRun?: boolean;
 }
@@ -28,21 +35,45 @@ export interface Installation {
   steps: string[];
 }
 
-function remainingSteps({ labels }: Settings, workflows: parts.Part[], branch: string): string[] {
-  return [
-    `Commit these files to ${branch}. That is where the workflows read their settings.`,
-    `Create the labels: ${Object.keys({ ...labels.primary, ...labels.modifiers }).join(', ')}.`,
-    `Make ${STATUS_NAMES.check} a required status of ${branch}, and ${STATUS_NAMES.signOff} too if owners must sign off.`,
-    `Add the secrets that you need: ${parts.secretsIn(workflows).join(', ')}. ` +
-      "If a secret is already in the runners' own environment, set `secret-names: { NAME: '' }` and run `init --force`, or jobs get it empty.",
-    'Register self-hosted runners with the labels in runners.yaml, in a folder that the compute nodes mount.',
-    "Under Settings > Actions > General, require approval for all outside contributors' runs: a pull request can " +
-      "change the workflows that it runs. `/sweep` gives a commit the runner's account and its named secrets, so read the commit first.",
-  ];
+/** The user's own files: the example, the starter files where there are no configs yet, or else only settings. */
+async function ownParts(
+  project: Project,
+  source: Files,
+  { example }: InitOptions,
+  slurm: SlurmNodes,
+): Promise<parts.Part[]> {
+  const { tree, settings, root, masterFiles } = project;
+  if (example === true || example === 'toy') return parts.exampleParts(source);
+  const isNew = masterFiles.length === 0 && matchesStarter(settings);
+  if (!example && !isNew)
+    return findSettingsFile(tree) === undefined ? [parts.settingsPart(root, settings.preset)] : [];
+  const { value: nodes = [] } = await readNodes(slurm, { usesDefaultPartition: false });
+  const found = clusterIn(nodes);
+  if (example) return parts.engineExampleParts(source, settings, found);
+  // The starter config is for the label in the starter's runners file.
+  const starter = parts.starterParts(settings, found).filter(({ file }) => tree.stamp(file) === undefined);
+  const hasRunners = tree.stamp(project.runnersFile) !== undefined;
+  return hasRunners ? starter.filter(({ file }) => file === SETTINGS_FILE) : starter;
+}
+
+const matchesStarter = ({ preset, paths }: Settings): boolean =>
+  preset === 'default' && paths.masters.some((pattern) => matchesPattern(pattern, parts.STARTER_FILE));
+
+/** The project as it is once these files are written. */
+function projectWith(tree: Tree, added: parts.Part[], preset: PresetName): Project {
+  const read: Tree['read'] = (file) => tree.read(file) ?? added.find((part) => part.file === file)?.content;
+  const list: Tree['list'] = (folder) => [...tree.list(folder), ...added.map(({ file }) => file)];
+  const whole: Tree = { read, list, versioned: () => [], stamp: () => undefined, prefetch() {} };
+  return new Project(whole, orThrow(readSettings(whole, preset)));
 }
 
 /** Installs the workflows, actions, editor schemas and settings. `source` is sweepgate's own package. */
-export function init(context: Context, source: Files, options: InitOptions): Installation {
+export async function init(
+  context: Context,
+  source: Files,
+  slurm: SlurmNodes,
+  options: InitOptions,
+): Promise<Installation> {
   const { git, files, log } = context;
   const absolute = (file: string): string => path.join(git.root, file);
   if (!files.exists(absolute('.git')))
@@ -59,8 +90,10 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
   const workflows = parts.workflowParts(source, settings, options.branch, options.uses);
   const ours = [...workflows, ...(options.uses ? [] : parts.actionParts(source)), ...parts.schemaParts(source)];
   // Configs, settings and the changelog are the user's data, which not even --force replaces.
-  const theirs = options.example ? parts.exampleParts(source) : [];
-  if (!options.example && !hasSettings) theirs.push(parts.settingsPart(projectRoot(tree, settings), settings.preset));
+  const theirs = await ownParts(new Project(tree, settings), source, options, slurm);
+  const project = projectWith(tree, theirs, settings.preset);
+  const uses = { agentic: project.masters.keysMentioning('agentic-coding').length > 0 };
+  const isStarter = theirs.some(({ file }) => file === parts.STARTER_FILE);
 
   const stateOf = (part: parts.Part): FileState => {
     const old = files.read(absolute(part.file));
@@ -92,6 +125,9 @@ export function init(context: Context, source: Files, options: InitOptions): Ins
       ...found.map(({ file, state }) => ({ file, state })),
       ...stale.map((file) => ({ file, state: 'removed' as const })),
     ],
-    steps: remainingSteps(settings, workflows, options.branch),
+    steps: [
+      ...(isStarter ? firstSweepSteps(parts.STARTER_FILE) : []),
+      ...gitHubSteps(project.settings, uses, workflows, options.branch),
+    ],
   };
 }

@@ -6,6 +6,14 @@ import type { Files } from '../ports/files.ts';
 import type { PresetName } from '../project/presets/table.ts';
 import { SETTINGS_FILE } from '../project/settings/read.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
+import {
+  STARTER_CHANGELOG,
+  STARTER_MASTER,
+  starterLabel,
+  starterRunners,
+  starterSettings,
+  type FoundCluster,
+} from './starter.ts';
 const HOME = '.github/sweepgate';
 export const BUNDLE = `${HOME}/dist`;
 
@@ -80,17 +88,37 @@ export const schemaParts = (source: Files): Part[] => shipped(source, 'schemas',
 
 const schemasFrom = (file: string): string => path.posix.relative(path.posix.dirname(file), `${HOME}/schemas`);
 
-export function settingsPart(root: string, preset: PresetName): Part {
-  const file = path.posix.join(root, SETTINGS_FILE);
-  const schema = `# yaml-language-server: $schema=${schemasFrom(file)}/settings.json`;
-  return textPart(file, `${schema}\nversion: 1\npreset: ${preset}\n`);
+/** A YAML file, under the line that tells an editor its schema. */
+const yamlPart = (file: string, schema: string, text: string): Part =>
+  textPart(file, `# yaml-language-server: $schema=${schemasFrom(file)}/${schema}.json\n${text}`);
+
+export const settingsPart = (root: string, preset: PresetName): Part =>
+  yamlPart(path.posix.join(root, SETTINGS_FILE), 'settings', `version: 1\npreset: ${preset}\n`);
+
+export const STARTER_FILE = 'configs/team-master.yaml';
+const ENGINE_EXAMPLE = 'examples/llama-cpp';
+
+export function starterParts({ paths }: Settings, found: FoundCluster | undefined, master = STARTER_MASTER): Part[] {
+  return [
+    yamlPart(STARTER_FILE, 'master', master.replace(starterLabel(undefined), starterLabel(found))),
+    yamlPart(paths.runners, 'runners', starterRunners(found)),
+    yamlPart(SETTINGS_FILE, 'settings', starterSettings(found)),
+    yamlPart(paths.changelog, 'changelog', STARTER_CHANGELOG),
+  ];
+}
+
+/** The starter files with llama.cpp as the engine, and that example's programs. */
+export function engineExampleParts(source: Files, settings: Settings, found: FoundCluster | undefined): Part[] {
+  const parts = shipped(source, ENGINE_EXAMPLE, '.');
+  const master = parts.find(({ file }) => file.endsWith('.yaml'));
+  return [...starterParts(settings, found, master && textOf(master)), ...parts.filter((part) => part !== master)];
 }
 
 export function exampleParts(source: Files): Part[] {
   const parts = ['configs', 'perf-changelog.yaml', 'examples'].flatMap((name) => shipped(source, name, '.'));
   // The walk-through belongs to sweepgate's own clone.
   return parts
-    .filter(({ file }) => file !== 'examples/start.mjs')
+    .filter(({ file }) => file !== 'examples/start.mjs' && !file.startsWith(ENGINE_EXAMPLE))
     .map((part) =>
       part.file.endsWith('.yaml')
         ? textPart(part.file, textOf(part).replace(/(?<=\$schema=)(\.\.\/)*schemas/, schemasFrom(part.file)))

@@ -1,4 +1,6 @@
 import { isSingleNode, type LocatedEntry } from '../project/configs/entries.ts';
+import type { Config } from '../project/configs/master.schema.ts';
+import { combinationCount } from '../project/configs/params.ts';
 
 export interface ConcurrencyFilter {
   stepSize?: number;
@@ -30,3 +32,7 @@ export function concurrencies({ entry, scenario }: LocatedEntry, filter: Concurr
   }
   return conc ? values.filter((value) => conc.includes(value)) : values;
 }
+
+/** An entry's points, without expanding it. */
+export const pointsIn = (config: Config, located: LocatedEntry): number =>
+  concurrencies(located).length * combinationCount(config, located);

@@ -25,11 +25,12 @@ type Group = [SourcedRow, ...SourcedRow[]];
 const DEFAULT_SUITE: Suite = { framework: 'lm-eval', suite: '' };
 
 function vendorSuite(row: Row, { evals }: Settings): Suite | undefined {
-  return isAgentic(row) ? ownValue(evals['vendor-suites'], row['model-prefix']) : undefined;
+  return evals.enabled && isAgentic(row) ? ownValue(evals['vendor-suites'], row['model-prefix']) : undefined;
 }
 
+/** The built-in launcher runs no evals. */
 const isEvaluable = (row: Row, { evals }: Settings): boolean =>
-  isAgentic(row) || scenarioName(row) === evals['seq-len'];
+  evals.enabled && !row.serve && (isAgentic(row) || scenarioName(row) === evals['seq-len']);
 
 /** Whether a row can be picked for the default suite. */
 const competes = (row: Row, settings: Settings): boolean =>

@@ -16,6 +16,10 @@ import { nodeCount } from './node-count.ts';
 import { referenceFaults } from './recipes/point-recipe.ts';
 import type { AgenticRow, Row } from './row.schema.ts';
 import { isAgentic, isMultiNode, sequenceName, type SourcedRow } from './row.ts';
+import type { Params } from '../project/configs/own-engine.schema.ts';
+import { combinationsOf } from '../project/configs/params.ts';
+import { dependsOnConcurrency } from '../project/configs/serve.ts';
+import { ownValue } from '../core/values.ts';
 
 const CONTEXT_MARGIN = 256;
 export const MOST_ROWS = 100_000;
@@ -26,6 +30,8 @@ export interface RowFilter extends ConcurrencyFilter {
   seqLens?: string[];
   maxTp?: number;
   maxEp?: number;
+  /** Keeps the rows that have one of the given values for each of the names. */
+  param?: [name: string, value: string][];
   /** Repeats each row for these, in place of the config's label. */
   runnerNames?: string[];
 }
@@ -64,8 +70,18 @@ function sharedFields(
   const { config } = named;
   const { entry } = located;
   const shared: Record<string, unknown> = Object.assign(
-    without(config, 'scenarios', 'multinode', 'disagg', 'requires', 'srt-recipe-dir', ...OWN_FILE_FIELDS),
-    without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes'),
+    without(
+      config,
+      'scenarios',
+      'multinode',
+      'disagg',
+      'requires',
+      'reference',
+      'params',
+      'srt-recipe-dir',
+      ...OWN_FILE_FIELDS,
+    ),
+    without(entry, 'conc-list', 'conc-start', 'conc-end', 'worker', 'num-nodes', 'params'),
     isSingleNode(entry) ? {} : rowRoles(entry),
   );
   if (config.multinode || located.scenario === 'fixed-seq-len') shared.disagg = config.disagg;
@@ -99,17 +115,26 @@ function sharedFields(
 
 function rowAt(shared: Unnamed<Row>, runner: string, conc: number[]): Row {
   const [first = 0] = conc;
-  const row = Object.assign({}, shared, { runner, conc: 'prefill' in shared ? conc : first }) as Row;
+  const row = Object.assign({}, shared, { runner, conc: 'prefill' in shared || shared.serve ? conc : first }) as Row;
   row['exp-name'] = isAgentic(row) ? agenticName(row, first) : `${row['model-prefix']}_${sequenceName(row)}`;
   if (!isAgentic(row)) row['run-eval'] = false;
   return row;
 }
 
 function rowsOf(shared: Unnamed<Row>, values: number[], names: string[]): Row[] {
-  if (!('prefill' in shared)) return values.flatMap((conc) => names.map((name) => rowAt(shared, name, [conc])));
-  const batches = 'isl' in shared ? [values] : values.map((conc) => [conc]);
+  const { serve } = shared;
+  if (!('prefill' in shared) && !serve)
+    return values.flatMap((conc) => names.map((name) => rowAt(shared, name, [conc])));
+  const sharesServer = 'isl' in shared && !(serve && dependsOnConcurrency(serve));
+  const batches = sharesServer ? [values] : values.map((conc) => [conc]);
   return names.flatMap((name) => batches.map((batch) => rowAt(shared, name, batch)));
 }
+
+export const hasParam = (params: Params | undefined, [name, value]: [string, string]): boolean =>
+  ownValue(params, name)?.toString() === value;
+
+const isWanted = (params: Params | undefined, { param = [] }: RowFilter): boolean =>
+  param.every(([name]) => param.some((pair) => pair[0] === name && hasParam(params, pair)));
 
 /** The entry after filtering, or undefined if the filter drops it. */
 function narrowed(located: LocatedEntry, filter: RowFilter): LocatedEntry | undefined {
@@ -135,7 +160,10 @@ export function expandEntry(
   if (values.length === 0) return { value: [] };
   const shared = sharedFields(named, located, runners.value, project);
   if (shared.error) return shared;
-  const rows = rowsOf(shared.value, values, filter.runnerNames ?? [named.config.runner]);
+  const names = filter.runnerNames ?? [named.config.runner];
+  const rows = combinationsOf(named.config, located)
+    .filter((params) => isWanted(params, filter))
+    .flatMap((params) => rowsOf(params ? { ...shared.value, params } : shared.value, values, names));
   return { value: rows.map((row) => ({ row, config: named, located })) };
 }
 

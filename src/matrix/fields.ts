@@ -6,12 +6,13 @@ import type { Row } from './row.schema.ts';
 import { isMultiNode } from './row.ts';
 
 /** A row of the field table, with its defaults filled in. */
-export interface Field extends Required<Omit<FieldRow, 'schema' | 'asText' | 'sparse' | 'usual'>> {
+export interface Field extends Required<Omit<FieldRow, 'schema' | 'asText' | 'sparse' | 'isOpen' | 'usual'>> {
   name: string;
   /** The value that it has when a config leaves it out. */
   usual: Value | undefined;
   asText?: true;
   sparse?: true;
+  isOpen?: true;
 }
 
 export const FIELDS = Object.entries<FieldRow>(FIELD_TABLE).map(([name, { schema, ...row }]): Field => {

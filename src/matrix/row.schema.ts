@@ -1,7 +1,8 @@
 import Type, { type Static } from 'typebox';
 import { Name, Size } from '../core/schema/define.ts';
 import { schemasOn } from '../project/configs/fields.schema.ts';
-import { Concurrency, Role } from '../project/configs/master.schema.ts';
+import { Concurrency, Role, settingsField } from '../project/configs/master.schema.ts';
+import { Params } from '../project/configs/own-engine.schema.ts';
 
 /** These say whether and how a row is evaluated. They are not part of its topology. */
 const evalFields = {
@@ -17,11 +18,16 @@ export const EVAL_FIELDS = Object.keys(evalFields) as (keyof typeof evalFields)[
 const common = {
   ...schemasOn('config'),
   ...schemasOn('entry'),
+  params: Type.Optional(Params),
   ...evalFields,
   'exp-name': Name,
   'recipe-fingerprint': Type.Optional(Name),
 };
-const single = { ...schemasOn('worker'), conc: Concurrency };
+const single = {
+  ...schemasOn('worker'),
+  ...settingsField,
+  conc: Type.Union([Concurrency, Type.Array(Concurrency, { minItems: 1, description: 'With `serve`' })]),
+};
 const multi = {
   ...schemasOn('multi-node entry'),
   prefill: Role,

@@ -1,9 +1,10 @@
 import { EVAL_FIELDS, type AgenticRow, type MultiNodeRow, type Row } from '#schemas/matrix/row.schema.ts';
 import { without } from '../core/collections.ts';
 import { canonical } from '../core/digest.ts';
-import type { LocatedEntry } from '../project/configs/entries.ts';
+import { roleSettings, type LocatedEntry } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
 import type { Scope } from '../project/settings/environment.ts';
+import type { Variables } from '../project/variables.ts';
 
 /** A row with the config and the entry that it came from. */
 export interface SourcedRow {
@@ -14,7 +15,7 @@ export interface SourcedRow {
 
 export const isMultiNode = (row: Row): row is MultiNodeRow => 'prefill' in row;
 export const isAgentic = (row: Row): row is AgenticRow => 'scenario-type' in row;
-export const concurrenciesOf = (row: Row): number[] => (isMultiNode(row) ? row.conc : [row.conc]);
+export const concurrenciesOf = (row: Row): number[] => (Array.isArray(row.conc) ? row.conc : [row.conc]);
 
 export function sequenceName({ isl, osl }: { isl: number; osl: number }): string {
   if (osl === 1024 && (isl === 1024 || isl === 8192)) return `${isl / 1024}k1k`;
@@ -36,9 +37,9 @@ export function withRowFields(sourced: SourcedRow, changes: Changes): SourcedRow
   return { ...sourced, row: { ...sourced.row, ...changes } };
 }
 
-/** A multi-node row with other concurrencies. A single-node row has only its own, and stays as it is. */
+/** A row with other concurrencies. One that has no list of them stays as it is. */
 export function atConcurrencies(sourced: SourcedRow, conc: number[]): SourcedRow {
-  return isMultiNode(sourced.row) ? { ...sourced, row: { ...sourced.row, conc } } : sourced;
+  return Array.isArray(sourced.row.conc) ? { ...sourced, row: { ...sourced.row, conc } } : sourced;
 }
 
 /** The first of the rows with the highest score. */
@@ -58,3 +59,9 @@ export const workOf = (row: Row): 'fixed' | 'agentic' | 'eval' =>
   row['eval-only'] ? 'eval' : isAgentic(row) ? 'agentic' : 'fixed';
 
 export const scopeOf = (row: Row): Scope => (isMultiNode(row) ? 'multi-node' : 'single-node');
+
+/** The `additional-settings` of a row, or of both its roles. Of two with one name, the later wins. */
+export function additionalSettingsOf(row: Row): Variables {
+  const settings = (isMultiNode(row) ? [row.prefill, row.decode] : [row]).flatMap(roleSettings);
+  return Object.fromEntries(settings.map(({ name, value }) => [name, value]));
+}

@@ -9,7 +9,7 @@ import type { Runners } from '../project/runners/runners.ts';
 import { withoutCollisions } from './collisions.ts';
 import type { ConcurrencyFilter } from './concurrency.ts';
 import { evalOnly, evalRows, pickAll, pickEvals } from './evals.ts';
-import { expandAll, type RowFilter } from './expand.ts';
+import { expandAll, hasParam, type RowFilter } from './expand.ts';
 import { requireKeys } from './keys.ts';
 import {
   atConcurrencies,
@@ -34,6 +34,7 @@ export interface Selection extends ConcurrencyFilter {
   seqLens?: string[];
   maxTp?: number;
   maxEp?: number;
+  param?: RowFilter['param'];
   runnerNodeFilter?: string;
   noEvals?: boolean;
   evalsOnly?: boolean;
@@ -96,10 +97,14 @@ type Matcher<T> = (value: T, found: SourcedRow) => boolean;
 
 /** Notes about filters that kept more or fewer rows than the user may expect. */
 function notesOn(selection: Selection, expanded: SourcedRow[], chosen: SourcedRow[]): string[] {
-  const unmatched = <T extends string | number>(flag: string, values: T[] | undefined, matches: Matcher<T>): string[] =>
+  const unmatched = <T extends string | number | string[]>(
+    flag: string,
+    values: T[] | undefined,
+    matches: Matcher<T>,
+  ): string[] =>
     (values ?? [])
       .filter((value) => !expanded.some((found) => matches(value, found)))
-      .map((value) => `no selected row has ${flag} ${value}`);
+      .map((value) => `no selected row has ${flag} ${[value].flat().join('=')}`);
   const notes = [
     unmatched('--model-prefix', selection.modelPrefix, (value, { config }) => config.key.startsWith(value)),
     unmatched('--precision', selection.precision, (value, { row }) => row.precision === value),
@@ -107,6 +112,7 @@ function notesOn(selection: Selection, expanded: SourcedRow[], chosen: SourcedRo
     unmatched('--runner-type', selection.runnerType, (value, { config }) => config.config.runner === value),
     unmatched('--scenario-type', selection.scenarioType, (value, { located }) => located.scenario === value),
     unmatched('--seq-lens', selection.seqLens, (value, { row }) => scenarioName(row) === value),
+    unmatched('--param', selection.param, (pair, { row }) => hasParam(row.params, pair)),
     unmatched('--conc', selection.conc, (value, { row }) => concurrenciesOf(row).includes(value)),
   ].flat();
   const fixedOnly = { '--seq-lens': selection.seqLens, '--max-tp': selection.maxTp, '--max-ep': selection.maxEp };

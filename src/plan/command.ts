@@ -6,6 +6,7 @@ import { matrix, type MatrixOptions } from './matrix-command.ts';
 import { openChange, type ChangeOptions } from './open.ts';
 import type { Plan, Policy } from './plan.schema.ts';
 import { labelConflicts, policyOf } from './policy.ts';
+import { absentReferences } from './references.ts';
 
 export interface PolicyOptions {
   labels?: string[];
@@ -30,16 +31,17 @@ export function planSelection(context: Context, options: MatrixOptions & PolicyO
   return planRows(rows, project, policy, options.head === undefined ? null : context.git.commitOf(options.head));
 }
 
-/** Warns of what a workflow could not run, or would queue for too long. `sweepgate run` has no such limits. */
-export function warnOfWorkflowLimits({ log }: Pick<Context, 'log'>, planned: Plan): void {
+/** Warns of what a workflow could not run or would queue for too long, and of what the report could not compare. */
+export function warnOfPlan({ log }: Pick<Context, 'log'>, planned: Plan): void {
   const tooLarge = whyTooLarge(planned);
   if (tooLarge) log.warning(`\`sweepgate run\` can run this plan, but a workflow can't: ${tooLarge.en}`);
   for (const warning of queueWarnings(planned)) log.warning(warning.en);
+  for (const { message } of absentReferences(planned.jobs)) log.warning(message.en);
 }
 
 /** For a plan that a workflow is about to run. */
 export function assertWithinLimits(context: Pick<Context, 'log'>, planned: Plan): void {
   const refusal = whyTooLarge(planned);
   if (refusal) throw new InputError(refusal.en);
-  warnOfWorkflowLimits(context, planned);
+  warnOfPlan(context, planned);
 }

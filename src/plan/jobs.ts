@@ -15,7 +15,9 @@ import {
   withRowFields,
   type SourcedRow,
 } from '../matrix/row.ts';
+import { referenceOf } from '../matrix/traits.ts';
 import { trim } from '../matrix/trim.ts';
+import { variantName } from '../matrix/variants.ts';
 import { roleGpus, workerGpus } from '../project/configs/entries.ts';
 import type { Project } from '../project/project.ts';
 import type { Recipe } from '../project/recipes/recipe.ts';
@@ -50,11 +52,12 @@ const plannedRecipe = ({ origin: { document, selector, shared }, digest }: Recip
   digest,
 });
 
-export function jobName({ row, config }: SourcedRow): string {
-  const name = shortened(
-    `${config.key} ${scenarioName(row)} ${topologyName(row)} c${measuredConcurrencies(row).join(',')}`,
-    160,
-  );
+export function jobName(sourced: SourcedRow): string {
+  const { row, config } = sourced;
+  const variant = variantName(sourced);
+  const series = `${config.key} ${scenarioName(row)} ${topologyName(row)}`;
+  const whole = variant === undefined ? series : `${shortened(series, 100)} ${variant}`;
+  const name = shortened(`${whole} c${measuredConcurrencies(row).join(',')}`, variant === undefined ? 160 : 220);
   return row['eval-only'] ? `${name} eval` : name;
 }
 
@@ -92,6 +95,8 @@ function jobOf(sourced: SourcedRow, project: Project): Job {
     kind: isEval ? 'eval' : 'benchmark',
     config: config.key,
     row,
+    variant: variantName(sourced),
+    reference: referenceOf(config),
     runsOn: [...new Set([...project.settings.jobs['runner-labels'], row.runner])],
     clusters: runners.clustersOf(row.runner),
     nodes: nodes ?? Math.max(1, Math.ceil(gpus / ASSUMED_GPUS_PER_NODE)),

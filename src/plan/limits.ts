@@ -1,8 +1,9 @@
+import { sum } from 'd3-array';
 import { groupBy } from '../core/collections.ts';
 import { finding, type Bilingual } from '../core/diagnostic.ts';
 import { FindingsError } from '../core/failures.ts';
 import { pluralize, formatNumber } from '../core/wording.ts';
-import { concurrencies } from '../matrix/concurrency.ts';
+import { pointsIn } from '../matrix/concurrency.ts';
 import { MOST_ROWS } from '../matrix/expand.ts';
 import { entriesOf } from '../project/configs/entries.ts';
 import type { Project } from '../project/project.ts';
@@ -54,7 +55,7 @@ export function queueWarnings({ jobs, runners, settings }: Plan): Bilingual[] {
     if (!count) return [];
     // At best the longest jobs go last, and all the others are over when the very last one starts.
     const longestFirst = group.map(hoursOf).sort((a, b) => b - a);
-    const wait = longestFirst.slice(count).reduce((sum, hours) => sum + hours, 0) / count;
+    const wait = sum(longestFirst.slice(count)) / count;
     if (wait <= LONGEST_QUEUE_HOURS) return [];
     return {
       en: `the last of ${pluralize(group.length, 'job')} on \`${label}\` waits at least ${formatNumber(wait)} hours for its ${pluralize(count, 'runner')}, and GitHub drops a job that has queued for ${LONGEST_QUEUE_HOURS}; split the sweep, or re-run the failed jobs afterwards`,
@@ -68,7 +69,7 @@ export function assertFewEnoughPoints({ masters }: Project, keys: readonly strin
   let count = 0;
   for (const key of keys) {
     const named = masters.has(key) ? masters.config(key).value : undefined;
-    count += named ? entriesOf(key, named.config).flatMap((located) => concurrencies(located)).length : 0;
+    count += named ? sum(entriesOf(key, named.config), (located) => pointsIn(named.config, located)) : 0;
     if (!named || count <= MOST_ROWS) continue;
     const message = {
       en: `with \`${key}\`, the configs to look at have more points than the limit of ${formatNumber(MOST_ROWS)}; change fewer at a time`,

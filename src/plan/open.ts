@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { InputError, orThrow } from '../core/failures.ts';
+import { InputError, orThrow, toResult, UsageError } from '../core/failures.ts';
 import type { Context } from '../ports/context.ts';
 import { Project, projectRoot, type ProjectOptions } from '../project/project.ts';
 import { readSettings } from '../project/settings/read.ts';
@@ -61,15 +61,25 @@ export function openProject(
   });
 }
 
-export function openChange(context: Context, options: ChangeOptions): Change {
-  const { git } = context;
-  const target = options.base ?? git.defaultBase();
+function commitsOf({ git }: Context, options: ChangeOptions): Pick<Change, 'baseCommit' | 'headCommit'> {
+  const { value: target, error } = toResult(UsageError, () => options.base ?? git.defaultBase());
+  if (error) {
+    const empty = options.head === undefined ? git.emptyStart() : undefined;
+    if (empty === undefined) throw error;
+    return { baseCommit: empty, headCommit: null };
+  }
   const own = options.head ?? 'HEAD';
   git.lookAhead([target, own]);
   const tip = git.commitOf(own);
   const baseCommit = git.mergeBase(git.commitOf(target), tip, options.head === undefined);
+  return { baseCommit, headCommit: options.head === undefined ? null : tip };
+}
+
+export function openChange(context: Context, options: ChangeOptions): Change {
+  const { git } = context;
+  const { baseCommit, headCommit } = commitsOf(context, options);
   const baseTree = git.treeAt(baseCommit);
   const head = openProject(context, options, { other: baseTree, eager: options.all });
   const base = new Project(baseTree, head.settings, { other: head.tree });
-  return { base, head, baseCommit, headCommit: options.head === undefined ? null : tip };
+  return { base, head, baseCommit, headCommit };
 }

@@ -22,6 +22,15 @@ const Job = Type.Object({
   kind: Type.Enum(['benchmark', 'eval']),
   config: Name,
   row: Row,
+  variant: Type.Optional(
+    Type.With(Name, { description: "The parameters and settings in which its config's rows differ" }),
+  ),
+  reference: Type.Optional(
+    Type.Object(
+      { config: Name, traits: Type.Record(Type.String(), Type.String()) },
+      { description: 'The points of this sweep that its own are compared with' },
+    ),
+  ),
   runsOn: Type.Array(Name, { minItems: 1 }),
   clusters: Type.Array(Name, { description: 'The clusters that its runner label reaches' }),
   nodes: Size,

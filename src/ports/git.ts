@@ -12,6 +12,8 @@ export interface Git {
   lookAhead(revisions: string[]): void;
   /** A shallow clone is deepened until it has one. `withMerging` adds to `second` what an unfinished merge brings in. */
   mergeBase(first: string, second: string, withMerging?: boolean): string;
+  /** In a repository that has no commit yet, the id of a tree without files. */
+  emptyStart(): string | undefined;
   /** The revision that a change is compared with by default. */
   defaultBase(): string;
   /** The name of the default branch, as far as the clone knows it without asking the remote. */

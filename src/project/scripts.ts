@@ -15,7 +15,7 @@ export interface LaunchKind extends Pick<Config, 'framework' | 'runner'> {
 }
 
 /** That, and what decides a point's script. */
-export interface PointKind extends LaunchKind, Pick<Config, 'model-prefix' | 'precision'> {
+export interface PointKind extends LaunchKind, Pick<Config, 'model-prefix' | 'precision' | 'serve'> {
   key: string;
   scenario: Scenario;
   'spec-decoding': Entry['spec-decoding'];
@@ -43,11 +43,12 @@ export const kindOfEntry = (key: string, config: Config, { scenario, entry }: Lo
   scenario,
   work: scenario === 'agentic-coding' ? 'agentic' : 'fixed',
   'spec-decoding': entry['spec-decoding'],
+  serve: config.serve,
 });
 
-/** Where a point's script may be, from the project root. The first that exists counts. */
+/** Where a point's script may be, from the project root. The first that exists counts. With `serve` it has none. */
 export const scriptCandidates = (kind: Omit<PointKind, 'work'>, { paths }: Settings): string[] =>
-  paths.scripts[kind.scope].map((template) =>
+  (kind.serve ? [] : paths.scripts[kind.scope]).map((template) =>
     path.posix.normalize(template.replace(PLACEHOLDER, (_, name: string) => SCRIPT_PLACEHOLDERS[name]?.(kind) ?? '')),
   );
 

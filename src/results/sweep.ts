@@ -1,12 +1,14 @@
 import { groupBy } from '../core/collections.ts';
 import type { Bilingual } from '../core/diagnostic.ts';
 import type { Plan } from '../plan/plan.schema.ts';
+import { absentReferences } from '../plan/references.ts';
 import type { Baseline, Origin } from './baseline/baseline.ts';
 import { comparePoints, type ComparedPoint } from './baseline/compare.ts';
 import type { Collection, JobResult } from './collection.ts';
 import type { Cause } from './outcome.schema.ts';
 import type { ResultWords } from './report/messages.ts';
 import type { Summary } from './report/summary.schema.ts';
+import { pairWithReferences, type Pairings } from './side-by-side.ts';
 
 export type BaselineOrigins = { reference: string; origins: Origin[] };
 
@@ -25,6 +27,7 @@ export interface SweepResult extends Collection {
   /** The one with most jobs first. */
   causes: CauseGroup[];
   points: ComparedPoint[];
+  pairings: Pairings;
   baseline?: BaselineOrigins;
   /** Why the baseline that was asked for could not be read. */
   baselineFault?: string;
@@ -76,7 +79,11 @@ export function sweepFrom(
   const isComplete = counts.passed === counts.jobs;
   const hasFailed = counts.failed > 0 || counts.regressed > 0 || (isComplete && isUnchecked({ plan, baselineFault }));
   const otherwise = isComplete ? 'passed' : 'cancelled';
-  const notes: Bilingual[] = [...collection.notes, ...(baseline?.notes ?? [])];
+  const notes: Bilingual[] = [
+    ...collection.notes,
+    ...(baseline?.notes ?? []),
+    ...absentReferences(plan.jobs).map(({ message }) => message),
+  ];
   return {
     plan,
     runId,
@@ -86,6 +93,7 @@ export function sweepFrom(
     notes,
     causes: causeGroups(jobs),
     points,
+    pairings: pairWithReferences(points),
     baseline: baseline && { reference: baseline.reference, origins: originsOf(points) },
     baselineFault,
   };

@@ -6,7 +6,7 @@ import { childSchema, type JsonSchema, type Validator } from '../core/schema/val
 import { setKey, type Value, type ValueMap } from '../core/values.ts';
 import { Document } from './document.ts';
 import { quotingFix } from './edit.ts';
-import type { MapNode, Path, YamlNode } from './nodes.ts';
+import type { MapNode, Path, ScalarNode, YamlNode } from './nodes.ts';
 import { booleanIn, isNull, numberIn, valueOf } from './scalars.ts';
 
 const LEADING_ZERO = /^[-+]?0[\d_]+(\.\d*)?$/;
@@ -37,12 +37,19 @@ function coerceMap({ pairs }: MapNode, schema: JsonSchema, reading: Reading): Va
   return map;
 }
 
+/** For a field of several types: a number or a boolean only if it prints as it was typed, so `0.10` and `on` stay text. */
+function asTyped(node: ScalarNode): Value {
+  const value = valueOf(node);
+  return JSON.stringify(value) === node.text ? value : node.text;
+}
+
 /** Gives each scalar the type that its field has, where the text allows it. The validator reports the rest. */
 function coerce(node: YamlNode, schema: JsonSchema | undefined, reading: Reading): Value {
   if (!schema || isNull(node)) return valueOf(node);
   if (node.kind === 'list') return node.items.map((item, index) => coerceChild(item, index, schema, reading));
   if (node.kind === 'map') return coerceMap(node, schema, reading);
   if (schema.type === 'string' || typeof schema.enum?.[0] === 'string') return node.text;
+  if (Array.isArray(schema.type)) return asTyped(node);
   const text = node.text.trim();
   if (schema.type === 'boolean') return booleanIn(text) ?? valueOf(node);
   if (schema.type !== 'integer' && schema.type !== 'number') return valueOf(node);

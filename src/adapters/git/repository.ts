@@ -78,6 +78,11 @@ export class LocalGit implements Git {
     throw new InputError(`${first.slice(0, 12)} and ${second.slice(0, 12)} have no common ancestor${advice}`);
   }
 
+  emptyStart(): string | undefined {
+    if (askGit(this.root, 'rev-list', '--max-count=1', '--all', '--count') !== '0') return undefined;
+    return gitOutput(this.root, ['hash-object', '-t', 'tree', '/dev/null']).toString().trim();
+  }
+
   defaultBase(): string {
     const remote = askGit(this.root, 'remote', 'get-url', 'origin');
     const known = DEFAULT_BRANCHES.find((name) => this.lookUp(name) !== undefined);

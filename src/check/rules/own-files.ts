@@ -42,7 +42,12 @@ function noScript(candidates: string[]): Bilingual {
 export function* checkMissingScripts({ key, config, document, project, base }: ConfigSubject): Generator<Diagnostic> {
   const { settings } = project;
   const templates = settings.paths.scripts[config.multinode ? 'multi-node' : 'single-node'];
-  if (templates.length === 0 || ![project, base].some((each) => inputsOf(each).hasFileFitting(templates))) return;
+  if (
+    config.serve ||
+    templates.length === 0 ||
+    ![project, base].some((each) => inputsOf(each).hasFileFitting(templates))
+  )
+    return;
   const entries = entriesOf(key, config).map((located) => ({ located, kind: kindOfEntry(key, config, located) }));
   for (const [subject, [{ located, kind }]] of groupBy(entries, (each) =>
     scriptCandidates(each.kind, settings).join(),

@@ -1,3 +1,4 @@
+import { cross } from 'd3-array';
 import { without } from '../../core/collections.ts';
 import { finding, type Diagnostic } from '../../core/diagnostic.ts';
 import { canonical } from '../../core/digest.ts';
@@ -5,9 +6,13 @@ import { concurrencies } from '../../matrix/concurrency.ts';
 import { entriesOf, type LocatedEntry } from '../../project/configs/entries.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 import type { Path } from '../../yaml/nodes.ts';
+import { combinationsOf } from '../../project/configs/params.ts';
 
 const apartFromConcurrency = (located: LocatedEntry): string =>
-  canonical({ ...without(located, 'path'), entry: without(located.entry, 'conc-list', 'conc-start', 'conc-end') });
+  canonical({
+    ...without(located, 'path'),
+    entry: without(located.entry, 'conc-list', 'conc-start', 'conc-end', 'params'),
+  });
 
 /** In one list, or in two entries that are otherwise the same. */
 export function* checkRepeatedPoints({ key, config, document }: NamedConfig): Generator<Diagnostic> {
@@ -17,10 +22,11 @@ export function* checkRepeatedPoints({ key, config, document }: NamedConfig): Ge
   if (new Set(all).size === all.length) return;
   for (const located of entries) {
     const shared = apartFromConcurrency(located);
-    for (const [index, conc] of concurrencies(located).entries()) {
+    const variants = combinationsOf(config, located).map((params) => shared + canonical(params ?? {}));
+    for (const [[index, conc], variant] of cross([...concurrencies(located).entries()], variants)) {
       const path = located.entry['conc-list'] ? [...located.path, 'conc-list', index] : [...located.path, 'conc-start'];
-      const first = seen.get(`${conc} ${shared}`);
-      seen.set(`${conc} ${shared}`, first ?? path);
+      const first = seen.get(`${conc} ${variant}`);
+      seen.set(`${conc} ${variant}`, first ?? path);
       if (!first) continue;
       const message = {
         en: `concurrency ${conc} is listed twice for this topology, and would be measured twice`,

@@ -9,6 +9,7 @@ import { isShellScript, kindOfEntry } from '../../project/scripts.ts';
 import { YAML_LIMITS } from '../../yaml/limits.ts';
 import { SourceText } from '../../yaml/source.ts';
 import { residueInScript } from './residue.ts';
+import { serveCommands } from '../../project/configs/serve.ts';
 
 /** The configs whose own files are looked at, and those whose shared files are. */
 interface Users {
@@ -76,4 +77,20 @@ export function checkScriptTexts(users: Users, change: Change, all: boolean, she
     const residue = isScript ? residueInScript(source, all ? '' : textOf(base, file)) : [];
     return [...(isForBash(source) ? syntaxFaults(source, shell) : []), ...residue];
   });
+}
+
+/** The commands in these configs' `serve`. Nothing in them is run. */
+export function checkServeCommands(keys: string[], { masters }: Project, shell: Shell): Diagnostic[] {
+  const configs = keys.flatMap((key) => masters.config(key).value ?? []);
+  return configs.flatMap(({ key, config, document }) =>
+    serveCommands(config.serve).flatMap(({ path, text }) => {
+      const fault = shell.parse(text).value;
+      if (!fault) return [];
+      const message = {
+        en: `bash can't read this command, so its jobs would fail after taking their nodes: ${fault.message}`,
+        zh: `bash 无法解析此命令，任务会在占用节点之后失败：${fault.message}`,
+      };
+      return finding('file/shell-syntax', document.place([key, ...path]), message, { config: key });
+    }),
+  );
 }

@@ -4,7 +4,7 @@ import { shortened } from '../../core/wording.ts';
 import { entriesOf, entrySettings } from '../../project/configs/entries.ts';
 import type { NamedConfig } from '../../project/configs/masters.ts';
 
-/** The `additional-settings` of both roles are one job's environment. */
+/** The `additional-settings` of an entry, or of both its roles, are one job's environment. */
 export function* checkSettingClashes({ key, config, document }: NamedConfig): Generator<Diagnostic> {
   for (const located of entriesOf(key, config)) {
     for (const [name, settings] of groupBy(entrySettings(located), (setting) => setting.name)) {

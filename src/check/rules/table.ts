@@ -31,6 +31,7 @@ import { checkLabel } from './runner-label.ts';
 import { checkHugePages, checkRequirements } from './runner-requirement.ts';
 import { checkSettingClashes } from './setting-clash.ts';
 import { checkSpelling } from './spelling.ts';
+import { checkReferenceExists, checkReferencesSwept } from './reference.ts';
 
 const CONFIG_RULES: Rule<ExpandedSubject>[] = [
   checkImages,
@@ -41,6 +42,7 @@ const CONFIG_RULES: Rule<ExpandedSubject>[] = [
   checkClusterFabric,
   checkRunnable,
   checkRepeatedPoints,
+  checkReferenceExists,
   checkSettingResidue,
   checkSettingClashes,
   checkSpelling,
@@ -80,6 +82,7 @@ export const CHANGELOG_RULES: Rule<ChangelogSubject>[] = [
   ({ changelog: { head, added } }) => added.flatMap((index) => (head ? checkPunctuation(head, [index]) : [])),
   checkSweepBudget,
   checkSweepSize,
+  checkReferencesSwept,
   checkMissingEntries,
   checkAppendedScripts,
 ];

@@ -1,10 +1,9 @@
 import { max, min } from 'd3-array';
-import { scopeOf } from '../../matrix/row.ts';
+import { additionalSettingsOf, scopeOf } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { driverOf } from '../drivers/table.ts';
-import { additionalSettingsOf } from '../launch/contract.ts';
 import type { LaunchTarget } from '../launch/target.ts';
 import { gpusPerNode, partitionOf } from '../slurm/sbatch.ts';
 import { allocationOption } from '../slurm/allocation-options.ts';

@@ -4,7 +4,6 @@ import { containersIn } from '../../project/image.ts';
 import { clusterLabel, Runners } from '../../project/runners/runners.ts';
 import { launcherOf } from '../../project/launchers.ts';
 import { jobsOn } from '../controls.ts';
-import { additionalSettingsOf } from '../launch/contract.ts';
 import { imagesOf } from '../launch/images.ts';
 import { homeOf, hostPath, type Assignment } from '../launch/launch.ts';
 import { checkClusterIds } from '../launch/target.ts';
@@ -12,6 +11,7 @@ import { assign } from '../run/assign.ts';
 import type { RunSession } from '../run/session.ts';
 import { isPerNode, PLATFORM_NOTE } from '../runtimes/stage-script.ts';
 import { runtimeOf } from '../runtimes/table.ts';
+import { additionalSettingsOf } from '../../matrix/row.ts';
 
 export interface UnusedImage {
   cluster: string;

@@ -1,6 +1,7 @@
 import { commandOf, runnerNameOf } from '../launch/command.ts';
 import { workspaceOf } from '../launch/launch.ts';
 import type { Driver } from './driver.ts';
+import { serveFiles } from '../serve/script.ts';
 
 /** The command as a child process of this machine. */
 export const processDriver: Driver = {
@@ -10,13 +11,16 @@ export const processDriver: Driver = {
     partition === undefined
       ? undefined
       : { SBATCH_PARTITION: partition, SALLOC_PARTITION: partition, SLURM_PARTITION: partition },
-  launch: ({ plan, job, target, runner, avoid = [] }, dir, env) => ({
-    setup: [],
-    files: {},
-    argv: commandOf(plan, job, target, runner),
-    cwd: workspaceOf(dir, plan),
-    env: { ...env, ...(avoid.length > 0 && { SWEEPGATE_AVOID_NODES: avoid.join(',') }) },
-  }),
+  launch(assignment, dir, env) {
+    const { plan, job, target, runner, avoid = [] } = assignment;
+    return {
+      setup: [],
+      files: serveFiles(assignment, dir),
+      argv: commandOf(plan, job, target, runner),
+      cwd: workspaceOf(dir, plan),
+      env: { ...env, ...(avoid.length > 0 && { SWEEPGATE_AVOID_NODES: avoid.join(',') }) },
+    };
+  },
   execute(execution, launch, assignment) {
     const { launch: settings } = assignment.plan.settings;
     const {

@@ -19,6 +19,7 @@ import { isPerNode, stageCommand, stageFiles } from '../runtimes/stage-script.ts
 import { runtimeOf } from '../runtimes/table.ts';
 import { batchLaunch, gpusPerNode, option, sbatchSubmission } from '../slurm/sbatch.ts';
 import type { Driver } from './driver.ts';
+import { serveFiles } from '../serve/script.ts';
 
 const EVERY_NODE = ['srun', '--ntasks-per-node=1', '--kill-on-bad-exit=1', '--export=ALL'];
 
@@ -103,6 +104,7 @@ export function batchOf(
     },
   });
   const files = {
+    ...serveFiles(assignment, dir),
     ...(imports.length > 0 && stageFiles(assignment, dir)),
     ...(contained && script && { [scriptFile]: script }),
   };

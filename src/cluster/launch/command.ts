@@ -19,7 +19,7 @@ export function runnerFamily(sweep: PlanJobs, job: Job, target: LaunchTarget, ru
 export function commandOf(sweep: PlanJobs, job: Job, target: LaunchTarget, runner: string | undefined): string[] {
   if (!target.command) {
     throw new InputError(
-      `no command is set for ${job.name}: set \`launch.command\` in configs/sweepgate.yaml, such as [bash, launch.sh]`,
+      `no command is set for ${job.name}: give its config \`serve\`, or set \`launch.command\` in configs/sweepgate.yaml, such as [bash, launch.sh]`,
     );
   }
   return withRunnerFamily(target.command, runnerFamily(sweep, job, target, runner));
@@ -32,7 +32,8 @@ export const runnerNameOf = ({ plan, job, target, runner }: Assignment, { tag }:
 /** The scripts, from the repository root, that some runner would start for a plan's jobs. */
 export function scriptsOf(plan: Plan): string[] {
   const runners = new Runners(plan.runners);
-  const kinds = new Map(plan.jobs.map((job) => [`${job.row.runner} ${job.row.framework}`, job]));
+  const launched = plan.jobs.filter(({ row }) => !row.serve);
+  const kinds = new Map(launched.map((job) => [`${job.row.runner} ${job.row.framework}`, job]));
   const scripts = [...kinds.values()].flatMap((job) =>
     (runners.names(job.row.runner) ?? [job.row.runner]).flatMap((runner) => {
       const target = targetOf(plan, job, { runner });

@@ -2,17 +2,21 @@ import { fieldValues } from '../../matrix/fields.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, isMultiNode, lowestConcurrency } from '../../matrix/row.ts';
 import type { Job, Policy } from '../../plan/plan.schema.ts';
-import { roleSettings, workerGpus } from '../../project/configs/entries.ts';
+import { workerGpus } from '../../project/configs/entries.ts';
+import { asVariable } from '../../project/configs/params.ts';
 import type { Variables } from '../../project/variables.ts';
+import type { Params } from '../../project/configs/own-engine.schema.ts';
 
 type Values = Record<string, string | number | boolean | undefined>;
 
 function tableValues(row: Row): Values {
   const present = fieldValues(row).filter(({ field, value }) => !field.sparse || value !== undefined);
-  const variables = present.map(({ field, value, role }): [string, Values[string]] => [
-    role ? `${role.toUpperCase()}_${field.roleVariable}` : field.variable,
-    typeof value === 'object' ? JSON.stringify(value) : field.sparse && value === true ? 1 : value,
-  ]);
+  const variables = present.flatMap(({ field, value, role }): [string, Values[string]][] => {
+    if (field.variable === false) return [];
+    const name = role ? `${role.toUpperCase()}_${field.roleVariable}` : field.variable;
+    if (field.isOpen) return Object.entries(value as Params).map(([key, own]) => [name + asVariable(key), own]);
+    return [[name, typeof value === 'object' ? JSON.stringify(value) : field.sparse && value === true ? 1 : value]];
+  });
   return Object.fromEntries(variables);
 }
 
@@ -58,10 +62,4 @@ export function contractOf({ id, row }: Job, policy: Policy, runnerName: string)
     ...nodeValues(row),
   };
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value ?? '')]));
-}
-
-/** The `additional-settings` of both roles. Of two with one name, the later wins. */
-export function additionalSettingsOf(row: Row): Variables {
-  const settings = isMultiNode(row) ? [row.prefill, row.decode].flatMap(roleSettings) : [];
-  return Object.fromEntries(settings.map(({ name, value }) => [name, value]));
 }

@@ -1,13 +1,13 @@
 import { without } from '../../core/collections.ts';
 import { InputError } from '../../core/failures.ts';
-import { scopeOf } from '../../matrix/row.ts';
+import { additionalSettingsOf, scopeOf } from '../../matrix/row.ts';
 import { withFabric } from '../../project/runners/fabric.ts';
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { isReservedVariable, isTooLong, isVariableName, type Variables } from '../../project/variables.ts';
 import { driverOf } from '../drivers/table.ts';
 import { runnerNameOf } from './command.ts';
-import { additionalSettingsOf, contractOf } from './contract.ts';
+import { contractOf } from './contract.ts';
 import { derivedVariables } from './derived.ts';
 import { inherited, type HostEnvironment } from './host-environment.ts';
 import { workspaceOf, type Assignment, type Launch, type LaunchDir } from './launch.ts';

@@ -2,8 +2,8 @@ import { ownValue } from '../../core/values.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import { containersIn, isImageAlias, isImageReference, isImageVariable } from '../../project/image.ts';
 import type { Recipe } from '../../project/recipes/recipe.ts';
-import { additionalSettingsOf } from './contract.ts';
 import type { LaunchTarget } from './target.ts';
+import { additionalSettingsOf } from '../../matrix/row.ts';
 
 const DEFAULT_NGINX = 'nginx:1.27.4';
 

@@ -7,6 +7,7 @@ import type { Cluster } from '../../project/runners/cluster.schema.ts';
 import { strayMessage, strayRunners } from '../../project/runners/partitions.ts';
 import { clusterLabel, Runners } from '../../project/runners/runners.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
+import { SERVE_SCRIPT } from '../serve/script.ts';
 
 /** How one job starts on one cluster. */
 export interface LaunchTarget extends ChosenLauncher {
@@ -35,13 +36,21 @@ function partitionOn(runners: Runners, job: Job, { cluster, runner }: HostHint):
   return own ?? reached.find((name) => name === runners.facts(clusterLabel(cluster)).slurm?.partition) ?? reached[0];
 }
 
+/** A config with `serve` has a launcher of ours, which runs as a batch job where the cluster's driver takes recipes. */
+function launcherFor({ row }: Job, cluster: string | undefined, settings: Settings): ChosenLauncher {
+  const chosen = launcherOf(settings, cluster, row.framework);
+  if (!row.serve) return chosen;
+  const inContainer = chosen.runs === 'recipe' && ({ driver: 'slurm', container: 'always' } as const);
+  return { ...chosen, ...inContainer, runs: 'command', command: ['bash', SERVE_SCRIPT] };
+}
+
 export function targetOn(sweep: PlanJobs, job: Job, cluster: string | undefined, runner?: string): LaunchTarget {
   const runners = new Runners(sweep.runners);
   return {
     cluster,
     facts: runners.facts(cluster === undefined ? job.row.runner : clusterLabel(cluster)),
     partition: partitionOn(runners, job, { cluster, runner }),
-    ...launcherOf(sweep.settings, cluster, job.row.framework),
+    ...launcherFor(job, cluster, sweep.settings),
   };
 }
 

@@ -71,7 +71,7 @@ export function checkLaunch(session: RunSession, assignment: Assignment): void {
   const sourced = sourcedFiles(session, assignment, project);
   const driver = driverOf(target);
   const command = target.runs === 'recipe' ? [] : commandOf(plan, job, target, runner);
-  const script = scriptOf(command);
+  const script = job.row.serve ? undefined : scriptOf(command);
   if (script !== undefined && !files.exists(path.join(project, script)))
     throw new InputError(`the launcher ${script} of ${job.config} is not in ${project}; see \`launch.command\``);
   const absent = namedFiles(job).find((file) => !files.exists(path.join(project, file)));

@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { decode } from '../../core/encoding.ts';
 import { InputError, type Result } from '../../core/failures.ts';
-import { scopeOf } from '../../matrix/row.ts';
+import { additionalSettingsOf, scopeOf } from '../../matrix/row.ts';
 import { OWN_VARIABLES, type Variables } from '../../project/variables.ts';
-import { additionalSettingsOf } from '../launch/contract.ts';
 import { jobEnvironment } from '../launch/environment.ts';
 import { notStarted, type LaunchExit } from '../launch/exits.ts';
 import { shellLine, workspaceOf, type Assignment } from '../launch/launch.ts';

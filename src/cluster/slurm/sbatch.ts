@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { InputError } from '../../core/failures.ts';
-import { isMultiNode } from '../../matrix/row.ts';
+import { additionalSettingsOf, isMultiNode } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { SlurmFacts } from '../../project/runners/cluster.schema.ts';
 import type { Variables } from '../../project/variables.ts';
 import type { SubmissionReader } from '../drivers/driver.ts';
-import { additionalSettingsOf } from '../launch/contract.ts';
 import { notStarted } from '../launch/exits.ts';
 import { logOf, slurmName, type Assignment, type Launch, type LaunchDir } from '../launch/launch.ts';
 import type { LaunchTarget } from '../launch/target.ts';

@@ -53,7 +53,7 @@ function subjectOf(path: string[], inList: boolean): Bilingual {
 
 function valueFault(error: ErrorObject, path: string[], value: unknown, root: JsonSchema): SchemaFault {
   const schema = schemaAt(root, path);
-  const subject = subjectOf(path, schemaAt(root, path.slice(0, -1))?.type === 'array');
+  const subject = subjectOf(path, schemaAt(root, path.slice(0, -1))?.items !== undefined);
   const is = shown(value);
   const mustBe = (wanted: Bilingual, hint?: Bilingual): SchemaFault => ({
     path,

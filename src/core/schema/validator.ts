@@ -3,7 +3,7 @@ import { ownValue } from '../values.ts';
 
 /** The part of JSON Schema that reading and error messages look at. */
 export interface JsonSchema {
-  type?: string;
+  type?: string | string[];
   description?: string;
   enum?: readonly unknown[];
   required?: string[];
@@ -23,7 +23,7 @@ export interface Validator<T> {
 }
 
 export function childSchema(schema: JsonSchema | undefined, step: string | number): JsonSchema | undefined {
-  if (schema?.type === 'array') return schema.items;
+  if (schema?.items) return schema.items;
   return ownValue(schema?.properties, String(step)) ?? Object.values(schema?.patternProperties ?? {})[0];
 }
 

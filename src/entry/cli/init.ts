@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { localFiles } from '../../adapters/files.ts';
+import { slurmCommands } from '../../adapters/slurm/commands.ts';
 import { groupBy } from '../../core/collections.ts';
 import { pluralize } from '../../core/wording.ts';
-import { init, type InitOptions, type Installation } from '../../init/init.ts';
+import { EXAMPLES, init, type InitOptions, type Installation } from '../../init/init.ts';
 import type { ActionSource } from '../../init/installation.ts';
 import { formatOption, subcommand } from './options.ts';
 import { contextOf, printAs } from './terminal.ts';
@@ -35,20 +36,26 @@ function installationText({ preset, files, steps }: Installation, dryRun: boolea
 }
 
 export function addInitCommand(program: Command): void {
-  const description = 'Install the workflows, their actions, settings and editor schemas in this repository.';
+  const description =
+    'Install the workflows, their actions and editor schemas. A repository without configs also gets a starter.';
   subcommand(program, 'init', description, 'init --example')
     .option('--uses <owner/repo@ref>', 'refer to the actions there instead of copying them', actionSource)
-    .option('--example', 'also install the example configs, changelog and workload')
+    .addOption(
+      new Option('--example [name]', 'install an example instead of the starter config (default: toy)').choices(
+        EXAMPLES,
+      ),
+    )
     .option('--branch <name>', "the default branch (default: the clone's)", branchName)
     .option('--force', 'replace workflows, actions and schemas that differ; never configs or settings')
     .option('--dry-run', 'write nothing')
     .addOption(formatOption('text', 'json'))
-    .action((flags: Partial<InitOptions> & { format: 'text' | 'json' }, command: Command) => {
+    .action(async (flags: Partial<InitOptions> & { format: 'text' | 'json' }, command: Command) => {
       const context = contextOf(command);
 
       const branch = flags.branch ?? context.git.defaultBranchName();
       // This runs from dist/chunks/.
-      const installation = init(context, localFiles(path.join(import.meta.dirname, '../..')), { ...flags, branch });
+      const source = localFiles(path.join(import.meta.dirname, '../..'));
+      const installation = await init(context, source, slurmCommands(process.env), { ...flags, branch });
       printAs(flags.format, installation, installationText(installation, flags.dryRun ?? false));
     });
 }

@@ -1,11 +1,18 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { SCENARIOS, VIDEO } from '#schemas/project/configs/master.schema.ts';
 import { UsageError } from '../../core/failures.ts';
 import { matrix, type MatrixOptions } from '../../plan/matrix-command.ts';
 import { appendInteger, formatOption, positiveInteger, subcommand } from './options.ts';
 import { contextOf, printMatrix } from './terminal.ts';
+import { pairIn } from '../../project/configs/params.ts';
 
 type Flags = MatrixOptions & { evals: boolean };
+
+function appendPair(text: string, earlier: Flags['param'] = []): Flags['param'] {
+  const pair = pairIn(text);
+  if (!pair) throw new InvalidArgumentError('Give it as NAME=VALUE.');
+  return [...earlier, pair];
+}
 
 function withSharedFlags(command: Command): Command {
   return command
@@ -13,6 +20,7 @@ function withSharedFlags(command: Command): Command {
     .option('--runner-config <file>', 'the runners file (default: the one in the settings)')
     .addOption(new Option('--scenario-type <type...>', 'keep these scenarios').choices([...SCENARIOS, VIDEO]))
     .option('--seq-lens <name...>', 'keep these fixed scenarios, such as 1k1k or 8k1k; agentic rows stay')
+    .option('--param <name=value...>', 'keep rows with these parameters; a name may have several values', appendPair)
     .option('--runner-node-filter <text>', "repeat each row for its label's runners whose name contains the text")
     .option('--no-evals', 'pick no row for evals')
     .option('--evals-only', 'give only the rows picked for evals')

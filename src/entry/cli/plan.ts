@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { toJson } from '../../core/json.ts';
-import { planAddedEntries, planSelection, warnOfWorkflowLimits } from '../../plan/command.ts';
+import { planAddedEntries, planSelection, warnOfPlan } from '../../plan/command.ts';
 import { inferencexPlan } from '../../plan/inferencex.ts';
 import type { ChangeOptions } from '../../plan/open.ts';
 import { planText } from '../../plan/text.ts';
@@ -29,7 +29,7 @@ export function addPlanCommand(program: Command): void {
       const plan = selection
         ? planSelection(context, { ...selection, head, labels })
         : planAddedEntries(context, { base, head, labels });
-      if (format !== 'inferencex') warnOfWorkflowLimits(context, plan);
+      if (format !== 'inferencex') warnOfPlan(context, plan);
       if (format === 'inferencex') printMatrix(inferencexPlan(plan));
       else if (format === 'json') printJson(plan);
       else printText(planText(plan));

@@ -28,9 +28,11 @@ function jobVariables({ scenario, entry }: LocatedEntry): string[] {
   const ofRoles = ['PREFILL', 'DECODE'].flatMap((role) =>
     ROLE_FIELDS.map(({ roleVariable }) => `${role}_${roleVariable}`),
   );
-  const ofWorkers = isSingleNode(entry) ? ['GPU_COUNT', ...WORKER_FIELDS.map(({ variable }) => variable)] : ofRoles;
+  const ofWorkers = isSingleNode(entry)
+    ? ['GPU_COUNT', ...WORKER_FIELDS.flatMap(({ variable }) => variable || [])]
+    : ofRoles;
   const own = `${JOB_VARIABLES.all} ${JOB_VARIABLES[scenario]}`.split(' ');
-  const all = [...SHARED_FIELDS.map(({ variable }) => variable), ...ofWorkers, ...own];
+  const all = [...SHARED_FIELDS.flatMap(({ variable }) => variable || []), ...ofWorkers, ...own];
   return isSingleNode(entry) ? all.filter((name) => !POINT_VARIABLES.includes(name)) : all;
 }
 

@@ -108,7 +108,7 @@ export function mismatches(recipe: Recipe, row: SingleNodeRow): Mismatch[] {
       scenario(isAgentic(row)),
     ],
     ...statedVariables(recipe, {
-      CONC: row.conc,
+      CONC: String(row.conc),
       KV_OFFLOADING: agentic?.['kv-offloading'] ?? '',
       TOTAL_CPU_DRAM_GB: agentic ? (agentic['total-cpu-dram-gb'] ?? '') : 0,
     }),

@@ -26,13 +26,16 @@ function flatten(value: unknown, path: string, into: Map<string, string>): Map<s
 
 function described(point: Point): Described {
   const { row } = point.sourced;
-  const byName = (role: Role): object => ({
+  const byName = (role: Pick<Role, 'additional-settings'>): object => ({
     ...role,
     'additional-settings':
       role['additional-settings'] && Object.fromEntries(roleSettings(role).map(({ name, value }) => [name, value])),
   });
-  const roles = isMultiNode(row) ? { prefill: byName(row.prefill), decode: byName(row.decode) } : {};
-  const fields = { ...without(row, 'conc', 'exp-name', ...EVAL_FIELDS), ...roles, recipe: point.recipe?.content };
+  const roles = isMultiNode(row) ? { prefill: byName(row.prefill), decode: byName(row.decode) } : byName(row);
+  const fields = {
+    ...without({ ...row, ...roles }, 'conc', 'exp-name', ...EVAL_FIELDS),
+    recipe: point.recipe?.content,
+  };
   return { point, fields: flatten(fields, '', new Map()) };
 }
 

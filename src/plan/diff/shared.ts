@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import { groupBy } from '../../core/collections.ts';
-import { concurrencies } from '../../matrix/concurrency.ts';
+import { pointsIn } from '../../matrix/concurrency.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
 import { pathsIn, resultScriptIn } from '../../project/launchers.ts';
 import type { Project } from '../../project/project.ts';
@@ -42,8 +42,9 @@ export function mayTouchShared(change: Change): boolean {
 
 function pointCount({ masters }: Project, key: string, work: LaunchKind['work']): number {
   const config = masters.config(key).value?.config;
-  const entries = config ? entriesOf(key, config).filter((each) => kindOfEntry(key, config, each).work === work) : [];
-  return sum(entries, (located) => concurrencies(located).length);
+  if (!config) return 0;
+  const entries = entriesOf(key, config).filter((each) => kindOfEntry(key, config, each).work === work);
+  return sum(entries, (located) => pointsIn(config, located));
 }
 
 export function sharedChanges(change: Change): SharedChange[] {

@@ -9,6 +9,7 @@ import { keysWithScriptAmong, kindOfEntry, scriptCandidates } from '../../projec
 import { childOf } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
 import { changedFiles } from '../inputs/project.ts';
+import { servePaths } from '../../project/configs/serve.ts';
 
 function runnerFacts({ runners: { value: runners } }: Project, label: string): string {
   if (!runners) return '';
@@ -56,9 +57,10 @@ export function namesFile(text: string, file: string): boolean {
 /** The configs of the head that a changed file belongs to, or did belong to. */
 function ownersOfChangedFiles(change: Change): Set<string> {
   const { masters, settings } = change.head;
+  // `serve` must have a `client`, which is the rarer word.
   const naming = masters
-    .keysMentioning(...OWN_FILE_FIELDS)
-    .filter((key) => OWN_FILE_FIELDS.some((field) => childOf(masters.node(key), field)));
+    .keysMentioning(...OWN_FILE_FIELDS, 'client')
+    .filter((key) => [...OWN_FILE_FIELDS, 'serve'].some((field) => childOf(masters.node(key), field)));
   const changed = changedFiles(change);
   const isChanged = (own: string): boolean => changed.some((file) => isAtOrBelow(file, own));
   const owners = [...naming, ...keysWithScriptAmong(changed, masters, settings)].filter((key) => {
@@ -67,7 +69,8 @@ function ownersOfChangedFiles(change: Change): Set<string> {
     const scripts = entriesOf(key, config).flatMap((located) =>
       scriptCandidates(kindOfEntry(key, config, located), settings),
     );
-    return [...new Set([...scripts, ...namedFiles(config)])].some(isChanged);
+    const isServed = servePaths(config.serve).some((file) => changed.includes(file));
+    return isServed || [...new Set([...scripts, ...namedFiles(config)])].some(isChanged);
   });
   return new Set(owners);
 }

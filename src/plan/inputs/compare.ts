@@ -27,6 +27,7 @@ export const kindOf = ({ config, row }: PointSource): PointKind => ({
   scope: scopeOf(row),
   scenario: isAgentic(row) ? 'agentic-coding' : 'fixed-seq-len',
   work: workOf(row),
+  serve: row.serve,
 });
 
 /** The inputs of a plan's jobs, if they were to run on these files. */

@@ -9,6 +9,7 @@ import { fitsTemplates, scriptCandidates, type LaunchKind, type PointKind } from
 import { variablesFor } from '../../project/settings/environment.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Tree } from '../../project/tree.ts';
+import { servePaths } from '../../project/configs/serve.ts';
 
 /** A file or a setting that shapes a measurement. */
 export interface Input {
@@ -97,11 +98,13 @@ export class Inputs {
     return scriptCandidates(kind, this.revision.settings).flatMap((file) => this.file(file, '\0script'))[0];
   }
 
-  /** What belongs to one config: its script, its `files` and its `patches`. */
+  /** What belongs to one config: its script, the files that `serve` names, its `files` and its `patches`. */
   own(kind: PointKind, { files = [], patches = [] }: OwnFiles): Input[] {
     const id = JSON.stringify([kind.key, kind.runner, kind.scenario, kind['spec-decoding']]);
     return cached(this.ownByKind, id, () => [
       ...[this.script(kind) ?? []].flat(),
+      // Not those that git ignores, such as a model's weights.
+      ...servePaths(kind.serve).flatMap((file) => (this.projectFiles.includes(file) ? this.file(file) : [])),
       ...files.flatMap((file) => this.filesAt(file)),
       ...patches.flatMap((patch, index) => this.file(patch.file, `\0patch ${index} ${targetOfPatch(patch)}`)),
     ]);

@@ -6,6 +6,8 @@ import { referenceRules } from './reference-rules.ts';
 import { hasVideo, videoRules } from './video.ts';
 import { violation, type Violation } from './violation.ts';
 import { dwdpRules, roleRules, statedGpuRules, workerRules } from './worker-rules.ts';
+import { paramRules, serveRules } from './own-engine-rules.ts';
+import { combinationCount } from './params.ts';
 
 /** For one config; InferenceX's largest has under a hundred. */
 const MOST_POINTS = 5000;
@@ -112,7 +114,7 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
       `智能体配置必须指定一个集群，如 \`cluster:${config.runner}\`；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
     );
   }
-  const points = entries.reduce((sum, located) => sum + pointCount(located), 0);
+  const points = entries.reduce((sum, located) => sum + pointCount(located) * combinationCount(config, located), 0);
   if (points > MOST_POINTS) {
     yield violation(
       [key, 'scenarios'],
@@ -123,14 +125,16 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
   }
   yield* sharedFieldRules(key, config, entries);
   yield* videoRules(key, config);
- yield* statedGpuRules(entries);
+  yield* statedGpuRules(entries);
   for (const located of entries) {
     yield* concurrencyRules(located);
     yield* workerRules(located);
     yield* roleRules(config, located);
     yield* offloadRules(located);
- yield* dwdpRules(located);
- yield* powerRules(config, located);
- yield* referenceRules(key, config, located);
+    yield* dwdpRules(located);
+    yield* powerRules(config, located);
+    yield* referenceRules(key, config, located);
+    yield* paramRules(key, config, located);
+    yield* serveRules(key, config, located);
   }
 }

@@ -4,8 +4,7 @@ import type { Config, Entry, FixedItem, MultiNodeEntry, Role, SingleNodeEntry } 
 
 /** A search-space entry, with what it takes from the scenario item around it. Paths start at the config's key. */
 export type LocatedEntry = { entry: Entry; path: Path } & (
-  | { scenario: 'fixed-seq-len'; item: FixedItem }
-  | { scenario: 'agentic-coding'; dramUtilization: number | undefined }
+  { scenario: 'fixed-seq-len'; item: FixedItem } | { scenario: 'agentic-coding'; dramUtilization: number | undefined }
 );
 
 const knownEntries = new WeakMap<Config, LocatedEntry[]>();
@@ -74,15 +73,17 @@ export interface RoleSetting {
   path: Path;
 }
 
-export function roleSettings(role: Role): RoleSetting[] {
+/** Also for a single-node entry or row. */
+export function roleSettings(role: Pick<Role, 'additional-settings'>): RoleSetting[] {
   return (role['additional-settings'] ?? []).map((text, index) => {
     const equals = text.indexOf('=');
     return { name: text.slice(0, equals), value: text.slice(equals + 1), path: ['additional-settings', index] };
   });
 }
 
-/** The settings of all an entry's roles, with paths from the config's key. */
+/** The settings of an entry, or of all its roles, with paths from the config's key. */
 export function entrySettings({ entry, path }: LocatedEntry): RoleSetting[] {
+  if (isSingleNode(entry)) return roleSettings(entry).map((own) => ({ ...own, path: path.concat(own.path) }));
   const settings: RoleSetting[] = [];
   for (const [role, written] of writtenRoles(entry)) {
     for (const setting of roleSettings(written))

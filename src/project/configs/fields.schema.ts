@@ -2,6 +2,7 @@
 // variables and name, the result rows and the baseline key.
 import Type, { type TSchema } from 'typebox';
 import { fields, Name } from '../../core/schema/define.ts';
+import { ParamAxes, Serve } from './own-engine.schema.ts';
 
 /** Where a field may be written. A `fixed item` has `isl`, and a `worker` is a single-node entry or any role. */
 export type FieldLevel = 'config' | 'fixed item' | 'entry' | 'multi-node entry' | 'agentic entry' | 'worker' | 'role';
@@ -10,9 +11,11 @@ export interface FieldRow {
   on: readonly FieldLevel[];
   schema: TSchema;
   /** The job's variable, with a mapping as JSON. By default `max-seqs` is `MAX_SEQS`. */
-  variable?: string;
+  variable?: string | false;
+  /** It maps names of the team's choice to values. Each gets a variable, whose name starts with `variable`. */
+  isOpen?: true;
   /** What follows `PREFILL_` and `DECODE_`, where that differs. */
-  roleVariable?: string;
+  roleVariable?: string | false;
   /** Its name in result rows, after `prefill_` or `decode_` for a role. By default `max_seqs`. */
   result?: string | false;
   /** A row and its job's variables have it only where it is set and not false. The variable for true is 1. */
@@ -32,7 +35,10 @@ export interface FieldRow {
 
 export const Degree = Type.Integer({ minimum: 1, maximum: 100_000 });
 export const DegreeOrOne = Type.With(Degree, { default: 1 });
-const Version = Type.String({ pattern: '^(?!image:)\\S', description: "The component's own version or commit, not an image" });
+const Version = Type.String({
+  pattern: '^(?!image:)\\S',
+  description: "The component's own version or commit, not an image",
+});
 const Switch = Type.Boolean({ default: false });
 const Label = Type.With(Name, { description: 'A label from runners.yaml' });
 const Router = Type.Optional(fields({ name: Name, version: Version }));
@@ -69,6 +75,8 @@ export const FIELD_TABLE = {
   'kv-p2p-transfer': { on: ['config', 'multi-node entry'], schema: Type.Optional(Name), label: false, baseline: 'preferred' },
   'kv-offloading': { on: ['agentic entry'], schema: Type.Enum(['none', 'dram']), label: false, baseline: 'same-if-stated' },
   'kv-offload-backend': { on: ['agentic entry'], schema: Backend, label: 'kv:', variable: 'KV_OFFLOAD_BACKEND_METADATA', baseline: 'same-if-stated' },
+  params: { on: ['config', 'entry'], schema: Type.Optional(ParamAxes), sparse: true, isOpen: true, variable: 'PARAM_', label: false },
+  serve: { on: ['config'], schema: Type.Optional(Serve), ...UNPUBLISHED, variable: false },
   'srt-recipe': { on: ['entry'], schema: Reference, ...UNPUBLISHED },
   'eval-srt-recipe': { on: ['multi-node entry'], schema: Reference, ...UNPUBLISHED },
   'srt-revision': { on: ['config'], schema: Type.Optional(CommitId), ...UNPUBLISHED },
@@ -78,7 +86,9 @@ export const FIELD_TABLE = {
 } as const satisfies Record<string, FieldRow>;
 
 type Table = typeof FIELD_TABLE;
-type SchemasOn<Level> = { -readonly [Key in keyof Table as Level extends Table[Key]['on'][number] ? Key : never]: Table[Key]['schema'] };
+type SchemasOn<Level> = {
+  -readonly [Key in keyof Table as Level extends Table[Key]['on'][number] ? Key : never]: Table[Key]['schema'];
+};
 
 export function schemasOn<Level extends FieldLevel>(level: Level) {
   const rows = Object.entries<FieldRow>(FIELD_TABLE).filter(([, { on }]) => on.includes(level));

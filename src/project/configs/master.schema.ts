@@ -1,6 +1,7 @@
 import Type, { type Static, type TSchema } from 'typebox';
 import { defineValidator, fields, InsidePath, Name, Quantities, Size } from '../../core/schema/define.ts';
 import { Degree, DegreeOrOne, FIELD_TABLE, schemasOn } from './fields.schema.ts';
+import { Reference } from './own-engine.schema.ts';
 
 export const SCENARIOS = ['fixed-seq-len', 'agentic-coding'] as const;
 export type Scenario = (typeof SCENARIOS)[number];
@@ -14,12 +15,14 @@ const Setting = Type.String({
   description: 'An environment variable, as NAME=value',
 });
 
+export const settingsField = { 'additional-settings': Type.Optional(Type.Array(Setting)) };
+
 export const Role = fields({
-  ...schemasOn('role'), ...schemasOn('worker'),
+  ...schemasOn('role'),
+  ...schemasOn('worker'),
   ep: Degree,
   'dp-attn': Type.Boolean(),
-  
-  'additional-settings': Type.Optional(Type.Array(Setting)),
+  ...settingsField,
 });
 export type Role = Static<typeof Role>;
 
@@ -28,7 +31,7 @@ const concurrencyFields = {
   'conc-start': Type.Optional(Concurrency),
   'conc-end': Type.Optional(Concurrency),
 };
-const singleNodeFields = { ...schemasOn('worker'), ...schemasOn('entry'), ...concurrencyFields };
+const singleNodeFields = { ...schemasOn('worker'), ...schemasOn('entry'), ...settingsField, ...concurrencyFields };
 const multiNodeFields = {
   prefill: Type.Optional(Role),
   decode: Type.Optional(Role),
@@ -68,7 +71,9 @@ export const Patch = fields({
     Type.String({ pattern: '^\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])$', description: 'A date, as 2027-01-31' }),
   ),
   target: Type.Optional(
-    Type.Enum(['srt-slurm', 'job'], { description: '`srt-slurm` if `upstream` is in a repository of that name, else `job`' }),
+    Type.Enum(['srt-slurm', 'job'], {
+      description: '`srt-slurm` if `upstream` is in a repository of that name, else `job`',
+    }),
   ),
 });
 export type Patch = Static<typeof Patch>;
@@ -91,9 +96,17 @@ const configOf = <Fixed extends TSchema, Agentic extends TSchema>(fixed: Fixed, 
       Type.With(Name, { description: "The folder of the entries' `srt-recipe` files, which are then fragments" }),
     ),
     ...ownFileFields,
+    reference: Type.Optional(Reference),
     scenarios: fields({
       'fixed-seq-len': Type.Optional(
-        Type.Array(fields({ isl: Size, osl: Size, ...schemasOn('fixed item'), 'search-space': Type.Array(fixed, { minItems: 1 }) })),
+        Type.Array(
+          fields({
+            isl: Size,
+            osl: Size,
+            ...schemasOn('fixed item'),
+            'search-space': Type.Array(fixed, { minItems: 1 }),
+          }),
+        ),
       ),
       'agentic-coding': Type.Optional(
         Type.Array(

@@ -62,9 +62,11 @@ export class Masters {
     for (const { value: document, error: faults } of files) {
       if (!document) this.faults.push(...faults);
       else if (document.kind === 'map') {
-        for (const key of document.blocks.keys()) this.documents.set(key, [document, ...(this.documents.get(key) ?? [])]);
+        for (const key of document.blocks.keys())
+          this.documents.set(key, [document, ...(this.documents.get(key) ?? [])]);
       } else {
-        const message = document.kind ? { en: 'a master file must map config keys to configs', zh: '主配置文件必须是从配置键到配置的映射' }
+        const message = document.kind
+          ? { en: 'a master file must map config keys to configs', zh: '主配置文件必须是从配置键到配置的映射' }
           : {
               en: 'this master file is empty; add a config or delete the file',
               zh: '此主配置文件为空；请添加配置或删除该文件',
@@ -99,7 +101,11 @@ export class Masters {
   /** The values of a config that may not be valid, or where it has a syntax error, its lines. */
   textOf(key: string): string {
     const node = this.node(key);
-    return node ? scalarsIn(node).map(({ text }) => text).join('\n') : (this.block(key)?.text ?? '');
+    return node
+      ? scalarsIn(node)
+          .map(({ text }) => text)
+          .join('\n')
+      : (this.block(key)?.text ?? '');
   }
 
   /** A top-level field of a config that may not be valid, as it was typed. */

@@ -1,9 +1,6 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Path } from '../../yaml/nodes.ts';
 
-
-
-
 /** A broken rule that spans fields, which a schema can't state with a useful message. */
 export interface Violation {
   path: Path;

@@ -3,9 +3,6 @@ import { entrySettings, isSingleNode, statesGpus, workersOf, writtenRoles, type 
 import type { Config } from './master.schema.ts';
 import { violation, type Violation } from './violation.ts';
 
-
-
-
 export function* workerRules(located: LocatedEntry): Generator<Violation> {
   for (const { at, worker } of workersOf(located)) {
     if (worker.tp % worker['dcp-size'] === 0) continue;
@@ -17,9 +14,17 @@ export function* workerRules(located: LocatedEntry): Generator<Violation> {
   }
   for (const { name, value, path: at } of entrySettings(located)) {
     if (isReservedVariable(name))
-      yield violation(at, `a setting may not replace \`${name}\`, which the runner relies on`, `设置不能覆盖运行器所依赖的 \`${name}\``);
+      yield violation(
+        at,
+        `a setting may not replace \`${name}\`, which the runner relies on`,
+        `设置不能覆盖运行器所依赖的 \`${name}\``,
+      );
     else if (isTooLong(name, value))
-      yield violation(at, 'this is longer than the 128 KiB that Linux allows; pass a file', '长度超过 Linux 允许的 128 KiB；请改用文件传递');
+      yield violation(
+        at,
+        'this is longer than the 128 KiB that Linux allows; pass a file',
+        '长度超过 Linux 允许的 128 KiB；请改用文件传递',
+      );
   }
 }
 
@@ -33,7 +38,11 @@ export function* roleRules(config: Config, located: LocatedEntry): Generator<Vio
       'a disaggregated config needs `prefill` and `decode`, not `worker`',
       '分离式配置需要 `prefill` 和 `decode`，而不是 `worker`',
     );
-  } else if (worker ? prefill || decode || (nodes === undefined && !statesGpus(located)) : !prefill || !decode || nodes !== undefined) {
+  } else if (
+    worker
+      ? prefill || decode || (nodes === undefined && !statesGpus(located))
+      : !prefill || !decode || nodes !== undefined
+  ) {
     yield violation(
       [...path, nodes === undefined ? (writtenRoles(entry)[0]?.[0] ?? '') : 'num-nodes'],
       'a multi-node entry needs either `prefill` and `decode`, or `worker` and `num-nodes`',

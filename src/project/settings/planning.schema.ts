@@ -130,6 +130,7 @@ export const planningFields = {
   ),
   evals: section(
     {
+      enabled: flag('Rows are picked for evals, which the launcher must then run', true),
       'seq-len': Type.With(Name, { default: '8k1k', description: 'The fixed scenario that is evaluated' }),
       'min-conc': Type.With(Size, { default: 16, description: 'The lowest concurrency that is picked by default' }),
       'every-agentic-series': flag(

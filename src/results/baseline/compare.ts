@@ -39,10 +39,15 @@ const RULES: Record<Metric, [threshold: keyof Thresholds, worse: 1 | -1]> = {
 const worstLevel = (isReached: (level: 'fail' | 'warn') => boolean): Level =>
   (['fail', 'warn'] as const).find(isReached) ?? 'fine';
 
+/** In percent, or for a score in percentage points. It is rounded, so that a cell that shows -5.0% never exceeds 5. */
+export function changeOf(metric: Metric, now: number | undefined, before: number | undefined): number | undefined {
+  if (now === undefined || before === undefined || (before === 0 && metric !== 'score')) return undefined;
+  return Number(((metric === 'score' ? now - before : now / before - 1) * 100).toFixed(1)) + 0;
+}
+
 function deltaOf(metric: Metric, now: number, before: number, { baseline }: Settings): Delta | undefined {
-  if (before === 0 && metric !== 'score') return undefined;
-  // Round before comparing, so that a cell that shows -5.0% is never marked for exceeding 5.
-  const change = Number(((metric === 'score' ? now - before : now / before - 1) * 100).toFixed(1)) + 0;
+  const change = changeOf(metric, now, before);
+  if (change === undefined) return undefined;
   const [threshold, worse] = RULES[metric];
   return { change, level: worstLevel((level) => change * worse > (baseline[level][threshold] ?? Infinity)) };
 }

@@ -18,6 +18,16 @@ export function wordOf(value: Value | undefined): string | undefined {
   return isMap(value) && 'name' in value ? wordOf(value.name) : canonical(value);
 }
 
+/** A job gets `64` and `"64"` as the same text, but `fp8` and `FP8` as different ones. */
+const openWordOf = (value: Value | undefined): string | undefined =>
+  isMap(value) && Object.keys(value).length > 0
+    ? canonical(
+        Object.fromEntries(
+          Object.entries(value).map(([name, own]) => [name, typeof own === 'string' ? own : canonical(own)]),
+        ),
+      )
+    : undefined;
+
 const isTrue = (value: Value | undefined): boolean => wordOf(value) === 'true';
 
 /** `cluster:H200-dgxc` is `h200`. */
@@ -65,7 +75,10 @@ export function pointKeyOf(given: ValueMap, settings: Settings): PointKey | unde
   if ([...names, ...degrees, conc, task ?? scenario].includes(undefined)) return undefined;
 
   const values = [
-    ...withResults(SHARED_FIELDS).map((field) => ({ field, word: wordOf(row[field.result]) })),
+    ...withResults(SHARED_FIELDS).map((field) => ({
+      field,
+      word: (field.isOpen ? openWordOf : wordOf)(row[field.result]),
+    })),
     ...roles.flatMap((role) =>
       withResults(ROLE_FIELDS).map((field) => {
         // Older rows state these once for both roles.

@@ -23,7 +23,7 @@ export async function compare(
 }
 
 /** What `compare --format json` prints. */
-export function comparisonJson({ baseline, counts, points }: SweepResult): unknown {
+export function comparisonJson({ baseline, counts, points, pairings }: SweepResult): unknown {
   return {
     baseline: baseline?.reference ?? null,
     counts,
@@ -32,9 +32,12 @@ export function comparisonJson({ baseline, counts, points }: SweepResult): unkno
       const metrics = METRICS.filter((metric) => (figures[metric] ?? before?.figures[metric]) !== undefined).map(
         (metric) => [metric, { value: figures[metric], baseline: before?.figures[metric], ...deltas[metric] }] as const,
       );
+      const { against, changes } = pairings.get(point) ?? {};
       return {
         job: result.job.id,
         config: result.job.config,
+        variant: result.job.variant,
+        params: result.job.row.params,
         conc,
         task,
         level,
@@ -42,6 +45,7 @@ export function comparisonJson({ baseline, counts, points }: SweepResult): unkno
         unmatched,
         metrics: Object.fromEntries(metrics),
         baseline: before && { date: before.date, image: before.image, runUrl: before.runUrl },
+        reference: typeof against === 'object' ? { job: against.result.job.id, changes } : undefined,
       };
     }),
   };

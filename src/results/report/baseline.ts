@@ -5,11 +5,11 @@ import type { Plan } from '../../plan/plan.schema.ts';
 import type { Baseline } from '../baseline/baseline.ts';
 import { collectionOf } from '../collection.ts';
 import { sweepFrom } from '../sweep.ts';
-import { figureText } from './cells.ts';
+import { figureText, type View } from './cells.ts';
 import { MARKDOWN, type SweepSection } from './markdown.ts';
 import { RESULT_WORDS } from './messages.ts';
 import { baselineProse, proseStyle } from './prose.ts';
-import { fittedTables, type View } from './tables.ts';
+import { fittedTables } from './tables.ts';
 
 const BEFORE: View = {
   cell: ({ baseline }, metric) => figureText(metric, baseline?.figures[metric]),

@@ -5,6 +5,7 @@ import { scenarioName } from '../../matrix/row.ts';
 import type { ComparedPoint, Level } from '../baseline/compare.ts';
 import { BENCHMARK_METRICS, type Metric } from '../baseline/figures.ts';
 import type { ResultWords } from './messages.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
 
 const NOT_AVAILABLE = 'N/A';
 export const MARKS: Record<Level, string> = { fine: '', warn: '⚠️', fail: '❌' };
@@ -12,9 +13,12 @@ export const MARKS: Record<Level, string> = { fine: '', warn: '⚠️', fail: '�
 export const isEval = ({ result }: ComparedPoint): boolean => result.job.kind === 'eval';
 const metricsOf = (point: ComparedPoint): readonly Metric[] => (isEval(point) ? ['score'] : BENCHMARK_METRICS);
 
+/** What tells a config's series apart within one scenario. */
+export const variantOf = ({ result: { job } }: ComparedPoint): string =>
+  [topologyName(job.row), job.variant].filter(Boolean).join(' ');
+
 /** The points of a series differ only in concurrency. */
-export const seriesName = ({ result: { job } }: ComparedPoint): string =>
-  `${scenarioName(job.row)} ${topologyName(job.row)}`;
+export const seriesName = (point: ComparedPoint): string => `${scenarioName(point.result.job.row)} ${variantOf(point)}`;
 
 /** Points that belong in one table: a config's benchmarks, or its evals. */
 export const tablesOf = (points: ComparedPoint[]): PointGroup[] => [
@@ -32,12 +36,15 @@ export function figureText(metric: Metric, value: number | undefined): string {
   return rounded(metric === 'tpot' ? value * 1000 : value);
 }
 
+export const changeText = (metric: Metric, change: number | undefined): string =>
+  change === undefined
+    ? NOT_AVAILABLE
+    : `${change < 0 ? '' : '+'}${change.toFixed(1)}${metric === 'score' ? ' pp' : '%'}`;
+
 /** Undefined where nothing was to be compared. */
 export function deltaText(point: ComparedPoint, metric: Metric): string | undefined {
   if (point.figures[metric] === undefined || !(point.baseline ?? point.unmatched)) return undefined;
-  const change = point.deltas[metric]?.change;
-  if (change === undefined) return NOT_AVAILABLE;
-  return `${change < 0 ? '' : '+'}${change.toFixed(1)}${metric === 'score' ? ' pp' : '%'}`;
+  return changeText(metric, point.deltas[metric]?.change);
 }
 
 /** `110 (+10.0%)`, `97% (+0.5 pp)`, `110 (N/A)` or `N/A`. */
@@ -83,4 +90,12 @@ export function gapOf(point: ComparedPoint): Gap | undefined {
   if (point.unmatched) return point.unmatched;
   if (metricsOf(point).some((metric) => figures[metric] === undefined)) return 'unmeasured';
   return baseline && metricsOf(point).some((metric) => !deltas[metric]) ? 'uncompared' : undefined;
+}
+
+/** What a table shows of a point. */
+export interface View {
+  cell(point: ComparedPoint, metric: Metric): string;
+  gap: (point: ComparedPoint) => Gap | undefined;
+  /** What follows the config's name above a table. Backticks mark code. */
+  title?(first: ComparedPoint): Bilingual;
 }

@@ -6,6 +6,7 @@ import { mermaidChart } from './mermaid.ts';
 import { inBoth } from './messages.ts';
 import { proseStyle, sweepProse, type Markup } from './prose.ts';
 import { fittedTables } from './tables.ts';
+import { pairedPoints, referenceView } from './references.ts';
 
 /** Markdown. The tables serve both languages. */
 export interface SweepSection extends Bilingual {
@@ -26,7 +27,7 @@ const ICONS = { passed: '✅', failed: '❌', cancelled: '⏹️' };
 const LONGEST_EXCERPT = 4000;
 /** Limits on the length of lists, tried in turn until the prose fits its share of the budget. */
 const LIST_LENGTHS = [Infinity, 20, 8, 3, 1];
-const SHARES = { prose: 0.5, excerpts: 0.25, chart: 0.25 };
+const SHARES = { prose: 0.5, excerpts: 0.25, chart: 0.25, references: 0.25 };
 
 function fittedProse(sweep: SweepResult, budget: number): Bilingual {
   let prose = { en: '', zh: '' };
@@ -62,7 +63,8 @@ export function sweepSection(sweep: SweepResult, budget = Infinity): SweepSectio
   const room = budget - prose.en.length - prose.zh.length;
   const excerpts = fittedExcerpts(sweep, room * SHARES.excerpts);
   const chart = mermaidChart(sweep.points) ?? '';
-  const extras = paragraphs(excerpts, chart.length <= room * SHARES.chart && chart);
+  const paired = fittedTables(pairedPoints(sweep.pairings), room * SHARES.references, referenceView(sweep.pairings));
+  const extras = paragraphs(excerpts, chart.length <= room * SHARES.chart && chart, paired);
   return { ...prose, tables: paragraphs(extras, fittedTables(sweep.points, room - extras.length - 2)) };
 }
 

@@ -25,6 +25,8 @@ const en = {
     ambiguous: 'several baseline rows match',
     unmeasured: 'figure not recorded',
     uncompared: 'the baseline lacks this figure',
+    'no-reference': 'the reference has no result here',
+    'several-references': 'several points of the reference match',
   },
   column: {
     series: 'Topology',
@@ -65,6 +67,10 @@ const en = {
   warned: (count: number): string => `${formatNumber(count)} worse than the warning threshold`,
   regressed: (count: number): string => `${formatNumber(count)} worse than the failing threshold`,
   noneWorse: 'none worse than a threshold',
+  sideBySide: 'Compared within this sweep',
+  against: (reference: string): string => `against ${reference}`,
+  seriesAgainst: (series: string, change: string, reference: string, points: number): string =>
+    `${series}: ${change} total throughput against ${reference}, over ${pluralize(points, 'point')}`,
   unofficial: 'Unofficial run',
   view: { performance: 'performance', accuracy: 'accuracy' },
   nextStep: 'Next step',
@@ -111,6 +117,8 @@ const zh: ResultWords = {
     ambiguous: '匹配到多条基线',
     unmeasured: '未记录该指标',
     uncompared: '基线缺少该指标',
+    'no-reference': '对照组无此测点的结果',
+    'several-references': '对照组中有多个测点匹配',
   },
   column: {
     series: '拓扑',
@@ -149,6 +157,10 @@ const zh: ResultWords = {
   warned: (count) => `${formatNumber(count)} 个退化超过警告阈值`,
   regressed: (count) => `${formatNumber(count)} 个退化超过失败阈值`,
   noneWorse: '均无超过阈值的退化',
+  sideBySide: '本次扫描内的对比',
+  against: (reference) => `对照 ${reference}`,
+  seriesAgainst: (series, change, reference, points) =>
+    `${series}：总吞吐量相对 ${reference} ${change}（${formatNumber(points)} 个测点）`,
   unofficial: '非官方运行',
   view: { performance: '性能', accuracy: '准确率' },
   nextStep: '下一步',

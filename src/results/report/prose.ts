@@ -4,6 +4,7 @@ import { PATCHED, patchLines } from '../../plan/patched.ts';
 import type { Origin } from '../baseline/baseline.ts';
 import { isUnchecked, viewerLinks, type BaselineOrigins, type CauseGroup, type SweepResult } from '../sweep.ts';
 import { RESULT_WORDS, type ResultWords } from './messages.ts';
+import { referenceLines } from './references.ts';
 
 /** How one format writes text. `message` and `code` take untrusted text; the others take markup. */
 export interface Markup {
@@ -122,6 +123,9 @@ function titledList(title: string, lines: Bilingual[], style: ProseStyle): strin
   return [markup.paragraph(markup.strong(title)), markup.list(items.map((item) => ({ markup: item })))];
 }
 
+export const sideBySide = ({ pairings }: SweepResult, style: ProseStyle): string[] =>
+  titledList(style.words.sideBySide, referenceLines(pairings), style);
+
 function viewerParagraph(sweep: SweepResult, { words, markup }: ProseStyle): string[] {
   const links = viewerLinks(sweep).map(([page, address]) => markup.link(words.view[page], address));
   return links.length === 0 ? [] : [markup.paragraph(words.unofficial + words.colon + links.join(' · '))];
@@ -148,6 +152,7 @@ export function sweepProse(sweep: SweepResult, style: ProseStyle): string[] {
     markup.paragraph(headline(sweep, style)),
     ...failures(sweep, style),
     ...comparison(sweep, style),
+    ...sideBySide(sweep, style),
     ...titledList(PATCHED[style.language], patchLines(sweep.plan), style),
     ...titledList(words.notes, sweep.notes, style),
     ...viewerParagraph(sweep, style),

@@ -1,8 +1,7 @@
-import { code, paragraphs, table } from '../../core/markdown.ts';
+import { code, markdownMessage, paragraphs, table } from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
 import { PATCHED } from '../../plan/patched.ts';
 import type { ComparedPoint } from '../baseline/compare.ts';
-import type { Metric } from '../baseline/figures.ts';
 import {
   alignmentOf,
   cellText,
@@ -13,16 +12,10 @@ import {
   seriesName,
   tablesOf,
   type Column,
-  type Gap,
   type PointGroup,
+  type View,
 } from './cells.ts';
 import { inBoth, RESULT_WORDS } from './messages.ts';
-
-/** What a table shows of a point. */
-export interface View {
-  cell(point: ComparedPoint, metric: Metric): string;
-  gap: (point: ComparedPoint) => Gap | undefined;
-}
 
 const MEASURED: View = { cell: cellText, gap: gapOf };
 
@@ -40,7 +33,8 @@ function pointTable(points: PointGroup, view: View): string {
   const columns = columnsOf(points, view.gap);
   const { config, patches } = first.result.job;
   const marks = [isEval(first) && inBoth((words) => words.evals), patches?.length && `**${PATCHED.en} ${PATCHED.zh}**`];
-  const title = [code(config), ...marks].filter(Boolean).join(' ');
+  const own = view.title?.(first);
+  const title = [code(config), own && markdownMessage(`${own.en} · ${own.zh}`), ...marks].filter(Boolean).join(' ');
   const head = columns.map(
     (column) => `${heading(RESULT_WORDS.en.column[column], column)}<br>${RESULT_WORDS.zh.column[column]}`,
   );

@@ -21,14 +21,16 @@ export interface NameFacts {
 const lastNumber = (pattern: RegExp, text: string): number | undefined =>
   numberOf([...text.matchAll(pattern)].at(-1)?.[1]);
 
+const countsGpusInName = (row: Job['row']): boolean => isMultiNode(row) && !isAgentic(row);
+
 /** Undefined for a file that is not one of a benchmark job's results. */
 export function factsInName({ id, row }: Job, name: string): NameFacts | undefined {
-  if (!isMultiNode(row)) return name === `${id}.json` ? { conc: row.conc } : undefined;
+  if (typeof row.conc === 'number') return name === `${id}.json` ? { conc: row.conc } : undefined;
   // benchmark_serving can save a second file, for PyTorch's dashboard.
   if (!name.startsWith(`${id}_`) || !name.endsWith('.json') || name.endsWith('.pytorch.json')) return undefined;
   const rest = name.slice(id.length);
   const conc = lastNumber(/_(?:c|conc|concurrency)_?(\d+)(?=[_.])/g, rest);
-  if (isAgentic(row)) return /^_conc\d+\.json$/.test(rest) ? { conc } : undefined;
+  if (!countsGpusInName(row)) return /^_conc\d+\.json$/.test(rest) ? { conc } : undefined;
   const all = lastNumber(/_gpus_(\d+)/g, rest);
   if (all === undefined) return undefined;
   const [prefill, decode] = [lastNumber(/_ctx_(\d+)/g, rest), lastNumber(/_gen_(\d+)/g, rest)];
@@ -37,6 +39,6 @@ export function factsInName({ id, row }: Job, name: string): NameFacts | undefin
 }
 
 export function expectedFile({ id, row }: Job, conc: number): string {
-  if (!isMultiNode(row)) return `${id}.json`;
-  return isAgentic(row) ? `${id}_conc${conc}.json` : `${id}_*_conc${conc}_gpus_*.json`;
+  if (typeof row.conc === 'number') return `${id}.json`;
+  return countsGpusInName(row) ? `${id}_*_conc${conc}_gpus_*.json` : `${id}_conc${conc}.json`;
 }

@@ -197,6 +197,16 @@ const CAUSES = {
     summary: { en: 'The server never became healthy', zh: '服务始终未能就绪' },
     step: { en: "Read the server's log from its first error.", zh: '请从第一条错误开始查看服务日志。' },
   },
+  'server-died': {
+    class: 'workload',
+    summary: { en: 'The server died or hung during the benchmark', zh: '服务在基准测试过程中退出或失去响应' },
+    step: { en: "Read the end of the server's log.", zh: '请查看服务日志的末尾。' },
+  },
+  'client-failed': {
+    class: 'workload',
+    summary: { en: 'The benchmark client failed', zh: '基准测试客户端运行失败' },
+    step: { en: "Read the client's output in the job's log.", zh: '请在任务日志中查看客户端的输出。' },
+  },
   'time-limit': {
     class: 'workload',
     summary: { en: 'The job reached its time limit', zh: '任务超出时限' },

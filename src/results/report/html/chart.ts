@@ -1,9 +1,8 @@
 import { max, nice, ticks } from 'd3-array';
-import { topologyName } from '../../../matrix/fields.ts';
 import type { ComparedPoint } from '../../baseline/compare.ts';
 import type { Figures } from '../../baseline/figures.ts';
 import { paretoFront, type Position } from '../../baseline/pareto.ts';
-import { rounded } from '../cells.ts';
+import { rounded, variantOf } from '../cells.ts';
 import { inBoth } from '../messages.ts';
 import { escaped, HTML, translated } from './markup.ts';
 import { SERIES_COLOURS } from './style.ts';
@@ -66,7 +65,7 @@ function labels(dots: Dot[], x: Axis, y: Axis): string[] {
   });
 }
 
-const topologyOf = ({ point }: Dot): string => topologyName(point.result.job.row);
+const topologyOf = ({ point }: Dot): string => variantOf(point);
 
 function legend(topologies: string[], hasBaseline: boolean): string {
   const key = (symbol: string, text: string): string =>

@@ -1,5 +1,4 @@
 import { groupBy } from '../../../core/collections.ts';
-import { topologyName } from '../../../matrix/fields.ts';
 import { scenarioName } from '../../../matrix/row.ts';
 import { PATCHED } from '../../../plan/patched.ts';
 import type { Origin } from '../../baseline/baseline.ts';
@@ -16,6 +15,8 @@ import {
   MARKS,
   tablesOf,
   UNITS,
+  variantOf,
+  type View,
   type Column,
   type PointGroup,
 } from '../cells.ts';
@@ -24,6 +25,8 @@ import { originText, proseStyle, sweepProse } from '../prose.ts';
 import { paretoChart } from './chart.ts';
 import { escaped, HTML, LANGUAGE_TAGS, translated } from './markup.ts';
 import { STYLE } from './style.ts';
+import { pairedPoints, referenceView } from '../references.ts';
+import type { Pairings } from '../../side-by-side.ts';
 
 /** The page has no script and fetches nothing. This policy makes the browser enforce that. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -37,13 +40,39 @@ function figureCell(point: ComparedPoint, metric: Metric): string {
   return `<td class="${level}"${before ?? ''}>${figureText(metric, point.figures[metric])}${change ?? ''}</td>`;
 }
 
-function cell(point: ComparedPoint, column: Column): string {
-  if (column === 'series') return `<td class="text">${HTML.code(topologyName(point.result.job.row))}</td>`;
+/** Its cells are HTML elements. */
+const MEASURED: View = { cell: figureCell, gap: gapOf };
+
+function cell(point: ComparedPoint, column: Column, view: View): string {
+  if (column === 'series') return `<td class="text">${HTML.code(variantOf(point))}</td>`;
   if (column === 'conc') return `<td>${point.conc}</td>`;
   if (column === 'task') return `<td class="text">${HTML.code(point.task ?? '')}</td>`;
-  if (column !== 'note') return figureCell(point, column);
-  const gap = gapOf(point);
+  if (column !== 'note') return view.cell(point, column);
+  const gap = view.gap(point);
   return `<td class="text note">${gap ? translated((words) => words.gap[gap]) : ''}</td>`;
+}
+
+function pointTable(points: PointGroup, view: View): string {
+  const columns = columnsOf(points, view.gap);
+  const head = columns.map(
+    (column) =>
+      `<th${isTextColumn(column) ? ' class="text"' : ''}>${translated((words) => words.column[column])}${UNITS[column] ? `<small>${UNITS[column]}</small>` : ''}</th>`,
+  );
+  const body = points.map((point) => `<tr>${columns.map((column) => cell(point, column, view)).join('')}</tr>`);
+  const title = view.title?.(points[0]);
+  return `${title ? HTML.paragraph(translated((_, language) => HTML.message(title[language]))) : ''}
+<div class="scroll"><table><thead><tr>${head.join('')}</tr></thead><tbody>
+${body.join('\n')}
+</tbody></table></div>`;
+}
+
+function referenceTable(points: PointGroup, pairings: Pairings): string {
+  const paired = new Set(pairedPoints(pairings));
+  const view = referenceView(pairings);
+  const cells: View = { ...view, cell: (point, metric) => `<td>${view.cell(point, metric)}</td>` };
+  return tablesOf(points.filter((point) => paired.has(point)))
+    .map((own) => pointTable(own, cells))
+    .join('');
 }
 
 function origins(points: ComparedPoint[]): string {
@@ -53,15 +82,9 @@ function origins(points: ComparedPoint[]): string {
   return found.map((origin) => `<p class="origin">${line(origin)}</p>`).join('');
 }
 
-function scenarioSection(points: PointGroup): string {
+function scenarioSection(points: PointGroup, pairings: Pairings): string {
   const [first] = points;
   const { config, row, patches } = first.result.job;
-  const columns = columnsOf(points, gapOf);
-  const head = columns.map(
-    (column) =>
-      `<th${isTextColumn(column) ? ' class="text"' : ''}>${translated((words) => words.column[column])}${UNITS[column] ? `<small>${UNITS[column]}</small>` : ''}</th>`,
-  );
-  const body = points.map((point) => `<tr>${columns.map((column) => cell(point, column)).join('')}</tr>`);
   const facts = [
     escaped(scenarioName(row)),
     isEval(first) && translated((words) => words.evals),
@@ -69,10 +92,7 @@ function scenarioSection(points: PointGroup): string {
     patches?.length && HTML.strong(translated((_, language) => PATCHED[language])),
   ];
   return `<section><h2>${escaped(config)} <small>${facts.filter(Boolean).join(' · ')}</small></h2>
-${origins(points)}${paretoChart(points)}
-<div class="scroll"><table><thead><tr>${head.join('')}</tr></thead><tbody>
-${body.join('\n')}
-</tbody></table></div></section>`;
+${origins(points)}${paretoChart(points)}${pointTable(points, MEASURED)}${referenceTable(points, pairings)}</section>`;
 }
 
 function excerpts({ causes }: SweepResult): string[] {
@@ -114,7 +134,7 @@ export function reportPage(sweep: SweepResult): string {
 <nav><input type="radio" name="language" id="en" checked><label for="en">English</label>
 <input type="radio" name="language" id="zh"><label for="zh" lang="${LANGUAGE_TAGS.zh}">中文</label></nav></header>
 <main class="page"><section class="verdict ${sweep.verdict}">${prose}</section>
-${[...excerpts(sweep), ...scenarios.map(scenarioSection)].join('\n')}
+${[...excerpts(sweep), ...scenarios.map((points) => scenarioSection(points, sweep.pairings))].join('\n')}
 </main></body></html>
 `;
 }

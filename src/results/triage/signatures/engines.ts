@@ -47,6 +47,9 @@ export const ENGINE_SIGNATURES = [
   ),
   root('unknown-flag', /Extra inputs are not permitted/, not(REFUSED_REQUEST)),
   vague('out-of-memory', KILLED),
+  // Lines of the built-in launcher.
+  symptom('server-died', /^sweepgate: the server (died|stopped answering) at/),
+  symptom('client-failed', /^sweepgate: the client failed at/),
   symptom(
     'server-unhealthy',
     anyOf(

@@ -1,0 +1,50 @@
+import { STATUS_NAMES } from '../core/names.ts';
+import { ownValue } from '../core/values.ts';
+import type { Settings } from '../project/settings/settings.schema.ts';
+import { secretsIn, type Part } from './installation.ts';
+
+/** What a project uses, beside what its settings say. */
+export interface Uses {
+  agentic: boolean;
+}
+
+/** The workflows' secrets that only some projects have a use for. */
+const OPTIONAL_SECRETS: Record<string, (settings: Settings) => boolean> = {
+  SWEEPGATE_APP_PRIVATE_KEY: ({ refresh }) => refresh.configs.length > 0,
+  SWEEPGATE_REFRESH_TOKEN: ({ refresh }) => refresh.configs.length > 0,
+  SWEEPGATE_INGEST_TOKEN: ({ ingest }) => ingest.repository !== undefined,
+  SWEEPGATE_TELEMETRY_TOKEN: ({ capacity }) => capacity.telemetry !== undefined,
+};
+
+function labelsInUse({ labels, evals }: Settings, uses: Uses): string[] {
+  const modifiers = Object.entries(labels.modifiers).filter(([, effect]) => {
+    if (effect['agentic-duration'] !== undefined) return uses.agentic;
+    return evals.enabled || !(effect['all-evals'] || effect['evals-only'] || effect['evals-last']);
+  });
+  return [...Object.keys(labels.primary), ...modifiers.map(([name]) => name)];
+}
+
+function secretsInUse(settings: Settings, workflows: Part[]): string[] {
+  const isUsed = (name: string): boolean =>
+    settings.preset !== 'default' || (ownValue(OPTIONAL_SECRETS, name)?.(settings) ?? true);
+  return secretsIn(workflows).filter(isUsed);
+}
+
+export const firstSweepSteps = (master: string): string[] => [
+  `Describe your engine in ${master}, and check the cluster in runners.yaml beside it.`,
+  'Try it: `sweepgate plan --matrix full-sweep --output plan.json`, `sweepgate run --plan plan.json`, and ' +
+    '`sweepgate compare --plan plan.json --baseline none`. The other steps are for GitHub.',
+];
+
+export function gitHubSteps(settings: Settings, uses: Uses, workflows: Part[], branch: string): string[] {
+  return [
+    `Commit these files to ${branch}. That is where the workflows read their settings.`,
+    `Create the labels: ${labelsInUse(settings, uses).join(', ')}.`,
+    `Make ${STATUS_NAMES.check} a required status of ${branch}, and ${STATUS_NAMES.signOff} too if owners must sign off.`,
+    `Add the secrets that you need: ${secretsInUse(settings, workflows).join(', ')}. ` +
+      "If a secret is already in the runners' own environment, set `secret-names: { NAME: '' }` and run `init --force`, or jobs get it empty.",
+    'Register self-hosted runners with the labels in runners.yaml, in a folder that the compute nodes mount.',
+    "Under Settings > Actions > General, require approval for all outside contributors' runs: a pull request can " +
+      "change the workflows that it runs. `/sweep` gives a commit the runner's account and its named secrets, so read the commit first.",
+  ];
+}
