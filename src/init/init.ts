@@ -92,7 +92,6 @@ export async function init(
   // Configs, settings and the changelog are the user's data, which not even --force replaces.
   const theirs = await ownParts(new Project(tree, settings), source, options, slurm);
   const project = projectWith(tree, theirs, settings.preset);
-  const uses = { agentic: project.masters.keysMentioning('agentic-coding').length > 0 };
   const isStarter = theirs.some(({ file }) => file === parts.STARTER_FILE);
 
   const stateOf = (part: parts.Part): FileState => {
@@ -127,7 +126,7 @@ export async function init(
     ],
     steps: [
       ...(isStarter ? firstSweepSteps(parts.STARTER_FILE) : []),
-      ...gitHubSteps(project.settings, uses, workflows, options.branch),
+      ...gitHubSteps(project, workflows, options.branch),
     ],
   };
 }

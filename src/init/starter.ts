@@ -1,5 +1,5 @@
 // The files that a team without configs starts from.
-import { greatest, mode } from 'd3-array';
+import { greatest } from 'd3-array';
 import { gpusIn } from '../cluster/capacity/gres.ts';
 import type { NodeLine } from '../cluster/capacity/nodes.ts';
 import { isUp } from '../cluster/capacity/partitions.ts';
@@ -24,7 +24,8 @@ export function clusterIn(nodes: NodeLine[]): FoundCluster | undefined {
   const chosen = greatest(partitions, (lines) => (lines[0].partition.isDefault ? Infinity : lines.length));
   if (!chosen) return undefined;
   const { name, maxMinutes } = chosen[0].partition;
-  const [gpus] = gpusIn(mode(chosen, ({ gres }) => gres));
+  const [usual] = greatest(groupBy(chosen, ({ gres }) => gres).values(), ({ length }) => length) ?? chosen;
+  const [gpus] = gpusIn(usual.gres);
   return {
     id: (gpus?.type ?? name).toLowerCase().replace(/[^a-z\d]+/g, '') || 'main',
     partition: name,

@@ -1,12 +1,9 @@
 import { STATUS_NAMES } from '../core/names.ts';
 import { ownValue } from '../core/values.ts';
+import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
+import { nodeAt } from '../yaml/nodes.ts';
 import { secretsIn, type Part } from './installation.ts';
-
-/** What a project uses, beside what its settings say. */
-export interface Uses {
-  agentic: boolean;
-}
 
 /** The workflows' secrets that only some projects have a use for. */
 const OPTIONAL_SECRETS: Record<string, (settings: Settings) => boolean> = {
@@ -16,9 +13,10 @@ const OPTIONAL_SECRETS: Record<string, (settings: Settings) => boolean> = {
   SWEEPGATE_TELEMETRY_TOKEN: ({ capacity }) => capacity.telemetry !== undefined,
 };
 
-function labelsInUse({ labels, evals }: Settings, uses: Uses): string[] {
+function labelsInUse({ masters, settings: { labels, evals } }: Project): string[] {
+  const hasAgentic = masters.keys.some((key) => nodeAt(masters.node(key), ['scenarios', 'agentic-coding']));
   const modifiers = Object.entries(labels.modifiers).filter(([, effect]) => {
-    if (effect['agentic-duration'] !== undefined) return uses.agentic;
+    if (effect['agentic-duration'] !== undefined) return hasAgentic;
     return evals.enabled || !(effect['all-evals'] || effect['evals-only'] || effect['evals-last']);
   });
   return [...Object.keys(labels.primary), ...modifiers.map(([name]) => name)];
@@ -36,12 +34,12 @@ export const firstSweepSteps = (master: string): string[] => [
     '`sweepgate compare --plan plan.json --baseline none`. The other steps are for GitHub.',
 ];
 
-export function gitHubSteps(settings: Settings, uses: Uses, workflows: Part[], branch: string): string[] {
+export function gitHubSteps(project: Project, workflows: Part[], branch: string): string[] {
   return [
     `Commit these files to ${branch}. That is where the workflows read their settings.`,
-    `Create the labels: ${labelsInUse(settings, uses).join(', ')}.`,
+    `Create the labels: ${labelsInUse(project).join(', ')}.`,
     `Make ${STATUS_NAMES.check} a required status of ${branch}, and ${STATUS_NAMES.signOff} too if owners must sign off.`,
-    `Add the secrets that you need: ${secretsInUse(settings, workflows).join(', ')}. ` +
+    `Add the secrets that you need: ${secretsInUse(project.settings, workflows).join(', ')}. ` +
       "If a secret is already in the runners' own environment, set `secret-names: { NAME: '' }` and run `init --force`, or jobs get it empty.",
     'Register self-hosted runners with the labels in runners.yaml, in a folder that the compute nodes mount.',
     "Under Settings > Actions > General, require approval for all outside contributors' runs: a pull request can " +

@@ -75,6 +75,14 @@ export const RULE_EXAMPLES = {
     at: 'small-h100',
   },
   'config/repeated-point': { make: small('[4, 16]', '[4, 16, 4]'), at: '[4, 16, 4]' },
+  'config/reference': {
+    make: small(
+      '  multinode: false\n',
+      '  multinode: false\n  params: { batch: [8, 16] }\n  reference: { batch: 6 }\n',
+    ),
+    at: 'reference',
+    note: 'It is a warning if the other config exists, but the changelog entry does not name it.',
+  },
   'config/preset': {
     make: (repo) =>
       repo

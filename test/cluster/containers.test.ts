@@ -10,6 +10,8 @@ import { Repo } from '../support/repo.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { SLURM, startSlurm, until } from '../support/slurm.ts';
 import { AWKWARD, Bench, DISAGG, leaks, PLANTED, verdicts } from './support/bench.ts';
+import { elements } from '../docs/pages.ts';
+import { RESULT, serving } from '../support/own-engine.ts';
 
 const ARM = 0xb7;
 const SETTINGS = { Env: ['PATH=/bin', 'TP=image', 'EVAL_LIMIT=image', 'X=image', 'OWN=image'], Entrypoint: ['false'] };
@@ -19,7 +21,10 @@ describeWith([...SLURM, ...CONTAINERS], 'containers', () => {
   beforeAll(async () => {
     [slurm, registry] = await Promise.all([startSlurm(), startRegistry()]);
     runtimes = runtimeSetUp(registry);
-    await registry.push('toy/engine:v1.0.0', { layer: layerOf({ node: true }), settings: SETTINGS });
+    await registry.push('toy/engine:v1.0.0', {
+      layer: layerOf({ node: true, programs: ['bash', 'curl'] }),
+      settings: SETTINGS,
+    });
     await registry.push('toy/small:v1.0.0', { layer: layerOf(), settings: SETTINGS });
     await registry.push('toy/arm:v1.0.0', {
       layer: layerOf({ machine: ARM }),
@@ -56,6 +61,15 @@ describeWith([...SLURM, ...CONTAINERS], 'containers', () => {
       expect(new Set(verdicts(result))).toEqual(new Set(['passed']));
       expect(bench.repo.run(['report', '--plan', 'plan.json', '--format', 'json']).json().verdict).toBe('passed');
       expect([containers(), bench.leftovers()]).toEqual(['', []]);
+    }, 240_000);
+
+    test('runs `serve` in the image, and keeps the points before a server dies', async () => {
+      const bench = benchOn(runtime, { image: 'engine' });
+      const command = `[ ! -e /usr/bin/git ]; [ $CONC != 16 ] || curl -s "127.0.0.1:$PORT/die" || sleep 600; ${RESULT}`;
+      serving(bench, { client: { command } }, {}, { image: `${registry.host}/toy/engine:v1.0.0` });
+      const { cause, files } = await bench.outcome();
+      expect([cause.id, files.length, bench.lines('starts').length]).toEqual(['server-died', 2, 1]);
+      expect([containers(), spawnSync('pgrep', ['-f', '^/bin/node -e process.on']).status]).toEqual(['', 1]);
     }, 240_000);
 
     test("gives each node the job's variables, the volumes and nothing else of the machine", async () => {
@@ -130,6 +144,52 @@ describeWith([...SLURM, ...CONTAINERS], 'containers', () => {
       );
     });
   });
+
+  test('the four-node job of docs/prefill-decode.md gives each role its flags', async () => {
+    const repo = Repo.with({});
+    for (const { text } of elements('docs/prefill-decode.md', 'code'))
+      repo.write(
+        /^# (\S+)/.exec(text)[1],
+        text.replace('lmsysorg/sglang:v0.5.12', `${registry.host}/toy/engine:v1.0.0`),
+      );
+    // It stands in for SGLang's server, router and client.
+    const sglang = new Repo().write(
+      'python3',
+      `#!/bin/node
+const fs = require('node:fs');
+const args = process.argv.slice(2);
+const value = (flag) => args[args.indexOf(flag) + 1];
+fs.writeFileSync('/sglang/' + args[1] + process.env.SLURM_NODEID, JSON.stringify(args));
+if (args.includes('--port')) require('node:http').createServer((_, reply) => reply.end()).listen(value('--port'), '127.0.0.1');
+else fs.writeFileSync(value('--output-file'), JSON.stringify({ completed: 640, input_throughput: 2880, output_throughput: 320 }));`,
+    );
+    chmodSync(sglang.path('python3'), 0o755);
+    const volumes = {
+      all: { path: sglang.dir, mount: '/sglang' },
+      program: { path: sglang.path('python3'), mount: '/bin/python3' },
+    };
+    const h100 = {
+      'gpus-per-node': 8,
+      env: runtimes.env,
+      slurm: { 'container-args': runtimes.options.docker, volumes },
+    };
+    repo.write('configs/runners.yaml', JSON.stringify({ labels: { 'cluster:h100': ['h100_0'] }, clusters: { h100 } }));
+    repo.run(['plan', '--matrix', 'full-sweep', '--output', 'plan.json']);
+    const { jobs } = (
+      await repo.start(['run', '--plan', 'plan.json', '--format', 'json'], benchOn('docker').env).done
+    ).json();
+    expect(jobs).toMatchObject([{ verdict: 'passed', nodes: ['gpu-1', 'gpu-2', 'gpu-3', 'gpu-4'] }]);
+
+    const flags = [0, 1, 2, 3].map((node) => {
+      const args = JSON.parse(sglang.read(`sglang.launch_server${node}`));
+      const value = (flag) => args[args.indexOf(flag) + 1];
+      return `${value('--disaggregation-mode')} ${JSON.parse(value('--model-loader-extra-config')).num_threads}`;
+    });
+    expect(flags).toEqual(['prefill 16', 'prefill 16', 'decode 4', 'decode 4']);
+    expect(sglang.read('sglang_router.launch_router0').match(/--(prefill|decode)"/g)).toHaveLength(4);
+    const { points } = repo.run(['compare', '--plan', 'plan.json', '--baseline', 'none', '--format', 'json']).json();
+    expect([containers(), ...points.map(({ metrics }) => metrics.output.value)]).toEqual(['', 20, 20]);
+  }, 240_000);
 
   test("under Docker, what root has written goes to the workspace's owner", async () => {
     const bench = benchOn('docker', { script: 'chown 1234:1234 .; mkdir cache; touch cache/a; succeed' });

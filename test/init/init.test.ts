@@ -133,9 +133,7 @@ test("hands every secret of the settings from GitHub to the job's step, also aft
   const repo = fresh();
   init(repo);
   const { steps } = init(repo.write('configs/sweepgate.yaml', stringify(settings)), '--force').json();
-  expect(steps.join()).toMatch(
-    /secrets that you need: NGC_KEY, READER, SWEEPGATE_APP_PRIVATE_KEY, .*TEAM_HF, WRITER\./,
-  );
+  expect(steps.join()).toMatch(/secrets that you need: NGC_KEY, READER, SWEEPGATE_TEAM_TOKEN, TEAM_HF, WRITER\./);
   const read = (name) => parse(repo.read(`.github/workflows/${name}.yml`));
   const [stages, shard] = [read('sweep-stages'), read('sweep-shard')];
   const handed = (job, secrets, callee) => {

@@ -22,6 +22,7 @@ function twoValues({ name }) {
   if (name === 'runner') return Object.keys(runners.labels);
   if (name === 'dwdp-size') return [1, 2];
   if (name === 'srt-revision') return ['a', 'b'].map((digit) => digit.repeat(40));
+  if (name === 'params') return [{ name: 'fp8' }, { name: 'FP8' }];
   if (schema.enum) return schema.enum.slice(-2);
   if (schema.type === 'object') return ['first', 'second'].map((word) => ({ name: word, version: '1' }));
   return { boolean: [false, true], integer: [2, 4], number: [0.25, 0.5], string: ['first', 'second'] }[schema.type];
@@ -90,7 +91,7 @@ function matched(job, ...earlier) {
 
 const cases = FIELDS.flatMap((field) =>
   [...new Set(field.on.flatMap((level) => PLACES[level]))].map((place) => ({ name: field.name, place, field })),
-).filter(({ name, place }) => name !== 'dwdp-size' || place === 'prefill');
+).filter(({ name, place, field }) => field.variable !== false && (name !== 'dwdp-size' || place === 'prefill'));
 
 describe.each(cases)('$name on $place', ({ name, place, field }) => {
   const values = twoValues(field);
@@ -99,6 +100,8 @@ describe.each(cases)('$name on $place', ({ name, place, field }) => {
 
   test("reaches the job's variables", () => {
     const variable = isRole ? `${place.toUpperCase()}_${field.roleVariable}` : field.variable;
+    if (field.isOpen)
+      return expect(jobs().map(({ variables }) => variables[`${variable}NAME`])).toEqual(['fp8', 'FP8']);
     const texts = jobs().map(({ variables }) => variables[variable]);
     const isRequest = field.sparse && values[0] === false;
     expect(texts.map((text) => (text?.startsWith('{') ? JSON.parse(text) : text))).toEqual(
@@ -140,7 +143,9 @@ test('every other field of a config is one of those that give a row its points o
   const points = ['isl', 'osl', 'conc-list', 'conc-start', 'conc-end', 'dram-utilization'];
   const video = ['video-generation', 'spec', 'set', 'gpus'];
   const ownFiles = ['files', 'patches', 'file', 'upstream', 'expires', 'target'];
-  expect(others).toEqual(new Set([...ownFiles, ...kind, ...roles, ...points, ...video, 'requires', 'srt-recipe-dir']));
+  expect(others).toEqual(
+    new Set([...ownFiles, ...kind, ...roles, ...points, ...video, 'requires', 'reference', 'srt-recipe-dir']),
+  );
 });
 
 test('sequence lengths reach the variables, and tell rows and baselines apart', () => {

@@ -7,8 +7,8 @@ import { scratchFolder } from './scratch.ts';
 /** For `describeWith`. */
 export const CONTAINERS = ['apptainer', 'podman', 'runc', 'busybox', 'docker-registry', 'loopback only'];
 
-/** A layer with busybox, and with this Node if asked. `machine` replaces the architecture in busybox's ELF header. */
-export function layerOf({ node = false, machine } = {}) {
+/** A layer with busybox, and with this Node and other programs if asked. `machine` replaces the architecture in busybox's ELF header. */
+export function layerOf({ node = false, programs = [], machine } = {}) {
   const root = scratchFolder();
   const add = (file, to = file) => {
     mkdirSync(path.dirname(root + to), { recursive: true });
@@ -21,10 +21,9 @@ export function layerOf({ node = false, machine } = {}) {
     execFileSync('dd', [`of=${root}/bin/busybox`, 'bs=1', 'seek=18', 'conv=notrunc', 'status=none'], {
       input: Buffer.from([machine]),
     });
-  if (node) {
-    add(process.execPath, '/bin/node');
-    for (const [library] of execFileSync('ldd', [process.execPath], { encoding: 'utf8' }).matchAll(/\/\S+/g))
-      add(library);
+  for (const program of [...(node ? [process.execPath] : []), ...programs.map(findProgram)]) {
+    add(program, `/bin/${path.basename(program)}`);
+    for (const [library] of execFileSync('ldd', [program], { encoding: 'utf8' }).matchAll(/\/\S+/g)) add(library);
   }
   for (const folder of ['etc', 'tmp']) mkdirSync(`${root}/${folder}`);
   writeFileSync(`${root}/etc/passwd`, 'root:x:0:0::/root:/bin/sh\n');

@@ -10,7 +10,7 @@ import { Repo, ROOT } from '../../support/repo.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 const STAND_INS = { checkout: 'v7', 'upload-artifact': 'v7', 'download-artifact': 'v8' };
-const RUNNERS = ['ubuntu-latest', 'local', 'cluster:local'];
+const RUNNERS = ['ubuntu-latest', 'local', 'cluster:local', 'cluster:h100'];
 /** By default act looks for updates, and listens on a routable address. */
 const OFFLINE = [
   '--container-daemon-socket=-',
