@@ -8,13 +8,14 @@ import type { NamedConfig } from '../project/configs/masters.ts';
 import { axesOf } from '../project/configs/params.ts';
 import { concurrencies } from './concurrency.ts';
 import type { SourcedRow } from './row.ts';
+import type { Role } from '../project/configs/master.schema.ts';
 
 const LONGEST_VALUE = 40;
 const LONGEST_NAME = 100;
 
 /** By name, after the role if the entry has two. */
 function settingsOf({ entry }: LocatedEntry): Map<string, string> {
-  const holders = isSingleNode(entry)
+  const holders: Record<string, Pick<Role, 'additional-settings'> | undefined> = isSingleNode(entry)
     ? { '': entry }
     : { '': entry.worker, 'prefill.': entry.prefill, 'decode.': entry.decode };
   return new Map(
