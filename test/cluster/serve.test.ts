@@ -177,6 +177,12 @@ ${RESULT}`;
     expect((await bench.run()).stderr).toContain('running 1 passed job again');
   });
 
+  test("the team's result script gets each point's concurrency", async () => {
+    const script = 'echo "{\\"conc\\":$CONC}" >"agg_$RESULT_FILENAME.json"';
+    const bench = serving(new Bench({ settings: { results: { process: ['sh', '-c', script] } } }));
+    expect(await bench.outcome()).toMatchObject({ verdict: 'passed', files: { length: 6 } });
+  });
+
   test('the srtctl driver leaves such a job to sbatch', () => {
     const bench = serving(new Bench({ use: { driver: 'srtctl' } }));
     const [{ driver, argv }] = bench.repo

@@ -41,7 +41,9 @@ function scriptEnvironment({ ports }: RunSession, assignment: Assignment, dir: L
     const bytes = ports.workspaces.slice(path.join(workspaceOf(dir, plan), file), 0, LONGEST_VALUE)?.bytes;
     return bytes && !env[variable] ? [[variable, decode(bytes).replace(/[\r\n\0].*/s, '')] as const] : [];
   });
-  return { ...env, ...Object.fromEntries(fromFiles), ...resultScriptVariables(name, factsInName(job, name)?.gpus) };
+  const { conc, gpus } = factsInName(job, name) ?? {};
+  const ofPoint = job.row.serve && { CONC: String(conc) };
+  return { ...env, ...Object.fromEntries(fromFiles), ...ofPoint, ...resultScriptVariables(name, gpus) };
 }
 
 /**
