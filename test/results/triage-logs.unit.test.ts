@@ -41,12 +41,9 @@ describe('the wordings of real programs', () => {
     const patterns = SIGNATURES.flatMap((signature) => signature.patterns);
     for (const unit of units) {
       const line = unit.repeat(200_000 / unit.length);
-      const slow = patterns.filter((pattern) => {
-        const before = process.cpuUsage();
-        pattern.test(line);
-        return process.cpuUsage(before).user > 2_000_000;
-      });
-      expect({ unit, slow }).toEqual({ unit, slow: [] });
+      const before = process.cpuUsage();
+      for (const pattern of patterns) pattern.test(line);
+      expect(process.cpuUsage(before).user).toBeLessThan(2_000_000);
     }
   });
 });

@@ -5,7 +5,7 @@ export const IMAGE_MISSING = 'container image path does not exist';
 
 const IMAGE_FILE = /\.(sqsh|squashfs|sif)\b(?!\.lock)/;
 const IMAGE_REGISTRY =
-  /(?<!(model|service|metrics|worker) )\bregistry\b(?!\.(py|rs))|\/v2\/\S{1,200}\/(manifests|blobs)\/|docker:\/\/|\b(docker|nvcr|ghcr|quay|gcr)\.io|\.docker\.com|\becr\.aws|\[ERROR\] URL http/;
+  /(?<!(model|service|metrics|worker) )\bregistry\b(?!\.(py|rs))|\/v2\/([^\s/]{1,200}\/){1,12}(manifests|blobs)\/|docker:\/\/|\b(docker|nvcr|ghcr|quay|gcr)\.io|\.docker\.com|\becr\.aws|\[ERROR\] URL http/;
 const MODEL_HUB =
   /huggingface\.co|\bhf\.co\b|hf-mirror\.com|modelscope\.cn|HfHubHTTPError|CAS (service|Client) [Ee]rror|huggingface_hub\.(errors|utils)|hf_transfer/;
 const GIT_HOST =
