@@ -6,6 +6,8 @@ on:
     types: [opened, reopened, synchronize, labeled, unlabeled, ready_for_review, closed]
   push:
     branches: [main]
+  schedule:
+    - cron: '43 2 * * *' # sweeps the setting `schedule.configs`, if it names any
 
 permissions: {}
 
@@ -22,3 +24,20 @@ jobs:
       SWEEPGATE_CHECKOUT_TOKEN: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
       SWEEPGATE_INGEST_TOKEN: ${{ secrets.SWEEPGATE_INGEST_TOKEN }}
       SWEEPGATE_TELEMETRY_TOKEN: ${{ secrets.SWEEPGATE_TELEMETRY_TOKEN }}
+
+  # The only job that may write to the repository. No pull request reaches it, and it runs nothing that was measured.
+  history:
+    name: history
+    needs: sweep
+    if: ${{ !cancelled() && github.event_name != 'pull_request' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      actions: read # the plan and the results
+      contents: write # the data branch
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          sparse-checkout: .github
+      - uses: ./.github/sweepgate/actions/history

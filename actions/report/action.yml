@@ -14,7 +14,7 @@ inputs:
     default: .sweepgate/report
   baseline:
     description: >-
-      A file or folder, `run:ID`, `runs`, `api:YYYY-MM-DD`, `api` or `none`. By default, what the pull request's first
+      A file or folder, `history`, `run:ID`, `runs`, `api:YYYY-MM-DD`, `api` or `none`. By default, what the pull request's first
       run compared with, else the setting `baseline.source`.
   cancelled:
     description: The run was cancelled, so a job without an outcome has not failed.
@@ -22,7 +22,7 @@ inputs:
   reused-run:
     description: The id of the run whose results a merge reuses. Only `changelog-metadata` and `sweep-baseline` are written then.
   token:
-    description: 'Finds the baseline, with `actions: read` and `pull-requests: read`.'
+    description: 'Finds the baseline, with `actions: read`, `contents: read` and `pull-requests: read`.'
     default: ${{ github.token }}
 outputs:
   verdict:

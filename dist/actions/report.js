@@ -1,11 +1,22 @@
 import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{MARKS,RESULT_WORDS,REUSED_ARTIFACT,UNITS,alignmentOf,baselineSources,candidateBaseline,cellText,columnsOf,comparison,deltaText,figureText,findBaseline,findFrozenBaseline,freeze,frozenArtifact,gapOf,heading,inBoth,isEval,isFreezable,isTextColumn,originText,pairedPoints,parseReference,proseStyle,referenceIn,referenceView,rounded,sectionMarkdown,seriesName,sideBySide,sweepProse,sweepSection,tablesOf,variantOf}from"./chunks/chunk-XXA6Z6SH.js";import{changelogArtifact,collect,writeArtifact,writeSweepArtifacts}from"./chunks/chunk-M64B3ED3.js";
-import"./chunks/chunk-IQDAS7JI.js";import{PATCHED}from"./chunks/chunk-GXMYCNJ7.js";import{originsOf,summaryOf,sweepFrom}from"./chunks/chunk-W5EAMBQX.js";import"./chunks/chunk-A635KZFN.js";import{openPlan}from"./chunks/chunk-Y2EHYY32.js";import"./chunks/chunk-UORCYD3Q.js";import"./chunks/chunk-4PNDWEFN.js";import"./chunks/chunk-M4OTVBKM.js";import"./chunks/chunk-WXLY2UD3.js";import"./chunks/chunk-GUCR4KMT.js";import{paragraphs}from"./chunks/chunk-MYRPHS4D.js";import"./chunks/chunk-7N5MTCWG.js";import"./chunks/chunk-7GSNJCWD.js";
-import"./chunks/chunk-2F423ZNJ.js";import"./chunks/chunk-SGIZQ3G7.js";import"./chunks/chunk-XQTU77XH.js";import"./chunks/chunk-SUGVZX5Z.js";import"./chunks/chunk-TINZTTIG.js";import"./chunks/chunk-J27BUNHU.js";import{ARTIFACTS,actionContext,booleanInput,columns,input,integerInput,requiredInput,runAction,setOutputs,summary,workflow,workflowRepository}from"./chunks/chunk-BD7TPSR7.js";import"./chunks/chunk-IDJO7U76.js";import"./chunks/chunk-B5WGQLVC.js";import{max,nice,scenarioName,ticks}from"./chunks/chunk-LX6KIZXO.js";
-import{toJson}from"./chunks/chunk-GZOGBY64.js";import{groupBy}from"./chunks/chunk-OWWRN5AZ.js";import{InputError,asFailure,formatNumber,pluralize}from"./chunks/chunk-TH7KCGR2.js";import{__spreadProps,__spreadValues}from"./chunks/chunk-URH7H3TD.js";import path from"node:path";function paretoFront(positions){let front=[];for(let position of positions.toSorted((a,b)=>b.x-a.x||b.y-a.y))position.y>(front.at(-1)?.y??-1/0)&&front.push(position);return front.reverse()}var LANGUAGE_TAGS={en:"en",zh:"zh-Hans"},escaped=text=>text.replace(/[&<>"']/g,character=>`&#${character.charCodeAt(0)};`),code=text=>`<code>${escaped(text)}</code>`,list=items=>items.length===0?"":`<ul>${items.map(item=>`<li>${item}</li>`).join("")}</ul>`,HTML={code,message:text=>text.split(/`([^`]+)`/).map((part,index)=>index%2===1?code(part):escaped(part)).join(""),strong:markup=>`<strong>${markup}</strong>`,link:(markup,address)=>`<a href="${escaped(address)}" rel="noreferrer">${markup}</a>`,
-list:items=>list(items.map(({markup,below=[]})=>markup+list(below))),paragraph:markup=>`<p>${markup}</p>`};function translated(write,element="span"){let inLanguage=language=>`<${element} lang="${LANGUAGE_TAGS[language]}">${write(RESULT_WORDS[language],language)}</${element}>`;return inLanguage("en")+inLanguage("zh")}var SERIES_COLOURS=["#0072b2","#e69f00","#009e73","#cc79a7","#d55e00","#56b4e9"],STYLE=`
+import{MARKS,RESULT_WORDS,REUSED_ARTIFACT,alignmentOf,baselineSources,candidateBaseline,cellOf,cellText,changeText,columnName,columnsOf,comparison,deltaText,figureText,findBaseline,findFrozenBaseline,freeze,frozenArtifact,gapOf,heading,inBoth,isEval,isFreezable,levelOf,noiseText,originText,pairedPoints,parseReference,proseStyle,referenceIn,referenceView,rounded,sectionMarkdown,seriesChange,seriesTable,shownMetrics,shownVerdict,sideBySide,summarisedSeries,sweepProse,sweepSection,tablesOf,targetText,
+verdictLine,worstPoints}from"./chunks/chunk-77BY6AGT.js";import{runOf,runText,sweepId}from"./chunks/chunk-4WLQY5SJ.js";import{changelogArtifact,collect,writeArtifact,writeSweepArtifacts}from"./chunks/chunk-4FWE7CHU.js";import"./chunks/chunk-3PXKFDWK.js";import{PATCHED}from"./chunks/chunk-G2GTPQ4X.js";import{originsOf,summaryOf,sweepFrom,withAcceptance}from"./chunks/chunk-OFKRGFHG.js";import{levelsOf,variantOf}from"./chunks/chunk-YMDE347H.js";import{BUILT_IN}from"./chunks/chunk-UQOK6P62.js";import{openPlan}from"./chunks/chunk-OYMCITEZ.js";
+import"./chunks/chunk-H2XWX56L.js";import"./chunks/chunk-HOD3LZ5M.js";import"./chunks/chunk-7555HURS.js";import"./chunks/chunk-FNEEUZIM.js";import{policyOf}from"./chunks/chunk-I2CNSJOU.js";import{runLink}from"./chunks/chunk-3QAZAWFC.js";import{paragraphs}from"./chunks/chunk-MYRPHS4D.js";import"./chunks/chunk-53QOXA4H.js";import"./chunks/chunk-7GSNJCWD.js";import"./chunks/chunk-5Q5O67AM.js";import"./chunks/chunk-H6BPPZL2.js";import"./chunks/chunk-3URABGJD.js";import"./chunks/chunk-2NCK3WK6.js";import"./chunks/chunk-SUGVZX5Z.js";
+import"./chunks/chunk-LQC3K2Y3.js";import"./chunks/chunk-7P3HMWXC.js";import{ARTIFACTS,HISTORY_FILE,actionContext,booleanInput,columns,input,integerInput,requiredInput,runAction,setOutputs,summary,workflow,workflowRepository}from"./chunks/chunk-3XZ345Z6.js";import"./chunks/chunk-IDJO7U76.js";import"./chunks/chunk-B5WGQLVC.js";import{extent,max,nice,scenarioName,ticks}from"./chunks/chunk-2A63TKX4.js";import{toJson}from"./chunks/chunk-HJTV6GRR.js";import{groupBy}from"./chunks/chunk-PN32J3GQ.js";import{InputError,
+asFailure,awaitResult,formatNumber,pluralize}from"./chunks/chunk-KXG6662V.js";import{__spreadProps,__spreadValues}from"./chunks/chunk-URH7H3TD.js";import path from"node:path";function paretoFront(positions){let front=[];for(let position of positions.toSorted((a,b)=>b.x-a.x||b.y-a.y))position.y>(front.at(-1)?.y??-1/0)&&front.push(position);return front.reverse()}var COLOURS=["#0072b2","#e69f00","#009e73","#cc79a7","#d55e00","#56b4e9"],SHAPES=[["circle",'r="4.5"'],["path",'d="M-4-4h8v8h-8z"'],["path",'d="M0-6L5.5 4H-5.5z"'],["path",'d="M0-6L6 0 0 6-6 0z"'],["path",'d="M0 6L5.5-4H-5.5z"']],colourClass=series=>`s${series%COLOURS.length}`;function dot(series,side,place,content=""){let[element,attributes]=SHAPES[(series??0)%SHAPES.length]??[],colour=series===void 0?"":` ${colourClass(series)}`;return`<svg ${place}><${element} class="dot ${side}${colour}" ${attributes}\
+>${content}</${element}></svg>`}var KEY_CENTRE='x="12" y="6"',key=symbol=>`<svg class="key" aria-hidden="true">${symbol}</svg>`,placed=({x,y})=>`x="${x.toFixed(1)}%" y="${y.toFixed(1)}%"`,pathThrough=(classes,places)=>`<path class="${classes}" d="M${places.map(({x,y})=>`${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}"/>`,stretched=paths=>`<svg viewBox="0 0 100 100" preserveAspectRatio="none">${paths.join("")}</svg>`,leftLabel=(y,text)=>`<text ${placed({x:0,y})} dx="-6" dy="4" text-anchor="end">${text}\
+</text>`;var LANGUAGE_TAGS={en:"en",zh:"zh-Hans"},escaped=text=>text.replace(/[&<>"']/g,character=>`&#${character.charCodeAt(0)};`),code=text=>`<code>${escaped(text)}</code>`,list=items=>items.length===0?"":`<ul>${items.map(item=>`<li>${item}</li>`).join("")}</ul>`,HTML={code,message:text=>text.split(/`([^`]+)`/).map((part,index2)=>index2%2===1?code(part):escaped(part)).join(""),strong:markup=>`<strong>${markup}</strong>`,link:(markup,address)=>`<a href="${escaped(address)}" rel="noreferrer">${markup}</a\
+>`,list:items=>list(items.map(({markup,below=[]})=>markup+list(below))),paragraph:markup=>`<p>${markup}</p>`};function translated(write,element="span"){let inLanguage=language=>`<${element} lang="${LANGUAGE_TAGS[language]}">${write(RESULT_WORDS[language],language)}</${element}>`;return inLanguage("en")+inLanguage("zh")}var LABEL_ROOM={x:8,y:6};function dotsOf(all,side,figuresOf){return all.flatMap(({points},series)=>points.flatMap(point=>{let{tpot,total}=figuresOf(point)??{};return tpot&&total!==void 0&&Number.isFinite(1/tpot)?{point,side,series,x:1/tpot,y:total}:[]}))}function axis(values){let[,end]=nice(0,(max(values)||1)*1.04,5);return{end,ticks:ticks(0,end,5)}}function tickText(value){return value>=1e6?`${value/1e6}M`:value>=1e3?`${value/1e3}k`:String(value)}function labels(dots,at){let taken=[];return dots.
+flatMap(one=>{let place=at(one);return taken.some(({x,y})=>Math.abs(x-place.x)<LABEL_ROOM.x&&Math.abs(y-place.y)<LABEL_ROOM.y)?[]:(taken.push(place),`<text class="label" ${placed(place)} dx="7" dy="-7">${one.point.conc}</text>`)})}var seriesKey=({points:[{result,task}]},index2)=>key(dot(index2,"after",KEY_CENTRE))+HTML.code([variantOf(result.job),task].filter(Boolean).join(" "));function legend(series,sides){let sideKey=side=>key(`<path class="front ${side}" d="M0 6H24"/>${dot(void 0,side,KEY_CENTRE)}`)+
+translated(words2=>words2.side[side]);return`<ul class="legend">${[...series.map(seriesKey),...sides.map(sideKey)].map(item=>`<li>${item}</li>`).join("")}</ul>`}function paretoChart(series){let after=dotsOf(series,"after",({figures})=>figures),before=dotsOf(series,"before",({baseline})=>baseline?.figures);if(after.length===0)return"";let dots=[...before,...after],[across,up]=[axis(dots.map(({x})=>x)),axis(dots.map(({y})=>y))],at=({x,y})=>({x:x/across.end*100,y:100-y/up.end*100}),line=(classes,...positions)=>pathThrough(
+classes,positions.map(at)),starts=new Map(before.map(start=>[start.point,start])),fronts=[before,after].map(paretoFront),paths=[...up.ticks.map(y=>line("grid",{x:0,y},{x:across.end,y})),...across.ticks.map(x=>line("grid",{x,y:0},{x,y:up.end})),...after.flatMap(end=>starts.has(end.point)?line(`move ${colourClass(end.series)}`,starts.get(end.point)??end,end):[]),...fronts.flatMap(front=>front[0]?line(`front ${front[0].side}`,...front):[])],shapes=[stretched(paths),...up.ticks.map(y=>leftLabel(at({
+x:0,y}).y,tickText(y))),...across.ticks.map(x=>`<text ${placed(at({x,y:0}))} dy="16" text-anchor="middle">${tickText(x)}</text>`),...labels([...fronts[1]??[],...after],at),...dots.map(one=>{let tip=`${inBoth(words2=>words2.side[one.side])}: ${variantOf(one.point.result.job)} c${one.point.conc}
+${rounded(one.y)} tok/s/GPU, ${rounded(one.x)} tok/s/user`;return dot(one.series,one.side,placed(at(one)),`<title>${escaped(tip)}</title>`)})];return`<figure><p class="axis">${translated(words2=>words2.throughput)}</p>
+<div class="plot"><svg class="chart" role="img" aria-label="${inBoth(words2=>words2.throughput)}">${shapes.join("")}</svg></div>
+<p class="axis x">${translated(words2=>words2.interactivity)}</p>
+<figcaption>${legend(series,before.length>0?["after","before"]:["after"])}<p>${translated(words2=>words2.chartKey)}</p></figcaption></figure>`}var STYLE=`
 :root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --ink: #1c2128; --soft: #59636e; --line: #e1e5ea;
-  --passed: #1a7f37; --warn: #8a5a00; --failed: #cf222e; --link: #0969da }
+  --passed: #1a7f37; --warn: #8a5a00; --marked: #d4a72c; --failed: #cf222e; --link: #0969da }
 @media (prefers-color-scheme: dark) { :root { --page: #0d1117; --card: #161b22; --ink: #e6edf3; --soft: #9ba5b0;
   --line: #30363d; --passed: #3fb950; --warn: #d29922; --failed: #ff7b72; --link: #58a6ff } }
 * { box-sizing: border-box }
@@ -15,8 +26,9 @@ body:has(#en:checked) .page [lang="zh-Hans"], body:has(#zh:checked) .page [lang=
 header { display: flex; gap: 16px; align-items: center; justify-content: space-between }
 h1 { margin: 0; font-size: 22px }
 h2 { margin: 0 0 8px; font-size: 16px; overflow-wrap: anywhere }
-.origin { margin: -6px 0 6px }
-h2 small, header p, .origin, figcaption { color: var(--soft); font-size: 13px; font-weight: 400 }
+h3 { margin: 12px 0 0; font-size: 13px; font-weight: 600 }
+.origin { margin: 0 }
+header p, .origin, figcaption, small { color: var(--soft); font-size: 13px; font-weight: 400 }
 p, ul { margin: 6px 0 }
 a { color: var(--link) }
 code, pre { font: 0.9em ui-monospace, SFMono-Regular, Menlo, Consolas, monospace; overflow-wrap: anywhere }
@@ -27,81 +39,113 @@ nav input { position: absolute; opacity: 0 }
 nav label { padding: 3px 12px; border-radius: 6px; cursor: pointer }
 nav :checked + label { background: var(--ink); color: var(--card) }
 nav :focus-visible + label { outline: 2px solid var(--link); outline-offset: 2px }
-section { margin-top: 14px; padding: 14px 20px; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
+section, .config { margin-top: 14px; padding: 14px 20px; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
+.config:not([open]) { margin-top: 4px; padding-block: 4px }
+.config > summary h2 { display: inline; margin-right: 6px }
+.config > div { scroll-margin-top: 90px }
+.index { max-height: 19em; margin: 0; padding-left: 2.6em; overflow-y: auto; overflow-wrap: anywhere }
+.index li::marker { color: var(--soft); font-size: 13px }
+.index a { margin-right: 6px; text-decoration: none }
 .verdict { border-left: 4px solid var(--soft) }
 .verdict.passed { border-left-color: var(--passed) }
+.verdict.marked, .verdict.accepted { border-left-color: var(--marked) }
 .verdict.failed { border-left-color: var(--failed) }
-.scroll, figure { margin: 0; overflow-x: auto }
+.verdict ul { padding-left: 20px }
+.scroll { overflow-x: auto }
+figure { margin: 0 }
 table { width: 100%; margin-top: 6px; border-collapse: collapse; font-size: 13.5px; font-variant-numeric: tabular-nums }
-th, td { padding: 5px 8px; border-bottom: 1px solid var(--line); text-align: right; white-space: nowrap }
-th { color: var(--soft); font-weight: 600; vertical-align: top }
-th small { display: block; font-weight: 400; line-height: 1.1 }
-tr:last-child td { border-bottom: 0 }
-tbody tr:hover { background: var(--page) }
-.text { text-align: left }
-.note { color: var(--soft) }
-td small { color: var(--soft); font-size: 12px }
-td.warn small { color: var(--warn); font-weight: 600 }
-td.fail small { color: var(--failed); font-weight: 600 }
-.chart { display: block; min-width: 640px }
+th, td { padding: 4px 8px; border-bottom: 1px solid var(--line); text-align: right; vertical-align: top }
+thead th { color: var(--soft); font-weight: 600 }
+td small { font-size: 12px; white-space: nowrap }
+thead small, small.noise { display: block; font-size: 11px; line-height: 1.2 }
+tbody tr:hover td { background: var(--page) }
+th:first-child, td:first-child { text-align: left }
+tbody th { padding-top: 10px; font-weight: 400 }
+.note td, .mean { color: var(--soft) }
+tr:has(+ .note) td { border-bottom: 0; padding-bottom: 0 }
+.warn small, small.warn { color: var(--warn); font-weight: 600 }
+.fail small, small.fail { color: var(--failed); font-weight: 600 }
+.axis { margin: 8px 0 0; font-size: 12px }
+.axis.x { margin: 0; text-align: center }
+.plot { padding: 10px 22px 22px 40px }
+svg { overflow: visible }
+.chart { display: block; width: 100%; height: 250px }
+.trend .plot { max-width: 520px; padding-bottom: 8px }
+.trend svg.plotted { display: block; width: 100%; height: 44px }
+.trend figcaption { font-size: 12px }
 text { fill: var(--soft); font-size: 11px }
-text.axis { fill: var(--ink); font-size: 12px }
 text.label { paint-order: stroke; stroke: var(--card); stroke-width: 3 }
+path { vector-effect: non-scaling-stroke }
 .grid { stroke: var(--line) }
+.step { stroke: var(--marked); stroke-dasharray: 3 2 }
 .move { stroke: var(--series); opacity: 0.35 }
-.front { fill: none; stroke: var(--ink); stroke-width: 1.5; stroke-linejoin: round }
+.front, .course { fill: none; stroke: var(--series, var(--ink)); stroke-width: 1.5; stroke-linejoin: round }
 .front.before { stroke: var(--soft); stroke-dasharray: 4 4 }
-circle { fill: var(--series, var(--ink)); stroke: var(--card) }
-circle.before { fill: var(--card); stroke: var(--series, var(--soft)); stroke-width: 1.5 }
-.chart circle:hover { r: 7px }
+.dot { fill: var(--series, var(--ink)); stroke: var(--card) }
+.dot.before { fill: var(--card); stroke: var(--series, var(--soft)); stroke-width: 1.5 }
+.chart .dot:hover { transform: scale(1.5) }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 16px; justify-content: center; padding: 0; list-style: none; color: var(--ink) }
-.legend svg { width: 24px; height: 12px; margin-right: 4px; vertical-align: -1px }
+.key { width: 24px; height: 12px; margin-right: 4px; vertical-align: -1px }
 figcaption p { margin-top: 0; text-align: center }
-${SERIES_COLOURS.map((colour,index)=>`.s${index} { --series: ${colour} }`).join(`
+${COLOURS.map((colour,index2)=>`.s${index2} { --series: ${colour} }`).join(`
 `)}
-@media print { nav { display: none } figure, tr { break-inside: avoid } }
-`;var WIDTH=900,HEIGHT=340,PLOT={left:66,right:WIDTH-28,top:18,bottom:HEIGHT-46},LABEL_ROOM={x:26,y:14};function dotOf(point,side,{tpot,total}={}){return tpot&&total!==void 0&&Number.isFinite(1/tpot)?[{point,side,x:1/tpot,y:total}]:[]}function axis(values,from,to,count){let[,end]=nice(0,(max(values)||1)*1.04,count);return{ticks:ticks(0,end,count),at:value=>Number((from+value/end*(to-from)).toFixed(1))}}function tickText(value){return value>=1e6?`${value/1e6}M`:value>=1e3?`${value/1e3}k`:String(value)}
-function frame(x,y){let{left,right,top,bottom}=PLOT;return[...y.ticks.map(tick=>`<path class="grid" d="M${left} ${y.at(tick)}H${right}"/><text x="${left-8}" y="${y.at(tick)+4}" text-anchor="end">${tickText(tick)}</text>`),...x.ticks.map(tick=>`<path class="grid" d="M${x.at(tick)} ${top}V${bottom}"/><text x="${x.at(tick)}" y="${bottom+17}" text-anchor="middle">${tickText(tick)}</text>`),`<text class="axis" x="${(left+right)/2}" y="${HEIGHT-6}" text-anchor="middle">${translated(words2=>words2.interactivity,
-"tspan")}</text>`,`<text class="axis" transform="translate(12 ${(top+bottom)/2}) rotate(-90)" text-anchor="middle">${translated(words2=>words2.throughput,"tspan")}</text>`]}function labels(dots,x,y){let placed=[];return dots.flatMap(dot=>{let at={x:x.at(dot.x)+7,y:y.at(dot.y)-7};return placed.some(other=>Math.abs(other.x-at.x)<LABEL_ROOM.x&&Math.abs(other.y-at.y)<LABEL_ROOM.y)?[]:(placed.push(at),`<text class="label" x="${at.x.toFixed(1)}" y="${at.y.toFixed(1)}">${dot.point.conc}</text>`)})}var topologyOf=({
-point})=>variantOf(point);function legend(topologies,hasBaseline){let key=(symbol,text)=>`<li><svg viewBox="0 0 24 12" aria-hidden="true">${symbol}</svg>${text}</li>`,dot=classes=>`<circle class="${classes}" cx="12" cy="6" r="4.5"/>`,line=side=>`<path class="front ${side}" d="M0 6H24"/>`,sides=hasBaseline?["after","before"]:["after"],sideName=side=>translated(words2=>words2.side[side]);return`<ul class="legend">${[...topologies.map((name,index)=>key(dot(`after s${index%SERIES_COLOURS.length}`),HTML.
-code(name))),...sides.map(side=>key(line(side)+dot(side),sideName(side)))].join("")}</ul>`}function paretoChart(points){let after=points.flatMap(point=>dotOf(point,"after",point.figures)),before=points.flatMap(point=>dotOf(point,"before",point.baseline?.figures));if(after.length===0)return"";let dots=[...before,...after],[xs,ys]=[dots.map(dot=>dot.x),dots.map(dot=>dot.y)],[x,y]=[axis(xs,PLOT.left,PLOT.right,8),axis(ys,PLOT.bottom,PLOT.top,5)],through=path2=>`M${path2.map(dot=>`${x.at(dot.x)} ${y.
-at(dot.y)}`).join("L")}`,topologies=[...new Set(dots.map(topologyOf))],colour=dot=>`s${topologies.indexOf(topologyOf(dot))%SERIES_COLOURS.length}`,starts=new Map(before.map(dot=>[dot.point,dot])),moves=after.flatMap(dot=>{let start=starts.get(dot.point);return start?`<path class="move ${colour(dot)}" d="${through([start,dot])}"/>`:[]}),fronts=[before,after].map(paretoFront),lines=fronts.flatMap(front=>front[0]?`<path class="front ${front[0].side}" d="${through(front)}"/>`:[]),circles=dots.map(dot=>{
-let tip=`${inBoth(words2=>words2.side[dot.side])}: ${topologyOf(dot)} c${dot.point.conc}
-${rounded(dot.y)} tok/s/GPU, ${rounded(dot.x)} tok/s/user`;return`<circle class="${dot.side} ${colour(dot)}" cx="${x.at(dot.x)}" cy="${y.at(dot.y)}" r="4.5"><title>${escaped(tip)}</title></circle>`}),shapes=[...frame(x,y),...moves,...lines,...labels([...fronts[1]??[],...after],x,y),...circles];return`<figure><svg class="chart" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${inBoth(words2=>words2.throughput)}">${shapes.join("")}</svg>
-<figcaption>${legend(topologies,before.length>0)}<p>${translated(words2=>words2.chartKey)}</p></figcaption></figure>`}var POLICY="default-src 'none'; style-src 'unsafe-inline'; img-src data:";function figureCell(point,metric){let[delta,level]=[deltaText(point,metric),point.deltas[metric]?.level??"fine"],before=point.baseline&&` title="${inBoth(words2=>words2.baseline)}: ${figureText(metric,point.baseline.figures[metric])}"`,change=delta&&` <small>(${delta})${MARKS[level]&&` ${MARKS[level]}`}</small>`;return`<td class="${level}"${before??""}>${figureText(metric,point.figures[metric])}${change??""}</td>`}var MEASURED={
-cell:figureCell,gap:gapOf};function cell(point,column,view){if(column==="series")return`<td class="text">${HTML.code(variantOf(point))}</td>`;if(column==="conc")return`<td>${point.conc}</td>`;if(column==="task")return`<td class="text">${HTML.code(point.task??"")}</td>`;if(column!=="note")return view.cell(point,column);let gap=view.gap(point);return`<td class="text note">${gap?translated(words2=>words2.gap[gap]):""}</td>`}function pointTable(points,view){let columns2=columnsOf(points,view.gap),head=columns2.
-map(column=>`<th${isTextColumn(column)?' class="text"':""}>${translated(words2=>words2.column[column])}${UNITS[column]?`<small>${UNITS[column]}</small>`:""}</th>`),body=points.map(point=>`<tr>${columns2.map(column=>cell(point,column,view)).join("")}</tr>`),title=view.title?.(points[0]);return`${title?HTML.paragraph(translated((_,language)=>HTML.message(title[language]))):""}
-<div class="scroll"><table><thead><tr>${head.join("")}</tr></thead><tbody>
-${body.join(`
+@media (max-width: 640px) {
+  body { padding: 12px 6px 30px }
+  section, .config { padding-inline: 8px }
+  th, td { padding-inline: 3px }
+  td small, .index small, summary small { display: block }
+  td small, td small.noise { white-space: normal }
+  small.noise { font-size: 10px }
+}
+@media print { nav { display: none } .index { max-height: none } figure, tr { break-inside: avoid } }
+`;var SMALLEST_SPAN=.2;function trendChart({course,points,level,worst},index2){if(!course?.runs.length)return"";let usual=isEval(points[0])?BUILT_IN.score:BUILT_IN.total,metric=worst&&level!=="fine"?worst.metric:usual,now=new Map(points.map(({figures},position)=>[position,figures])),levels=levelsOf([...course.runs.map(({figures})=>figures),now],metric),[lowest,highest]=extent(levels,value=>value);if(lowest===void 0||highest===void 0)return"";let margin=Math.max(0,SMALLEST_SPAN-(highest-lowest))/2,
+[bottom,top]=[lowest-margin,highest+margin],xOf=run=>run/course.runs.length*100,places=levels.map((value,run)=>value===void 0?void 0:{x:xOf(run),y:(top-value)/(top-bottom)*100}),steps=[...course.steps].sort((a,b)=>a-b),paths=[...[0,100].map(y=>pathThrough("grid",[0,100].map(x=>({x,y})))),...steps.map(run=>pathThrough("step",[0,100].map(y=>({x:xOf(run),y})))),pathThrough(`course ${colourClass(index2)}`,places.filter(place=>place!==void 0))],label=(y,value)=>leftLabel(y,figureText(metric,metric.isShare?
+value:Math.exp(value))),last=places.at(-1),stepped=steps.map(run=>{let{commit,date=""}=course.runs[run]?.origin??{};return`${commit?HTML.code(commit.slice(0,7)):""} ${escaped(date.slice(0,10))}`}),caption=translated((words2,language)=>[escaped(words2.trend(heading(metric,language),course.runs.length)),stepped.length>0&&words2.stepAt+words2.colon+stepped.join(words2.comma)].filter(Boolean).join(" \xB7 "));return`<figure class="trend"><div class="plot"><svg class="plotted" aria-hidden="true">${[stretched(
+paths),label(0,top),label(100,bottom),last?dot(index2,"after",placed(last)):""].join("")}</svg></div><figcaption>${caption}</figcaption></figure>`}function figureCell(point,metric){let[delta,noise,level]=[deltaText(point,metric),noiseText(point.deltas.get(metric)),levelOf(point,metric)],before=point.baseline&&` title="${inBoth(words2=>words2.baseline)}: ${figureText(metric,point.baseline.figures[metric.id])}"`,change=[delta&&`(${delta})`,MARKS[level]].filter(Boolean).join(" "),details=[change&&` <small>${change}</small>`,noise&&`<small class="noise">${noise}</small>`];return`<td class="${level}"${before??""}>${figureText(metric,point.figures[metric.
+id])}${details.join("")}</td>`}var MEASURED={cell:figureCell,gap:gapOf};function pointRows(points,metrics,view){return points.map(point=>{let gap=view.gap(point),note=gap?`<tr class="note"><td colspan="${metrics.length+1}">${translated(words2=>words2.gap[gap])}</td></tr>`:"";return`<tr><td>${point.conc}</td>${metrics.map(metric=>view.cell(point,metric)).join("")}</tr>${note}`}).join(`
+`)}function table(all,group){let metrics=shownMetrics([all[0].points[0],...all.flatMap(({points})=>points)]),head=["conc",...metrics].map(column=>{let unit=column==="conc"?void 0:column.unit;return`<th>${translated((_,language)=>escaped(columnName(column,language)))}${unit?`<small>${escaped(unit)}</small>`:""}</th>`}),bodies=all.map((series,index2)=>{let[title,rows]=group(series,index2,metrics);return rows&&`<tbody><tr><th scope="rowgroup" colspan="${head.length}">${seriesKey(series,index2)}${title}\
+</th></tr>
+${rows}</tbody>`});return`<div class="scroll"><table><thead><tr>${head.join("")}</tr></thead>${bodies.join(`
+`)}</table></div>`}function meanRow({points,changes},metrics){if(points.length<2||changes.size===0)return"";let cells=metrics.map(metric=>`<td>${changeText(metric,changes.get(metric))}</td>`);return`<tr class="mean"><td>${translated(words2=>words2.mean)}</td>${cells.join("")}</tr>`}var measuredTable=all=>table(all,(series,index2,metrics)=>{let best=targetText(series,{code:HTML.code,words:pick=>translated(pick)});return[(best&&HTML.paragraph(translated(words2=>words2.column.target+words2.colon)+best))+
+trendChart(series,index2),pointRows(series.points,metrics,MEASURED)+meanRow(series,metrics)]});function referenceTable(all,pairings){if(!all[0].points[0].result.job.reference)return"";let paired=new Set(pairedPoints(pairings)),first=all.flatMap(({points})=>points).find(point=>paired.has(point)),view=referenceView(pairings),title=first&&view.title?.(first);if(!title)return"";let cells=__spreadProps(__spreadValues({},view),{cell:(point,metric)=>`<td>${view.cell(point,metric)}</td>`}),rowsOf=({points},metrics)=>pointRows(
+points.filter(point=>paired.has(point)),metrics,cells);return HTML.paragraph(translated((_,language)=>HTML.message(title[language])))+table(all,(series,_,metrics)=>["",rowsOf(series,metrics)])}var POLICY="default-src 'none'; style-src 'unsafe-inline'; img-src data:",POINTS_UNFOLDED=40,ORIGINS_SHOWN=5;function configsOf({series}){return[...groupBy(series,({config})=>config).values()].map(own=>{let isIncomplete=own.some(({points})=>points.some(({results})=>results.some(({verdict})=>verdict!=="passed")));return{series:own,isIncomplete}}).sort((a,b)=>Number(b.isIncomplete)-Number(a.isIncomplete)).map((config,index2)=>__spreadProps(__spreadValues({},config),{anchor:`config-${index2+1}`}))}
+var markOf=({series:[worst],isIncomplete})=>MARKS[isIncomplete?"fail":worst.level];function statusOf({series,isIncomplete}){let text=translated((words2,language)=>escaped(isIncomplete?words2.incomplete:seriesChange(series[0],language)??words2.notCompared));return`<small class="${isIncomplete?"fail":series[0].level}">${text}</small>`}function index(configs){if(configs.length<2)return[];let items=configs.map(config=>`<li><a href="#${config.anchor}">${markOf(config)} ${escaped(config.series[0].config)}\
+</a> ${statusOf(config)}</li>`);return[`<section><h2>${translated(words2=>words2.index)}</h2><ol class="index">
+${items.join(`
 `)}
-</tbody></table></div>`}function referenceTable(points,pairings){let paired=new Set(pairedPoints(pairings)),view=referenceView(pairings),cells=__spreadProps(__spreadValues({},view),{cell:(point,metric)=>`<td>${view.cell(point,metric)}</td>`});return tablesOf(points.filter(point=>paired.has(point))).map(own=>pointTable(own,cells)).join("")}function origins(points){let found=originsOf(points).filter(({date,image,runUrl})=>date??image??runUrl),line=origin=>translated((words2,language)=>words2.baseline+
-words2.colon+originText(origin,proseStyle(language,HTML)));return found.map(origin=>`<p class="origin">${line(origin)}</p>`).join("")}function scenarioSection(points,pairings){let[first]=points,{config,row,patches}=first.result.job,facts=[escaped(scenarioName(row)),isEval(first)&&translated(words2=>words2.evals),HTML.code(row.image),patches?.length&&HTML.strong(translated((_,language)=>PATCHED[language]))];return`<section><h2>${escaped(config)} <small>${facts.filter(Boolean).join(" \xB7 ")}</sma\
-ll></h2>
-${origins(points)}${paretoChart(points)}${pointTable(points,MEASURED)}${referenceTable(points,pairings)}</section>`}function excerpts({causes}){let blocks=causes.filter(({cause})=>cause.excerpt.trim()!=="").map(({cause,jobs})=>{let summary2=translated((_,language)=>HTML.message(cause.summary[language])),names=jobs.map(({job})=>({markup:HTML.code(job.name)})),count=translated(words2=>words2.aside(words2.jobs(jobs.length)));return`<details><summary>${summary2}${count}</summary>${HTML.list(names)}<\
-/details><pre>${escaped(cause.excerpt)}</pre>`});return blocks.length===0?[]:[`<section><h2>${translated(words2=>words2.excerpts)}</h2>${blocks.join(`
+</ol></section>`]}function origins(points){let found=originsOf(points).filter(({date,image,runUrl})=>date??image??runUrl),line=origin=>translated((words2,language)=>words2.baseline+words2.colon+originText(origin,proseStyle(language,HTML)));return found.slice(0,ORIGINS_SHOWN).map(origin=>`<p class="origin">${line(origin)}</p>`).join("")}function scenarioBlock(series,{pairings}){let points=series.flatMap(one=>one.points),[first]=series[0].points,{row,patches}=first.result.job;return`<h3>${[escaped(
+scenarioName(row)),isEval(first)&&translated(words2=>words2.evals),HTML.code(row.image),patches?.length&&HTML.strong(translated((_,language)=>PATCHED[language]))].filter(Boolean).join(" \xB7 ")}</h3>
+${origins(points)}${paretoChart(series)}${measuredTable(series)}${referenceTable(series,pairings)}`}function configSections(configs,sweep){let positions=new Map(sweep.points.map((point,position)=>[point,position])),shown=0;return configs.map(config=>{let inPlanOrder=config.series.toSorted((a,b)=>(positions.get(a.points[0])??0)-(positions.get(b.points[0])??0)),scenarios=groupBy(inPlanOrder,({points:[first]})=>`${isEval(first)} ${scenarioName(first.result.job.row)}`),isOpen=shown<POINTS_UNFOLDED;return shown+=
+inPlanOrder.flatMap(({points})=>points).length,`<details class="config"${isOpen?" open":""}><summary><h2>${markOf(config)} ${escaped(config.series[0].config)}</h2> ${statusOf(config)}</summary>
+<div id="${config.anchor}">${[...scenarios.values()].map(series=>scenarioBlock(series,sweep)).join(`
+`)}</div></details>`})}function excerpts({causes}){let blocks=causes.filter(({cause})=>cause.excerpt.trim()!=="").map(({cause,jobs})=>{let summary2=translated((_,language)=>HTML.message(cause.summary[language])),names=jobs.map(({job})=>({markup:HTML.code(job.name)})),count=translated(words2=>words2.aside(words2.jobs(jobs.length)));return`<details><summary>${summary2}${count}</summary>${HTML.list(names)}</details><pre>${escaped(cause.excerpt)}</pre>`});return blocks.length===0?[]:[`<section><h2>${translated(
+words2=>words2.excerpts)}</h2>${blocks.join(`
 `)}</section>`]}function subtitle({plan:{repo,pullRequest,head},runId}){let facts=[repo&&escaped(pullRequest===void 0?repo:`${repo}#${pullRequest}`),head&&HTML.code(head.slice(0,12)),runId&&translated(words2=>escaped(words2.run(runId)))].filter(Boolean);return facts.length===0?"":HTML.paragraph(facts.join(" \xB7 "))}function reportPage(sweep){let prose=translated((_,language)=>sweepProse(sweep,proseStyle(language,HTML)).join(`
-`),"div"),scenarios=tablesOf(sweep.points).flatMap(points=>[...groupBy(points,({result})=>scenarioName(result.job.row)).values()]);return`<!doctype html>
+`),"div"),[configs,verdict]=[configsOf(sweep),shownVerdict(sweep)];return`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>${inBoth(words2=>words2.verdict[sweep.verdict]," \xB7 ")}</title>
+<title>${inBoth(words2=>words2.verdict[verdict]," \xB7 ")}</title>
 <style>${STYLE}</style></head>
 <body><header><div class="page"><h1>${translated(words2=>words2.title)}</h1>${subtitle(sweep)}</div>
 <nav><input type="radio" name="language" id="en" checked><label for="en">English</label>
 <input type="radio" name="language" id="zh"><label for="zh" lang="${LANGUAGE_TAGS.zh}">\u4E2D\u6587</label></nav></header>
-<main class="page"><section class="verdict ${sweep.verdict}">${prose}</section>
-${[...excerpts(sweep),...scenarios.map(points=>scenarioSection(points,sweep.pairings))].join(`
+<main class="page"><section class="verdict ${verdict}">${prose}</section>
+${[...index(configs),...excerpts(sweep),...configSections(configs,sweep)].join(`
 `)}
 </main></body></html>
 `}var COMMENT_BUDGET=4e4;var sweepSummary=sweep=>summaryOf(sweep,sweepSection(sweep,COMMENT_BUDGET)),reportMarkdown=sweep=>sectionMarkdown(sweepSection(sweep));function writeReport(files,output,sweep){let forms={[ARTIFACTS.report.file]:toJson(sweepSummary(sweep)),"report.md":`${reportMarkdown(sweep)}
 `,"report.html":reportPage(sweep)};return writeArtifact(files,output,{name:ARTIFACTS.report.name,files:forms})}async function frozenReference(github,pullRequest){let newest=(await github.artifacts.named(frozenArtifact(pullRequest),100)).find(({expired,run})=>!expired&&run?.fork===!1);if(newest)return referenceIn(github,newest);let chosen=candidateBaseline(await github.pulls.get(pullRequest));return chosen!==void 0&&isFreezable(chosen)?chosen:void 0}async function baselineOf(context,sources,{plan,runId,baseline:asked},jobs){if(asked!==void 0&&parseReference(asked),!jobs.some(({measurements})=>measurements.
 some(({row})=>row)))return{};try{let pullRequest=asked===void 0&&plan.settings.baseline.source!=="none"?plan.pullRequest:void 0,frozen=pullRequest===void 0?void 0:await frozenReference(await sources.github(),pullRequest);return{baseline:await(frozen===void 0?findBaseline(context,sources,{plan,reference:asked,runId,jobs}):findFrozenBaseline(context,sources,{plan,reference:frozen,runId,jobs}))}}catch(error){let{message}=asFailure(error);return context.log.warning(`the baseline could not be read: ${message}`),
-{baselineFault:message}}}async function reportRun(context,sources,options){let{files}=context,{plan,output,runId}=options,collection=collect(context,options);writeSweepArtifacts(files,output,plan,collection,options.server);let baseline=await baselineOf(context,sources,options,collection.jobs),sweep=sweepFrom(plan,collection,__spreadValues({runId},baseline)),report=path.join(writeReport(files,output,sweep),ARTIFACTS.report.file);return plan.pullRequest===void 0||!sweep.baseline||!freeze(files,output,
-sweep.baseline.reference)?{sweep,report}:{sweep,report,baselineArtifact:frozenArtifact(plan.pullRequest)}}function reportReuse({files},plan,{output,server},sourceRun){let metadata=changelogArtifact(plan,server);return metadata&&writeArtifact(files,output,metadata),freeze(files,output,`run:${sourceRun}`),REUSED_ARTIFACT}var words=RESULT_WORDS.en,asItIs=text=>text,PLAIN={message:asItIs,code:asItIs,strong:asItIs,paragraph:asItIs,link:(_,address)=>address,list:items=>items.map(({markup})=>`  ${markup}`).join(`
-`)},MEASURED2={cell:(point,metric)=>cellText(point,metric,{fine:"",warn:"!",fail:"!!"}),gap:gapOf};function cell2(point,column,view){if(column==="series")return seriesName(point);if(column==="conc"||column==="task")return String(point[column]??"");if(column!=="note")return view.cell(point,column);let gap=view.gap(point);return gap?words.gap[gap]:""}function tablesText(all,view){return tablesOf(all).map(points=>{let names=columnsOf(points,view.gap),head=names.map(name=>heading(words.column[name],
-name)),rows=points.map(point=>names.map(name=>cell2(point,name,view)));return`${[points[0].result.job.config,view.title?.(points[0]).en].filter(Boolean).join(" ")}
-${columns([head,...rows],alignmentOf(names))}`})}function comparisonText(sweep){let style=proseStyle("en",PLAIN);return paragraphs(...tablesText(sweep.points,MEASURED2),...tablesText(pairedPoints(sweep.pairings),referenceView(sweep.pairings)),...comparison(sweep,style),sideBySide(sweep,style).join(`
+{baselineFault:message}}}async function withLaterLabels({log},sources,sweep){let{pullRequest}=sweep.plan;if(pullRequest===void 0||!sweep.points.some(({level})=>level==="fail"))return sweep;let{value:pull,error}=await awaitResult(sources.github().then(({pulls})=>pulls.get(pullRequest)));return error&&log.warning(`the pull request's labels could not be read: ${error.message}`),pull?withAcceptance(sweep,policyOf(pull.labels,sweep.plan.settings).acceptsRegression??!1):sweep}function historyText({clock},{
+plan,runId,server},jobs){let runUrl=server&&plan.repo&&runId&&runLink({server,repo:plan.repo},Number(runId)),origin={id:runId??sweepId(jobs),date:new Date(clock.now()).toISOString(),commit:plan.head??void 0,runUrl};return runText(runOf(jobs,plan.settings,origin))}async function reportRun(context,sources,options){let{files}=context,{plan,output,runId}=options,collection=collect(context,options);writeSweepArtifacts(files,output,plan,collection,options.server);let baseline=await baselineOf(context,
+sources,options,collection.jobs),sweep=await withLaterLabels(context,sources,sweepFrom(plan,collection,__spreadValues({runId},baseline))),folder=writeReport(files,output,sweep);files.write(path.join(folder,HISTORY_FILE),historyText(context,options,collection.jobs));let report=path.join(folder,ARTIFACTS.report.file);return plan.pullRequest===void 0||!sweep.baseline||!freeze(files,output,sweep.baseline.reference)?{sweep,report}:{sweep,report,baselineArtifact:frozenArtifact(plan.pullRequest)}}function reportReuse({
+files},plan,{output,server},sourceRun){let metadata=changelogArtifact(plan,server);return metadata&&writeArtifact(files,output,metadata),freeze(files,output,`run:${sourceRun}`),REUSED_ARTIFACT}var words=RESULT_WORDS.en,asItIs=text=>text,PLAIN={message:asItIs,code:asItIs,strong:asItIs,paragraph:asItIs,link:(_,address)=>address,list:items=>items.map(({markup})=>`  ${markup}`).join(`
+`)},MARKS2={fine:"",warn:"!",fail:"!!"},MEASURED2={cell:(point,metric)=>cellText(point,metric,MARKS2),gap:gapOf},STYLE2={code:asItIs,words:pick=>pick(words)},titled=(title,names,rows)=>`${title}
+${columns([names.map(name=>heading(name,"en")),...rows],alignmentOf(names))}`;function tablesText(all,view){return tablesOf(all).map(points=>{let names=columnsOf(points,view.gap),title=[points[0].result.job.config,view.title?.(points[0]).en].filter(Boolean).join(" ");return titled(title,names,points.map(point=>names.map(name=>cellOf(point,name,view,STYLE2))))})}function comparisonText(sweep){let style=proseStyle("en",PLAIN),series=seriesTable(summarisedSeries(sweep.series),MARKS2,STYLE2);return paragraphs(
+verdictLine(sweep,style),worstPoints(sweep,style).join(`
+`),...tablesText(sweep.points,MEASURED2),...tablesText(pairedPoints(sweep.pairings),referenceView(sweep.pairings)),series.rows.length>0&&titled(words.seriesMeans,series.columns,series.rows),...comparison(sweep,style),sideBySide(sweep,style).join(`
 `))}function collectionText({jobs,counts}){let lines=jobs.flatMap(({job,verdict,cause,faults})=>verdict==="passed"?[]:[`${verdict}: ${job.name}${cause?`: ${cause.summary.en}`:""}`,...faults.map(({en})=>`  ${en}`)]),total=`${formatNumber(counts.passed)} of ${pluralize(counts.jobs,"job")} passed. ${words.measured(counts.measured,counts.points)}`;return paragraphs(lines.join(`
 `),total)}var SUMMARY_BUDGET=34e4;runAction(async()=>{let context=actionContext(),plan=openPlan(context,requiredInput("plan")),{serverUrl,runId}=workflow(),place={output:requiredInput("output"),server:serverUrl||void 0},reused=integerInput("reused-run");if(reused!==void 0){setOutputs({"baseline-artifact":reportReuse(context,plan,place,reused),verdict:"passed"});return}let sources=baselineSources(context,__spreadProps(__spreadValues({},workflowRepository()),{token:input("token")})),{sweep,report,baselineArtifact}=await reportRun(
 context,sources,__spreadProps(__spreadValues({},place),{plan,results:requiredInput("results"),cancelled:booleanInput("cancelled"),baseline:input("baseline"),runId:runId>0?String(runId):void 0}));setOutputs({verdict:sweep.verdict,report,"baseline-artifact":baselineArtifact??""}),context.log.info(`${comparisonText(sweep)}

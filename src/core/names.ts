@@ -14,6 +14,8 @@ export const ARTIFACTS = {
   changelog: { name: 'changelog-metadata', file: 'changelog_metadata.json' },
   stats: { name: 'run-stats', file: 'run_stats.json' },
 };
+/** In the report's artifact: the sweep as the history stores it. */
+export const HISTORY_FILE = 'history.jsonl';
 export const ROW_ARTIFACTS = [ARTIFACTS.benchmark, ARTIFACTS.eval];
 /** Followed by a number. */
 export const GATE_ARTIFACT_PREFIX = 'gate_';

@@ -20,6 +20,7 @@ export const RULES = {
   'config/duplicate': error('Two master files define the same config key.'),
   'config/repeated-point': warning('A concurrency is listed twice and would be measured twice.'),
   'config/reference': error("A config's `reference` names no config or variant, or one that the sweep leaves out."),
+  'config/threshold': error("A config's `thresholds` name a threshold or a metric that does not exist."),
   'config/preset': warning('The repository has the layout of another preset than the one in force.'),
   'config/spelling': warning('A precision or framework differs from one in use only by case or punctuation.'),
   'config/setting-clash': warning('An entry gives one variable two values, of which the job gets only the last.'),

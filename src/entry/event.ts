@@ -3,6 +3,7 @@
 import { Context as WorkflowContext } from '../../node_modules/@actions/github/lib/context.js';
 import { InputError, messageOf } from '../core/failures.ts';
 import { valueAt, type Value } from '../core/values.ts';
+import type { GitHub } from '../ports/github.ts';
 import type { ChangeEvent } from '../pull-requests/event-change.ts';
 
 let current: WorkflowContext | undefined;
@@ -31,6 +32,15 @@ export const eventValue = (...keys: string[]): Value | undefined => valueAt(work
 export function eventText(...keys: string[]): string | undefined {
   const value = eventValue(...keys);
   return typeof value === 'string' ? value : undefined;
+}
+
+/** GitHub starts a schedule only on the default branch. */
+export async function isDefaultBranchEvent({ branches }: Pick<GitHub, 'branches'>): Promise<boolean> {
+  const { eventName } = workflow();
+  return (
+    eventName === 'schedule' ||
+    (eventName === 'push' && eventText('ref') === `refs/heads/${await branches.defaultName()}`)
+  );
 }
 
 /** Undefined for an event that has no change to check, such as a schedule or the push of a new branch. */

@@ -62,6 +62,7 @@ export function workflowParts(source: Files, settings: Settings, branch: string,
   return shipped(source, 'workflows', '.github').map((part) => {
     const text = withSecrets(textOf(part), settings)
       .replaceAll('branches: [main]', () => `branches: [${filter}]`)
+      .replace(/(?<=cron: ').*(?=' # sweeps)/, () => settings.schedule.cron)
       .replace(/(?<=uses: )\.\/\.github\/sweepgate(\S*)/g, (local, folder: string) =>
         uses ? `${uses.repo}${folder}@${uses.ref}` : local,
       );

@@ -97,6 +97,15 @@ jobs:
 
 evals:
   enabled: false # accuracy evals need a launcher of your own
+
+history:
+  branch: sweepgate-history # each sweep of the default branch adds a file there
+
+baseline:
+  source: history # several runs show what is noise
+
+# schedule:
+#   configs: ['*'] # swept every night
 `;
 
 export const STARTER_CHANGELOG = `# A pull request adds an entry at the end for the configs that it wants measured.

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { historyFaults, type AddedEntry } from '../changelog/change.ts';
 import type { LinkRepository } from '../changelog/links.ts';
 import { cached } from '../core/collections.ts';
@@ -14,6 +15,7 @@ import { entryRows, type SweepRows } from './entry-rows.ts';
 import { canaryOf, finalRows, jobsOf } from './jobs.ts';
 import type { Job, Plan, Policy } from './plan.schema.ts';
 import { retirementFaults, sweepRefusals } from './refusals.ts';
+import { repeatedJobs } from './repeats.ts';
 import { shardsOf } from './shards.ts';
 import { PLAN_VERSION } from './version.ts';
 
@@ -23,14 +25,22 @@ const MOST_JOBS = 20_000;
 type PlanOrigin = Pick<Plan, 'base' | 'head' | 'entries'>;
 
 function assemble(rows: SweepRows, project: Project, policy: Policy, subject: PlanOrigin): Plan {
-  const count = rows.throughput.length + rows.evals.length;
+  const repeats = new Map(
+    rows.throughput.map(({ config: { key, config } }) => [key, Math.max(config.repeats ?? 1, policy.repeats ?? 1)]),
+  );
+  const count = sum(rows.throughput, ({ config }) => repeats.get(config.key)) + rows.evals.length;
   if (count > MOST_JOBS) {
     const most = formatNumber(MOST_JOBS);
     throw new InputError(`the plan has ${formatNumber(count)} jobs, above the limit of ${most}; name fewer configs`);
   }
   const known = new Map<boolean, Job[]>();
   const jobsUnder = (trim: boolean): Job[] =>
-    cached(known, trim, () => jobsOf(finalRows(rows, { ...policy, trim }, project), project));
+    cached(known, trim, () =>
+      repeatedJobs(
+        jobsOf(finalRows(rows, { ...policy, trim }, project), project),
+        ({ config }) => repeats.get(config) ?? 1,
+      ),
+    );
   const jobs = jobsUnder(policy.trim);
   const { settings } = project;
   const plan: Omit<Plan, 'shards'> = {

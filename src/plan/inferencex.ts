@@ -24,11 +24,11 @@ function withDefaults(row: Row, { rows: { 'plan-defaults': kinds } }: Settings):
   return { ...explicit, prefill: role(row.prefill), decode: role(row.decode) } as Row;
 }
 
-/** The plan in the format that InferenceX's own workflows read. */
+/** The plan in the format that InferenceX's own workflows read. They can't tell a job from its repeats. */
 export function inferencexPlan(plan: Plan): object {
   const rows = (kind: Job['kind'], multiNode: boolean): Row[] =>
     plan.jobs
-      .filter((job) => job.kind === kind && isMultiNode(job.row) === multiNode)
+      .filter((job) => job.kind === kind && job.repeatOf === undefined && isMultiNode(job.row) === multiNode)
       .map(({ row }) => withDefaults(row, plan.settings));
   const [evals, multiNodeEvals] = [rows('eval', false), rows('eval', true)];
   return {

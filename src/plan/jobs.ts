@@ -97,6 +97,8 @@ function jobOf(sourced: SourcedRow, project: Project): Job {
     row,
     variant: variantName(sourced),
     reference: referenceOf(config),
+    thresholds: config.config.thresholds,
+    latencyTarget: config.config['latency-target'],
     runsOn: [...new Set([...project.settings.jobs['runner-labels'], row.runner])],
     clusters: runners.clustersOf(row.runner),
     nodes: nodes ?? Math.max(1, Math.ceil(gpus / ASSUMED_GPUS_PER_NODE)),

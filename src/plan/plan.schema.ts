@@ -3,6 +3,7 @@ import { ChangelogEntry } from '../changelog/entry.schema.ts';
 import { Count, defineValidator, Name, Size, tolerant } from '../core/schema/define.ts';
 import { Row } from '../matrix/row.schema.ts';
 import { ownFileFields } from '../project/configs/master.schema.ts';
+import { LatencyTarget, Repeats, Thresholds } from '../project/configs/verdict.schema.ts';
 import { RunnersFile } from '../project/runners/runners.schema.ts';
 import { Settings } from '../project/settings/settings.schema.ts';
 import { PLAN_VERSION } from './version.ts';
@@ -31,6 +32,9 @@ const Job = Type.Object({
       { description: 'The points of this sweep that its own are compared with' },
     ),
   ),
+  repeatOf: Type.Optional(Type.With(JobId, { description: 'The job whose points it measures once more' })),
+  thresholds: Type.Optional(Thresholds),
+  latencyTarget: Type.Optional(LatencyTarget),
   runsOn: Type.Array(Name, { minItems: 1 }),
   clusters: Type.Array(Name, { description: 'The clusters that its runner label reaches' }),
   nodes: Size,
@@ -70,6 +74,8 @@ const Policy = Type.Object({
   resultScriptMustPass: Type.Optional(Type.Boolean()),
   waivesChangelog: Type.Boolean(),
   approvesBudget: Type.Boolean(),
+  acceptsRegression: Type.Optional(Type.Boolean()),
+  repeats: Type.Optional(Repeats),
 });
 /** What labels, or a targeted run's inputs, ask of a sweep. */
 export type Policy = Static<typeof Policy>;

@@ -1,4 +1,4 @@
-import { finding, wholeFile, type Diagnostic } from '../core/diagnostic.ts';
+import { finding, wholeFile, type Bilingual, type Diagnostic } from '../core/diagnostic.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Policy } from './plan.schema.ts';
 
@@ -16,6 +16,7 @@ export function policyOf(labels: readonly string[], settings: Settings): Policy 
   const modifiers = present(settings.labels.modifiers, labels);
   const effects = modifiers.map(([, effect]) => effect);
   const agenticSeconds = effects.find((effect) => effect['agentic-duration'])?.['agentic-duration'];
+  const repeats = effects.flatMap((effect) => effect.repeats ?? []);
   return {
     label,
     modifiers: modifiers.map(([name]) => name),
@@ -29,7 +30,19 @@ export function policyOf(labels: readonly string[], settings: Settings): Policy 
     agenticSeconds,
     waivesChangelog: effects.some((effect) => effect['waives-changelog']),
     approvesBudget: effects.some((effect) => effect['approves-budget']),
+    acceptsRegression: effects.some((effect) => effect['accepts-regression']) || undefined,
+    repeats: repeats.length > 0 ? Math.max(...repeats) : undefined,
   };
+}
+
+/** Why the figures of a run are not those of a real sweep, if they are not. It continues "this run". */
+export function whyShortened(policy: Policy): Bilingual | undefined {
+  if (policy.fast || policy.agenticSeconds !== undefined)
+    return { en: 'changed the duration of agentic runs', zh: '改变了智能体测试的时长' };
+  const overridden = [policy.evalLimit, policy.evalFramework, policy.evalSuite, policy.env?.SWEBENCH_GEN_MODE].some(
+    (value) => value !== undefined,
+  );
+  return overridden ? { en: 'overrode the eval settings', zh: '覆盖了评估设置' } : undefined;
 }
 
 /** Labels are in no file, so the finding is put on the changelog, which every sweep's change touches. */

@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { Name } from '../core/schema/define.ts';
 
-export const Trigger = Type.Enum(['label', 'approval', 'push', 'targeted'], {
+export const Trigger = Type.Enum(['label', 'approval', 'push', 'schedule', 'targeted'], {
   description: 'What started the run; `approval` is a pull request sweep that was dispatched, as by /sweep',
 });
 export type Trigger = Static<typeof Trigger>;

@@ -24,6 +24,7 @@ export interface Git {
   changedPaths(first: string, second: string): string[];
   readonly merges: Merges;
   readonly remote: Remote;
+  readonly dataBranches: DataBranches;
 }
 
 /** The two sides of a file that git could not merge, and their common ancestor. */
@@ -46,7 +47,7 @@ export interface Merges {
 
 export interface NewCommit {
   /** The commit starts from the first parent's files, unless `tree` is given. */
-  parents: [string, ...string[]];
+  parents: string[];
   tree?: string;
   /** By path from the repository root. */
   files: ReadonlyMap<string, Uint8Array>;
@@ -54,7 +55,18 @@ export interface NewCommit {
   author: string;
 }
 
-/** Commits and branches on `origin`, made from git objects alone: the working tree, index and HEAD stay as they are. */
+/** Reads branches of the remote that hold data, and may be larger than memory. */
+export interface DataBranches {
+  /** The branch's newest commit. Undefined if there is no such branch. */
+  fetch(branch: string): string | undefined;
+  list(commit: string): string[];
+  read(commit: string, files: string[]): Iterable<[file: string, content: Uint8Array]>;
+}
+
+/**
+ * Commits and branches on `origin`, or in the repository itself if it has no such remote. They are made from git
+ * objects alone: the working tree, index and HEAD stay as they are.
+ */
 export interface Remote {
   /** The branches whose names start with this. */
   branches(prefix: string): string[];

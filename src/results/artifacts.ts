@@ -8,8 +8,10 @@ import { isAgentic, isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { JobResult } from './collection.ts';
+import { measuredPoints } from './points.ts';
 import { evalIdentity } from './rows/eval.ts';
 import { expectedFile } from './rows/file-names.ts';
+import { clusterOf } from './rows/own-facts.ts';
 import { objectIn, UnusableFile } from './rows/read.ts';
 import { withFields } from './rows/reading.ts';
 import { EVAL_META_FILE } from './rows/result-files.ts';
@@ -20,9 +22,9 @@ export interface ArtifactContent {
   files: Record<string, string | Uint8Array>;
 }
 
-export function rowsOf(jobs: JobResult[], kind: Job['kind']): ValueMap[] {
-  const measurements = jobs.filter(({ job }) => job.kind === kind).flatMap((result) => result.measurements);
-  return measurements.flatMap(({ row }) => (row ? [row] : []));
+function rowsOf(jobs: JobResult[], kind: Job['kind'], settings: Settings): ValueMap[] {
+  const ofKind = jobs.filter(({ job }) => job.kind === kind);
+  return measuredPoints(ofKind, settings).flatMap(({ row }) => (row ? [row] : []));
 }
 
 /**
@@ -50,11 +52,11 @@ function pointFiles({ job, measurements }: JobResult): ArtifactContent['files'] 
   );
 }
 
-/** Undefined for a job without rows. */
+/** Undefined for a job without rows, and for a repeat: the viewer keeps one row of a point. */
 export function jobArtifact(result: JobResult, settings: Settings): ArtifactContent | undefined {
-  const { id, kind, row } = result.job;
-  const rows = rowsOf([result], kind);
-  if (rows.length === 0) return undefined;
+  const { id, kind, row, repeatOf } = result.job;
+  const rows = rowsOf([result], kind, settings);
+  if (rows.length === 0 || repeatOf !== undefined) return undefined;
   const files = { [`agg_${id}.json`]: toJson(rows) };
   if (kind === 'eval') return { name: `eval_${id}`, files: { ...files, ...evalFiles(result, settings) } };
   return { name: `bmk_${isAgentic(row) ? 'agentic_' : ''}${id}`, files: { ...files, ...pointFiles(result) } };
@@ -76,9 +78,7 @@ export function changelogArtifact(plan: Plan, server?: string): ArtifactContent 
 function statsArtifact(jobs: JobResult[]): ArtifactContent | undefined {
   const ended = jobs.filter(({ outcome, verdict }) => outcome && (verdict === 'passed' || verdict === 'failed'));
   if (ended.length === 0) return undefined;
-  const clusterOf = ({ job, outcome }: JobResult): string =>
-    outcome?.cluster ?? (job.clusters.length === 1 ? job.clusters[0] : undefined) ?? job.row.runner;
-  const stats = [...groupBy(ended, clusterOf)].map(([cluster, group]) => [
+  const stats = [...groupBy(ended, (result) => clusterOf(result) ?? result.job.row.runner)].map(([cluster, group]) => [
     cluster,
     { n_success: group.filter(({ verdict }) => verdict === 'passed').length, total: group.length },
   ]);
@@ -88,7 +88,7 @@ function statsArtifact(jobs: JobResult[]): ArtifactContent | undefined {
 /** No artifact is empty: the viewer would treat an empty `results_bmk` as the complete results. */
 export function sweepArtifacts(plan: Plan, jobs: JobResult[], server?: string): ArtifactContent[] {
   const rowArtifacts = (['benchmark', 'eval'] as const).flatMap((kind) => {
-    const [rows, { name, file }] = [rowsOf(jobs, kind), ARTIFACTS[kind]];
+    const [rows, { name, file }] = [rowsOf(jobs, kind, plan.settings), ARTIFACTS[kind]];
     return rows.length === 0 ? [] : { name, files: { [file]: toJson(rows) } };
   });
   return [...rowArtifacts, changelogArtifact(plan, server), statsArtifact(jobs)].filter((artifact) => !!artifact);

@@ -8,6 +8,7 @@ import { unusedFloorNotes } from './judging/floors.ts';
 import { judgeJob } from './judging/job.ts';
 import type { Measurement } from './judging/measurement.ts';
 import type { Cause, Outcome } from './outcome.schema.ts';
+import { ownFactsOf } from './rows/own-facts.ts';
 import type { JobFile } from './rows/stream.ts';
 import { causeOf } from './triage/causes.ts';
 
@@ -38,7 +39,9 @@ export interface Collection {
 }
 
 function judged(job: Job, outcome: Outcome, files: JobFile[], plan: Plan, notes: Bilingual[]): JobResult {
-  const { measurements, failure, notes: jobNotes } = judgeJob(job, files, plan.settings);
+  const { measurements: found, failure, notes: jobNotes } = judgeJob(job, files, plan.settings);
+  const own = ownFactsOf({ job, outcome });
+  const measurements = found.map((point) => (point.row ? { ...point, row: { ...point.row, ...own } } : point));
   notes.push(...jobNotes);
   const verdict = outcome.verdict === 'passed' && failure ? 'failed' : outcome.verdict;
   if (verdict !== 'failed') return { job, verdict, outcome, files, measurements, faults: [] };

@@ -1,16 +1,16 @@
 // Compares a config's points with its `reference`, which is measured in the same sweep.
-import { least, mean } from 'd3-array';
+import { least } from 'd3-array';
 import { cached, groupBy } from '../core/collections.ts';
 import { scenarioName } from '../matrix/row.ts';
 import { isReference, traitsOf } from '../matrix/traits.ts';
 import type { Job } from '../plan/plan.schema.ts';
-import { changeOf, type ComparedPoint } from './baseline/compare.ts';
-import { METRICS, type Metric } from './baseline/figures.ts';
+import type { ComparedPoint } from './baseline/compare.ts';
+import { changeOf } from './baseline/deltas.ts';
 
 export interface Pairing {
   /** The reference's point, or why there is none. */
   against: ComparedPoint | 'no-reference' | 'several-references';
-  changes: Partial<Record<Metric, number>>;
+  changes: Partial<Record<string, number>>;
 }
 
 /** By point, for those that have a reference and are no part of it. */
@@ -43,14 +43,10 @@ export function pairWithReferences(points: ComparedPoint[]): Pairings {
       pairings.set(point, { against: isTied ? 'several-references' : 'no-reference', changes: {} });
       continue;
     }
-    const changes = METRICS.map(
-      (metric) => [metric, changeOf(metric, point.figures[metric], nearest.figures[metric])] as const,
+    const changes = point.metrics.map(
+      (metric) => [metric.id, changeOf(metric, point.figures[metric.id], nearest.figures[metric.id])] as const,
     );
     pairings.set(point, { against: nearest, changes: Object.fromEntries(changes) });
   }
   return pairings;
 }
-
-/** The geometric mean of changes that are in percent. */
-export const meanChange = (changes: number[]): number =>
-  Math.expm1(mean(changes, (change) => Math.log1p(change / 100)) ?? 0) * 100;

@@ -6,6 +6,17 @@ export interface Blob {
   size: number;
 }
 
+/** In one call of git. */
+export function readBlobs(root: string, blobs: Blob[]): Uint8Array[] {
+  const output = gitOutput(root, ['cat-file', '--batch', '--buffer'], blobs.map(({ id }) => `${id}\n`).join(''));
+  let offset = 0;
+  return blobs.map(({ size }) => {
+    const start = output.indexOf('\n', offset) + 1;
+    offset = start + size + 1;
+    return output.subarray(start, start + size);
+  });
+}
+
 /** The contents of a repository's blobs, read in as few calls of git as their readers allow. */
 export class Blobs {
   private readonly contents = new Map<string, Uint8Array>();
@@ -28,14 +39,9 @@ export class Blobs {
   }
 
   private readExpected(): void {
-    const ids = [...this.expected.keys()].map((id) => `${id}\n`).join('');
-    const output = gitOutput(this.root, ['cat-file', '--batch', '--buffer'], ids);
-    let offset = 0;
-    for (const [id, size] of this.expected) {
-      const start = output.indexOf('\n', offset) + 1;
-      this.contents.set(id, output.subarray(start, start + size));
-      offset = start + size + 1;
-    }
+    const blobs = [...this.expected].map(([id, size]) => ({ id, size }));
+    const contents = readBlobs(this.root, blobs);
+    for (const [index, { id }] of blobs.entries()) this.contents.set(id, contents[index] ?? new Uint8Array());
     this.expected.clear();
   }
 }

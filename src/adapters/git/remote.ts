@@ -3,9 +3,12 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { InputError, ServiceError } from '../../core/failures.ts';
 import type { NewCommit, Remote } from '../../ports/git.ts';
-import { gitOutput, runGit } from './run.ts';
+import { askGit, gitOutput, runGit } from './run.ts';
 
 const HEADS = 'refs/heads/';
+
+export const remoteName = (root: string): string =>
+  askGit(root, 'remote', 'get-url', 'origin') === undefined ? '.' : 'origin';
 
 function commitIn(
   root: string,
@@ -22,7 +25,7 @@ function commitIn(
     GIT_COMMITTER_EMAIL: email,
   };
   const run = (args: string[], input?: string): string => gitOutput(root, args, input, env).toString().trim();
-  run(['read-tree', tree]);
+  run(['read-tree', tree ?? '--empty']);
   for (const [file, bytes] of files) {
     const mode = run(['ls-files', '--stage', '--', file]).slice(0, 6) || '100644';
     if (mode === '120000') throw new InputError(`${file} is a symbolic link, which a commit would replace with a copy`);
@@ -59,7 +62,7 @@ export function gitRemote(root: string, env: NodeJS.ProcessEnv = {}): Remote {
     },
     push(branch, commit, expected) {
       const lease = `--force-with-lease=${HEADS}${branch}:${expected ?? ''}`;
-      const args = ['push', '--porcelain', lease, 'origin', `${commit}:${HEADS}${branch}`];
+      const args = ['push', '--porcelain', lease, remoteName(root), `${commit}:${HEADS}${branch}`];
       const { ok, stdout, stderr } = runGit(root, args, undefined, { ...env, LC_ALL: 'C' });
       if (ok || stdout.includes('(stale info)')) return ok;
       throw new ServiceError(`${branch} can't be pushed; the token needs \`contents: write\`: ${stderr}`);

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { cached } from '../../core/collections.ts';
 import { InputError, UsageError } from '../../core/failures.ts';
-import type { Git, Merges, Remote } from '../../ports/git.ts';
+import type { DataBranches, Git, Merges, Remote } from '../../ports/git.ts';
 import type { Tree } from '../../project/tree.ts';
 import { Blobs } from './blobs.ts';
+import { gitDataBranches } from './data-branches.ts';
 import { gitMerges } from './merges.ts';
 import { gitRemote } from './remote.ts';
 import { askGit, gitOutput, runGit } from './run.ts';
@@ -23,6 +24,7 @@ export class LocalGit implements Git {
   readonly root: string;
   readonly merges: Merges;
   readonly remote: Remote;
+  readonly dataBranches: DataBranches;
   private readonly commits = new Map<string, string>();
   private readonly trees = new Map<string, Tree>();
   private readonly contents: Blobs;
@@ -36,6 +38,7 @@ export class LocalGit implements Git {
     this.contents = new Blobs(this.root);
     this.merges = gitMerges(this.root);
     this.remote = gitRemote(this.root, fetchEnv);
+    this.dataBranches = gitDataBranches(this.root, fetchEnv);
   }
 
   workingTree(): Tree {

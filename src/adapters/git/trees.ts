@@ -11,9 +11,20 @@ export const prefixOf = (folder: string): string => path.posix.join(folder, '/')
 /** A placeholder for a file above the size limit. Readers refuse it by its length, so the real file is never loaded. */
 export const oversized = (): Uint8Array => new Uint8Array(YAML_LIMITS.bytes + 1);
 
+type Listed = Blob & { isLink: boolean };
+
+/** A commit's files, by path. */
+export function blobsAt(root: string, commit: string): Map<string, Listed> {
+  const blobs = new Map<string, Listed>();
+  const listing = gitOutput(root, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString();
+  for (const [, mode, id = '', size, file = ''] of listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)/g))
+    blobs.set(file, { id, size: Number(size), isLink: mode === '120000' });
+  return blobs;
+}
+
 /** A commit's files, read as git objects: nothing is checked out, and nothing in it is run. */
 export class CommitTree implements Tree {
-  private readonly blobs = new Map<string, Blob & { isLink: boolean }>();
+  private readonly blobs: Map<string, Listed>;
 
   /** `contents` is shared by the trees of one repository. */
   constructor(
@@ -21,10 +32,7 @@ export class CommitTree implements Tree {
     commit: string,
     private readonly contents: Blobs,
   ) {
-    const listing = gitOutput(root, ['ls-tree', '-r', '-l', '-z', '--full-tree', commit]).toString();
-    for (const [, mode, id = '', size, file = ''] of listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)/g)) {
-      this.blobs.set(file, { id, size: Number(size), isLink: mode === '120000' });
-    }
+    this.blobs = blobsAt(root, commit);
   }
 
   list(folder: string): string[] {

@@ -31,6 +31,7 @@ import { checkLabel } from './runner-label.ts';
 import { checkHugePages, checkRequirements } from './runner-requirement.ts';
 import { checkSettingClashes } from './setting-clash.ts';
 import { checkSpelling } from './spelling.ts';
+import { checkThresholdNames } from './thresholds.ts';
 import { checkReferenceExists, checkReferencesSwept } from './reference.ts';
 
 const CONFIG_RULES: Rule<ExpandedSubject>[] = [
@@ -43,6 +44,7 @@ const CONFIG_RULES: Rule<ExpandedSubject>[] = [
   checkRunnable,
   checkRepeatedPoints,
   checkReferenceExists,
+  checkThresholdNames,
   checkSettingResidue,
   checkSettingClashes,
   checkSpelling,

@@ -5,9 +5,11 @@ import { pluralize } from '../../core/wording.ts';
 import { inputsOfPlan } from '../../plan/inputs/compare.ts';
 import { canaryOf } from '../../plan/jobs.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
+import { withRepeats } from '../../plan/repeats.ts';
 import type { DriverName } from '../../project/settings/launch.schema.ts';
 import { badNodeNote, badNodesIn } from '../../results/bad-nodes.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
+import { recordRepeats } from '../../results/recorded-repeats.ts';
 import { triage } from '../../results/triage/triage.ts';
 import { demandsOf } from '../capacity/demands.ts';
 import { passGate, type GateOptions } from '../capacity/gate.ts';
@@ -40,6 +42,8 @@ export interface RunOptions extends HostHint {
   follow?: boolean;
   /** Also run the jobs that have passed before. */
   fresh?: boolean;
+  /** How many times each benchmark job runs, in place of what the plan says. */
+  repeats?: number;
   attempt?: number;
   /** If absent, capacity is not checked. */
   gate?: GateOptions;
@@ -114,6 +118,7 @@ async function runLocked(
 ): Promise<Outcome[]> {
   const { context } = session;
   const isWholePlan = options.job === undefined;
+  if (isWholePlan || options.repeats !== undefined) recordRepeats(context.files, results, options.repeats);
   const inputs = inputsOfPlan(plan, context.git.workingTree());
   const readRecords = (): JobRecord[] =>
     jobs.map(
@@ -164,7 +169,8 @@ async function runLocked(
 }
 
 /** Runs a plan's jobs, or one of them, and gives their outcomes in the plan's order. */
-export async function run(session: RunSession, plan: Plan, options: RunOptions): Promise<Outcome[]> {
+export async function run(session: RunSession, planned: Plan, options: RunOptions): Promise<Outcome[]> {
+  const plan = withRepeats(planned, options.repeats);
   const results = path.resolve(session.context.cwd, options.results ?? RESULTS_FOLDER);
   const jobs = chosenJobs(session, plan, options);
   await clean(session, { sparesJobs: true });
@@ -174,7 +180,8 @@ export async function run(session: RunSession, plan: Plan, options: RunOptions):
 export type PlannedLaunch = Launch & { id: string; driver: DriverName };
 
 /** What `run` would start for each job, with secrets hidden. It changes nothing. */
-export function dryRun(session: RunSession, plan: Plan, options: RunOptions): PlannedLaunch[] {
+export function dryRun(session: RunSession, planned: Plan, options: RunOptions): PlannedLaunch[] {
+  const plan = withRepeats(planned, options.repeats);
   checkClusterIds(plan);
   const { env } = session.ports;
   const secrets = plan.settings.launch.secrets.filter((name) => env[name]);

@@ -11,9 +11,10 @@ import { planDispatched } from '../../pull-requests/sweep/dispatched.ts';
 import type { Planned } from '../../pull-requests/sweep/preflight.ts';
 import { planPullRequest } from '../../pull-requests/sweep/pull-request.ts';
 import { planPush } from '../../pull-requests/sweep/push.ts';
+import { planScheduled } from '../../pull-requests/sweep/scheduled.ts';
 import { booleanInput, input, runAction, setOutputs } from '../action.ts';
 import { dispatchRequest } from '../dispatch-inputs.ts';
-import { changeEvent, eventText, eventValue, workflow } from '../event.ts';
+import { changeEvent, eventText, eventValue, isDefaultBranchEvent, workflow } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';
 
 const PLAN_FILE = `${OWN_FOLDER}/${ARTIFACTS.plan.file}`;
@@ -21,8 +22,7 @@ const PLAN_FILE = `${OWN_FOLDER}/${ARTIFACTS.plan.file}`;
 async function planEvent(context: GitHubContext): Promise<Planned & { background?: boolean }> {
   const { eventName: name, sha } = workflow();
   const requestJson = input('request');
-  const branch = name === 'push' ? await context.github.branches.defaultName() : undefined;
-  const isOnDefaultBranch = branch !== undefined && eventText('ref') === `refs/heads/${branch}`;
+  const isOnDefaultBranch = name === 'push' && (await isDefaultBranchEvent(context.github));
   if (requestJson !== undefined && isOnDefaultBranch)
     throw new UsageError(
       'the results of a push to the default branch become the baseline, so it may not call e2e-tests.yml; use actions/dispatch',
@@ -33,13 +33,18 @@ async function planEvent(context: GitHubContext): Promise<Planned & { background
     const request = dispatchRequest(inputs as Value | undefined);
     return { ...(await planDispatched(context, request, sha || 'HEAD')), background: request.background };
   }
+  if (name === 'schedule') return planScheduled(context, sha || 'HEAD');
   const event = changeEvent();
   if (name === 'pull_request' && event?.kind === 'pull-request')
     return planPullRequest(context, { ...event, action: eventText('action') ?? '', label: eventText('label', 'name') });
   if (name !== 'push')
-    throw new UsageError(`a sweep starts from pull_request, push or workflow_dispatch, not from \`${name || ''}\``);
+    throw new UsageError(
+      `a sweep starts from pull_request, push, schedule or workflow_dispatch, not from \`${name || ''}\``,
+    );
   if (!isOnDefaultBranch)
-    throw new UsageError(`only pushes to ${branch}, the default branch, are swept; correct \`on.push.branches\``);
+    throw new UsageError(
+      `only pushes to ${await context.github.branches.defaultName()}, the default branch, are swept; correct \`on.push.branches\``,
+    );
   // A branch's first push has nothing to be compared with.
   return event?.kind === 'push' ? planPush(context, event) : { decision: { action: 'nothing', why: 'no-jobs' } };
 }

@@ -1,6 +1,7 @@
 import { addChangelogCommand } from './changelog.ts';
 import { addClusterCommands } from './clusters.ts';
 import { addDispatchCommand } from './dispatch.ts';
+import { addHistoryCommand } from './history.ts';
 import { addImageCommands } from './images.ts';
 import { addInitCommand } from './init.ts';
 import { addRecipeCommand } from './recipe.ts';
@@ -12,6 +13,7 @@ export const OTHER_COMMANDS = [
   addChangelogCommand,
   addClusterCommands,
   addResultCommands,
+  addHistoryCommand,
   addImageCommands,
   addRefreshCommand,
   addDispatchCommand,

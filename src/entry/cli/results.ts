@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import { RESULTS_FOLDER } from '../../core/names.ts';
 import { openPlan } from '../../plan/read.ts';
+import { withRepeats } from '../../plan/repeats.ts';
 import type { Context } from '../../ports/context.ts';
 import { requireResults, writeSweepArtifacts, type CollectOptions } from '../../results/commands/collect.ts';
 import { compare, comparisonJson } from '../../results/commands/compare.ts';
 import { reportMarkdown, sweepOf, sweepSummary, writeReport } from '../../results/commands/report.ts';
+import { recordedRepeats } from '../../results/recorded-repeats.ts';
 import { reportPage } from '../../results/report/html/page.ts';
 import { collectionText, comparisonText } from '../../results/report/text.ts';
 import type { SweepResult } from '../../results/sweep.ts';
@@ -12,9 +14,13 @@ import { baselineSources } from '../baseline-sources.ts';
 import { formatOption, positiveInteger, repositoryName, subcommand } from './options.ts';
 import { contextOf, printAs, printJson, printText } from './terminal.ts';
 
-interface Flags {
+export interface ResultFlags {
   plan: string;
   results: string;
+}
+
+interface Flags extends ResultFlags {
+  label?: string[];
   format: string;
   output?: string;
   baseline?: string;
@@ -22,9 +28,9 @@ interface Flags {
   runId?: number;
 }
 
-const REFERENCES = 'a file or folder, run:ID, runs, api:YYYY-MM-DD or api';
+const REFERENCES = 'a file or folder, history, history:PLACE, run:ID, runs, api:YYYY-MM-DD or api';
 
-function withResults(command: Command): Command {
+export function withResults(command: Command): Command {
   return command
     .requiredOption('--plan <file>', 'the plan that was run')
     .option('--results <dir>', "the jobs' outcomes, at any depth", RESULTS_FOLDER);
@@ -33,24 +39,30 @@ function withResults(command: Command): Command {
 function withBaseline(command: Command, fallback: string): Command {
   return withResults(command)
     .option('--baseline <reference>', `compare with ${REFERENCES} (default: ${fallback})`)
+    .option('--label <name...>', 'as if the pull request had got these labels since, such as regression-accepted')
     .option('--repo <owner/name>', "whose runs are meant (default: the plan's, else the remote's)", repositoryName);
 }
 
-function opened(context: Context, { plan, results }: Flags): CollectOptions {
-  const options = { plan: openPlan(context, plan), results };
+export function openResults(context: Context, { plan, results }: ResultFlags): CollectOptions {
+  const options = { plan: withRepeats(openPlan(context, plan), recordedRepeats(context.files, results)), results };
   requireResults(context, options);
   return options;
 }
 
 async function compared(context: Context, flags: Flags): Promise<SweepResult> {
-  const options = opened(context, flags);
+  const options = openResults(context, flags);
   const sources = baselineSources(context, { repo: flags.repo ?? options.plan.repo });
-  return compare(context, sources, { ...options, baseline: flags.baseline, runId: flags.runId?.toString() });
+  return compare(context, sources, {
+    ...options,
+    baseline: flags.baseline,
+    labels: flags.label,
+    runId: flags.runId?.toString(),
+  });
 }
 
 function runCollect(flags: Flags & { output: string }, command: Command): void {
   const context = contextOf(command);
-  const sweep = sweepOf(context, opened(context, flags));
+  const sweep = sweepOf(context, openResults(context, flags));
   for (const note of sweep.notes) context.log.warning(note.en);
   const folders = writeSweepArtifacts(context.files, flags.output, sweep.plan, sweep);
   for (const folder of folders) context.log.info(`wrote ${folder}`);

@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
+import { MOST_REPEATS } from '#schemas/project/configs/verdict.schema.ts';
 import { dryRunText, runSummary } from '../../cluster/commands/run-text.ts';
 import { dryRun, run, type RunOptions } from '../../cluster/commands/run.ts';
 import { InputError } from '../../core/failures.ts';
@@ -18,6 +19,11 @@ interface Flags extends PlanFlags, Omit<RunOptions, 'gate' | 'stage' | 'attempt'
   format: 'text' | 'json';
 }
 
+function repeatCount(text: string): number {
+  if (positiveInteger(text) > MOST_REPEATS) throw new InvalidArgumentError(`Give at most ${MOST_REPEATS}.`);
+  return Number(text);
+}
+
 /** Jobs run the files of the working tree, whichever commit was planned. */
 function checkCheckout({ git, files, log }: Context, { head }: Plan, flags: Flags): void {
   if (head === null || !files.exists(`${git.root}/.git`) || git.commitOf('HEAD') === head) return;
@@ -35,6 +41,7 @@ export function addRunCommand(program: Command): void {
     .option('--cluster <id>', 'the cluster of this machine; jobs for others are left out')
     .option('--runner <name>', 'run as this runner of the runners file (default: $RUNNER_NAME)')
     .option('--fresh', 'also run the jobs that have passed before')
+    .option('--repeats <n>', 'run each benchmark job this many times, to measure its noise', repeatCount)
     .option('--follow', "show the jobs' logs as they grow")
     .option('--wait <duration>', 'wait this long for a busy cluster, such as 30m')
     .option('--telemetry <url|file>', 'overrules the setting capacity.telemetry')

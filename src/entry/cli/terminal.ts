@@ -21,6 +21,10 @@ export function printText(text: string): void {
   process.stdout.write(`${sanitizeForTerminal(text)}\n`);
 }
 
+/** A part of a file's content, as it is. Waits for a slow reader, so that a long output is not held in memory. */
+export const printPiece = (text: string): Promise<void> =>
+  new Promise((resolve) => void process.stdout.write(text, () => resolve()));
+
 export function printJson(value: unknown): void {
   process.stdout.write(toJson(value));
 }

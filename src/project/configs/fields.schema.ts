@@ -28,9 +28,10 @@ export interface FieldRow {
   label?: string | false;
   /**
    * How a baseline's row must agree. By default it has the `same` value. `same-if-stated` is for a field that published
-   * rows may leave out. `preferred` only chooses among rows that match otherwise.
+   * rows may leave out. `preferred` only chooses among rows that match otherwise. A field that matches
+   * `by-rule` has a function in results/baseline/match.ts.
    */
-  baseline?: 'same' | 'same-if-stated' | 'preferred' | 'ignored';
+  baseline?: 'same' | 'same-if-stated' | 'preferred' | 'by-rule' | 'ignored';
 }
 
 export const Degree = Type.Integer({ minimum: 1, maximum: 100_000 });
@@ -55,11 +56,11 @@ const UNPUBLISHED = { sparse: true, label: false, result: false, baseline: 'igno
 export const FIELD_TABLE = {
   // A baseline is there to show what a new image changes.
   image: { on: ['config'], schema: Name, label: false, baseline: 'ignored' },
-  model: { on: ['config'], schema: Name, label: false, baseline: 'preferred' },
+  model: { on: ['config'], schema: Name, label: false, baseline: 'by-rule' },
   'model-prefix': { on: ['config'], schema: Name, label: false, result: 'infmax_model_prefix' },
   precision: { on: ['config'], schema: Name, label: false },
   framework: { on: ['config'], schema: Name, label: false },
-  runner: { on: ['config'], schema: Label, label: false, variable: 'RUNNER_TYPE', result: 'hw' },
+  runner: { on: ['config'], schema: Label, label: false, variable: 'RUNNER_TYPE', result: 'hw', baseline: 'by-rule' },
   'num-worker': { on: ['role'], schema: Type.With(Degree, { minimum: 0 }), label: false, variable: 'NUM_WORKERS', result: 'num_workers' },
   tp: { on: ['worker'], schema: Degree, label: 'tp' },
   pp: { on: ['worker'], schema: DegreeOrOne, label: 'pp', variable: 'PP_SIZE', baseline: 'same-if-stated' },
@@ -69,7 +70,7 @@ export const FIELD_TABLE = {
   'dp-attn': { on: ['worker'], schema: Switch, label: 'dpa', variable: 'DP_ATTENTION', roleVariable: 'DP_ATTN', result: 'dp_attention', asText: true },
   'dwdp-size': { on: ['role'], schema: Type.Optional(Degree), sparse: true, usual: 1, label: 'dwdp' },
   'gpus-per-worker': { on: ['worker'], schema: Type.Optional(Degree), sparse: true, label: false, baseline: 'same-if-stated' },
-  hardware: { on: ['role'], schema: Type.Optional(Name), label: false, result: 'hw', baseline: 'preferred' },
+  hardware: { on: ['role'], schema: Type.Optional(Name), label: false, result: 'hw', baseline: 'by-rule' },
   'spec-decoding': { on: ['entry'], schema: Speculation, label: '' },
   router: { on: ['config', 'entry'], schema: Router, label: false, variable: 'ROUTER_METADATA', baseline: 'preferred' },
   'kv-p2p-transfer': { on: ['config', 'multi-node entry'], schema: Type.Optional(Name), label: false, baseline: 'preferred' },

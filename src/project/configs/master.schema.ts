@@ -2,6 +2,7 @@ import Type, { type Static, type TSchema } from 'typebox';
 import { defineValidator, fields, InsidePath, Name, Quantities, Size } from '../../core/schema/define.ts';
 import { Degree, DegreeOrOne, FIELD_TABLE, schemasOn } from './fields.schema.ts';
 import { Reference } from './own-engine.schema.ts';
+import { LatencyTarget, Repeats, Thresholds } from './verdict.schema.ts';
 
 export const SCENARIOS = ['fixed-seq-len', 'agentic-coding'] as const;
 export type Scenario = (typeof SCENARIOS)[number];
@@ -97,6 +98,9 @@ const configOf = <Fixed extends TSchema, Agentic extends TSchema>(fixed: Fixed, 
     ),
     ...ownFileFields,
     reference: Type.Optional(Reference),
+    repeats: Type.Optional(Repeats),
+    thresholds: Type.Optional(Thresholds),
+    'latency-target': Type.Optional(LatencyTarget),
     scenarios: fields({
       'fixed-seq-len': Type.Optional(
         Type.Array(

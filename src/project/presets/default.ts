@@ -17,6 +17,8 @@ export const defaultPreset: Preset = {
           'agentx-fast': { 'agentic-duration': 1200 },
           'no-changelog': { 'waives-changelog': true },
           'budget-approved': { 'approves-budget': true },
+          'regression-accepted': { 'accepts-regression': true },
+          'repeat-3': { repeats: 3 },
         },
       },
       results: { 'score-floors': { gsm8k: 0.9 } },

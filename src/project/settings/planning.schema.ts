@@ -2,6 +2,7 @@ import Type, { type TArray, type TEnum, type TOptional, type TString, type TUnsa
 import { RULES } from '../../core/rules.ts';
 import { fields, flag, InsidePath, mapOf, Name, nameList, section, Size } from '../../core/schema/define.ts';
 import type { ValueMap } from '../../core/values.ts';
+import { Repeats } from '../configs/verdict.schema.ts';
 import { SCRIPT_PLACEHOLDERS } from '../scripts.ts';
 
 const path = (description: string, value: string): TString => Type.With(InsidePath, { description, default: value });
@@ -38,6 +39,8 @@ const ModifierLabel = fields({
   ),
   'waives-changelog': flag('Make a missing changelog entry a warning'),
   'approves-budget': flag('Allow a sweep above the budget'),
+  'accepts-regression': flag('Let a sweep pass although points are beyond a failing threshold'),
+  repeats: Type.Optional(Repeats),
 });
 
 const siteSchema = (about: string): TOptional<TUnsafe<ValueMap | string>> =>

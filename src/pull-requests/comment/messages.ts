@@ -1,9 +1,9 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { code, markdownMessage } from '../../core/markdown.ts';
 import { joinTexts } from '../../core/wording.ts';
-import type { RunState } from './runs.schema.ts';
+import type { RunRecord, RunState } from './runs.schema.ts';
 
-export const STATES: Record<RunState, Bilingual & { sign: string }> = {
+const STATES: Record<RunState, Bilingual & { sign: string }> = {
   dispatched: { sign: '⏳', en: 'dispatched', zh: '已派发' },
   waiting: { sign: '⏳', en: 'waiting for capacity', zh: '等待容量' },
   running: { sign: '⏳', en: 'running', zh: '运行中' },
@@ -13,6 +13,11 @@ export const STATES: Record<RunState, Bilingual & { sign: string }> = {
   reused: { sign: '♻️', en: 'reused', zh: '已复用' },
   deferred: { sign: '⏸️', en: 'deferred', zh: '已延期' },
 };
+
+const MARKED = { sign: '⚠️', en: 'passed with marked points', zh: '已通过，但有测点被标记' };
+
+export const stateOf = ({ state, marked }: RunRecord): Bilingual & { sign: string } =>
+  state === 'passed' && marked ? MARKED : STATES[state];
 
 export const nextStep = ({ en, zh }: Bilingual): Bilingual => ({
   en: `**Next step:** ${en}`,

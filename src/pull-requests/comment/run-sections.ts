@@ -4,7 +4,7 @@ import { code, table } from '../../core/markdown.ts';
 import { joinTexts } from '../../core/wording.ts';
 import { runLink, type GitHub } from '../../ports/github.ts';
 import { dataOf } from './body.ts';
-import { STATES, together } from './messages.ts';
+import { stateOf, together } from './messages.ts';
 import type { Content, Section } from './sections.schema.ts';
 import { readSections } from './store.ts';
 
@@ -31,9 +31,10 @@ export async function recordedSweeps(github: GitHub, pullRequest: number): Promi
   return runsIn((await readSections(github, pullRequest)).sweep);
 }
 
-function runHeading(github: GitHub, { runId, attempt, state, trigger, head, name }: RunRecord): Bilingual {
+function runHeading(github: GitHub, record: RunRecord): Bilingual {
+  const { runId, attempt, trigger, head, name } = record;
   const title = trigger === 'targeted' ? { en: 'Targeted run', zh: '定向运行' } : { en: 'Sweep', zh: '扫描' };
-  const words = STATES[state];
+  const words = stateOf(record);
   const facts: (Bilingual | false)[] = [
     { en: `Run ${linkedRun(github, runId)}`, zh: `运行 ${linkedRun(github, runId)}` },
     attempt > 1 && { en: `attempt ${attempt}`, zh: `第 ${attempt} 次尝试` },
@@ -49,18 +50,20 @@ function runHeading(github: GitHub, { runId, attempt, state, trigger, head, name
 }
 
 function runTable(github: GitHub, heading: string, runs: RunRecord[]): string[] {
-  const rows = runs.map(({ runId, name, head, state, links }) => [
-    linkedRun(github, runId),
-    name === undefined ? '' : code(name),
-    head === undefined ? '' : code(head.slice(0, 7)),
-    `${STATES[state].sign} ${STATES[state].en} ${STATES[state].zh}`,
-    [
-      links?.performance && `[performance 性能](${links.performance})`,
-      links?.accuracy && `[accuracy 准确率](${links.accuracy})`,
-    ]
-      .filter(Boolean)
-      .join(' · '),
-  ]);
+  const rows = runs
+    .map((run) => ({ ...run, words: stateOf(run) }))
+    .map(({ runId, name, head, words, links }) => [
+      linkedRun(github, runId),
+      name === undefined ? '' : code(name),
+      head === undefined ? '' : code(head.slice(0, 7)),
+      `${words.sign} ${words.en} ${words.zh}`,
+      [
+        links?.performance && `[performance 性能](${links.performance})`,
+        links?.accuracy && `[accuracy 准确率](${links.accuracy})`,
+      ]
+        .filter(Boolean)
+        .join(' · '),
+    ]);
   return rows.length > 0 ? [table([[heading, ...COLUMNS], ...rows])] : [];
 }
 

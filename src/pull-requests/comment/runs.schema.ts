@@ -16,6 +16,7 @@ const RunRecord = Type.Object({
   head: Type.Optional(Type.String({ pattern: '^[0-9a-f]{40,64}$', description: 'The measured commit' })),
   name: Type.Optional(Type.String({ description: "The primary label, or a targeted run's title" })),
   jobs: Type.Optional(Type.String({ description: 'A digest of the planned jobs' })),
+  marked: Type.Optional(Type.Boolean({ description: 'It passed, but some points are marked' })),
   links: Type.Optional(ViewerLinks),
 });
 export type RunRecord = Static<typeof RunRecord>;

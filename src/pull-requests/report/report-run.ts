@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { asFailure } from '../../core/failures.ts';
-import { ARTIFACTS } from '../../core/names.ts';
+import { asFailure, awaitResult } from '../../core/failures.ts';
+import { ARTIFACTS, HISTORY_FILE } from '../../core/names.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
+import { policyOf } from '../../plan/policy.ts';
 import type { Context } from '../../ports/context.ts';
-import type { GitHub } from '../../ports/github.ts';
+import { runLink, type GitHub } from '../../ports/github.ts';
 import { changelogArtifact } from '../../results/artifacts.ts';
 import { findBaseline, findFrozenBaseline, type BaselineSources } from '../../results/baseline/find.ts';
 import { freeze, frozenArtifact, isFreezable, referenceIn, REUSED_ARTIFACT } from '../../results/baseline/frozen.ts';
@@ -12,7 +13,8 @@ import type { JobResult } from '../../results/collection.ts';
 import { collect, writeArtifact, writeSweepArtifacts } from '../../results/commands/collect.ts';
 import type { CompareOptions } from '../../results/commands/compare.ts';
 import { writeReport } from '../../results/commands/report.ts';
-import { sweepFrom, type SweepDetails, type SweepResult } from '../../results/sweep.ts';
+import { runOf, runText, sweepId } from '../../results/history/run-file.ts';
+import { sweepFrom, withAcceptance, type SweepDetails, type SweepResult } from '../../results/sweep.ts';
 import { candidateBaseline } from '../refresh/candidate.ts';
 
 export interface RunReportOptions extends CompareOptions {
@@ -56,6 +58,26 @@ async function baselineOf(
   }
 }
 
+/** A regression is accepted after it is seen, so a re-run of the report reads the labels again. */
+async function withLaterLabels({ log }: Context, sources: BaselineSources, sweep: SweepResult): Promise<SweepResult> {
+  const { pullRequest } = sweep.plan;
+  if (pullRequest === undefined || !sweep.points.some(({ level }) => level === 'fail')) return sweep;
+  const { value: pull, error } = await awaitResult(sources.github().then(({ pulls }) => pulls.get(pullRequest)));
+  if (error) log.warning(`the pull request's labels could not be read: ${error.message}`);
+  return pull ? withAcceptance(sweep, policyOf(pull.labels, sweep.plan.settings).acceptsRegression ?? false) : sweep;
+}
+
+function historyText({ clock }: Context, { plan, runId, server }: RunReportOptions, jobs: JobResult[]): string {
+  const runUrl = server && plan.repo && runId && runLink({ server, repo: plan.repo }, Number(runId));
+  const origin = {
+    id: runId ?? sweepId(jobs),
+    date: new Date(clock.now()).toISOString(),
+    commit: plan.head ?? undefined,
+    runUrl,
+  };
+  return runText(runOf(jobs, plan.settings, origin));
+}
+
 /** All that a workflow run leaves behind: the viewer's artifacts, the report, and the frozen baseline. */
 export async function reportRun(
   context: Context,
@@ -67,8 +89,10 @@ export async function reportRun(
   const collection = collect(context, options);
   writeSweepArtifacts(files, output, plan, collection, options.server);
   const baseline = await baselineOf(context, sources, options, collection.jobs);
-  const sweep = sweepFrom(plan, collection, { runId, ...baseline });
-  const report = path.join(writeReport(files, output, sweep), ARTIFACTS.report.file);
+  const sweep = await withLaterLabels(context, sources, sweepFrom(plan, collection, { runId, ...baseline }));
+  const folder = writeReport(files, output, sweep);
+  files.write(path.join(folder, HISTORY_FILE), historyText(context, options, collection.jobs));
+  const report = path.join(folder, ARTIFACTS.report.file);
   if (plan.pullRequest === undefined || !sweep.baseline || !freeze(files, output, sweep.baseline.reference))
     return { sweep, report };
   return { sweep, report, baselineArtifact: frozenArtifact(plan.pullRequest) };

@@ -2,6 +2,7 @@ import type { Bilingual } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
 import { measuredConcurrencies, topologyOf } from '../../matrix/row.ts';
 import type { Job, Plan, Policy } from '../../plan/plan.schema.ts';
+import { whyShortened } from '../../plan/policy.ts';
 
 /** Some concurrencies of a job. */
 export interface JobPoints {
@@ -19,23 +20,19 @@ export function pointKeys({ job: { kind, config, row, recipe }, points }: JobPoi
 /** The points of a plan that are not among those measured. */
 export function uncovered({ jobs }: Plan, measured: JobPoints[]): JobPoints[] {
   const known = new Set(measured.flatMap(pointKeys));
-  return jobs.flatMap((job) => {
-    const planned = measuredConcurrencies(job.row);
-    const keys = pointKeys({ job, points: planned });
-    const points = planned.filter((_, index) => !known.has(keys[index] ?? ''));
-    return points.length > 0 ? { job, points } : [];
-  });
+  return jobs
+    .filter(({ repeatOf }) => repeatOf === undefined)
+    .flatMap((job) => {
+      const planned = measuredConcurrencies(job.row);
+      const keys = pointKeys({ job, points: planned });
+      const points = planned.filter((_, index) => !known.has(keys[index] ?? ''));
+      return points.length > 0 ? { job, points } : [];
+    });
 }
 
 export const pointCount = (found: JobPoints[]): number => found.reduce((sum, { points }) => sum + points.length, 0);
 
 /** How a run differs from a real sweep, if it does. */
 export function whyNotReusable(policy: Policy): Bilingual | undefined {
-  if (policy.evalsOnly) return { en: 'ran evals only', zh: '只运行了评估' };
-  if (policy.fast || policy.agenticSeconds !== undefined)
-    return { en: 'changed the duration of agentic runs', zh: '改变了智能体测试的时长' };
-  const overridden = [policy.evalLimit, policy.evalFramework, policy.evalSuite, policy.env?.SWEBENCH_GEN_MODE].some(
-    (value) => value !== undefined,
-  );
-  return overridden ? { en: 'overrode the eval settings', zh: '覆盖了评估设置' } : undefined;
+  return policy.evalsOnly ? { en: 'ran evals only', zh: '只运行了评估' } : whyShortened(policy);
 }

@@ -6,6 +6,7 @@ import { isMap, valueAt, type Value } from '../../core/values.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Files } from '../../ports/files.ts';
 import type { Summary } from '../../results/report/summary.schema.ts';
+import { isMarked } from '../../results/sweep.ts';
 import { recordOf } from '../comment/announce.ts';
 import { RUN_MESSAGES, together, type ClosedGate } from '../comment/messages.ts';
 import { linkedRun, type Update } from '../comment/run-sections.ts';
@@ -67,7 +68,7 @@ export function conclusionOf(context: GitHubContext, plan: Plan, { stages, resul
   const { tables, ...text } = summary.comment;
   const record = recordOf(plan, run, isLost && summary.verdict === 'passed' ? 'failed' : summary.verdict);
   return {
-    record: { ...record, links: summary.links },
+    record: { ...record, links: summary.links, marked: isMarked(summary.counts) || undefined },
     text: together(isLost && RUN_MESSAGES.stageFailed('save'), text),
     tables: tables === '' ? [] : [tables],
   };

@@ -22,7 +22,7 @@ export interface SkipFacts {
 export interface PullRequestFacts extends SkipFacts {
   event: 'pull-request';
   /** What the event did. An `approval` is a dispatch by someone who may write. */
-  cause: 'commits' | 'primary-added' | 'primary-removed' | 'approval' | 'other';
+  cause: 'commits' | 'primary-added' | 'primary-removed' | 'other-label' | 'approval' | 'other';
   /** There is a newer head, or a later run has started a sweep. This happens when an old run is re-run. */
   outdated: boolean;
   /** The pull request's latest sweep. It is `same` when it has these jobs and at most a `pr-link` changed since. */
@@ -36,7 +36,10 @@ export type Decision =
   | { action: 'sweep' | 'reuse' }
   | { action: 'cancel'; why: 'closed' | 'no-label' }
   | { action: 'check-only'; why: SkipReason }
-  | { action: 'nothing'; why: 'outdated' | 'same-sweep' | 'no-jobs' | 'merge-sweeps-off' }
+  | {
+      action: 'nothing';
+      why: 'outdated' | 'same-sweep' | 'no-jobs' | 'merge-sweeps-off' | 'no-schedule' | 'other-label';
+    }
   | { action: 'refuse'; why: 'reuse-broken' };
 
 function decidePush({ hasJobs, reuse, sweepsAllowed }: PushFacts): Decision {
@@ -66,6 +69,7 @@ function decidePullRequest(facts: PullRequestFacts): Decision {
   // Labels are read when the run starts, and a removed label may be back by then. Only the event shows the re-adding.
   const forced = cause === 'primary-added' && facts.hasPrimaryLabel;
   if (earlier?.same && earlier.state !== 'ended' && !forced) return { action: 'nothing', why: 'same-sweep' };
+  if (earlier?.same && cause === 'other-label') return { action: 'nothing', why: 'other-label' };
   const skipReason = skipReasonOf(facts);
   if (skipReason) return { action: 'check-only', why: skipReason };
   return cause === 'commits' && facts.reuse === 'holds' ? { action: 'reuse' } : { action: 'sweep' };
@@ -88,6 +92,8 @@ const REASONS: Record<Extract<Decision, { why: string }>['why'], string> = {
   'same-sweep': 'a sweep of the same jobs is running or has passed',
   'no-jobs': 'there is no job to run',
   'merge-sweeps-off': '`pull-requests.sweep-on-merge` is off',
+  'no-schedule': 'the setting `schedule.configs` is empty',
+  'other-label': 'the label does not change the jobs of the last sweep',
   'reuse-broken': 'the reuse that was asked for no longer holds',
 };
 

@@ -24,7 +24,8 @@ export interface PullRequestEvent {
 
 function causeOf({ action, label }: PullRequestEvent, { settings }: PullRequestRevision): PullRequestFacts['cause'] {
   if (action === 'synchronize') return 'commits';
-  if (label === undefined || policyOf([label], settings).label === undefined) return 'other';
+  if (label === undefined) return 'other';
+  if (policyOf([label], settings).label === undefined) return 'other-label';
   return action === 'labeled' ? 'primary-added' : 'primary-removed';
 }
 

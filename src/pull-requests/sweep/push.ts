@@ -17,6 +17,7 @@ const IN_FULL: Partial<Policy> = {
   evalsOnly: false,
   fast: false,
   agenticSeconds: undefined,
+  repeats: undefined,
 };
 
 export async function planPush(context: GitHubContext, event: { before: string; after: string }): Promise<Planned> {

@@ -1,87 +1,159 @@
+import { groupBy } from '../../core/collections.ts';
 import { definedFields } from '../../core/values.ts';
+import { topologyName } from '../../matrix/fields.ts';
+import { scenarioName } from '../../matrix/row.ts';
+import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { JobResult } from '../collection.ts';
-import type { Measurement } from '../judging/measurement.ts';
+import { measuredPoints, type MeasuredPoint } from '../points.ts';
 import { identityOf } from '../rows/identity.ts';
-import { matcherOf, type BaselinePoint, type BaselineRows } from './baseline.ts';
-import { figuresOf, METRICS, type Figures, type Metric } from './figures.ts';
+import { ownFactsOf } from '../rows/own-facts.ts';
+import type { Baseline, BaselineRow, BaselineRows } from './baseline.ts';
+import {
+  changeOf,
+  deltaOf,
+  hasNoise,
+  intervalOf,
+  worstLevel,
+  type Delta,
+  type Evidence,
+  type Level,
+} from './deltas.ts';
+import { matcherOf } from './match.ts';
+import { limitOf, metricsOf, samplesOf, type Figures, type Metric } from './metrics.ts';
+import { meanFigures, scaledValues, scatterOf } from './noise.ts';
+import { courseOf, pointFrom, sinceLastStep, type BaselinePoint, type Course } from './samples.ts';
 
-export type Level = 'fine' | 'warn' | 'fail';
-
-export interface Delta {
-  /** Percent of the baseline; for a score, percentage points. */
-  change: number;
-  level: Level;
-}
-
-export interface ComparedPoint extends Measurement {
-  result: JobResult;
-  /** Empty without a row. */
-  figures: Figures;
-  baseline?: BaselinePoint;
+export interface MatchedPoint extends MeasuredPoint {
+  /** Its row in each run of the baseline that has one. */
+  rows: BaselineRow[];
   /** Why a baseline has no row for it. */
   unmatched?: 'absent' | 'ambiguous';
-  deltas: Partial<Record<Metric, Delta>>;
+}
+
+export interface ComparedPoint extends Omit<MatchedPoint, 'metrics'> {
+  /** Those that are watched for its kind of job. */
+  metrics: Metric[];
+  /** One for each time that it was measured. */
+  samples: Figures[];
+  /** Their means. */
+  figures: Figures;
+  baseline?: BaselinePoint;
+  deltas: Map<Metric, Delta>;
+  /** The metrics whose failing threshold could not be checked. Any makes the level `fail`. */
+  unchecked: Metric[];
   level: Level;
 }
 
-type Thresholds = Settings['baseline']['fail'];
-
-/** Each metric's threshold, and the sign of a change for the worse. */
-const RULES: Record<Metric, [threshold: keyof Thresholds, worse: 1 | -1]> = {
-  output: ['throughput-percent', -1],
-  total: ['throughput-percent', -1],
-  ttft: ['latency-percent', 1],
-  tpot: ['latency-percent', 1],
-  score: ['score-points', -1],
-};
-
-const worstLevel = (isReached: (level: 'fail' | 'warn') => boolean): Level =>
-  (['fail', 'warn'] as const).find(isReached) ?? 'fine';
-
-/** In percent, or for a score in percentage points. It is rounded, so that a cell that shows -5.0% never exceeds 5. */
-export function changeOf(metric: Metric, now: number | undefined, before: number | undefined): number | undefined {
-  if (now === undefined || before === undefined || (before === 0 && metric !== 'score')) return undefined;
-  return Number(((metric === 'score' ? now - before : now / before - 1) * 100).toFixed(1)) + 0;
+/** Points that differ only in concurrency. */
+export interface ComparedSeries {
+  points: [ComparedPoint, ...ComparedPoint[]];
+  /** Where the baseline is a history. */
+  course?: Course;
 }
 
-function deltaOf(metric: Metric, now: number, before: number, { baseline }: Settings): Delta | undefined {
-  const change = changeOf(metric, now, before);
-  if (change === undefined) return undefined;
-  const [threshold, worse] = RULES[metric];
-  return { change, level: worstLevel((level) => change * worse > (baseline[level][threshold] ?? Infinity)) };
+/** What tells a config's series apart within one scenario. */
+export const variantOf = ({ row, variant }: Job): string => [topologyName(row), variant].filter(Boolean).join(' ');
+
+export const seriesName = (job: Job): string => `${scenarioName(job.row)} ${variantOf(job)}`;
+
+/** Every planned point, with its rows of the baseline. */
+export function matchPoints(jobs: JobResult[], baseline: BaselineRows | undefined, settings: Settings): MatchedPoint[] {
+  const match = baseline && matcherOf(baseline.points, settings);
+  return measuredPoints(jobs, settings).map((point) => {
+    const { conc, task, row, result } = point;
+    if (!match || (result.job.kind === 'eval' && task === undefined)) return { ...point, rows: [] };
+    const planned = match({ ...identityOf(result.job.row, conc), ...definedFields({ task }), ...ownFactsOf(result) });
+    // Fall back to the row: a launcher that describes the topology in its own way did so in the baseline too.
+    const found = planned === 'absent' && row ? match(row) : planned;
+    return typeof found === 'string' ? { ...point, rows: [], unmatched: found } : { ...point, rows: found };
+  });
 }
 
-function deltasOf(figures: Figures, baseline: Figures, settings: Settings): ComparedPoint['deltas'] {
-  const deltas: ComparedPoint['deltas'] = {};
-  for (const metric of METRICS) {
-    const [now, before] = [figures[metric], baseline[metric]];
-    if (now !== undefined && before !== undefined) deltas[metric] = deltaOf(metric, now, before, settings);
-  }
-  return deltas;
+function withFigures(point: MatchedPoint, settings: Settings): ComparedPoint {
+  const metrics = metricsOf(settings).filter(({ jobs }) => jobs === point.result.job.kind);
+  const samples = point.row ? samplesOf(point.row, metrics) : [];
+  return {
+    ...point,
+    metrics,
+    samples,
+    figures: meanFigures(samples, metrics),
+    deltas: new Map(),
+    unchecked: [],
+    level: 'fine',
+  };
 }
 
-/** Every planned point, beside its row of the baseline where there is one. */
+function withBaseline(points: ComparedSeries['points'], isHistory: boolean, { history }: Settings): ComparedSeries {
+  const [{ metrics }] = points;
+  const course = isHistory
+    ? courseOf(
+        points.map(({ rows }) => rows),
+        metrics,
+      )
+    : undefined;
+  for (const [index, point] of points.entries())
+    point.baseline = course
+      ? sinceLastStep(course, index, point.rows, metrics, history.runs)
+      : pointFrom(point.rows, metrics);
+  return { points, course };
+}
+
+/** Each figure that has a change. The noise is pooled over the series' points, on both sides. */
+function figuresToJudge({
+  points,
+}: ComparedSeries): (Evidence & { point: ComparedPoint; metric: Metric; change: number })[] {
+  return points[0].metrics.flatMap((metric) => {
+    const values = points.map((point) => {
+      const { samples, baseline } = point;
+      const [now = [], before = [], ...earlier] = [samples, baseline?.samples ?? [], ...(baseline?.earlier ?? [])].map(
+        (group) => scaledValues(metric, group),
+      );
+      return { point, now, before, earlier };
+    });
+    const scatter = scatterOf(values.flatMap(({ now, before, earlier }) => [now, before, ...earlier]));
+    return values.flatMap(({ point, now, before }) => {
+      const change = changeOf(metric, point.figures[metric.id], point.baseline?.figures[metric.id]);
+      return change === undefined ? [] : { point, metric, change, now, before, scatter };
+    });
+  });
+}
+
+function isUnchecked(point: ComparedPoint, metric: Metric): boolean {
+  const { row, result, samples, baseline, unmatched, deltas } = point;
+  if (!row || limitOf(metric, 'fail', result.job) === Infinity) return false;
+  if (!baseline) return unmatched === 'ambiguous';
+  const isInBaseline = baseline.figures[metric.id] !== undefined;
+  if (samples.some((sample) => sample[metric.id] === undefined)) return isInBaseline || !metric.isExcused?.(row);
+  // A baseline may be older than the choice to watch a metric.
+  return !deltas.has(metric) && (isInBaseline || (metric.rank === 'standard' && !metric.isExcused?.(row)));
+}
+
+/** Every planned point beside its baseline, in the plan's order and by series. */
 export function comparePoints(
   jobs: JobResult[],
-  baseline: BaselineRows | undefined,
+  baseline: Baseline | undefined,
   settings: Settings,
-): ComparedPoint[] {
-  const match = baseline && matcherOf(baseline.points, settings);
-  return jobs.flatMap((result) =>
-    result.measurements.map((measurement): ComparedPoint => {
-      const { conc, task, row } = measurement;
-      const point = { ...measurement, result, figures: row ? figuresOf(row) : {} };
-      const isUnscored = result.job.kind === 'eval' && task === undefined;
-      const planned = isUnscored
-        ? undefined
-        : match?.({ ...identityOf(result.job.row, conc), ...definedFields({ task }) });
-      // Fall back to the row: a launcher that describes the topology in its own way did so in the baseline too.
-      const found = planned === 'absent' && row ? match?.(row) : planned;
-      if (typeof found !== 'object') return { ...point, unmatched: found, deltas: {}, level: 'fine' };
-      const deltas = deltasOf(point.figures, found.figures, settings);
-      const level = worstLevel((name) => METRICS.some((metric) => deltas[metric]?.level === name));
-      return { ...point, baseline: found, deltas, level };
-    }),
+): { points: ComparedPoint[]; series: ComparedSeries[] } {
+  const points = matchPoints(jobs, baseline, settings).map((point) => withFigures(point, settings));
+  const groups = groupBy(points, ({ result: { job }, task }) =>
+    JSON.stringify([job.config, job.kind, seriesName(job), task]),
   );
+  const series = [...groups.values()].map((group) => withBaseline(group, baseline?.isHistory ?? false, settings));
+  const figures = series.flatMap(figuresToJudge);
+  const comparisons = figures.filter(hasNoise).length;
+  const unlikelyGain = settings.baseline['unlikely-gain-percent'];
+  for (const { point, metric, change, ...evidence } of figures) {
+    const measured = { change, interval: intervalOf(metric, evidence, comparisons) };
+    point.deltas.set(
+      metric,
+      deltaOf(metric, measured, { job: point.result.job, degrees: evidence.scatter.degrees, unlikelyGain }),
+    );
+  }
+  for (const point of points) {
+    point.unchecked = point.metrics.filter((metric) => isUnchecked(point, metric));
+    const levels = [...point.deltas.values()].map(({ level }) => level);
+    point.level = point.unchecked.length > 0 ? 'fail' : worstLevel((level) => levels.includes(level));
+  }
+  return { points, series };
 }

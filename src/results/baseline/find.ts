@@ -7,9 +7,10 @@ import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
 import type { GitHub } from '../../ports/github.ts';
 import { collectionOf, type JobResult } from '../collection.ts';
+import { historyBaseline } from '../history/baseline.ts';
 import type { BenchmarkApi } from './api.ts';
 import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from './baseline.ts';
-import { comparePoints } from './compare.ts';
+import { matchPoints } from './compare.ts';
 import { parseReference } from './reference.ts';
 import { namedRuns, newestRuns } from './runs.ts';
 
@@ -35,8 +36,8 @@ function fromFiles(files: Files, given: string, { settings }: Plan): Baseline {
   const inside = listed.filter((file) => names.includes(path.basename(file))).map((file) => path.join(given, file));
   if (listed.length > 0 && inside.length === 0)
     throw new InputError(`the folder ${given} has no ${names.join(' or ')}`);
-  const parts = (listed.length > 0 ? inside : [given]).map((name) =>
-    readPoints({ name, read: () => files.read(name) }, {}, settings),
+  const parts = (listed.length > 0 ? inside : [given]).map((name, run) =>
+    readPoints({ name, read: () => files.read(name) }, {}, settings, run),
   );
   return { reference: `file:${given}`, ...joined(parts) };
 }
@@ -68,19 +69,20 @@ async function published(api: BenchmarkApi, plan: Plan, dates: (string | undefin
 /** The newest rows, under a reference to the days on which those that the plan needs were published. */
 async function newestPublished(api: BenchmarkApi, plan: Plan, jobs: JobResult[]): Promise<Baseline> {
   const rows = await published(api, plan, [undefined]);
-  const days = comparePoints(jobs, rows, plan.settings).flatMap(({ baseline }) => baseline?.date?.slice(0, 10) ?? []);
+  const days = matchPoints(jobs, rows, plan.settings).flatMap(({ rows: [row] }) => row?.date?.slice(0, 10) ?? []);
   return { ...rows, reference: days.length > 0 ? `api:${[...new Set(days)].sort().reverse().join(',')}` : 'api' };
 }
 
 /** The rows that a reference selects. Undefined for `none`, or if no earlier run has any of the plan's points. */
 export async function findBaseline(
-  { files }: Pick<Context, 'files'>,
+  context: Context,
   sources: BaselineSources,
   { plan, reference: text = plan.settings.baseline.source, jobs = collectionOf(plan, []).jobs, runId }: BaselineOptions,
 ): Promise<Baseline | undefined> {
   const reference = parseReference(text);
   if (reference.source === 'none') return undefined;
-  if (reference.source === 'file') return fromFiles(files, reference.path, plan);
+  if (reference.source === 'file') return fromFiles(context.files, reference.path, plan);
+  if (reference.source === 'history') return historyBaseline(context, plan, reference, { jobs, runId });
   if (reference.source === 'runs') {
     const github = await sources.github();
     return reference.runs.length > 0 ? namedRuns(github, plan, reference.runs) : newestRuns(github, plan, jobs, runId);
@@ -94,15 +96,16 @@ export async function findBaseline(
  * commit adds a config. The additions go last in the reference, so the frozen points do not change.
  */
 export async function findFrozenBaseline(
-  context: Pick<Context, 'files'>,
+  context: Context,
   sources: BaselineSources,
   options: BaselineOptions & { reference: string; jobs: JobResult[] },
 ): Promise<Baseline | undefined> {
   const { plan, reference } = options;
   const frozen = await findBaseline(context, sources, options);
   const { source } = parseReference(reference);
-  const lacking = comparePoints(options.jobs, frozen, plan.settings).filter(({ unmatched }) => unmatched === 'absent');
-  if (lacking.length === 0 || (source !== 'runs' && source !== 'api')) return frozen;
+  if (source !== 'runs' && source !== 'api') return frozen;
+  const lacking = matchPoints(options.jobs, frozen, plan.settings).filter(({ unmatched }) => unmatched === 'absent');
+  if (lacking.length === 0) return frozen;
   const jobs = lacking.map((point) => ({ ...point.result, measurements: [point] }));
   const newest = await findBaseline(context, sources, { ...options, jobs, reference: source });
   const listed = (text = ''): string[] => text.split(/[:,]/).slice(1);

@@ -4,7 +4,7 @@ import { FIELDS, ROLE_FIELDS, SHARED_FIELDS, withResults } from '../../matrix/fi
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { numberOf } from '../rows/read.ts';
 
-/** What a row measured, in one form for an artifact's rows and the API's. The image is no part of it. */
+/** What a row measured, in one form for an artifact's rows and the API's. It leaves out image and hardware. */
 export interface PointKey {
   key: string;
   /** Must agree where both rows state them; the API and older artifacts leave them out. */
@@ -28,10 +28,9 @@ const openWordOf = (value: Value | undefined): string | undefined =>
       )
     : undefined;
 
-const isTrue = (value: Value | undefined): boolean => wordOf(value) === 'true';
+const ROLES = ['', 'prefill_', 'decode_'];
 
-/** `cluster:H200-dgxc` is `h200`. */
-export const hardwareOf = (label: string): string => label.slice(label.indexOf(':') + 1).replace(/-.*/s, '');
+const isTrue = (value: Value | undefined): boolean => wordOf(value) === 'true';
 
 /** The prefixes of the roles that are really there. The API repeats one role as both where there is only one. */
 function rolesOf(row: ValueMap): string[] {
@@ -50,16 +49,13 @@ function scenarioOf(row: ValueMap): string | undefined {
 
 /** A row of the API or of an older artifact, with our names and spellings. */
 function normalised(row: ValueMap, { baseline }: Settings): ValueMap {
-  const [label, framework] = [row.hw ?? row.hardware, row.framework].map(wordOf);
+  const framework = wordOf(row.framework);
   const offloading = wordOf(row.offload_mode ?? row.kv_offloading);
   return definedFields({
     ...(isMap(row.metrics) && row.metrics),
     ...row,
-    ...Object.fromEntries(
-      ['', 'prefill_', 'decode_'].map((role) => [`${role}num_workers`, row[`${role}num_workers`] ?? 0]),
-    ),
+    ...Object.fromEntries(ROLES.map((role) => [`${role}num_workers`, row[`${role}num_workers`] ?? 0])),
     infmax_model_prefix: row.infmax_model_prefix ?? row.model_prefix ?? row.model,
-    hw: label && hardwareOf(label),
     framework: framework && (ownValue(baseline['framework-names'], framework) ?? framework),
     spec_decoding: row.spec_decoding ?? row.spec_method,
     kv_offloading: offloading && (['off', 'none'].includes(offloading) ? 'none' : 'dram'),
@@ -70,7 +66,7 @@ function normalised(row: ValueMap, { baseline }: Settings): ValueMap {
 export function pointKeyOf(given: ValueMap, settings: Settings): PointKey | undefined {
   const row = normalised(given, settings);
   const [roles, scenario, task, conc] = [rolesOf(row), scenarioOf(row), wordOf(row.task), numberOf(row.conc)];
-  const names = [row.infmax_model_prefix, row.hw, row.framework, row.precision].map(wordOf);
+  const names = [row.infmax_model_prefix, row.hw ?? row.hardware, row.framework, row.precision].map(wordOf);
   const degrees = roles.map((role) => numberOf(row[`${role}tp`]));
   if ([...names, ...degrees, conc, task ?? scenario].includes(undefined)) return undefined;
 

@@ -1,10 +1,10 @@
 import { InputError } from '../../core/failures.ts';
-import { ROW_ARTIFACTS } from '../../core/names.ts';
+import { ROW_ARTIFACTS, WORKFLOW_FILES } from '../../core/names.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import { artifactFile, runLink, type Artifact, type GitHub } from '../../ports/github.ts';
 import type { JobResult } from '../collection.ts';
 import { inOrder, joined, readPoints, type Baseline, type BaselineRows } from './baseline.ts';
-import { comparePoints, type ComparedPoint } from './compare.ts';
+import { matchPoints, type MatchedPoint } from './compare.ts';
 import { referenceIn, REUSED_ARTIFACT } from './frozen.ts';
 
 /** Each costs two to five requests of the token's 1,000 an hour. */
@@ -35,8 +35,8 @@ export async function namedRuns(github: GitHub, plan: Plan, runs: string[]): Pro
   return { reference: `run:${runs.join(',')}`, ...inOrder(parts) };
 }
 
-/** Targeted runs and forks' sweeps also run on the default branch, so only pushes to it count. Newest first. */
-async function mergedArtifacts(github: GitHub, exceptRun: string | undefined): Promise<Artifact[]> {
+/** Targeted runs and forks' sweeps also run on the default branch, so only pushes and its schedule count. Newest first. */
+async function mergedArtifacts(github: GitHub, { settings }: Plan, exceptRun: string | undefined): Promise<Artifact[]> {
   const lists = [];
   for (const name of [...ROW_ARTIFACTS.map((kind) => kind.name), REUSED_ARTIFACT])
     lists.push(await github.artifacts.named(name, MOST_LISTED));
@@ -44,8 +44,11 @@ async function mergedArtifacts(github: GitHub, exceptRun: string | undefined): P
   if (live.length === 0) return [];
   const branch = await github.branches.defaultName();
   const createdSince = Math.min(...live.map(({ createdAt }) => createdAt)) - LONGEST_RUN_MS;
-  const pushes = new Set((await github.runs.list({ event: 'push', branch, createdSince })).map(({ id }) => id));
-  return live.filter(({ run }) => run && pushes.has(run.id)).sort((a, b) => b.createdAt - a.createdAt);
+  const runs = await github.runs.list({ event: 'push', branch, createdSince });
+  if (settings.schedule.configs.length > 0)
+    runs.push(...(await github.runs.list({ workflow: WORKFLOW_FILES.sweep, event: 'schedule', createdSince })));
+  const counted = new Set(runs.map(({ id }) => id));
+  return live.filter(({ run }) => run && counted.has(run.id)).sort((a, b) => b.createdAt - a.createdAt);
 }
 
 /** A merge sweeps only what it changed, so each point of the baseline comes from the newest run that has it. */
@@ -57,18 +60,18 @@ export async function newestRuns(
 ): Promise<Baseline | undefined> {
   const seen = new Set<number>();
   const read: { id: number; rows: BaselineRows }[] = [];
-  let points: ComparedPoint[] = [];
-  for (const artifact of await mergedArtifacts(github, exceptRun)) {
+  let points: MatchedPoint[] = [];
+  for (const artifact of await mergedArtifacts(github, plan, exceptRun)) {
     const reused = artifact.name === REUSED_ARTIFACT ? await referenceIn(github, artifact) : undefined;
     const id = reused === undefined ? artifact.run?.id : Number(reused.slice('run:'.length));
     if (!id || seen.has(id)) continue;
     seen.add(id);
     const rows = await rowsOfRun(github, plan, id);
     if (rows) read.push({ id, rows });
-    points = comparePoints(jobs, inOrder(read.map((run) => run.rows)), plan.settings);
+    points = matchPoints(jobs, inOrder(read.map((run) => run.rows)), plan.settings);
     if (seen.size >= MOST_RUNS_READ || points.every(({ unmatched }) => unmatched !== 'absent')) break;
   }
-  const used = new Set(points.map(({ baseline }) => baseline?.rank));
+  const used = new Set(points.map(({ rows }) => rows[0]?.rank));
   const kept = read.filter((_, rank) => used.has(rank));
   if (kept.length === 0) return undefined;
   return { reference: `run:${kept.map(({ id }) => id).join(',')}`, ...inOrder(kept.map(({ rows }) => rows)) };

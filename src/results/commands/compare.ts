@@ -1,5 +1,4 @@
 import type { Context } from '../../ports/context.ts';
-import { METRICS } from '../baseline/figures.ts';
 import { findBaseline, type BaselineSources } from '../baseline/find.ts';
 import { sweepFrom, type SweepResult } from '../sweep.ts';
 import { collect, type CollectOptions } from './collect.ts';
@@ -8,6 +7,7 @@ export interface CompareOptions extends CollectOptions {
   /** A reference; by default the setting `baseline.source`. */
   baseline?: string;
   runId?: string;
+  labels?: string[];
 }
 
 /** Compares the sweep with a baseline. Throws if the baseline can't be read. */
@@ -16,22 +16,48 @@ export async function compare(
   sources: BaselineSources,
   options: CompareOptions,
 ): Promise<SweepResult> {
-  const { plan, runId, baseline: reference } = options;
+  const { plan, runId, labels, baseline: reference } = options;
   const collection = collect(context, options);
   const baseline = await findBaseline(context, sources, { plan, reference, runId, jobs: collection.jobs });
-  return sweepFrom(plan, collection, { runId, baseline });
+  return sweepFrom(plan, collection, { runId, baseline, labels });
 }
 
 /** What `compare --format json` prints. */
-export function comparisonJson({ baseline, counts, points, pairings }: SweepResult): unknown {
+export function comparisonJson({
+  baseline,
+  verdict,
+  accepted,
+  counts,
+  gpuHours,
+  series,
+  points,
+  pairings,
+}: SweepResult): unknown {
   return {
     baseline: baseline?.reference ?? null,
+    verdict,
+    accepted,
     counts,
+    gpuHours,
+    series: series.map(({ config, name, level, points: own, changes, withinTarget }) => ({
+      config,
+      name,
+      level,
+      points: own.length,
+      changes: Object.fromEntries([...changes].map(([{ id }, change]) => [id, change])),
+      withinTarget,
+    })),
     points: points.map((point) => {
       const { result, conc, task, level, problem, unmatched, figures, deltas, baseline: before } = point;
-      const metrics = METRICS.filter((metric) => (figures[metric] ?? before?.figures[metric]) !== undefined).map(
-        (metric) => [metric, { value: figures[metric], baseline: before?.figures[metric], ...deltas[metric] }] as const,
-      );
+      const metrics = point.metrics
+        .map(
+          (metric) =>
+            [
+              metric.id,
+              { value: figures[metric.id], baseline: before?.figures[metric.id], ...deltas.get(metric) },
+            ] as const,
+        )
+        .filter(([, figure]) => (figure.value ?? figure.baseline) !== undefined);
       const { against, changes } = pairings.get(point) ?? {};
       return {
         job: result.job.id,
@@ -43,8 +69,16 @@ export function comparisonJson({ baseline, counts, points, pairings }: SweepResu
         level,
         problem: problem?.kind,
         unmatched,
+        unchecked: point.unchecked.length > 0 ? point.unchecked.map(({ id }) => id) : undefined,
+        measurements: point.samples.length,
         metrics: Object.fromEntries(metrics),
-        baseline: before && { date: before.date, image: before.image, runUrl: before.runUrl },
+        baseline: before && {
+          date: before.date,
+          image: before.image,
+          runUrl: before.runUrl,
+          commit: before.commit,
+          runs: before.runs,
+        },
         reference: typeof against === 'object' ? { job: against.result.job.id, changes } : undefined,
       };
     }),

@@ -11,6 +11,7 @@ import { fixedReadings } from '../rows/fixed.ts';
 import { numberOf, objectIn, UnusableFile, type ResultFile } from '../rows/read.ts';
 import { factsOfRow, inputThroughputOf, withFields, type Facts, type RunReading } from '../rows/reading.ts';
 import type { JobFile } from '../rows/stream.ts';
+import { withWatched } from '../rows/watched.ts';
 import { missing, percent, single, unplanned, unusable, type Measured, type Measurement } from './measurement.ts';
 import { implausibilities, type PlannedPoint } from './plausibility.ts';
 
@@ -45,7 +46,8 @@ function measure(file: string, reading: RunReading, point: PlannedPoint): Measur
   const text = requestErrors(file, reading, limit);
   if (text) return { conc, file, problem: { kind: 'request-errors', text } };
   const { row, facts, metrics } = reading.toPoint(conc);
-  return checkPlausibility({ conc, file, row, metrics }, file, facts, point);
+  const whole = withWatched(row, reading.forms, job, settings);
+  return checkPlausibility({ conc, file, row: whole, metrics }, file, facts, point);
 }
 
 /** Adds the result script's fields to a row. If a result has several points, the script's `conc` picks one. */

@@ -9,6 +9,7 @@ import type { Settings } from '../../project/settings/settings.schema.ts';
 import { isExactMatch, tasksIn, type EvalTask } from '../rows/eval.ts';
 import { numberOf, objectIn, UnusableFile, valueIn, type ResultFile } from '../rows/read.ts';
 import { isEvalResult } from '../rows/result-files.ts';
+import { withWatched } from '../rows/watched.ts';
 import { floorOf } from './floors.ts';
 import {
   missing,
@@ -68,7 +69,8 @@ function faultOf({ name, score, samples }: EvalTask, floor = 0): Bilingual | und
 }
 
 function measureTask(task: EvalTask, job: Job, conc: number, file: string, settings: Settings): Measurement {
-  const { name, score, row, figures: metrics } = task;
+  const { name, score, figures: metrics } = task;
+  const row = withWatched(task.row, [metrics], job, settings);
   const own = floorOf(job.row['model-prefix'], name, settings);
   const fault = faultOf(task, own);
   if (fault) return { ...unusable(conc, file, new UnusableFile(file, fault)), task: name };

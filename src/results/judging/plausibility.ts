@@ -7,7 +7,8 @@ import type { Job } from '../../plan/plan.schema.ts';
 import { roleGpus } from '../../project/configs/entries.ts';
 import { normalImage } from '../../project/image.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { hardwareOf, wordOf } from '../baseline/point-key.ts';
+import { hardwareOf } from '../baseline/hardware.ts';
+import { wordOf } from '../baseline/point-key.ts';
 import { identityOf } from '../rows/identity.ts';
 import type { Facts } from '../rows/reading.ts';
 

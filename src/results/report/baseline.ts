@@ -12,7 +12,7 @@ import { baselineProse, proseStyle } from './prose.ts';
 import { fittedTables } from './tables.ts';
 
 const BEFORE: View = {
-  cell: ({ baseline }, metric) => figureText(metric, baseline?.figures[metric]),
+  cell: ({ baseline }, metric) => figureText(metric, baseline?.figures[metric.id]),
   gap: ({ unmatched }) => unmatched,
 };
 

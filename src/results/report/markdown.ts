@@ -4,8 +4,8 @@ import { inBothLanguages, shortened } from '../../core/wording.ts';
 import type { SweepResult } from '../sweep.ts';
 import { mermaidChart } from './mermaid.ts';
 import { inBoth } from './messages.ts';
-import { proseStyle, sweepProse, type Markup } from './prose.ts';
-import { fittedTables } from './tables.ts';
+import { proseStyle, shownVerdict, sweepProse, type Markup } from './prose.ts';
+import { fittedSeries, fittedTables } from './tables.ts';
 import { pairedPoints, referenceView } from './references.ts';
 
 /** Markdown. The tables serve both languages. */
@@ -23,17 +23,18 @@ export const MARKDOWN: Markup = {
   paragraph: (markup) => markup,
 };
 
-const ICONS = { passed: '✅', failed: '❌', cancelled: '⏹️' };
+const ICONS = { passed: '✅', marked: '⚠️', accepted: '⚠️', failed: '❌', cancelled: '⏹️' };
 const LONGEST_EXCERPT = 4000;
 /** Limits on the length of lists, tried in turn until the prose fits its share of the budget. */
 const LIST_LENGTHS = [Infinity, 20, 8, 3, 1];
-const SHARES = { prose: 0.5, excerpts: 0.25, chart: 0.25, references: 0.25 };
+const SHARES = { prose: 0.5, excerpts: 0.25, series: 0.15, chart: 0.2, references: 0.2 };
 
 function fittedProse(sweep: SweepResult, budget: number): Bilingual {
   let prose = { en: '', zh: '' };
   for (const most of LIST_LENGTHS) {
     prose = inBothLanguages(
-      (language) => `${ICONS[sweep.verdict]} ${paragraphs(...sweepProse(sweep, proseStyle(language, MARKDOWN, most)))}`,
+      (language) =>
+        `${ICONS[shownVerdict(sweep)]} ${paragraphs(...sweepProse(sweep, proseStyle(language, MARKDOWN, most)))}`,
     );
     if (prose.en.length + prose.zh.length <= budget) break;
   }
@@ -62,9 +63,14 @@ export function sweepSection(sweep: SweepResult, budget = Infinity): SweepSectio
   const prose = fittedProse(sweep, budget * SHARES.prose);
   const room = budget - prose.en.length - prose.zh.length;
   const excerpts = fittedExcerpts(sweep, room * SHARES.excerpts);
-  const chart = mermaidChart(sweep.points) ?? '';
+  const chart = mermaidChart(sweep.series) ?? '';
   const paired = fittedTables(pairedPoints(sweep.pairings), room * SHARES.references, referenceView(sweep.pairings));
-  const extras = paragraphs(excerpts, chart.length <= room * SHARES.chart && chart, paired);
+  const extras = paragraphs(
+    excerpts,
+    fittedSeries(sweep.series, room * SHARES.series),
+    chart.length <= room * SHARES.chart && chart,
+    paired,
+  );
   return { ...prose, tables: paragraphs(extras, fittedTables(sweep.points, room - extras.length - 2)) };
 }
 

@@ -1,8 +1,8 @@
-import { groupBy } from '../../core/collections.ts';
+import { greatest } from 'd3-array';
 import { code, codeBlock, paragraphs } from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
-import type { ComparedPoint } from '../baseline/compare.ts';
-import { seriesName } from './cells.ts';
+import { seriesName, type ComparedPoint } from '../baseline/compare.ts';
+import type { Series } from '../baseline/series.ts';
 import { inBoth, type ResultWords } from './messages.ts';
 
 const MOST_POINTS = 16;
@@ -12,24 +12,22 @@ const STYLE = {
   themeVariables: { xyChart: { plotColorPalette: '#9aa4b2, #1f6feb' } },
 };
 
-const worst = (series: ComparedPoint[]): number => Math.min(...series.map(({ deltas }) => deltas.total?.change ?? 0));
-
-/** The series that matters most: one with a marked point, else the longest. */
-function chosenSeries(points: ComparedPoint[]): ComparedPoint[] {
-  const compared = points.filter(({ deltas }) => deltas.total);
-  const all = [...groupBy(compared, (point) => `${point.result.job.config} ${seriesName(point)}`).values()];
-  const priority = (series: ComparedPoint[]): number =>
-    series.some(({ level }) => level !== 'fine') ? worst(series) : Infinity;
-  const [chosen = []] = all
-    .map((series) => [...new Map(series.map((point) => [point.conc, point])).values()])
-    .filter((series) => series.length > 1)
-    .sort((a, b) => priority(a) - priority(b) || b.length - a.length);
-  return chosen.sort((a, b) => a.conc - b.conc).slice(-MOST_POINTS);
+/** The worst marked series, else the longest. */
+function chosenSeries(all: Series[]): ComparedPoint[] {
+  const candidates = all
+    .map(({ level, points }) => {
+      const compared = points.filter(({ figures, baseline }) => figures.total !== undefined && baseline?.figures.total);
+      return { level, points: [...new Map(compared.map((point) => [point.conc, point])).values()] };
+    })
+    .filter(({ points }) => points.length > 1);
+  const chosen =
+    candidates.find(({ level }) => level !== 'fine') ?? greatest(candidates, ({ points }) => points.length);
+  return (chosen?.points ?? []).sort((a, b) => a.conc - b.conc).slice(-MOST_POINTS);
 }
 
 /** Total throughput by concurrency. Mermaid's charts have no legend, hence bars and a line. Names stay outside it. */
-export function mermaidChart(points: ComparedPoint[]): string | undefined {
-  const series = chosenSeries(points);
+export function mermaidChart(all: Series[]): string | undefined {
+  const series = chosenSeries(all);
   const [first] = series;
   if (!first) return undefined;
   const before = series.map(({ baseline }) => baseline?.figures.total ?? 0);
@@ -44,7 +42,7 @@ export function mermaidChart(points: ComparedPoint[]): string | undefined {
     `  line [${numbers(after)}]`,
   ];
   const legend = (words: ResultWords): string =>
-    words.column.total + words.aside(words.chartBars + words.comma + words.chartLine);
-  const name = code(shortened(`${first.result.job.config} ${seriesName(first)}`, 200));
+    words.totalName + words.aside(words.chartBars + words.comma + words.chartLine);
+  const name = code(shortened(`${first.result.job.config} ${seriesName(first.result.job)}`, 200));
   return paragraphs(`${name} ${inBoth(legend, ' · ')}`, codeBlock(lines.join('\n'), 'mermaid'));
 }

@@ -2,7 +2,16 @@ import type { Bilingual, Language } from '../../core/diagnostic.ts';
 import { shortened } from '../../core/wording.ts';
 import { PATCHED, patchLines } from '../../plan/patched.ts';
 import type { Origin } from '../baseline/baseline.ts';
-import { isUnchecked, viewerLinks, type BaselineOrigins, type CauseGroup, type SweepResult } from '../sweep.ts';
+import {
+  isMarked,
+  isUnchecked,
+  viewerLinks,
+  type BaselineOrigins,
+  type CauseGroup,
+  type SweepResult,
+} from '../sweep.ts';
+import { rounded } from './cells.ts';
+import { comparisonSentences, markedPointLines, worstSeriesSentence } from './findings.ts';
 import { RESULT_WORDS, type ResultWords } from './messages.ts';
 import { referenceLines } from './references.ts';
 
@@ -32,6 +41,7 @@ export function proseStyle(language: Language, markup: Markup, most = Infinity):
 }
 
 const JOBS_NAMED = 2;
+const POINTS_NAMED = 5;
 const ORIGINS_NAMED = 5;
 const LONGEST_TEXT = 400;
 const SAFE_ADDRESS = /^https?:\/\/[\w.:-]+\/[\w./-]*\/runs\/(\d+)[\w/]*$/;
@@ -42,7 +52,39 @@ function capped<T>(items: T[], most: number, words: ResultWords, show: (item: T)
 
 const formatMessage = (text: string, { markup }: ProseStyle): string => markup.message(shortened(text, LONGEST_TEXT));
 
-function headline({ verdict, counts, jobs, plan }: SweepResult, { words, markup }: ProseStyle): string {
+/** The verdict as it is shown: a sweep with a marked point is not green. */
+export function shownVerdict({ verdict, counts, accepted }: SweepResult): keyof ResultWords['verdict'] {
+  if (verdict !== 'passed' || !isMarked(counts)) return verdict;
+  return accepted ? 'accepted' : 'marked';
+}
+
+/** The first line: the verdict, the worst series, and what was not compared. */
+export function verdictLine(sweep: SweepResult, style: ProseStyle): string {
+  const { language, words, markup } = style;
+  const worst = worstSeriesSentence(sweep, language);
+  const { uncompared } = sweep.counts;
+  const sentences = [
+    markup.strong(words.verdict[shownVerdict(sweep)]) + words.stop,
+    worst && formatMessage(worst, style),
+    uncompared > 0 && words.uncompared(uncompared),
+  ];
+  return sentences.filter(Boolean).join(words.space);
+}
+
+export function worstPoints(sweep: SweepResult, style: ProseStyle): string[] {
+  const { language, words, markup, most } = style;
+  const lines = capped(markedPointLines(sweep, language), Math.min(most, POINTS_NAMED), words, (line) =>
+    formatMessage(line(), style),
+  );
+  return lines.length === 0
+    ? []
+    : [markup.paragraph(markup.strong(words.worstPoints)), markup.list(lines.map((line) => ({ markup: line })))];
+}
+
+export const gpuHoursLine = ({ gpuHours: { used, floor, ceiling } }: SweepResult, { words }: ProseStyle): string =>
+  words.gpuHours(rounded(used), rounded(floor), rounded(ceiling));
+
+function jobsLine({ counts, jobs, plan }: SweepResult, { words }: ProseStyle): string {
   const tally = (['passed', 'failed', 'cancelled', 'skipped'] as const)
     .filter((name) => counts[name] > 0)
     .map((name) => words.jobsWith(counts[name], words.jobVerdict[name]));
@@ -54,8 +96,7 @@ function headline({ verdict, counts, jobs, plan }: SweepResult, { words, markup 
     retried > 0 && words.retried(retried),
     canary?.verdict === 'failed' && counts.jobs > 1 && counts.skipped === counts.jobs - 1 && words.canaryFailed,
   ];
-  const title = markup.strong(words.verdict[verdict]) + words.stop + words.space;
-  return title + sentences.filter(Boolean).join(words.space);
+  return sentences.filter(Boolean).join(words.space);
 }
 
 function causeItem({ cause, jobs }: CauseGroup, style: ProseStyle, withStep: boolean): ListItem {
@@ -80,11 +121,12 @@ function failures({ causes }: SweepResult, style: ProseStyle): string[] {
   return [markup.paragraph(markup.strong(words.failures)), markup.list([...items, ...rest])];
 }
 
-export function originText({ date, image, runUrl = '' }: Origin, style: ProseStyle): string {
+export function originText({ date, commit, image, runUrl = '' }: Origin, style: ProseStyle): string {
   const { words, markup } = style;
   const run = SAFE_ADDRESS.exec(shortened(runUrl, LONGEST_TEXT))?.[1];
   const parts = [
     date && formatMessage(date, style),
+    commit && `${words.commit} ${markup.code(commit.slice(0, 7))}`,
     image && `${words.image} ${markup.code(shortened(image, LONGEST_TEXT))}`,
     run && markup.link(words.run(run), runUrl),
   ];
@@ -102,18 +144,13 @@ export function baselineProse(baseline: BaselineOrigins, sentence: string, style
   return [markup.paragraph(title + source + words.stop + words.space + sentence), ...list];
 }
 
-export function comparison({ baseline, baselineFault, counts }: SweepResult, style: ProseStyle): string[] {
+export function comparison(sweep: SweepResult, style: ProseStyle): string[] {
+  const { baseline, baselineFault, counts } = sweep;
   const { words, markup } = style;
   if (baselineFault !== undefined)
     return [markup.paragraph(words.baselineFault + words.colon + formatMessage(baselineFault, style))];
   if (!baseline) return counts.measured > 0 ? [markup.paragraph(words.noBaseline)] : [];
-  const findings = [
-    words.compared(counts.compared),
-    counts.regressed > 0 && words.regressed(counts.regressed),
-    counts.warned > 0 && words.warned(counts.warned),
-    counts.compared > 0 && counts.regressed + counts.warned === 0 && words.noneWorse,
-  ];
-  return baselineProse(baseline, findings.filter(Boolean).join(words.comma) + words.stop, style);
+  return baselineProse(baseline, comparisonSentences(sweep, style.language), style);
 }
 
 function titledList(title: string, lines: Bilingual[], style: ProseStyle): string[] {
@@ -134,11 +171,20 @@ function viewerParagraph(sweep: SweepResult, { words, markup }: ProseStyle): str
 /** Nothing else is worth doing while the cluster is blocked, and a re-run is no use until the workload is fixed. */
 const URGENCY = ['blocking', 'workload', 'unknown', 'transient'];
 
+function regressionStep({ counts, plan }: SweepResult, style: ProseStyle): string {
+  const { step, space } = style.words;
+  const [label] =
+    Object.entries(plan.settings.labels.modifiers).find(([, effect]) => effect['accepts-regression']) ?? [];
+  const accept = plan.pullRequest === undefined ? step.acceptHere : step.accept;
+  const own = counts.regressed > 0 ? step.regressed : step.uncheckedPoints;
+  return label === undefined || plan.trigger === 'schedule' ? own : own + space + formatMessage(accept(label), style);
+}
+
 function nextStep(sweep: SweepResult, style: ProseStyle): string {
   const { step } = style.words;
   const [urgent] = URGENCY.flatMap((name) => sweep.causes.filter(({ cause }) => cause.class === name));
   if (urgent) return urgent.cause.step ? formatMessage(urgent.cause.step[style.language], style) : step.fix;
-  if (sweep.counts.regressed > 0) return step.regressed;
+  if (sweep.counts.regressed + sweep.counts.unchecked > 0 && !sweep.accepted) return regressionStep(sweep, style);
   if (sweep.verdict === 'cancelled') return step.cancelled;
   if (isUnchecked(sweep)) return step.unchecked;
   return sweep.counts.warned > 0 ? step.reviewWarnings : step.review;
@@ -149,7 +195,9 @@ export function sweepProse(sweep: SweepResult, style: ProseStyle): string[] {
   const { words, markup } = style;
   const step = markup.strong(words.nextStep) + words.colon + nextStep(sweep, style);
   return [
-    markup.paragraph(headline(sweep, style)),
+    markup.paragraph(verdictLine(sweep, style) + words.space + jobsLine(sweep, style)),
+    ...worstPoints(sweep, style),
+    ...(sweep.counts.jobs > 0 ? [markup.paragraph(gpuHoursLine(sweep, style))] : []),
     ...failures(sweep, style),
     ...comparison(sweep, style),
     ...sideBySide(sweep, style),

@@ -2,9 +2,11 @@ import { groupBy } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { inBothLanguages } from '../../core/wording.ts';
 import { referenceName } from '../../matrix/traits.ts';
-import type { ComparedPoint } from '../baseline/compare.ts';
-import { meanChange, type Pairings } from '../side-by-side.ts';
-import { changeText, figureText, seriesName, type View } from './cells.ts';
+import { seriesName, type ComparedPoint } from '../baseline/compare.ts';
+import { meanChange } from '../baseline/deltas.ts';
+import { BUILT_IN } from '../baseline/metrics.ts';
+import type { Pairings } from '../side-by-side.ts';
+import { changeText, figureText, type View } from './cells.ts';
 import { RESULT_WORDS } from './messages.ts';
 
 const nameOf = ({ result: { job } }: ComparedPoint): string => `\`${job.reference && referenceName(job.reference)}\``;
@@ -18,7 +20,7 @@ export function pairedPoints(pairings: Pairings): ComparedPoint[] {
 
 export const referenceView = (pairings: Pairings): View => ({
   cell: (point, metric) =>
-    `${figureText(metric, point.figures[metric])} (${changeText(metric, pairings.get(point)?.changes[metric])})`,
+    `${figureText(metric, point.figures[metric.id])} (${changeText(metric, pairings.get(point)?.changes[metric.id])})`,
   gap(point) {
     const against = pairings.get(point)?.against;
     return typeof against === 'string' ? against : undefined;
@@ -28,11 +30,11 @@ export const referenceView = (pairings: Pairings): View => ({
 
 /** A line for each series: how its total throughput differs from its reference's. */
 export function referenceLines(pairings: Pairings): Bilingual[] {
-  const series = groupBy(pairings.keys(), (point) => `${point.result.job.config} ${seriesName(point)}`);
+  const series = groupBy(pairings.keys(), (point) => `${point.result.job.config} ${seriesName(point.result.job)}`);
   return [...series].flatMap(([name, points]) => {
     const changes = points.flatMap((point) => pairings.get(point)?.changes.total ?? []);
     if (changes.length === 0) return [];
-    const change = changeText('total', meanChange(changes));
+    const change = changeText(BUILT_IN.total, meanChange(BUILT_IN.total, changes));
     return inBothLanguages((language) =>
       RESULT_WORDS[language].seriesAgainst(`\`${name}\``, change, nameOf(points[0]), changes.length),
     );

@@ -26,9 +26,13 @@ const Summary = Type.Object(
       points: count('Planned concurrencies of benchmark jobs, and tasks of evals'),
       measured: count('Points with a row'),
       compared: count('Measured points that the baseline has'),
-      warned: count('Points beyond a warning threshold only'),
-      regressed: count('Points beyond a failing threshold'),
+      warned: count('Points beyond their noise and a warning threshold only, or with an unlikely gain'),
+      regressed: count('Points beyond their noise and a failing threshold'),
+      unchecked: Type.Optional(count('Other points, for which a failing threshold could not be checked')),
+      uncompared: Type.Optional(count('Measured points that the baseline lacks, or has more than once')),
     }),
+    accepted: Type.Optional(Type.Boolean({ description: 'A label lets regressed and unchecked points pass' })),
+    gpuHours: Type.Optional(Type.Object({ used: Type.Number(), floor: Type.Number(), ceiling: Type.Number() })),
     jobs: Type.Array(
       Type.Object({
         id: JobId,

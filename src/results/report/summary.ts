@@ -11,6 +11,8 @@ export function summaryOf(sweep: SweepResult, comment: Summary['comment']): Summ
     version: SUMMARY_VERSION,
     verdict: sweep.verdict,
     counts: sweep.counts,
+    accepted: sweep.accepted,
+    gpuHours: sweep.gpuHours,
     jobs: sweep.jobs.map(({ job, verdict, measurements, faults }) => {
       const faulty = new Set(measurements.filter(({ problem }) => problem).map(({ conc }) => conc));
       const points = [...new Set(measurements.map(({ conc }) => conc))].filter((conc) => !faulty.has(conc));

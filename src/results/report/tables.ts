@@ -1,31 +1,36 @@
-import { code, markdownMessage, paragraphs, table } from '../../core/markdown.ts';
-import { shortened } from '../../core/wording.ts';
+import { code, escapeMarkdown, markdownMessage, paragraphs, table } from '../../core/markdown.ts';
 import { PATCHED } from '../../plan/patched.ts';
 import type { ComparedPoint } from '../baseline/compare.ts';
+import type { Series } from '../baseline/series.ts';
 import {
   alignmentOf,
+  cellOf,
   cellText,
+  columnName,
   columnsOf,
   gapOf,
   heading,
   isEval,
-  seriesName,
+  MARKS,
   tablesOf,
+  type CellStyle,
   type Column,
   type PointGroup,
   type View,
 } from './cells.ts';
-import { inBoth, RESULT_WORDS } from './messages.ts';
+import { inBoth } from './messages.ts';
+import { seriesTable, summarisedSeries } from './series.ts';
 
 const MEASURED: View = { cell: cellText, gap: gapOf };
 
-function cell(point: ComparedPoint, column: Column, view: View): string {
-  if (column === 'series') return code(seriesName(point));
-  if (column === 'conc') return String(point.conc);
-  if (column === 'task') return point.task === undefined ? '' : code(shortened(point.task, 80));
-  if (column !== 'note') return view.cell(point, column);
-  const gap = view.gap(point);
-  return gap ? inBoth((words) => words.gap[gap]) : '';
+const STYLE: CellStyle = { code, words: inBoth };
+
+function headed(columns: Column[], rows: string[][]): string {
+  const head = columns.map((column) => {
+    const [en, zh] = [heading(column, 'en'), columnName(column, 'zh')];
+    return (en.startsWith(zh) ? [en] : [en, zh]).map(escapeMarkdown).join('<br>');
+  });
+  return table([head, ...rows], alignmentOf(columns));
 }
 
 function pointTable(points: PointGroup, view: View): string {
@@ -35,11 +40,8 @@ function pointTable(points: PointGroup, view: View): string {
   const marks = [isEval(first) && inBoth((words) => words.evals), patches?.length && `**${PATCHED.en} ${PATCHED.zh}**`];
   const own = view.title?.(first);
   const title = [code(config), own && markdownMessage(`${own.en} · ${own.zh}`), ...marks].filter(Boolean).join(' ');
-  const head = columns.map(
-    (column) => `${heading(RESULT_WORDS.en.column[column], column)}<br>${RESULT_WORDS.zh.column[column]}`,
-  );
-  const rows = points.map((point) => columns.map((column) => cell(point, column, view)));
-  return paragraphs(title, table([head, ...rows], alignmentOf(columns)));
+  const rows = points.map((point) => columns.map((column) => cellOf(point, column, view, STYLE)));
+  return paragraphs(title, headed(columns, rows));
 }
 
 /** Rows with a higher rank are dropped first. Points of failed jobs have no figures, and the prose counts them. */
@@ -49,25 +51,38 @@ function rank({ level, problem, row }: ComparedPoint): number {
   return row ? 2 : 3;
 }
 
+const omitted = (count: number): string | false => count > 0 && `… ${inBoth((words) => words.omitted(count), ' · ')}`;
+
 /** A table for each config, headed in both languages, with at most `most` rows in all. */
 function pointTables(points: ComparedPoint[], most: number, view: View): string {
   const kept = new Set(points.toSorted((a, b) => rank(a) - rank(b)).slice(0, most));
   const tables = tablesOf(points.filter((point) => kept.has(point))).map((group) => pointTable(group, view));
-  const left = points.length - kept.size;
-  return paragraphs(...tables, left > 0 && `… ${inBoth((words) => words.omitted(left), ' · ')}`);
+  return paragraphs(...tables, omitted(points.length - kept.size));
 }
 
-/** The tables with as many rows as fit. Empty if not even the line about the omitted rows fits. */
-export function fittedTables(points: ComparedPoint[], budget: number, view = MEASURED): string {
-  const whole = pointTables(points, points.length, view);
+/** What `write` gives for as many of `count` rows as fit. Empty if not even the line about the omitted rows fits. */
+function fitted(count: number, budget: number, write: (rows: number) => string): string {
+  const whole = write(count);
   if (whole.length <= budget) return whole;
   let fitting = '';
-  let [fewest, most] = [0, points.length - 1];
+  let [fewest, most] = [0, count - 1];
   while (fewest <= most) {
     const rows = Math.floor((fewest + most) / 2);
-    const text = pointTables(points, rows, view);
+    const text = write(rows);
     if (text.length <= budget) [fitting, fewest] = [text, rows + 1];
     else most = rows - 1;
   }
   return fitting;
+}
+
+export const fittedTables = (points: ComparedPoint[], budget: number, view = MEASURED): string =>
+  fitted(points.length, budget, (rows) => pointTables(points, rows, view));
+
+export function fittedSeries(all: Series[], budget: number): string {
+  const series = summarisedSeries(all);
+  const { columns, rows } = seriesTable(series, MARKS, STYLE);
+  const title = inBoth((words) => words.seriesMeans, ' · ');
+  return fitted(series.length, budget, (count) =>
+    count === 0 ? '' : paragraphs(title, headed(columns, rows.slice(0, count)), omitted(series.length - count)),
+  );
 }

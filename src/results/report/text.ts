@@ -5,18 +5,20 @@ import type { ComparedPoint } from '../baseline/compare.ts';
 import type { SweepResult } from '../sweep.ts';
 import {
   alignmentOf,
+  cellOf,
   cellText,
   columnsOf,
   gapOf,
   heading,
-  seriesName,
   tablesOf,
+  type CellStyle,
   type Column,
   type View,
 } from './cells.ts';
 import { RESULT_WORDS } from './messages.ts';
-import { comparison, proseStyle, sideBySide, type Markup } from './prose.ts';
+import { comparison, proseStyle, sideBySide, verdictLine, worstPoints, type Markup } from './prose.ts';
 import { pairedPoints, referenceView } from './references.ts';
+import { seriesTable, summarisedSeries } from './series.ts';
 
 const words = RESULT_WORDS.en;
 const asItIs = (text: string): string => text;
@@ -30,35 +32,35 @@ const PLAIN: Markup = {
   list: (items) => items.map(({ markup }) => `  ${markup}`).join('\n'),
 };
 
-const MEASURED: View = {
-  cell: (point, metric) => cellText(point, metric, { fine: '', warn: '!', fail: '!!' }),
-  gap: gapOf,
-};
+const MARKS = { fine: '', warn: '!', fail: '!!' };
+const MEASURED: View = { cell: (point, metric) => cellText(point, metric, MARKS), gap: gapOf };
+const STYLE: CellStyle = { code: asItIs, words: (pick) => pick(words) };
 
-function cell(point: ComparedPoint, column: Column, view: View): string {
-  if (column === 'series') return seriesName(point);
-  if (column === 'conc' || column === 'task') return String(point[column] ?? '');
-  if (column !== 'note') return view.cell(point, column);
-  const gap = view.gap(point);
-  return gap ? words.gap[gap] : '';
-}
+const titled = (title: string, names: Column[], rows: string[][]): string =>
+  `${title}\n${columns([names.map((name) => heading(name, 'en')), ...rows], alignmentOf(names))}`;
 
 function tablesText(all: ComparedPoint[], view: View): string[] {
   return tablesOf(all).map((points) => {
     const names = columnsOf(points, view.gap);
-    const head = names.map((name) => heading(words.column[name], name));
-    const rows = points.map((point) => names.map((name) => cell(point, name, view)));
     const title = [points[0].result.job.config, view.title?.(points[0]).en].filter(Boolean).join(' ');
-    return `${title}\n${columns([head, ...rows], alignmentOf(names))}`;
+    return titled(
+      title,
+      names,
+      points.map((point) => names.map((name) => cellOf(point, name, view, STYLE))),
+    );
   });
 }
 
-/** The tables for a terminal, and what they were compared with. */
+/** The verdict and the tables for a terminal, and what they were compared with. */
 export function comparisonText(sweep: SweepResult): string {
   const style = proseStyle('en', PLAIN);
+  const series = seriesTable(summarisedSeries(sweep.series), MARKS, STYLE);
   return paragraphs(
+    verdictLine(sweep, style),
+    worstPoints(sweep, style).join('\n'),
     ...tablesText(sweep.points, MEASURED),
     ...tablesText(pairedPoints(sweep.pairings), referenceView(sweep.pairings)),
+    series.rows.length > 0 && titled(words.seriesMeans, series.columns, series.rows),
     ...comparison(sweep, style),
     sideBySide(sweep, style).join('\n'),
   );

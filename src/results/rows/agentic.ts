@@ -45,5 +45,5 @@ export function agenticReading(row: Row, file: ResultFile): RunReading {
       metrics: numbersIn(without(result, ...Object.keys(identity))),
     };
   };
-  return { conc: numberOf(result.conc), counts, toPoint };
+  return { conc: numberOf(result.conc), counts, forms: [result], toPoint };
 }

@@ -71,7 +71,7 @@ function readingOf(row: Row, name: string, named: GpuCounts | undefined, run: Ru
       metrics: numbersIn(Object.fromEntries(Object.entries(result).filter(([field]) => !field.endsWith('_ms')))),
     };
   };
-  return { conc: numberOf(result.max_concurrency), counts, toPoint };
+  return { conc: numberOf(result.max_concurrency), counts, forms: [result, saved], toPoint };
 }
 
 /** The runs in a fixed-sequence result. `named` are the GPU counts in a multi-node file's name. */

@@ -27,6 +27,8 @@ export interface RunReading {
   conc: number | undefined;
   /** Read separately from the figures, because a run without a successful request has no figures. */
   counts: { sent: number; succeeded: number } | undefined;
+  /** The result, by our names and by those of its client. */
+  forms: ValueMap[];
   /** The run as the point at this concurrency. `metrics` are its numbers, for the report. Throws UnusableFile. */
   toPoint(conc: number): { row: ValueMap; facts: Facts; metrics: Record<string, number> };
 }

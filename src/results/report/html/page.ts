@@ -3,96 +3,105 @@ import { scenarioName } from '../../../matrix/row.ts';
 import { PATCHED } from '../../../plan/patched.ts';
 import type { Origin } from '../../baseline/baseline.ts';
 import type { ComparedPoint } from '../../baseline/compare.ts';
-import type { Metric } from '../../baseline/figures.ts';
+import type { Series } from '../../baseline/series.ts';
 import { originsOf, type SweepResult } from '../../sweep.ts';
-import {
-  columnsOf,
-  deltaText,
-  figureText,
-  gapOf,
-  isEval,
-  isTextColumn,
-  MARKS,
-  tablesOf,
-  UNITS,
-  variantOf,
-  type View,
-  type Column,
-  type PointGroup,
-} from '../cells.ts';
+import { isEval, MARKS } from '../cells.ts';
+import { seriesChange } from '../findings.ts';
 import { inBoth } from '../messages.ts';
-import { originText, proseStyle, sweepProse } from '../prose.ts';
+import { originText, proseStyle, shownVerdict, sweepProse } from '../prose.ts';
 import { paretoChart } from './chart.ts';
 import { escaped, HTML, LANGUAGE_TAGS, translated } from './markup.ts';
 import { STYLE } from './style.ts';
-import { pairedPoints, referenceView } from '../references.ts';
-import type { Pairings } from '../../side-by-side.ts';
+import { measuredTable, referenceTable } from './tables.ts';
 
 /** The page has no script and fetches nothing. This policy makes the browser enforce that. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-function figureCell(point: ComparedPoint, metric: Metric): string {
-  const [delta, level] = [deltaText(point, metric), point.deltas[metric]?.level ?? 'fine'];
-  const before =
-    point.baseline &&
-    ` title="${inBoth((words) => words.baseline)}: ${figureText(metric, point.baseline.figures[metric])}"`;
-  const change = delta && ` <small>(${delta})${MARKS[level] && ` ${MARKS[level]}`}</small>`;
-  return `<td class="${level}"${before ?? ''}>${figureText(metric, point.figures[metric])}${change ?? ''}</td>`;
+/** Configs are unfolded, the worst first, until the page shows this many points. */
+const POINTS_UNFOLDED = 40;
+const ORIGINS_SHOWN = 5;
+
+/** The series of one config, the worst first. */
+interface ConfigSeries {
+  anchor: string;
+  series: [Series, ...Series[]];
+  /** One of its jobs did not pass. */
+  isIncomplete: boolean;
 }
 
-/** Its cells are HTML elements. */
-const MEASURED: View = { cell: figureCell, gap: gapOf };
-
-function cell(point: ComparedPoint, column: Column, view: View): string {
-  if (column === 'series') return `<td class="text">${HTML.code(variantOf(point))}</td>`;
-  if (column === 'conc') return `<td>${point.conc}</td>`;
-  if (column === 'task') return `<td class="text">${HTML.code(point.task ?? '')}</td>`;
-  if (column !== 'note') return view.cell(point, column);
-  const gap = view.gap(point);
-  return `<td class="text note">${gap ? translated((words) => words.gap[gap]) : ''}</td>`;
+function configsOf({ series }: SweepResult): ConfigSeries[] {
+  const configs = [...groupBy(series, ({ config }) => config).values()].map((own) => {
+    const isIncomplete = own.some(({ points }) =>
+      points.some(({ results }) => results.some(({ verdict }) => verdict !== 'passed')),
+    );
+    return { series: own, isIncomplete };
+  });
+  return configs
+    .sort((a, b) => Number(b.isIncomplete) - Number(a.isIncomplete))
+    .map((config, index) => ({ ...config, anchor: `config-${index + 1}` }));
 }
 
-function pointTable(points: PointGroup, view: View): string {
-  const columns = columnsOf(points, view.gap);
-  const head = columns.map(
-    (column) =>
-      `<th${isTextColumn(column) ? ' class="text"' : ''}>${translated((words) => words.column[column])}${UNITS[column] ? `<small>${UNITS[column]}</small>` : ''}</th>`,
+const markOf = ({ series: [worst], isIncomplete }: ConfigSeries): string => MARKS[isIncomplete ? 'fail' : worst.level];
+
+function statusOf({ series, isIncomplete }: ConfigSeries): string {
+  const text = translated((words, language) =>
+    escaped(isIncomplete ? words.incomplete : (seriesChange(series[0], language) ?? words.notCompared)),
   );
-  const body = points.map((point) => `<tr>${columns.map((column) => cell(point, column, view)).join('')}</tr>`);
-  const title = view.title?.(points[0]);
-  return `${title ? HTML.paragraph(translated((_, language) => HTML.message(title[language]))) : ''}
-<div class="scroll"><table><thead><tr>${head.join('')}</tr></thead><tbody>
-${body.join('\n')}
-</tbody></table></div>`;
+  return `<small class="${isIncomplete ? 'fail' : series[0].level}">${text}</small>`;
 }
 
-function referenceTable(points: PointGroup, pairings: Pairings): string {
-  const paired = new Set(pairedPoints(pairings));
-  const view = referenceView(pairings);
-  const cells: View = { ...view, cell: (point, metric) => `<td>${view.cell(point, metric)}</td>` };
-  return tablesOf(points.filter((point) => paired.has(point)))
-    .map((own) => pointTable(own, cells))
-    .join('');
+function index(configs: ConfigSeries[]): string[] {
+  if (configs.length < 2) return [];
+  const items = configs.map(
+    (config) =>
+      `<li><a href="#${config.anchor}">${markOf(config)} ${escaped(config.series[0].config)}</a> ${statusOf(config)}</li>`,
+  );
+  return [
+    `<section><h2>${translated((words) => words.index)}</h2><ol class="index">\n${items.join('\n')}\n</ol></section>`,
+  ];
 }
 
 function origins(points: ComparedPoint[]): string {
   const found = originsOf(points).filter(({ date, image, runUrl }) => date ?? image ?? runUrl);
   const line = (origin: Origin): string =>
     translated((words, language) => words.baseline + words.colon + originText(origin, proseStyle(language, HTML)));
-  return found.map((origin) => `<p class="origin">${line(origin)}</p>`).join('');
+  return found
+    .slice(0, ORIGINS_SHOWN)
+    .map((origin) => `<p class="origin">${line(origin)}</p>`)
+    .join('');
 }
 
-function scenarioSection(points: PointGroup, pairings: Pairings): string {
-  const [first] = points;
-  const { config, row, patches } = first.result.job;
+function scenarioBlock(series: [Series, ...Series[]], { pairings }: SweepResult): string {
+  const points = series.flatMap((one) => one.points);
+  const [first] = series[0].points;
+  const { row, patches } = first.result.job;
   const facts = [
     escaped(scenarioName(row)),
     isEval(first) && translated((words) => words.evals),
     HTML.code(row.image),
     patches?.length && HTML.strong(translated((_, language) => PATCHED[language])),
   ];
-  return `<section><h2>${escaped(config)} <small>${facts.filter(Boolean).join(' · ')}</small></h2>
-${origins(points)}${paretoChart(points)}${pointTable(points, MEASURED)}${referenceTable(points, pairings)}</section>`;
+  return `<h3>${facts.filter(Boolean).join(' · ')}</h3>
+${origins(points)}${paretoChart(series)}${measuredTable(series)}${referenceTable(series, pairings)}`;
+}
+
+function configSections(configs: ConfigSeries[], sweep: SweepResult): string[] {
+  const positions = new Map(sweep.points.map((point, position) => [point, position]));
+  let shown = 0;
+  return configs.map((config) => {
+    const inPlanOrder = config.series.toSorted(
+      (a, b) => (positions.get(a.points[0]) ?? 0) - (positions.get(b.points[0]) ?? 0),
+    );
+    const scenarios = groupBy(
+      inPlanOrder,
+      ({ points: [first] }) => `${isEval(first)} ${scenarioName(first.result.job.row)}`,
+    );
+    const isOpen = shown < POINTS_UNFOLDED;
+    shown += inPlanOrder.flatMap(({ points }) => points).length;
+    // A link to an element inside a folded section unfolds it.
+    return `<details class="config"${isOpen ? ' open' : ''}><summary><h2>${markOf(config)} ${escaped(config.series[0].config)}</h2> ${statusOf(config)}</summary>
+<div id="${config.anchor}">${[...scenarios.values()].map((series) => scenarioBlock(series, sweep)).join('\n')}</div></details>`;
+  });
 }
 
 function excerpts({ causes }: SweepResult): string[] {
@@ -120,21 +129,19 @@ function subtitle({ plan: { repo, pullRequest, head }, runId }: SweepResult): st
 /** The whole report as one file. */
 export function reportPage(sweep: SweepResult): string {
   const prose = translated((_, language) => sweepProse(sweep, proseStyle(language, HTML)).join('\n'), 'div');
-  const scenarios = tablesOf(sweep.points).flatMap((points) => [
-    ...groupBy(points, ({ result }) => scenarioName(result.job.row)).values(),
-  ]);
+  const [configs, verdict] = [configsOf(sweep), shownVerdict(sweep)];
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>${inBoth((words) => words.verdict[sweep.verdict], ' · ')}</title>
+<title>${inBoth((words) => words.verdict[verdict], ' · ')}</title>
 <style>${STYLE}</style></head>
 <body><header><div class="page"><h1>${translated((words) => words.title)}</h1>${subtitle(sweep)}</div>
 <nav><input type="radio" name="language" id="en" checked><label for="en">English</label>
 <input type="radio" name="language" id="zh"><label for="zh" lang="${LANGUAGE_TAGS.zh}">中文</label></nav></header>
-<main class="page"><section class="verdict ${sweep.verdict}">${prose}</section>
-${[...excerpts(sweep), ...scenarios.map((points) => scenarioSection(points, sweep.pairings))].join('\n')}
+<main class="page"><section class="verdict ${verdict}">${prose}</section>
+${[...index(configs), ...excerpts(sweep), ...configSections(configs, sweep)].join('\n')}
 </main></body></html>
 `;
 }

@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{driverOf,targetOn}from"./chunk-AT5O5MSM.js";import{Runners,clusterLabel}from"./chunk-4TMWMBTM.js";import{ownValue}from"./chunk-OWWRN5AZ.js";var jobsOn=({jobs},cluster)=>jobs.filter(({clusters})=>clusters.includes(cluster));function controlsOf(sweep){let{settings}=sweep;return[...new Set(sweep.jobs.flatMap(({clusters})=>clusters))].map(cluster=>{let own=ownValue(settings.clusters,cluster),submits=jobsOn(sweep,cluster).some(job=>driverOf(targetOn(sweep,job,cluster)).usesSlurm),squash=new Runners(sweep.runners).facts(clusterLabel(cluster)).slurm?.squash;return{cluster,capacity:own?.capacity??(submits?"sinfo":"none"),stage:squash!==void 0&&
-squash.import!=="unchecked",runsOn:[...new Set([...settings.jobs["runner-labels"],own?.["control-runner"]??clusterLabel(cluster)])]}})}export{jobsOn,controlsOf};
-//# sourceMappingURL=chunk-BER6265Y.js.map

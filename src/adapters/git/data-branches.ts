@@ -1,0 +1,56 @@
+import { cached } from '../../core/collections.ts';
+import { ServiceError } from '../../core/failures.ts';
+import type { DataBranches } from '../../ports/git.ts';
+import { readBlobs, type Blob } from './blobs.ts';
+import { remoteName } from './remote.ts';
+import { askGit, gitOutput, runGit } from './run.ts';
+import { blobsAt } from './trees.ts';
+
+/** How much one call of git reads. */
+const BATCH_BYTES = 16 * 2 ** 20;
+
+/** `env` is added to the environment of git's network commands, for credentials. */
+export function gitDataBranches(root: string, env: NodeJS.ProcessEnv): DataBranches {
+  const listings = new Map<string, Map<string, Blob>>();
+  const listing = (commit: string): Map<string, Blob> => cached(listings, commit, () => blobsAt(root, commit));
+  const network = (branch: string, ...args: string[]): string => {
+    const { ok, stdout, stderr } = runGit(root, args, undefined, env);
+    if (!ok) throw new ServiceError(`the branch ${branch} can't be fetched: ${stderr}`);
+    return stdout.toString();
+  };
+  return {
+    fetch(branch) {
+      const [remote, ref, kept] = [remoteName(root), `refs/heads/${branch}`, `refs/sweepgate/${branch}`];
+      const lines = network(branch, 'ls-remote', remote, ref).split('\n');
+      const tip = lines.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0];
+      if (tip === undefined || askGit(root, 'rev-parse', '--verify', '--quiet', kept) === tip) return tip;
+      const depth = askGit(root, 'rev-parse', '--is-shallow-repository') === 'true' ? ['--depth=1'] : [];
+      // A sparse checkout has a filter, with which each file would need a request of its own.
+      network(
+        branch,
+        'fetch',
+        '--quiet',
+        '--no-tags',
+        '--no-filter',
+        '--no-write-fetch-head',
+        ...depth,
+        remote,
+        `+${ref}:${kept}`,
+      );
+      return gitOutput(root, ['rev-parse', kept]).toString().trim();
+    },
+    list: (commit) => [...listing(commit).keys()],
+    *read(commit, files) {
+      const blobs = files.flatMap((file) => {
+        const blob = listing(commit).get(file);
+        return blob ? { ...blob, file } : [];
+      });
+      while (blobs.length > 0) {
+        let bytes = 0;
+        const batch = blobs.splice(0, blobs.findIndex(({ size }) => (bytes += size) > BATCH_BYTES) + 1 || blobs.length);
+        const contents = readBlobs(root, batch);
+        yield* batch.map(({ file }, index): [string, Uint8Array] => [file, contents[index] ?? new Uint8Array()]);
+      }
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { InputError } from '../../core/failures.ts';
+import { ARTIFACTS, HISTORY_FILE } from '../../core/names.ts';
+import { readPlan } from '../../plan/read.ts';
+import { artifactFile, type GitHub } from '../../ports/github.ts';
+import { addRun } from '../../results/history/history.ts';
+import { partKey, partOf, readRun } from '../../results/history/run-file.ts';
+import { openStore } from '../../results/history/store.ts';
+import type { GitHubContext } from '../context.ts';
+
+async function fileOfRun(github: GitHub, runId: number, name: string, file: string): Promise<Uint8Array | undefined> {
+  const [artifact] = await github.artifacts.list(runId, name);
+  return artifact && artifactFile(github, artifact, file);
+}
+
+/** Adds this run's results to the data branch, or those of the run that it reused. Returns the new file, if any. */
+export async function recordHistory(context: GitHubContext): Promise<string | undefined> {
+  const { github, run, clock, log } = context;
+  const planned = await fileOfRun(github, run.runId, ARTIFACTS.plan.name, ARTIFACTS.plan.file);
+  const plan = planned && readPlan("this run's plan", planned);
+  if (plan?.settings.history.branch === undefined) return undefined;
+  if (plan.trigger !== 'push' && plan.trigger !== 'schedule')
+    throw new InputError('only a sweep of the default branch may be added to the history');
+  const source = plan.reusedRun ?? run.runId;
+  const bytes = await fileOfRun(github, source, ARTIFACTS.report.name, HISTORY_FILE);
+  const parts = new Set(plan.jobs.map((job) => partKey(partOf(job))));
+  const found =
+    bytes &&
+    readRun(
+      `run:${source}/${HISTORY_FILE}`,
+      bytes,
+      (part) => parts.has(partKey(part)),
+      ({ en }) => log.warning(en),
+    );
+  if (!found?.parts.length) {
+    log.warning(`run ${source} left no results for the history`);
+    return undefined;
+  }
+  const origin = { id: String(source), date: new Date(clock.now()).toISOString(), commit: plan.head ?? undefined };
+  return addRun(openStore(context, plan), { ...found, ...origin });
+}

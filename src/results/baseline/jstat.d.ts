@@ -1,0 +1,5 @@
+// The package comes without types.
+declare module 'jstat' {
+  const jStat: { studentt: { inv(probability: number, degreesOfFreedom: number): number } };
+  export default jStat;
+}

@@ -1,0 +1,58 @@
+import type { Part } from '#schemas/results/history/run.schema.ts';
+import type { Bilingual } from '../../core/diagnostic.ts';
+import { InputError } from '../../core/failures.ts';
+import type { Plan } from '../../plan/plan.schema.ts';
+import type { Context } from '../../ports/context.ts';
+import { baselineRow, type Baseline, type BaselineRow } from '../baseline/baseline.ts';
+import type { JobResult } from '../collection.ts';
+import { readRuns, runFilesIn, strayNotes } from './history.ts';
+import { partKey, partOf, sweepId } from './run-file.ts';
+import { openStore } from './store.ts';
+
+/** How many runs of a config are searched for steps and shown as its trend, unless `history.runs` is more. */
+const RUNS_READ = 24;
+
+/**
+ * The newest runs of the plan's configs, and of those with the same model and engine, since a config may have been
+ * renamed. The sweep itself is left out. Undefined while the history is empty.
+ */
+export function historyBaseline(
+  context: Context,
+  plan: Plan,
+  { until, place }: { until?: string; place?: string },
+  { jobs, runId }: { jobs: JobResult[]; runId?: string },
+): Baseline | undefined {
+  const store = openStore(context, plan, place);
+  const listed = store.list();
+  if (!listed && (place ?? until) !== undefined) throw new InputError(`there is no history ${store.name}`);
+  const own = [runId, sweepId(jobs)];
+  const files = runFilesIn(listed ?? [], until).filter(({ id }) => !own.includes(id));
+  if (!files[0]) return undefined;
+
+  const planned = plan.jobs.map(partOf);
+  const families = new Set(planned.map(({ family }) => family));
+  const waiting = new Set(planned.map(partKey));
+  const most = Math.max(RUNS_READ, plan.settings.history.runs);
+  const counts = new Map<string, number>();
+  const isWanted = (part: Part): boolean => families.has(part.family) && (counts.get(partKey(part)) ?? 0) < most;
+  const points: BaselineRow[] = [];
+  const notes: Bilingual[] = strayNotes(listed ?? []);
+  let position = 0;
+  for (const run of readRuns(store, files, isWanted, (note) => notes.push(note))) {
+    for (const part of run.parts) {
+      const count = (counts.get(partKey(part)) ?? 0) + 1;
+      counts.set(partKey(part), count);
+      if (count === most) waiting.delete(partKey(part));
+      points.push(...part.entries.flatMap(({ row }) => baselineRow(row, run, position, plan.settings) ?? []));
+    }
+    position++;
+    if (waiting.size === 0) break;
+  }
+  if (position === 0) throw new InputError(`no file of the history can be read. ${notes[0]?.en}`);
+  return {
+    reference: `history@${files[0].time}${place === undefined ? '' : `:${place}`}`,
+    isHistory: true,
+    points,
+    notes,
+  };
+}

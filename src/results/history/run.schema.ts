@@ -1,0 +1,39 @@
+// A history has a file of JSON lines for each sweep: its heading, and then a line for each of its parts.
+import Type, { type Static } from 'typebox';
+import { Count, defineValidator, Name } from '../../core/schema/define.ts';
+import type { ValueMap } from '../../core/values.ts';
+
+export const HISTORY_VERSION = 1;
+
+const Part = Type.Object({
+  config: Name,
+  family: Type.With(Name, { description: 'Its model prefix, framework, precision, scenario and kind of job' }),
+});
+export type Part = Static<typeof Part>;
+
+const Heading = Type.Object(
+  {
+    version: Type.Literal(HISTORY_VERSION),
+    id: Type.String({ pattern: '^\\w{1,40}$', description: "The workflow run's id, or else a digest of the results" }),
+    date: Type.String({ description: 'When it was added, in ISO form' }),
+    commit: Type.Optional(Type.String({ pattern: '^[0-9a-f]{40,64}$' })),
+    runUrl: Type.Optional(Type.String()),
+    gpuHours: Type.Number(),
+    parts: Type.Array(Part, { description: 'What each of the following lines has' }),
+  },
+  { title: "The first line of a sweep's file in the history" },
+);
+export type Heading = Static<typeof Heading>;
+
+const Entry = Type.Object({
+  series: Type.String(),
+  nodes: Count,
+  nodeNames: Type.Optional(Type.Array(Type.String())),
+  gpuHours: Type.Number({ description: "This point's share of what its jobs used" }),
+  row: Type.Unsafe<ValueMap>({ type: 'object' }),
+});
+export type Entry = Static<typeof Entry>;
+
+export const headingValidator = defineValidator(Heading);
+export const entriesValidator = defineValidator(Type.Array(Entry));
+export const published = { history: Heading };

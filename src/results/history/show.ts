@@ -1,0 +1,98 @@
+import { sum } from 'd3-array';
+import { cached, groupBy } from '../../core/collections.ts';
+import { paragraphs } from '../../core/markdown.ts';
+import { columns } from '../../core/terminal.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import { metricsOf, samplesOf, type Figures, type Metric } from '../baseline/metrics.ts';
+import { meanFigures } from '../baseline/noise.ts';
+import { wordOf } from '../baseline/point-key.ts';
+import { levelsOf, stepsIn } from '../baseline/steps.ts';
+import { changeText, figureText, heading } from '../report/cells.ts';
+import { numberOf } from '../rows/read.ts';
+import type { HistoryRun } from './run-file.ts';
+
+interface SeriesRun extends Pick<HistoryRun, 'date' | 'commit' | 'runUrl'> {
+  image?: string;
+  gpuHours: number;
+  /** By concurrency. */
+  points: Map<number, Figures>;
+}
+
+export interface SeriesHistory {
+  config: string;
+  series: string;
+  runs: (Omit<SeriesRun, 'points'> & {
+    points: number;
+    /** The geometric mean of the points, adjusted where points were added or dropped. */
+    figures: Figures;
+    /** By metric: the change between the level before this run and the level from it on. */
+    steps: Figures;
+  })[];
+}
+
+function withSteps(runs: SeriesRun[], metrics: Metric[]): SeriesHistory['runs'] {
+  const courses = metrics.map((metric) => {
+    const levels = levelsOf(
+      runs.map(({ points }) => points),
+      metric,
+    );
+    return { metric, levels, steps: new Map(stepsIn(levels, metric).map(({ index, change }) => [index, change])) };
+  });
+  return runs.map((run, index) => {
+    const figures = courses.map(
+      ({ metric, levels: { [index]: level } }) =>
+        [metric.id, level === undefined || metric.isShare ? level : Math.exp(level)] as const,
+    );
+    const steps = courses.flatMap(({ metric, steps: all }) =>
+      all.has(index) ? [[metric.id, Number(all.get(index)?.toFixed(1))] as const] : [],
+    );
+    return { ...run, points: run.points.size, figures: Object.fromEntries(figures), steps: Object.fromEntries(steps) };
+  });
+}
+
+/** `runs` are oldest first. Another model or runner label is another series. */
+export function seriesHistories(runs: Iterable<HistoryRun>, settings: Settings): SeriesHistory[] {
+  const metrics = metricsOf(settings);
+  const found = new Map<string, { config: string; series: string; runs: SeriesRun[] }>();
+  for (const { date, commit, runUrl, parts } of runs) {
+    for (const { config, entries } of parts) {
+      const byName = groupBy(entries, ({ series, row }) =>
+        [series, ...[row.task, row.model, row.hw].flatMap((value) => wordOf(value) ?? [])].join(' '),
+      );
+      for (const [series, own] of byName) {
+        const points = new Map(
+          own.map(({ row }) => [numberOf(row.conc) ?? 0, meanFigures(samplesOf(row, metrics), metrics)]),
+        );
+        const { image } = own[0].row;
+        const gpuHours = Number(sum(own, (entry) => entry.gpuHours).toFixed(4));
+        const run = { date, commit, runUrl, image: typeof image === 'string' ? image : undefined, gpuHours, points };
+        cached(found, `${config}\n${series}`, () => ({ config, series, runs: [] })).runs.push(run);
+      }
+    }
+  }
+  return [...found.values()].map((one) => ({ ...one, runs: withSteps(one.runs, metrics) }));
+}
+
+export function historyText(all: SeriesHistory[], settings: Settings): string {
+  const tables = all.map(({ config, series, runs }) => {
+    const isShown = ({ id, rank }: Metric): boolean =>
+      runs.some(({ figures, steps }) => (rank === 'quiet' ? Object.hasOwn(steps, id) : figures[id] !== undefined));
+    const shown = metricsOf(settings).filter(isShown);
+    const rows = runs.map(({ date, commit = '', points, figures, steps }) => {
+      const moved = shown
+        .filter(({ id }) => Object.hasOwn(steps, id))
+        .map((metric) => `${metric.name.en} ${changeText(metric, steps[metric.id])}`);
+      const cells = shown.map((metric) => figureText(metric, figures[metric.id]));
+      return [
+        date.slice(0, 16).replace('T', ' '),
+        commit.slice(0, 12),
+        String(points),
+        ...cells,
+        moved.length > 0 ? `<- step: ${moved.join(', ')}` : '',
+      ];
+    });
+    const head = ['Date (UTC)', 'Commit', 'Points', ...shown.map((metric) => heading(metric, 'en')), ''];
+    return `${config} ${series}\n${columns([head, ...rows], `llr${'r'.repeat(shown.length)}l`)}`;
+  });
+  return paragraphs(...tables, "Each figure is the geometric mean of a series' points.");
+}
