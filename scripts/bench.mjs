@@ -1,4 +1,5 @@
-// Times whole sweepgate processes against `node -e 0`, on InferenceX's files and on ten times as many.
+// Times whole sweepgate processes against `node -e 0`, on InferenceX's files and on ten times as many, and a
+// comparison with a year's history.
 // `--against COMMIT` also times the bundle of an earlier commit of this repository. It needs GNU time, for peak memory.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,6 +7,7 @@ import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { markdownTable } from 'markdown-table';
+import { makeHistory } from './bench-history.mjs';
 
 const { positionals, values } = parseArgs({ allowPositionals: true, options: { against: { type: 'string' } } });
 const [source, rounds = '15'] = positionals;
@@ -77,19 +79,48 @@ function bundleAt(commit) {
   return folder;
 }
 
+/** Each run's median time and peak memory, after those of `node -e 0`. */
+function measureAll(work) {
+  const runs = [['.', ['-e', '0']], ...work];
+  // In turn, so that a busy moment of the machine affects all of them alike.
+  const samples = Array.from({ length: Number(rounds) }, () => runs.map((run) => measure(...run)));
+  return runs.map((_, index) => ({
+    ms: samples.map((round) => round[index].milliseconds).sort((a, b) => a - b)[Math.floor(samples.length / 2)],
+    mb: Math.max(...samples.map((round) => round[index].megabytes)),
+  }));
+}
+
+function historyTable() {
+  const [repo, cli] = [path.join(scratch, 'history'), path.join(ROOT, 'dist/cli.js')];
+  git('.', 'init', '--quiet', repo);
+  makeHistory(repo, cli, git);
+  const baselines = ['history', 'history:branch:data'];
+  const runs = baselines.map((baseline) => [repo, [cli, 'compare', '--plan', 'plan.json', '--baseline', baseline]]);
+  for (const [cwd, args] of runs) {
+    const { counts } = JSON.parse(
+      execFileSync(process.execPath, [...args, '--format', 'json'], { cwd, maxBuffer: 2 ** 26 }),
+    );
+    if (counts.compared !== 1200) throw new Error(`${args.join(' ')} compared ${counts.compared} points`);
+  }
+  const [bare, ...results] = measureAll(runs);
+  const rows = results.map(({ ms, mb }, index) => [
+    `\`compare --baseline ${baselines[index]}\``,
+    ms.toFixed(0),
+    (ms / bare.ms).toFixed(1),
+    mb.toFixed(0),
+  ]);
+  return markdownTable([['1,200 points against 365 runs', 'Median, ms', '× `node -e 0`', 'Peak, MB'], ...rows], {
+    align: 'lrrr'.split(''),
+  });
+}
+
 try {
   const [real, large] = [clone('real'), tenfold(clone('tenfold'))];
   const variants = [[ROOT, real], [ROOT, large], ...(values.against ? [[bundleAt(values.against), real]] : [])];
   const runs = WORK.flatMap((work) =>
     variants.map(([home, repo]) => [repo, [path.join(home, 'dist/cli.js'), ...work.split(' ')]]),
   );
-  runs.unshift(['.', ['-e', '0']]);
-  // In turn, so that a busy moment of the machine affects all of them alike.
-  const samples = Array.from({ length: Number(rounds) }, () => runs.map((run) => measure(...run)));
-  const [bare, ...results] = runs.map((_, index) => ({
-    ms: samples.map((round) => round[index].milliseconds).sort((a, b) => a - b)[Math.floor(samples.length / 2)],
-    mb: Math.max(...samples.map((round) => round[index].megabytes)),
-  }));
+  const [bare, ...results] = measureAll(runs);
 
   const columns = {
     'Median, ms': ([now]) => now.ms.toFixed(0),
@@ -107,6 +138,7 @@ try {
     ...Object.values(columns).map((cell) => cell(results.slice(variants.length * index))),
   ]);
   console.log(markdownTable([['Work', ...Object.keys(columns)], ...rows], { align: 'lrrrrrrr'.split('') }));
+  console.log(`\n${historyTable()}`);
   console.log(
     `\n\`node -e 0\`: ${bare.ms.toFixed(0)} ms. ${rounds} rounds, Node ${process.version}, ${cpus().length} × ${cpus()[0].model}.`,
   );

@@ -83,6 +83,10 @@ export const RULE_EXAMPLES = {
     at: 'reference',
     note: 'It is a warning if the other config exists, but the changelog entry does not name it.',
   },
+  'config/threshold': {
+    make: small('  multinode: false\n', '  multinode: false\n  thresholds: { fail: { throughput: 20 } }\n'),
+    at: 'throughput',
+  },
   'config/preset': {
     make: (repo) =>
       repo

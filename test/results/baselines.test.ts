@@ -69,7 +69,7 @@ describe('actions/report', () => {
     const first = await report();
     expect(first.json).toMatchObject({ baseline: `run:${newer},${older}`, counts: { compared: 8 } });
     expect(first.outputs['baseline-artifact']).toBe('sweep-baseline-7');
-    expect(first.summary.match(/\+100\.0%/g)).toHaveLength(2);
+    expect(first.summary.match(/\(\+100\.0%\)/g)).toHaveLength(2);
     expect(first.summary).toContain(`[run ${older}](${fake.web}/actions/runs/${older})`);
 
     const newest = addSweep(rows);
@@ -86,7 +86,7 @@ describe('actions/report', () => {
     const whole = addSweep(rows);
     const { json, summary } = await report();
     expect(json).toMatchObject({ baseline: `run:${partial},${whole}`, counts: { compared: 8 } });
-    expect(summary.match(/\+100\.0%/g)).toHaveLength(1);
+    expect(summary.match(/\(\+100\.0%\)/g)).toHaveLength(1);
   });
 
   test('an image refresh keeps the baseline that it was opened with', async () => {

@@ -55,6 +55,7 @@ describe('collect', () => {
       'p99.9_tpot': 0.04,
       'p99.9_intvty': 25,
       std_tpot: 0,
+      sweepgate: { version: 1, config: 'toy-fp8-local-single', cluster: 'local' },
       median_e2el: 1.5,
     });
     expect(rows.find((row) => row.disagg)).toMatchObject({

@@ -87,7 +87,8 @@ describe('compare', () => {
     [{ output_throughput: 750 }, 'warn', 0],
     [{ total_token_throughput: 1900 }, 'fail', 1],
     [{ mean_tpot_ms: 60 }, 'warn', 0],
-    [{ mean_tpot_ms: 1, output_throughput: 2000 }, 'fine', 0],
+    [{ mean_tpot_ms: 11, output_throughput: 1200 }, 'fine', 0],
+    [{ mean_tpot_ms: 1, output_throughput: 2000 }, 'warn', 0],
   ])('%j is %s', (changes, level, status) => {
     const { sweep } = withBaseline('baseline:\n  fail: { throughput-percent: 20 }');
     const job = sweep.job('tp2 c4');

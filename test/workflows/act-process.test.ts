@@ -41,7 +41,10 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
   test(
     'a labelled pull request gets one bilingual comment, and its merge hands the results on',
     async () => {
-      const site = await Site.open({ installed: true, settings: { ingest: { repository: 'acme/viewer' } } });
+      const site = await Site.open({
+        installed: true,
+        settings: { ingest: { repository: 'acme/viewer' }, history: { branch: 'data' } },
+      });
       site.propose({ keys: [AGENTIC, DISAGG] });
       const run = site.event('labeled', 'full-sweep-fail-fast');
       const swept = await act(site, run);
@@ -67,7 +70,16 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
       site.github.addComment(1, 'maintainer', '/reuse-sweep-run');
       const push = site.merge();
       const merged = await act(site, push, { secrets: { SWEEPGATE_INGEST_TOKEN: TOKENS.maintainer } });
-      expect(merged.ran).toEqual(['plan success', 'report success', 'ingest success']);
+      expect(merged.ran).toEqual(['plan success', 'report success', 'ingest success', 'history success']);
+      const recorded = site.repo
+        .run(['history', 'export', '--format', 'jsonl'])
+        .stdout.trim()
+        .split('\n')
+        .map((line) => JSON.parse(line));
+      expect(new Set(recorded.map((point) => `${point.run} ${point.commit}`))).toEqual(
+        new Set([`${run.id} ${push.headSha}`]),
+      );
+      expect(recorded).toHaveLength(swept.artifact('sweep-report', 'report.json').counts.measured);
       expect(merged.artifact('changelog-metadata', 'changelog_metadata.json').entries[0]['pr-link']).toMatch(
         /pull\/1$/,
       );
@@ -75,6 +87,40 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
         { 'source-run-id': String(run.id), 'merge-run-id': String(push.id) },
       ]);
       expect(site.comment()).toContain('Sweep: reused');
+    },
+    SLOW,
+  );
+
+  test(
+    'a scheduled run adds to the data branch, and a pull request is compared with it',
+    async () => {
+      const settings = {
+        schedule: { configs: [DISAGG] },
+        history: { branch: 'data' },
+        baseline: { source: 'history' },
+      };
+      const site = await Site.open({ installed: true, settings });
+      const main = site.repo.git('rev-parse', 'main');
+      const nightly = site.github.addRun({ event: 'schedule', branch: 'main', payload: { schedule: '43 2 * * *' } });
+      expect((await act(site, nightly)).ran).toEqual([
+        'plan success',
+        'job success',
+        'report success',
+        'history success',
+      ]);
+      expect(site.repo.git('ls-tree', '-r', '--name-only', 'data')).toMatch(
+        new RegExp(`^\\d{4}/\\w+-${nightly.id}\\.jsonl$`),
+      );
+
+      const data = site.repo.git('rev-parse', 'data');
+      site.propose({ keys: DISAGG });
+      const swept = await act(site, site.event('labeled', 'non-canary-full-sweep-enabled'));
+      expect(swept.ran).toEqual(['plan success', 'job success', 'report success']);
+      expect(swept.artifact('sweep-baseline-1', 'baseline.json').reference).toMatch(/^history@\w+$/);
+      expect(site.comment()).toMatch(
+        new RegExp(`commit \`${main.slice(0, 7)}\`.*\\[run ${nightly.id}\\].* 2 points compared`),
+      );
+      expect(site.repo.git('rev-parse', 'data')).toBe(data);
     },
     SLOW,
   );

@@ -97,6 +97,14 @@ test("jobs on a cluster's runners can only read", () => {
   );
 });
 
+test('of the jobs of a sweep, only the one for the history may write to the repository', () => {
+  const files = ['run-sweep.yml', 'e2e-tests.yml', 'sweep-stages.yml', 'sweep-shard.yml'];
+  const jobs = files.flatMap((file) => Object.values(workflow(file).jobs));
+  expect(jobs.filter(({ permissions }) => permissions.contents === 'write').map(({ name }) => name)).toEqual([
+    'history',
+  ]);
+});
+
 test('the required status can never be skipped, and no sweep is cancelled before the decision', () => {
   const { on, jobs } = workflow('check-changelog.yml');
   expect(Object.keys(on)).toEqual(['pull_request', 'merge_group']);

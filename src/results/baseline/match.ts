@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import { canonical } from '../../core/digest.ts';
 import type { ValueMap } from '../../core/values.ts';
+import { clusterLabel } from '../../project/runners/runners.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { ownFactsIn } from '../rows/own-facts.ts';
 import type { BaselineRow } from './baseline.ts';
@@ -59,7 +60,9 @@ function isSameHardware(wanted: DescribedRow, found: DescribedRow): boolean {
     acceleratorIn(label) ?? acceleratorIn(own?.cluster);
   if (differ(accelerator(wanted), accelerator(found))) return false;
   if (!found.own) return hardwareOf(wanted.label) === hardwareOf(found.label);
-  return wanted.label === found.label || (cluster !== undefined && cluster === theirs);
+  if (wanted.label === found.label) return true;
+  const isWholeCluster = [wanted.label, found.label].includes(clusterLabel(cluster ?? ''));
+  return cluster !== undefined && cluster === theirs && (isWholeCluster || accelerator(wanted) === accelerator(found));
 }
 
 const matches = (wanted: DescribedRow, found: DescribedRow): boolean =>

@@ -19,7 +19,7 @@ import { referenceLines } from './references.ts';
 export interface Markup {
   /** Backticks mark code. */
   message(text: string): string;
-  code(text: string): string;
+  code: (text: string) => string;
   strong(markup: string): string;
   link(markup: string, address: string): string;
   list(items: ListItem[]): string;

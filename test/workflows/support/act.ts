@@ -44,6 +44,17 @@ function keepReportOnly(checkout, results) {
   checkout.write(file, stringify({ ...rest, jobs: { ...Object.fromEntries(replayed), report: jobs.report } }));
 }
 
+/** Gives the fake GitHub what a run has uploaded so far. */
+function publishArtifacts({ github }, run) {
+  const names = readdirSync(run.artifacts);
+  github.artifacts = github.artifacts.filter(({ runId, name }) => runId !== run.id || !names.includes(name));
+  for (const name of names) {
+    const folder = localFiles(path.join(run.artifacts, name));
+    github.addArtifact(run.id, name, Object.fromEntries(folder.list('.').map((file) => [file, folder.read(file)])));
+  }
+  return names;
+}
+
 /**
  * Plays one of a site's runs under act, with the workflows that `init` installed. `jobs` has those that ran, as
  * `{ id, name, result }` in the order in which they ended. `clusterEnv` reaches only the jobs on a cluster's runners.
@@ -84,6 +95,12 @@ export async function act(site, run, { workflow = run.workflow, clusterEnv = {},
     ...flags('--env', env),
     ...flags('--secret', { GITHUB_TOKEN: TOKENS.actions, ...secrets }),
   ];
+  const listAll = (request, proceed) => {
+    if (request.params.run_id === String(run.id) && run.status !== 'completed') publishArtifacts(site, run);
+    return proceed();
+  };
+  site.github.interceptors = site.github.interceptors.filter(({ handle }) => handle.name !== 'listAll');
+  site.github.intercept('actions/list-workflow-run-artifacts', listAll, Infinity);
   const child = spawn('act', args, {
     env: { PATH: process.env.PATH, HOME: home, ACT_DISABLE_VERSION_CHECK: '1' },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -100,15 +117,7 @@ export async function act(site, run, { workflow = run.workflow, clusterEnv = {},
     .filter(({ job, jobResult }) => stepped.has(job) && ['success', 'failure'].includes(jobResult))
     .map(({ jobID, matrix, jobResult }) => ({ id: jobID, name: matrix?.name ?? jobID, result: jobResult }));
   site.github.endRun(run.id, status === 0 ? 'success' : 'failure');
-  const artifacts = readdirSync(run.artifacts);
-  for (const name of artifacts) {
-    const folder = localFiles(path.join(run.artifacts, name));
-    site.github.addArtifact(
-      run.id,
-      name,
-      Object.fromEntries(folder.list('.').map((file) => [file, folder.read(file)])),
-    );
-  }
+  const artifacts = publishArtifacts(site, run);
   const artifact = (name, file) => JSON.parse(new Repo(run.artifacts).read(`${name}/${file}`));
   return { status, jobs, ran: jobs.map(({ id, result }) => `${id} ${result}`), log, artifact, artifacts };
 }
