@@ -63,11 +63,13 @@ export function makeHistory(repo, cli, git) {
   sweepgate('history', 'add', '--plan', 'plan.json', '--history', 'first');
   const first = readdirSync(path.join(repo, 'first'), { recursive: true }).find((file) => file.endsWith('.jsonl'));
   const text = readFileSync(path.join(repo, 'first', first), 'utf8');
-  const pieces = text.slice(text.indexOf('\n')).split(/(?<=":)(\d+\.\d{6,})/);
+  const pieces = text.slice(text.indexOf('\n')).split(/(?<=":)(\d+\.\d{4,})/);
   const heading = JSON.parse(text.slice(0, text.indexOf('\n')));
   for (let run = 1; run <= RUNS; run++) {
     const date = new Date(Date.UTC(2025, 0, run)).toISOString();
-    const rows = pieces.map((piece, index) => (index % 2 === 1 ? piece * noise() : piece)).join('');
+    const rows = pieces
+      .map((piece, index) => (index % 2 === 1 ? Number((piece * noise()).toPrecision(9)) : piece))
+      .join('');
     write(
       `.sweepgate/history/2025/${date.replace(/[-:.]/g, '')}-${run}.jsonl`,
       JSON.stringify({ ...heading, id: String(run), date }) + rows,

@@ -5,6 +5,7 @@ import { formatNumber } from '../core/wording.ts';
 import type { Files } from '../ports/files.ts';
 
 const DEFAULT_LIMIT = 64 * 2 ** 20;
+const FIRST_CHUNK_BYTES = 2 ** 11;
 const CHUNK_BYTES = 2 ** 20;
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
@@ -33,10 +34,12 @@ function filesBelow(folder: string, prefix = ''): string[] {
 function* chunksOf(absolute: string, file: string): Generator<Uint8Array> {
   const handle = attempt('read', file, () => fs.openSync(absolute, 'r'));
   try {
-    for (;;) {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    // Most files are small, and a large buffer for each keeps the garbage collector busy.
+    for (let size = FIRST_CHUNK_BYTES; ;) {
+      const chunk = Buffer.allocUnsafe(size);
       const length = attempt('read', file, () => fs.readSync(handle, chunk));
       if (length === 0) return;
+      if (length === size) size = CHUNK_BYTES;
       yield chunk.subarray(0, length);
     }
   } finally {

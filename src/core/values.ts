@@ -42,7 +42,12 @@ export function overlay(base: Value | undefined, over: Value): Value {
 }
 
 export function definedFields(fields: Record<string, Value | undefined>): ValueMap {
-  return Object.fromEntries(Object.entries(fields).filter((field): field is [string, Value] => field[1] !== undefined));
+  const defined: ValueMap = {};
+  for (const key of Object.keys(fields)) {
+    const value = fields[key];
+    if (value !== undefined) setKey(defined, key, value);
+  }
+  return defined;
 }
 
 export interface Leaf {

@@ -41,7 +41,7 @@ export interface Collection {
 function judged(job: Job, outcome: Outcome, files: JobFile[], plan: Plan, notes: Bilingual[]): JobResult {
   const { measurements: found, failure, notes: jobNotes } = judgeJob(job, files, plan.settings);
   const own = ownFactsOf({ job, outcome });
-  const measurements = found.map((point) => (point.row ? { ...point, row: { ...point.row, ...own } } : point));
+  const measurements = found.map((point) => (point.row ? { ...point, row: Object.assign({}, point.row, own) } : point));
   notes.push(...jobNotes);
   const verdict = outcome.verdict === 'passed' && failure ? 'failed' : outcome.verdict;
   if (verdict !== 'failed') return { job, verdict, outcome, files, measurements, faults: [] };

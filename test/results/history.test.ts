@@ -30,7 +30,10 @@ function withRuns({ plan, repo }, shares) {
     const date = new Date(Date.UTC(2026, 0, index + 1)).toISOString();
     const { jobs } = collected(plan, (job) => rate(typeof share === 'function' ? share(job) : share));
     const file = `${FOLDER}/2026/${date.replace(/[-:.]/g, '')}-${index}.jsonl`;
-    repo.write(file, runText(runOf(jobs, plan.settings, { id: String(index), date, commit: commitOf(index) })));
+    repo.write(
+      file,
+      runText(runOf(jobs, plan.settings, { id: String(index), date, commit: commitOf(index) }), plan.settings),
+    );
     return file;
   });
 }
@@ -105,16 +108,16 @@ describe('a history in a folder', () => {
       compare(measure(renamed, 1))
         .json()
         .points.map(({ baseline }) => baseline.runs),
-    ).toEqual([1, 12]);
+    ).toEqual([1, 10]);
   });
 
   test.each([
     ['empty', () => '', 'is empty'],
     ['cut in its heading', (text) => text.slice(0, 40), 'is truncated'],
-    ['cut in a row', (text) => text.slice(0, -40), ':2` is truncated'],
-    ['cut after its heading', (text) => text.split('\n')[0], 'ends after line 1 of 2'],
+    ['cut in a row', (text) => text.slice(0, -40), ':3` is truncated'],
+    ['cut after its heading', (text) => text.split('\n')[0], 'ends after line 1 of 3'],
     ['of a later release', (text) => text.replace('"version":1', '"version":2'), 'has format version 2'],
-    ['of the wrong shape', (text) => text.replace('"row":', '"rows":'), '`row`'],
+    ['of the wrong shape', (text) => text.replaceAll('{"s', '{"x'), '`s'],
   ])('a file that is %s is named, and the rest are read', (_, damage, words) => {
     const sweep = measure(sweepWith(), 1);
     const [, file] = withRuns(sweep, STEADY);
@@ -127,6 +130,16 @@ describe('a history in a folder', () => {
         expect.stringContaining(words),
       ]);
     expect([compared.json().points[0].baseline.runs, shown.json().series[0].runs.length]).toEqual([5, 5]);
+  });
+
+  test("a metric that is watched later is read from the history's rows", () => {
+    const sweep = measure(sweepWith(), 1);
+    withRuns(sweep, [1]);
+    sweep.plan.settings.baseline.metrics.input = { field: 'input_tput_per_gpu', better: 'higher' };
+    expect(compare(measure(sweep.changePlan({}), 0.5)).json().points[0].metrics.input).toMatchObject({
+      baseline: 1600,
+      change: -50,
+    });
   });
 
   test('a file with a byte-order mark and CRLF is read', () => {

@@ -7,7 +7,7 @@ import { askGit, gitOutput, runGit } from './run.ts';
 import { blobsAt } from './trees.ts';
 
 /** How much one call of git reads. */
-const BATCH_BYTES = 16 * 2 ** 20;
+const BATCH_BYTES = 8 * 2 ** 20;
 
 /** `env` is added to the environment of git's network commands, for credentials. */
 export function gitDataBranches(root: string, env: NodeJS.ProcessEnv): DataBranches {

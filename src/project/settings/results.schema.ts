@@ -73,7 +73,7 @@ export const resultFields = {
         description: 'A point that is better by more than this is marked, since its result may be wrong',
       }),
       metrics: Type.Record(
-        Type.String({ pattern: '^(?!((p99-)?(ttft|tpot)|output|total|score)$)\\S[^\\x00-\\x1f]*$' }),
+        Type.String({ pattern: '^(?!((p99-)?(ttft|tpot)|output|total|score|constructor)$)[^\\s_][^\\x00-\\x1f]*$' }),
         Metric,
         {
           default: {},
@@ -100,8 +100,8 @@ export const resultFields = {
       runs: Type.Integer({
         minimum: 1,
         maximum: 100,
-        default: 12,
-        description: 'The most runs of a point in a baseline',
+        default: 10,
+        description: 'How many recent runs of a config a baseline and a trend have at most',
       }),
     },
     'Where results are kept for good',

@@ -3,7 +3,7 @@ import { ARTIFACTS, HISTORY_FILE } from '../../core/names.ts';
 import { readPlan } from '../../plan/read.ts';
 import { artifactFile, type GitHub } from '../../ports/github.ts';
 import { addRun } from '../../results/history/history.ts';
-import { partKey, partOf, readRun } from '../../results/history/run-file.ts';
+import { openRun, partKey, partOf, readParts } from '../../results/history/run-file.ts';
 import { openStore } from '../../results/history/store.ts';
 import type { GitHubContext } from '../context.ts';
 
@@ -23,18 +23,12 @@ export async function recordHistory(context: GitHubContext): Promise<string | un
   const source = plan.reusedRun ?? run.runId;
   const bytes = await fileOfRun(github, source, ARTIFACTS.report.name, HISTORY_FILE);
   const parts = new Set(plan.jobs.map((job) => partKey(partOf(job))));
-  const found =
-    bytes &&
-    readRun(
-      `run:${source}/${HISTORY_FILE}`,
-      bytes,
-      (part) => parts.has(partKey(part)),
-      ({ en }) => log.warning(en),
-    );
+  const file = bytes && openRun(`run:${source}/${HISTORY_FILE}`, bytes, ({ en }) => log.warning(en));
+  const found = file && readParts(file, (part) => parts.has(partKey(part)));
   if (!found?.parts.length) {
     log.warning(`run ${source} left no results for the history`);
     return undefined;
   }
   const origin = { id: String(source), date: new Date(clock.now()).toISOString(), commit: plan.head ?? undefined };
-  return addRun(openStore(context, plan), { ...found, ...origin });
+  return addRun(openStore(context, plan), { ...found, ...origin }, plan.settings);
 }

@@ -75,7 +75,7 @@ function historyText({ clock }: Context, { plan, runId, server }: RunReportOptio
     commit: plan.head ?? undefined,
     runUrl,
   };
-  return runText(runOf(jobs, plan.settings, origin));
+  return runText(runOf(jobs, plan.settings, origin), plan.settings);
 }
 
 /** All that a workflow run leaves behind: the viewer's artifacts, the report, and the frozen baseline. */

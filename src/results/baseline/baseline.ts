@@ -1,7 +1,7 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { isMap, type Value } from '../../core/values.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { UnusableFile, valueIn, type ResultFile } from '../rows/read.ts';
+import { numberOf, UnusableFile, valueIn, type ResultFile } from '../rows/read.ts';
 import { describedRow, type DescribedRow } from './match.ts';
 import { metricsOf, samplesOf, type Figures } from './metrics.ts';
 
@@ -16,6 +16,8 @@ export interface Origin {
 
 export interface BaselineRow extends Origin {
   described: DescribedRow;
+  conc: number;
+  fingerprint?: string;
   /** One for each time that it was measured. */
   samples: Figures[];
   /** The position of its run or day in the reference. Only the first that has a point counts. */
@@ -45,15 +47,15 @@ export const joined = (parts: BaselineRows[]): BaselineRows => ({
 export const inOrder = (parts: BaselineRows[]): BaselineRows =>
   joined(parts.map(({ points, notes }, rank) => ({ points: points.map((point) => ({ ...point, rank })), notes })));
 
-const textOf = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
+export const textOf = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
 
-/** Undefined for a value that does not say what was measured. */
-export function baselineRow(row: Value, origin: Origin, run: number, settings: Settings): BaselineRow | undefined {
-  const described = isMap(row) && describedRow(row, settings);
-  if (!described) return undefined;
+function baselineRow(row: Value, origin: Origin, run: number, settings: Settings): BaselineRow | undefined {
+  if (!isMap(row)) return undefined;
+  const [described, conc] = [describedRow(row, settings), numberOf(row.conc)];
+  if (!described || conc === undefined) return undefined;
   const [date, runUrl] = [textOf(row.date) ?? origin.date, textOf(row.run_url) ?? origin.runUrl];
-  const samples = samplesOf(row, metricsOf(settings));
-  return { described, samples, rank: 0, run, date, runUrl, commit: origin.commit, image: textOf(row.image) };
+  const [fingerprint, samples] = [textOf(row.recipe_fingerprint), samplesOf(row, metricsOf(settings))];
+  return { described, conc, fingerprint, samples, rank: 0, run, date, runUrl, image: textOf(row.image) };
 }
 
 /** The points in a list of rows, in the artifacts' form or the API's. */

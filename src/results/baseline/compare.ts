@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.ts';
+import { cached, groupBy } from '../../core/collections.ts';
 import { definedFields } from '../../core/values.ts';
 import { topologyName } from '../../matrix/fields.ts';
 import { scenarioName } from '../../matrix/row.ts';
@@ -52,8 +52,11 @@ export interface ComparedSeries {
   course?: Course;
 }
 
+const variants = new WeakMap<Job, string>();
+
 /** What tells a config's series apart within one scenario. */
-export const variantOf = ({ row, variant }: Job): string => [topologyName(row), variant].filter(Boolean).join(' ');
+export const variantOf = (job: Job): string =>
+  cached(variants, job, () => [topologyName(job.row), job.variant].filter(Boolean).join(' '));
 
 export const seriesName = (job: Job): string => `${scenarioName(job.row)} ${variantOf(job)}`;
 
@@ -63,7 +66,7 @@ export function matchPoints(jobs: JobResult[], baseline: BaselineRows | undefine
   return measuredPoints(jobs, settings).map((point) => {
     const { conc, task, row, result } = point;
     if (!match || (result.job.kind === 'eval' && task === undefined)) return { ...point, rows: [] };
-    const planned = match({ ...identityOf(result.job.row, conc), ...definedFields({ task }), ...ownFactsOf(result) });
+    const planned = match(Object.assign(identityOf(result.job.row, conc), definedFields({ task }), ownFactsOf(result)));
     // Fall back to the row: a launcher that describes the topology in its own way did so in the baseline too.
     const found = planned === 'absent' && row ? match(row) : planned;
     return typeof found === 'string' ? { ...point, rows: [], unmatched: found } : { ...point, rows: found };
@@ -143,7 +146,8 @@ export function comparePoints(
   const figures = series.flatMap(figuresToJudge);
   const comparisons = figures.filter(hasNoise).length;
   const unlikelyGain = settings.baseline['unlikely-gain-percent'];
-  for (const { point, metric, change, ...evidence } of figures) {
+  for (const evidence of figures) {
+    const { point, metric, change } = evidence;
     const measured = { change, interval: intervalOf(metric, evidence, comparisons) };
     point.deltas.set(
       metric,

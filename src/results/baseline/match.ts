@@ -4,13 +4,14 @@ import type { ValueMap } from '../../core/values.ts';
 import { clusterLabel } from '../../project/runners/runners.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { ownFactsIn } from '../rows/own-facts.ts';
+import { numberOf } from '../rows/read.ts';
 import type { BaselineRow } from './baseline.ts';
 import { acceleratorIn, hardwareOf } from './hardware.ts';
 import { agrees, pointKeyOf, PREFERRED_FIELDS, wordOf, type PointKey } from './point-key.ts';
 
 type Words = (string | undefined)[];
 
-/** All of a row that decides whether it matches. */
+/** All of a row that decides whether it matches, besides its concurrency. */
 export interface DescribedRow extends PointKey {
   /** Absent in the API's rows, which have only the prefix. */
   model?: string;
@@ -19,7 +20,6 @@ export interface DescribedRow extends PointKey {
   /** Only in our own rows. */
   own?: { cluster?: string; settings: string; preferred: Words };
   preferred: Words;
-  tieBreakers: Words;
 }
 
 /** Undefined for a row that doesn't say enough. */
@@ -30,7 +30,8 @@ export function describedRow(row: ValueMap, settings: Settings): DescribedRow | 
   const [model, label = ''] = [wordOf(row.model), wordOf(row.hw ?? row.hardware)];
   const prefix = wordOf(row.infmax_model_prefix ?? row.model_prefix ?? row.model);
   return {
-    ...pointKey,
+    key: pointKey.key,
+    details: pointKey.details,
     model: facts || model !== prefix ? model : undefined,
     label,
     roleHardware: [row.prefill_hw, row.decode_hw].map(wordOf),
@@ -40,7 +41,6 @@ export function describedRow(row: ValueMap, settings: Settings): DescribedRow | 
       preferred: [facts.config, facts.recipe, facts.cluster].map(wordOf),
     },
     preferred: PREFERRED_FIELDS.map((field) => wordOf(row[field])),
-    tieBreakers: [model, wordOf(row.recipe_fingerprint), label],
   };
 }
 
@@ -73,22 +73,26 @@ const matches = (wanted: DescribedRow, found: DescribedRow): boolean =>
 
 /** For each word in turn, drops the rows that have another, unless no row has it. Rows without such words stay. */
 function preferring(
-  wanted: DescribedRow,
   rows: BaselineRow[],
-  wordsOf: (row: DescribedRow) => Words | undefined,
+  wanted: Words,
+  wordsOf: (row: BaselineRow) => Words | undefined,
 ): BaselineRow[] {
-  if (rows.length < 2) return rows;
-  return (wordsOf(wanted) ?? []).reduce((left, word, index) => {
-    const alike = left.filter(({ described }) => !wordsOf(described) || wordsOf(described)?.[index] === word);
-    return alike.some(({ described }) => wordsOf(described)) ? alike : left;
+  return wanted.reduce((left, word, index) => {
+    const alike = left.filter((row) => !wordsOf(row) || wordsOf(row)?.[index] === word);
+    return alike.some(wordsOf) ? alike : left;
   }, rows);
 }
 
 /** One run's row. Of several dates, the newest. Undefined if rows with different figures remain. */
-function rowOfRun(wanted: DescribedRow, rows: BaselineRow[]): BaselineRow | undefined {
+function rowOfRun(rows: BaselineRow[], tieBreakers: Words): BaselineRow | undefined {
+  if (rows.length === 1) return rows[0];
   const newest = rows.reduce((latest, { date = '' }) => (date > latest ? date : latest), '');
   const current = rows.filter(({ date = '' }) => date === newest);
-  const [first, ...others] = preferring(wanted, current, ({ tieBreakers }) => tieBreakers);
+  const [first, ...others] = preferring(current, tieBreakers, ({ described, fingerprint }) => [
+    described.model,
+    fingerprint,
+    described.label,
+  ]);
   return others.every(({ samples }) => canonical(samples) === canonical(first?.samples)) ? first : undefined;
 }
 
@@ -99,16 +103,18 @@ export function matcherOf(rows: BaselineRow[], settings: Settings): (identity: V
   const byKey = groupBy(rows, ({ described }) => described.key);
   return (identity) => {
     const wanted = describedRow(identity, settings);
-    const found = wanted && byKey.get(wanted.key)?.filter(({ described }) => matches(wanted, described));
+    const found =
+      wanted &&
+      byKey
+        .get(wanted.key)
+        ?.filter(({ described, conc }) => conc === numberOf(identity.conc) && matches(wanted, described));
     if (!wanted || !found?.length) return 'absent';
     const rank = found.reduce((lowest, row) => Math.min(lowest, row.rank), Infinity);
     const firstRanked = found.filter((row) => row.rank === rank);
-    const alike = preferring(
-      wanted,
-      preferring(wanted, firstRanked, ({ own }) => own?.preferred),
-      ({ preferred }) => preferred,
-    );
-    const chosen = [...groupBy(alike, ({ run }) => run).values()].flatMap((ofRun) => rowOfRun(wanted, ofRun) ?? []);
-    return chosen.length > 0 ? chosen : 'ambiguous';
+    const ofConfig = preferring(firstRanked, wanted.own?.preferred ?? [], ({ described }) => described.own?.preferred);
+    const alike = preferring(ofConfig, wanted.preferred, ({ described }) => described.preferred);
+    const tieBreakers = [wanted.model, wordOf(identity.recipe_fingerprint), wanted.label];
+    const chosen = Array.from(groupBy(alike, ({ run }) => run).values(), (ofRun) => rowOfRun(ofRun, tieBreakers));
+    return chosen.some(Boolean) ? chosen.filter((row) => row !== undefined) : 'ambiguous';
   };
 }

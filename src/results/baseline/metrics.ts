@@ -117,8 +117,7 @@ export function limitOf(metric: Metric, level: 'warn' | 'fail', job?: Pick<Job, 
 /** The figures that a row states. Latencies are in seconds. */
 export function figuresOf(row: ValueMap, metrics: Metric[]): Figures {
   const kind = typeof row.task === 'string' ? 'eval' : 'benchmark';
-  // A metric may be called `constructor`.
-  const figures = Object.create(null) as Figures;
+  const figures: Figures = {};
   for (const metric of metrics) {
     const value = metric.jobs === kind ? metric.read(row) : undefined;
     if (value !== undefined) figures[metric.id] = value;
@@ -128,8 +127,9 @@ export function figuresOf(row: ValueMap, metrics: Metric[]): Figures {
 
 /** The figures of a row, and then those of its repeats. */
 export function samplesOf(row: ValueMap, metrics: Metric[]): Figures[] {
-  const repeats = [ownFactsIn(row)?.repeats ?? []].flat().filter(isMap);
+  const repeats = ownFactsIn(row)?.repeats;
+  if (!Array.isArray(repeats)) return [figuresOf(row, metrics)];
   const numbers = (repeat: ValueMap): Figures =>
     Object.fromEntries(metrics.map(({ id }) => [id, numberOf(ownValue(repeat, id))]));
-  return [figuresOf(row, metrics), ...repeats.map(numbers)];
+  return [figuresOf(row, metrics), ...repeats.filter(isMap).map(numbers)];
 }

@@ -20,12 +20,13 @@ export function scatterOf(groups: number[][]): Scatter {
   return { squares: sum(groups, squaresOf), degrees: sum(groups, ({ length }) => Math.max(0, length - 1)) };
 }
 
-const quantiles = new Map<string, number>();
+/** By risk, and then by degrees of freedom. */
+const quantiles = new Map<number, number[]>();
 
 /** How many standard errors noise alone exceeds, in either direction, with the chance `risk`. */
 export function criticalValue(risk: number, degrees: number): number {
   const counted = Math.max(degrees, FEWEST_DEGREES);
-  return cached(quantiles, `${risk} ${counted}`, () => -jStat.studentt.inv(risk / 2, counted));
+  return (cached(quantiles, risk, (): number[] => [])[counted] ??= -jStat.studentt.inv(risk / 2, counted));
 }
 
 /** A figure on the scale on which its noise adds: its logarithm, or a share as it is. Undefined where it has none. */
@@ -50,11 +51,13 @@ export function scaledValues(metric: Metric, samples: Figures[]): number[] {
 /** Geometric means, or plain ones for shares and for figures that are not above zero. */
 export function meanFigures(samples: Figures[], metrics: Metric[]): Figures {
   if (samples.length === 1) return samples[0] ?? {};
-  const meanOf = (metric: Metric): number | undefined => {
-    const [values, centre] = [valuesOf(metric, samples), mean(scaledValues(metric, samples))];
+  const means: Figures = {};
+  for (const metric of metrics) {
+    const values = valuesOf(metric, samples);
     // The logarithm would turn 400 into 399.99999999999994.
-    if (values.every((value) => value === values[0])) return values[0];
-    return centre === undefined || metric.isShare ? mean(values) : Math.exp(centre);
-  };
-  return Object.fromEntries(metrics.map((metric) => [metric.id, meanOf(metric)]));
+    if (values.every((value) => value === values[0])) means[metric.id] = values[0];
+    else if (metric.isShare || values.some((value) => value <= 0)) means[metric.id] = mean(values);
+    else means[metric.id] = Math.exp(mean(values.map(Math.log)) ?? 0);
+  }
+  return means;
 }

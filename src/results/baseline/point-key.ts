@@ -1,10 +1,10 @@
 import { canonical } from '../../core/digest.ts';
-import { definedFields, isMap, ownValue, type Value, type ValueMap } from '../../core/values.ts';
-import { FIELDS, ROLE_FIELDS, SHARED_FIELDS, withResults } from '../../matrix/fields.ts';
+import { isMap, ownValue, type Value, type ValueMap } from '../../core/values.ts';
+import { FIELDS, ROLE_FIELDS, SHARED_FIELDS, withResults, type Field } from '../../matrix/fields.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { numberOf } from '../rows/read.ts';
 
-/** What a row measured, in one form for an artifact's rows and the API's. It leaves out image and hardware. */
+/** What a row measured, in one form for an artifact's rows and the API's. It leaves out image, hardware and concurrency. */
 export interface PointKey {
   key: string;
   /** Must agree where both rows state them; the API and older artifacts leave them out. */
@@ -47,48 +47,50 @@ function scenarioOf(row: ValueMap): string | undefined {
   return isl === 0 ? 'agentic' : `${isl}/${osl}`;
 }
 
-/** A row of the API or of an older artifact, with our names and spellings. */
-function normalised(row: ValueMap, { baseline }: Settings): ValueMap {
-  const framework = wordOf(row.framework);
-  const offloading = wordOf(row.offload_mode ?? row.kv_offloading);
-  return definedFields({
-    ...(isMap(row.metrics) && row.metrics),
-    ...row,
-    ...Object.fromEntries(ROLES.map((role) => [`${role}num_workers`, row[`${role}num_workers`] ?? 0])),
-    infmax_model_prefix: row.infmax_model_prefix ?? row.model_prefix ?? row.model,
-    framework: framework && (ownValue(baseline['framework-names'], framework) ?? framework),
-    spec_decoding: row.spec_decoding ?? row.spec_method,
-    kv_offloading: offloading && (['off', 'none'].includes(offloading) ? 'none' : 'dram'),
-  });
-}
+/** For the fields that the API or older artifacts name or spell in another way. */
+const READERS: Partial<Record<string, (row: ValueMap, settings: Settings) => Value | undefined>> = {
+  infmax_model_prefix: (row) => row.infmax_model_prefix ?? row.model_prefix ?? row.model,
+  framework(row, { baseline }) {
+    const framework = wordOf(row.framework);
+    return framework && (ownValue(baseline['framework-names'], framework) ?? framework);
+  },
+  spec_decoding: (row) => row.spec_decoding ?? row.spec_method,
+  kv_offloading(row) {
+    const offloading = wordOf(row.offload_mode ?? row.kv_offloading);
+    return offloading && (offloading === 'off' || offloading === 'none' ? 'none' : 'dram');
+  },
+  num_workers: (row) => row.num_workers ?? 0,
+  prefill_num_workers: (row) => row.prefill_num_workers ?? 0,
+  decode_num_workers: (row) => row.decode_num_workers ?? 0,
+};
+
+/** The fields that make the key or the details, each with its name in a row. */
+const keyFields = (fields: Field[], role = ''): (Field & { result: string; column: string })[] =>
+  withResults(fields)
+    .filter(({ baseline }) => baseline === 'same' || baseline === 'same-if-stated')
+    .map((field) => ({ ...field, column: role + field.result }));
+
+const SHARED_KEY_FIELDS = keyFields(SHARED_FIELDS);
+const ROLE_KEY_FIELDS = new Map(ROLES.map((role) => [role, keyFields(ROLE_FIELDS, role)]));
 
 /** Undefined for a row that doesn't say enough. */
 export function pointKeyOf(given: ValueMap, settings: Settings): PointKey | undefined {
-  const row = normalised(given, settings);
-  const [roles, scenario, task, conc] = [rolesOf(row), scenarioOf(row), wordOf(row.task), numberOf(row.conc)];
-  const names = [row.infmax_model_prefix, row.hw ?? row.hardware, row.framework, row.precision].map(wordOf);
+  const row = isMap(given.metrics) ? { ...given.metrics, ...given } : given;
+  const read = (name: string): Value | undefined => (READERS[name] ? READERS[name](row, settings) : row[name]);
+  const [roles, scenario, task] = [rolesOf(row), scenarioOf(row), wordOf(row.task)];
+  const names = [read('infmax_model_prefix'), row.hw ?? row.hardware, row.framework, row.precision].map(wordOf);
   const degrees = roles.map((role) => numberOf(row[`${role}tp`]));
-  if ([...names, ...degrees, conc, task ?? scenario].includes(undefined)) return undefined;
+  if ([...names, ...degrees, task ?? scenario].includes(undefined)) return undefined;
 
-  const values = [
-    ...withResults(SHARED_FIELDS).map((field) => ({
-      field,
-      word: (field.isOpen ? openWordOf : wordOf)(row[field.result]),
-    })),
-    ...roles.flatMap((role) =>
-      withResults(ROLE_FIELDS).map((field) => {
-        // Older rows state these once for both roles.
-        const shared = field.baseline === 'same-if-stated' ? wordOf(row[field.result]) : undefined;
-        return { field, word: wordOf(row[role + field.result]) ?? shared };
-      }),
-    ),
-  ];
-  const same = values.filter(({ field }) => field.baseline === 'same');
-  const workload = task ?? [scenario, row.kv_offloading ?? 'none'];
-  return {
-    key: JSON.stringify([conc, workload, same.map(({ field, word }) => word ?? wordOf(field.usual))]),
-    details: [scenario, ...values.filter(({ field }) => field.baseline === 'same-if-stated').map(({ word }) => word)],
-  };
+  const key: unknown[] = [task ?? [scenario, read('kv_offloading') ?? 'none']];
+  const details = [scenario];
+  for (const field of SHARED_KEY_FIELDS.concat(...roles.map((role) => ROLE_KEY_FIELDS.get(role) ?? []))) {
+    const word = (field.isOpen ? openWordOf : wordOf)(read(field.column));
+    if (field.baseline === 'same') key.push(word ?? wordOf(field.usual));
+    // Older rows state these once for both roles.
+    else details.push(word ?? wordOf(read(field.result)));
+  }
+  return { key: JSON.stringify(key), details };
 }
 
 /** If several rows match a point, those that also agree in these fields are preferred. */

@@ -68,16 +68,16 @@ export function sinceLastStep(
   metrics: Metric[],
   most: number,
 ): BaselinePoint | undefined {
-  const own = metrics.flatMap((metric) =>
-    stepsIn(
-      runs.map(({ figures }) => scaled(metric, figures.get(point)?.[metric.id])),
+  const own = runs.map(({ figures }) => figures.get(point));
+  const starts = [...steps];
+  for (const metric of metrics)
+    for (const { index } of stepsIn(
+      own.map((figures) => scaled(metric, figures?.[metric.id])),
       metric,
-    ),
-  );
-  const starts = [...steps, ...own.map(({ index }) => index)].map((index) => runs[index]?.origin.run ?? 0);
-  const [current = [], ...earlier] = groupBy(
-    rows.slice(0, most),
-    ({ run }) => starts.filter((start) => start < run).length,
-  ).values();
+    ))
+      starts.push(index);
+  const levelOf = ({ run }: BaselineRow): number =>
+    starts.filter((index) => (runs[index]?.origin.run ?? 0) < run).length;
+  const [current = [], ...earlier] = groupBy(rows.slice(0, most), levelOf).values();
   return pointFrom(current, metrics, earlier);
 }

@@ -1,16 +1,37 @@
-import type { Part } from '#schemas/results/history/run.schema.ts';
+import type { IndexGroup, Part } from '#schemas/results/history/run.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { InputError } from '../../core/failures.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
-import { baselineRow, type Baseline, type BaselineRow } from '../baseline/baseline.ts';
+import type { Settings } from '../../project/settings/settings.schema.ts';
+import { textOf, type Baseline, type BaselineRow } from '../baseline/baseline.ts';
+import { describedRow } from '../baseline/match.ts';
 import type { JobResult } from '../collection.ts';
-import { readRuns, runFilesIn, strayNotes } from './history.ts';
-import { partKey, partOf, sweepId } from './run-file.ts';
+import { openRuns, runFilesIn, strayNotes } from './history.ts';
+import { partKey, partOf, sweepId, type RunFile } from './run-file.ts';
 import { openStore } from './store.ts';
 
-/** How many runs of a config are searched for steps and shown as its trend, unless `history.runs` is more. */
-const RUNS_READ = 24;
+function rowsOf(
+  { shared, points }: IndexGroup,
+  { date, commit, runUrl }: RunFile,
+  run: number,
+  settings: Settings,
+): BaselineRow[] {
+  const [described, image] = [describedRow(shared, settings), textOf(shared.image)];
+  if (!described) return [];
+  return points.map(({ conc, fingerprint, samples }) => ({
+    described,
+    conc,
+    fingerprint,
+    samples,
+    rank: 0,
+    run,
+    date,
+    commit,
+    runUrl,
+    image,
+  }));
+}
 
 /**
  * The newest runs of the plan's configs, and of those with the same model and engine, since a config may have been
@@ -32,18 +53,18 @@ export function historyBaseline(
   const planned = plan.jobs.map(partOf);
   const families = new Set(planned.map(({ family }) => family));
   const waiting = new Set(planned.map(partKey));
-  const most = Math.max(RUNS_READ, plan.settings.history.runs);
+  const most = plan.settings.history.runs;
   const counts = new Map<string, number>();
   const isWanted = (part: Part): boolean => families.has(part.family) && (counts.get(partKey(part)) ?? 0) < most;
   const points: BaselineRow[] = [];
   const notes: Bilingual[] = strayNotes(listed ?? []);
   let position = 0;
-  for (const run of readRuns(store, files, isWanted, (note) => notes.push(note))) {
-    for (const part of run.parts) {
+  for (const run of openRuns(store, files, (note) => notes.push(note))) {
+    for (const part of run.parts.filter(isWanted)) {
       const count = (counts.get(partKey(part)) ?? 0) + 1;
       counts.set(partKey(part), count);
       if (count === most) waiting.delete(partKey(part));
-      points.push(...part.entries.flatMap(({ row }) => baselineRow(row, run, position, plan.settings) ?? []));
+      for (const group of part.index(plan.settings) ?? []) points.push(...rowsOf(group, run, position, plan.settings));
     }
     position++;
     if (waiting.size === 0) break;

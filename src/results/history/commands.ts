@@ -8,8 +8,8 @@ import type { Context } from '../../ports/context.ts';
 import type { Git } from '../../ports/git.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { collect, type CollectOptions } from '../commands/collect.ts';
-import { addRun, readRuns, runFilesIn, strayNotes } from './history.ts';
-import { runOf, sweepId, type HistoryRun } from './run-file.ts';
+import { addRun, openRuns, runFilesIn, strayNotes } from './history.ts';
+import { readParts, runOf, sweepId, type HistoryRun } from './run-file.ts';
 import { openStore } from './store.ts';
 
 /** The data branch is the baseline of every pull request, so it gets only what the default branch measures. */
@@ -48,7 +48,7 @@ export async function addToHistory(
   if (points === 0) throw new InputError(`${options.results} has no results of this plan`);
   for (const { job } of jobs.filter(({ verdict }) => verdict !== 'passed'))
     log.warning(`${job.name} did not pass, so points are missing`);
-  return { history: store.name, file: await addRun(store, run), points };
+  return { history: store.name, file: await addRun(store, run, plan.settings), points };
 }
 
 /** The runs of the configs that match a key or a pattern, oldest first. Damaged files are named in the log. */
@@ -66,12 +66,10 @@ export function openHistory(
   function* runs(): Generator<HistoryRun> {
     const seen = new Set<string>();
     const isWanted = (config: string): boolean => config === pattern || matchesPattern(pattern, config);
-    yield* readRuns(
-      store,
-      runFilesIn(listed ?? []).reverse(),
-      ({ config }) => seen.add(config) && isWanted(config),
-      warn,
-    );
+    for (const run of openRuns(store, runFilesIn(listed ?? []).reverse(), warn)) {
+      for (const { config } of run.parts) seen.add(config);
+      yield readParts(run, ({ config }) => isWanted(config));
+    }
     if (![...seen].some(isWanted))
       throw new InputError(`the history has no config \`${pattern}\`${suggestionTail(pattern, [...seen])}`);
   }

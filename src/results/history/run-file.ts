@@ -3,8 +3,10 @@ import {
   entriesValidator,
   headingValidator,
   HISTORY_VERSION,
+  indexValidator,
   type Entry,
   type Heading,
+  type IndexGroup,
   type Part,
 } from '#schemas/results/history/run.schema.ts';
 import { groupBy } from '../../core/collections.ts';
@@ -13,6 +15,7 @@ import { digestOf } from '../../core/digest.ts';
 import { decode } from '../../core/encoding.ts';
 import { InputError, toResult } from '../../core/failures.ts';
 import { readVersioned, validated } from '../../core/json.ts';
+import type { Validator } from '../../core/schema/validator.ts';
 import { scenarioName } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
@@ -20,11 +23,12 @@ import { seriesName } from '../baseline/compare.ts';
 import type { JobResult } from '../collection.ts';
 import { measuredPoints, type MeasuredPoint } from '../points.ts';
 import { parsedIn } from '../rows/read.ts';
+import { indexedMetrics, indexOf } from './run-index.ts';
 
 const LINE_FEED = 10;
 
 /** One sweep of a history, or the wanted parts of it. */
-export interface HistoryRun extends Omit<Heading, 'parts' | 'version'> {
+export interface HistoryRun extends Omit<Heading, 'parts' | 'version' | 'metrics'> {
   parts: (Part & { entries: Entry[] })[];
 }
 
@@ -38,7 +42,10 @@ export const partKey = ({ config, family }: Part): string => `${config}\n${famil
 /** Equal for the same results, so that they are neither added twice nor compared with themselves. */
 export const sweepId = (jobs: JobResult[]): string =>
   digestOf(
-    jobs.map(({ outcome, measurements }) => [outcome ?? null, measurements.map(({ metrics }) => metrics ?? null)]),
+    jobs.map(({ outcome, measurements }) => [
+      outcome ?? null,
+      measurements.map(({ metrics = {} }) => Object.values(metrics).join()),
+    ]),
   ).slice(0, 16);
 
 const roundedHours = (hours: number): number => Number(hours.toFixed(4));
@@ -68,13 +75,15 @@ export function runOf(
   return { ...origin, gpuHours: roundedHours(sum(jobs, ({ outcome }) => outcome?.gpuHours)), parts };
 }
 
-export function runText({ parts, ...run }: HistoryRun): string {
-  const heading: Heading = {
-    version: HISTORY_VERSION,
-    ...run,
-    parts: parts.map(({ config, family }) => ({ config, family })),
-  };
-  return [heading, ...parts.map(({ entries }) => entries)].map((line) => `${JSON.stringify(line)}\n`).join('');
+/** Nine digits are more than any measurement has, and are read several times faster than seventeen. */
+const withFewerDigits = (_key: string, value: unknown): unknown =>
+  typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(9)) : value;
+
+export function runText({ parts, ...run }: HistoryRun, settings: Settings): string {
+  const named = parts.map(({ config, family }) => ({ config, family }));
+  const heading: Heading = { version: HISTORY_VERSION, ...run, metrics: indexedMetrics(settings), parts: named };
+  const lines = [heading, ...parts.flatMap(({ entries }) => [indexOf(entries, settings), entries])];
+  return lines.map((line) => `${JSON.stringify(line, withFewerDigits)}\n`).join('');
 }
 
 export const damageNote = (problem: string): Bilingual => ({
@@ -82,37 +91,60 @@ export const damageNote = (problem: string): Bilingual => ({
   zh: `历史记录中有损坏的部分，已跳过：${problem}`,
 });
 
-/** Parses only the lines of the `wanted` parts. A damaged line or file is left out, and is told to `onDamage`. */
-export function readRun(
-  name: string,
-  bytes: Uint8Array,
-  wanted: (part: Part) => boolean,
-  onDamage: (note: Bilingual) => void,
-): HistoryRun | undefined {
-  const unlessDamaged = <T>(read: () => T): T | undefined => {
-    const { value, error } = toResult(InputError, read);
-    if (error) onDamage(damageNote(error.message));
-    return value;
-  };
+/** A sweep's file, whose lines are parsed when they are asked for. Each is undefined if it is damaged. */
+export interface RunFile extends Omit<HistoryRun, 'parts'> {
+  parts: (Part & { entries(): Entry[] | undefined; index(settings: Settings): IndexGroup[] | undefined })[];
+}
+
+function linesOf(bytes: Uint8Array): Uint8Array[] {
   const lines: Uint8Array[] = [];
   for (let start = 0; start < bytes.length;) {
     const end = bytes.indexOf(LINE_FEED, start) + 1 || bytes.length;
     lines.push(bytes.subarray(start, end));
     start = end;
   }
+  return lines;
+}
+
+/** Undefined for a file whose heading is damaged, or which is cut short. All damage is told to `onDamage`. */
+export function openRun(name: string, bytes: Uint8Array, onDamage: (note: Bilingual) => void): RunFile | undefined {
+  const unlessDamaged = <T>(read: () => T): T | undefined => {
+    const { value, error } = toResult(InputError, read);
+    if (error) onDamage(damageNote(error.message));
+    return value;
+  };
+  const lines = linesOf(bytes);
+  const line = <T>(number: number, validator: Validator<T>): T | undefined => {
+    const place = `${name}:${number}`;
+    return unlessDamaged(() =>
+      validated(`\`${place}\``, parsedIn(place, decode(lines[number - 1] ?? new Uint8Array())), validator),
+    );
+  };
   const heading = unlessDamaged(() =>
     readVersioned(`\`${name}\``, lines[0] ?? bytes, headingValidator, HISTORY_VERSION),
   );
   if (!heading) return undefined;
-  if (lines.length <= heading.parts.length)
-    onDamage(damageNote(`\`${name}\` ends after line ${lines.length} of ${heading.parts.length + 1}`));
-  const parts = heading.parts.flatMap((part, index) => {
-    const [line, place] = [lines[index + 1], `${name}:${index + 2}`];
-    const entries =
-      line &&
-      wanted(part) &&
-      unlessDamaged(() => validated(`\`${place}\``, parsedIn(place, decode(line)), entriesValidator));
-    return entries ? { ...part, entries } : [];
+  const { id, date, commit, runUrl, gpuHours, metrics } = heading;
+  const last = heading.parts.length * 2 + 1;
+  if (lines.length < last) onDamage(damageNote(`\`${name}\` ends after line ${lines.length} of ${last}`));
+  if (lines.length < last || (lines[last - 1]?.at(-1) !== LINE_FEED && !line(last, entriesValidator))) return undefined;
+  const parts = heading.parts.map(({ config, family }, position) => {
+    const entries = (): Entry[] | undefined => line(position * 2 + 3, entriesValidator);
+    const index = (settings: Settings): IndexGroup[] | undefined => {
+      if (indexedMetrics(settings).every((metric) => metrics.includes(metric)))
+        return line(position * 2 + 2, indexValidator);
+      return indexOf(entries() ?? [], settings);
+    };
+    return { config, family, entries, index };
   });
-  return { ...heading, parts };
+  return { id, date, commit, runUrl, gpuHours, parts };
+}
+
+/** The parts that are `wanted` and not damaged. */
+export function readParts(file: RunFile, wanted: (part: Part) => boolean = () => true): HistoryRun {
+  const parts = file.parts.filter(wanted).flatMap((part) => {
+    const entries = part.entries();
+    return entries ? { config: part.config, family: part.family, entries } : [];
+  });
+  return { ...file, parts };
 }

@@ -1,4 +1,4 @@
-// A history has a file of JSON lines for each sweep: its heading, and then a line for each of its parts.
+// A history has a file of JSON lines for each sweep: its heading, and then for each part its index and its entries.
 import Type, { type Static } from 'typebox';
 import { Count, defineValidator, Name } from '../../core/schema/define.ts';
 import type { ValueMap } from '../../core/values.ts';
@@ -19,7 +19,8 @@ const Heading = Type.Object(
     commit: Type.Optional(Type.String({ pattern: '^[0-9a-f]{40,64}$' })),
     runUrl: Type.Optional(Type.String()),
     gpuHours: Type.Number(),
-    parts: Type.Array(Part, { description: 'What each of the following lines has' }),
+    metrics: Type.Array(Type.String(), { description: "The team's own metrics that the indexes have" }),
+    parts: Type.Array(Part, { description: 'What each of the following pairs of lines has' }),
   },
   { title: "The first line of a sweep's file in the history" },
 );
@@ -34,6 +35,22 @@ const Entry = Type.Object({
 });
 export type Entry = Static<typeof Entry>;
 
+const IndexGroup = Type.Object({
+  shared: Type.Unsafe<ValueMap>({ type: 'object' }),
+  points: Type.Array(
+    Type.Object({
+      conc: Type.Number(),
+      fingerprint: Type.Optional(Type.String()),
+      samples: Type.Array(
+        Type.Unsafe<Partial<Record<string, number>>>({ type: 'object', additionalProperties: { type: 'number' } }),
+        { minItems: 1 },
+      ),
+    }),
+  ),
+});
+export type IndexGroup = Static<typeof IndexGroup>;
+
+export const indexValidator = defineValidator(Type.Array(IndexGroup));
 export const headingValidator = defineValidator(Heading);
 export const entriesValidator = defineValidator(Type.Array(Entry));
 export const published = { history: Heading };

@@ -73,7 +73,7 @@ function isSame(field: string, stated: string, planned: string): boolean {
 }
 
 const identity: Check = (facts, { job, conc }) => {
-  const plannedFields = Object.entries(identityOf(job.row, conc));
+  const plannedFields = Object.entries(identityOf(job.row, conc)).filter(([field]) => field in facts.identity);
   const differences = plannedFields.flatMap(([field, value]) => {
     const [stated, planned] = [wordOf(ownValue(facts.identity, field)), wordOf(value)];
     if (!COMPARED_FIELDS.test(field) || !stated || !planned || isSame(field, stated, planned)) return [];

@@ -47,14 +47,16 @@ function readingOf(row: Row, name: string, named: GpuCounts | undefined, run: Ru
       throw new UnusableFile(name, { en: 'counts no GPUs in its name', zh: '文件名中的 GPU 数为 0' });
     const model = typeof result.model_id === 'string' && HUB_MODEL.test(result.model_id) ? result.model_id : undefined;
     return {
-      row: {
-        ...identityOf(row, conc),
-        ...(named && { num_prefill_gpu: prefill, num_decode_gpu: decode, ...(decode === 0 && NO_DECODE_ROLE) }),
-        tput_per_gpu: total / all,
-        output_tput_per_gpu: output / (decode || prefill),
-        input_tput_per_gpu: (total - output) / prefill,
-        ...inSeconds(result),
-      },
+      row: Object.assign(
+        identityOf(row, conc),
+        named && { num_prefill_gpu: prefill, num_decode_gpu: decode, ...(decode === 0 && NO_DECODE_ROLE) },
+        {
+          tput_per_gpu: total / all,
+          output_tput_per_gpu: output / (decode || prefill),
+          input_tput_per_gpu: (total - output) / prefill,
+        },
+        inSeconds(result),
+      ),
       facts: {
         throughputs: { output_throughput: output, total_token_throughput: total },
         inputThroughput: total - output,

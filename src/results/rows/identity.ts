@@ -20,13 +20,10 @@ export function workerAsRole(row: Row, prefix: string): ValueMap {
 
 /** The fields of a result row that say what was measured, by the viewer's names. */
 export function identityOf(row: Row, conc: number): ValueMap {
-  const ofTable = fieldValues(row).flatMap(({ field, value, role }) =>
-    field.result === false
-      ? []
-      : [[role ? `${role}_${field.result}` : field.result, resultValue(field, value)] as const],
-  );
-  return definedFields({
-    ...Object.fromEntries(ofTable),
+  const identity: Partial<ValueMap> = {};
+  for (const { field, value, role } of fieldValues(row))
+    if (field.result !== false) identity[role ? `${role}_${field.result}` : field.result] = resultValue(field, value);
+  const others = {
     disagg: 'disagg' in row && row.disagg,
     is_multinode: isMultiNode(row),
     ...(isAgentic(row) ? { scenario_type: row['scenario-type'] } : { isl: row.isl, osl: row.osl }),
@@ -37,5 +34,6 @@ export function identityOf(row: Row, conc: number): ValueMap {
       num_decode_gpu: roleGpus(row.decode),
       ...(row.decode['num-worker'] === 0 && NO_DECODE_ROLE),
     }),
-  });
+  };
+  return definedFields(Object.assign(identity, others));
 }

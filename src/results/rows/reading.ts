@@ -57,11 +57,12 @@ export function latenciesIn(result: ValueMap): Facts['latencies'] {
       ([statistic, value]) => [`${statistic}_${name}`, value] as const,
     ),
   );
-  const stated = [...Object.entries(result), ...nested].flatMap(([name, value]): [string, number][] => {
+  const latencies: Facts['latencies'] = {};
+  for (const [name, value] of [...Object.entries(result), ...nested]) {
     const latency = LATENCY.test(name) ? figureOf(value) : undefined;
-    return latency === undefined ? [] : [[name, latency]];
-  });
-  return Object.fromEntries(stated);
+    if (latency !== undefined) latencies[name] = latency;
+  }
+  return latencies;
 }
 
 /** Total minus output, per GPU. A flat row with roles divides those by different GPUs, so its own value is used. */
