@@ -65,7 +65,7 @@ test('baseline matching', () => {
   repo.run(['collect', '--plan', 'plan.json']);
   const [own] = JSON.parse(repo.read('.sweepgate/report/results_bmk/agg_bmk.json'));
 
-  for (const [rows, expected] of rowsOf('docs/results.md', 'Compared with')) {
+  for (const [rows, expected] of rowsOf('docs/baselines.md', 'Compared with')) {
     // The image takes no part in matching, so it can show which row was chosen.
     const baseline = parse(rows).map((fields, index) => ({ ...own, ...fields, image: `Row ${index + 1}` }));
     repo.write('baseline.json', JSON.stringify(baseline));

@@ -6,9 +6,11 @@ import { chromium } from 'playwright-core';
 import { localFiles } from '../../src/adapters/files.ts';
 import { readPoints } from '../../src/results/baseline/baseline.ts';
 import { sweepOf } from '../../src/results/commands/report.ts';
+import { reportPage } from '../../src/results/report/html/page.ts';
 import { sweepSection } from '../../src/results/report/markdown.ts';
 import { triage } from '../../src/results/triage/triage.ts';
 import { describeWith, findProgram } from '../support/needs.ts';
+import { judged, planOf, rate, rowsOf, seriesConfig } from './measured.ts';
 import { DISAGG, EVAL, goodFiles, SweepInRepo, RESULTS, evalResult, servingResult } from './support.ts';
 
 const HOSTILE = '</details></pre><img src=//example.com/x onerror=alert(1)> @maintainer [a](b) | ``` \n::error::x';
@@ -240,6 +242,39 @@ describeWith(['chromium'], 'the HTML report', () => {
       expect(after.y).toBeLessThan(before.y);
       expect(await page.locator('img, script').count()).toBe(0);
       expect([complaints, requests]).toEqual([[], [address]]);
+    } finally {
+      await browser.close();
+    }
+  });
+
+  test('has an index with the worst config first, a look for each of 12 series, and fits a phone', async () => {
+    const wide = seriesConfig([1, 2], { params: { batch: Array.from({ length: 12 }, (_, index) => index + 1) } });
+    const others = Array.from({ length: 30 }, (_, index) => [
+      `c${index}`,
+      seriesConfig([1, 2], { model: `acme/m${index}` }),
+    ]);
+    const plan = planOf({ ...Object.fromEntries(others), wide });
+    const runs = [1, 1.01, 0.99].map((share) => rowsOf(plan, () => rate(share)));
+    const html = reportPage(judged(plan, runs, ({ row }) => rate(row.params?.batch === 7 ? 0.7 : 1)));
+    const browser = await chromium.launch({ executablePath: findProgram('chromium') });
+    try {
+      const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
+      await page.setContent(html);
+      expect(await page.innerText('.index li')).toMatch(/wide\s+output throughput -30\.0%/);
+      const looks = await page
+        .locator('.config .legend')
+        .first()
+        .locator('.dot')
+        .evaluateAll((dots) => dots.map((dot) => `${dot.getAttribute('d')} ${getComputedStyle(dot).fill}`));
+      expect(new Set(looks.slice(0, 12)).size).toBe(12);
+      const edges = await page
+        .locator('[open] td, [open] .chart')
+        .evaluateAll((all) => all.map((element) => element.getBoundingClientRect().right));
+      expect(Math.max(...edges)).toBeLessThanOrEqual(360);
+      const last = page.locator('.config').last().locator('table');
+      expect(await last.isVisible()).toBe(false);
+      await page.locator('.config summary').last().click();
+      expect(await last.isVisible()).toBe(true);
     } finally {
       await browser.close();
     }

@@ -1,4 +1,5 @@
 // The sentences about what changed. Backticks mark code.
+import { max } from 'd3-array';
 import type { Language } from '../../core/diagnostic.ts';
 import type { ComparedPoint } from '../baseline/compare.ts';
 import { thresholdLevel } from '../baseline/deltas.ts';
@@ -88,8 +89,9 @@ export function comparisonSentences({ counts, points }: SweepResult, language: L
       [...deltas].some(([metric, { change }]) => thresholdLevel(metric, change, result.job) !== 'fine'),
   );
   const withNoise = count(({ deltas }) => [...deltas.values()].some(({ interval }) => interval));
+  const runs = max(compared, ({ baseline }) => baseline?.runs) ?? 0;
   const findings = [
-    words.compared(counts.compared),
+    words.compared(counts.compared) + (runs > 1 ? words.ofRuns(runs) : ''),
     counts.regressed > 0 && words.regressed(counts.regressed),
     counts.warned > unlikely && words.warned(counts.warned - unlikely),
     unlikely > 0 && words.unlikely(unlikely),

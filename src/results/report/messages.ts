@@ -67,6 +67,7 @@ const en = {
   image: 'image',
   noBaseline: 'There is no baseline to compare with.',
   baselineFault: 'The baseline could not be read',
+  ofRuns: (count: number): string => ` with up to ${formatNumber(count)} runs`,
   compared: (count: number): string => `${pluralize(count, 'point')} compared`,
   inBaseline: (found: number, planned: number): string =>
     `It has ${formatNumber(found)} of ${pluralize(planned, 'planned point')}.`,
@@ -80,7 +81,8 @@ const en = {
   noiseUnknown: 'The noise is unknown: each side has one measurement, so the thresholds decide alone.',
   noiseUnknownFor: (count: number): string =>
     `The noise of ${pluralize(count, 'point')} is unknown, so the thresholds decide alone there.`,
-  noiseKey: 'Brackets show where the true change is: ▲ improved, ▼ regressed, ≈ within noise, ? not enough data.',
+  noiseKey:
+    'Brackets are intervals, at 95% confidence for the whole sweep: ▲ improved, ▼ regressed, ≈ within noise, ? not enough data.',
   reading: {
     regressed: 'regressed',
     improved: 'improved',
@@ -201,6 +203,7 @@ const zh: ResultWords = {
   image: '镜像',
   noBaseline: '没有可供对比的基线。',
   baselineFault: '无法读取基线',
+  ofRuns: (count) => `（每个测点最多 ${formatNumber(count)} 次基线运行）`,
   compared: (count) => `已对比 ${formatNumber(count)} 个测点`,
   inBaseline: (found, planned) => `计划的 ${formatNumber(planned)} 个测点中，${formatNumber(found)} 个有基线。`,
   warned: (count) => `${formatNumber(count)} 个退化超过警告阈值`,
@@ -212,7 +215,7 @@ const zh: ResultWords = {
   uncompared: (count) => `${formatNumber(count)} 个测点未参与对比。`,
   noiseUnknown: '两侧各只测量了一次，噪声未知，因此仅按阈值判定。',
   noiseUnknownFor: (count) => `${formatNumber(count)} 个测点的噪声未知，仅按阈值判定。`,
-  noiseKey: '方括号内为真实变化所在的区间：▲ 提升，▼ 退化，≈ 在噪声范围内，? 数据不足。',
+  noiseKey: '方括号内为置信区间（整次扫描的置信度为 95%）：▲ 提升，▼ 退化，≈ 在噪声范围内，? 数据不足。',
   reading: { regressed: '退化', improved: '提升', 'within-noise': '在噪声范围内', 'not-enough-data': '数据不足' },
   worstSeries: '最差的序列',
   worstUnmarked: '最差的序列（未标记）',

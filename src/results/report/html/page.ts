@@ -89,15 +89,15 @@ function configSections(configs: ConfigSeries[], sweep: SweepResult): string[] {
   const positions = new Map(sweep.points.map((point, position) => [point, position]));
   let shown = 0;
   return configs.map((config) => {
-    const inPlanOrder = config.series.toSorted(
-      (a, b) => (positions.get(a.points[0]) ?? 0) - (positions.get(b.points[0]) ?? 0),
-    );
+    // Marked series stay first, and the others go in the plan's order.
+    const place = ({ level, points }: Series): number => (level === 'fine' ? (positions.get(points[0]) ?? 0) : -1);
+    const ordered = config.series.toSorted((a, b) => place(a) - place(b));
     const scenarios = groupBy(
-      inPlanOrder,
+      ordered,
       ({ points: [first] }) => `${isEval(first)} ${scenarioName(first.result.job.row)}`,
     );
     const isOpen = shown < POINTS_UNFOLDED;
-    shown += inPlanOrder.flatMap(({ points }) => points).length;
+    shown += ordered.flatMap(({ points }) => points).length;
     // A link to an element inside a folded section unfolds it.
     return `<details class="config"${isOpen ? ' open' : ''}><summary><h2>${markOf(config)} ${escaped(config.series[0].config)}</h2> ${statusOf(config)}</summary>
 <div id="${config.anchor}">${[...scenarios.values()].map((series) => scenarioBlock(series, sweep)).join('\n')}</div></details>`;

@@ -47,6 +47,7 @@ thead small, small.noise { display: block; font-size: 11px; line-height: 1.2 }
 tbody tr:hover td { background: var(--page) }
 th:first-child, td:first-child { text-align: left }
 tbody th { padding-top: 10px; font-weight: 400 }
+th:first-child, td:first-child { word-break: keep-all }
 .note td, .mean { color: var(--soft) }
 tr:has(+ .note) td { border-bottom: 0; padding-bottom: 0 }
 .warn small, small.warn { color: var(--warn); font-weight: 600 }
