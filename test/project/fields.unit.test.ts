@@ -8,7 +8,8 @@ import { FIELD_TABLE } from '../../src/project/configs/fields.schema.ts';
 import { multiNodeValidator, singleNodeValidator } from '../../src/project/configs/master.schema.ts';
 import { Project } from '../../src/project/project.ts';
 import { presetSettings } from '../../src/project/settings/read.ts';
-import { matcherOf, readPoints } from '../../src/results/baseline/baseline.ts';
+import { readPoints } from '../../src/results/baseline/baseline.ts';
+import { matcherOf } from '../../src/results/baseline/match.ts';
 import { identityOf } from '../../src/results/rows/identity.ts';
 import { configWith, MASTER, memoryTree, role, RUNNERS, toYaml } from '../support/projects.ts';
 
@@ -86,7 +87,7 @@ function matched(job, ...earlier) {
   const rows = earlier.map(({ identity }, index) => ({ ...identity, tput_per_gpu: index + 1 }));
   const { points } = readPoints({ name: 'rows', read: () => Buffer.from(JSON.stringify(rows)) }, {}, settings);
   const match = matcherOf(points, settings)(job.identity);
-  return match.figures?.total ?? match;
+  return Array.isArray(match) ? match[0].samples[0].total : match;
 }
 
 const cases = FIELDS.flatMap((field) =>
@@ -143,8 +144,29 @@ test('every other field of a config is one of those that give a row its points o
   const points = ['isl', 'osl', 'conc-list', 'conc-start', 'conc-end', 'dram-utilization'];
   const video = ['video-generation', 'spec', 'set', 'gpus'];
   const ownFiles = ['files', 'patches', 'file', 'upstream', 'expires', 'target'];
+  const verdicts = [
+    'repeats',
+    'thresholds',
+    'warn',
+    'fail',
+    'latency-target',
+    'ttft-ms',
+    'tpot-ms',
+    'p99-ttft-ms',
+    'p99-tpot-ms',
+  ];
   expect(others).toEqual(
-    new Set([...ownFiles, ...kind, ...roles, ...points, ...video, 'requires', 'reference', 'srt-recipe-dir']),
+    new Set([
+      ...verdicts,
+      ...ownFiles,
+      ...kind,
+      ...roles,
+      ...points,
+      ...video,
+      'requires',
+      'reference',
+      'srt-recipe-dir',
+    ]),
   );
 });
 

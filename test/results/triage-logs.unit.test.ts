@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { presetSettings } from '../../src/project/settings/read.ts';
-import { SIGNATURES } from '../../src/results/triage/signatures.ts';
 import { triage } from '../../src/results/triage/triage.ts';
+import { ROOT } from '../support/repo.ts';
 
 const settings = presetSettings('default');
 const logs = ['fitted', 'held-out'].flatMap((name) =>
@@ -38,12 +39,21 @@ describe('the wordings of real programs', () => {
   test('every signature takes little time on a long line that repeats the start of an error', () => {
     const starts = logs.flatMap(({ lines }) => lines).map((line) => line.slice(0, 30));
     const units = ['a', ' ', '1', '/v2/', 'model ', 'died before ', 'Xid ', ...starts.filter((_, at) => at % 8 === 0)];
-    const patterns = SIGNATURES.flatMap((signature) => signature.patterns);
-    for (const unit of units) {
-      const line = unit.repeat(200_000 / unit.length);
-      const before = process.cpuUsage();
-      for (const pattern of patterns) pattern.test(line);
-      expect(process.cpuUsage(before).user).toBeLessThan(2_000_000);
-    }
+    // In a process of its own. A test worker's processor time includes work on all that earlier test files left in it.
+    const contents = `import { SIGNATURES } from './src/results/triage/signatures.ts';
+      const patterns = SIGNATURES.flatMap((signature) => signature.patterns);
+      for (const unit of ${JSON.stringify(units)}) {
+        const line = unit.repeat(200_000 / unit.length);
+        const before = process.cpuUsage();
+        for (const pattern of patterns) pattern.test(line);
+        console.log(process.cpuUsage(before).user);
+      }`;
+    const script = execFileSync('node_modules/.bin/esbuild', ['--bundle', '--platform=node'], {
+      cwd: ROOT,
+      input: contents,
+    });
+    const times = execFileSync(process.execPath, { input: script, encoding: 'utf8' }).trim().split('\n').map(Number);
+    expect(times).toHaveLength(units.length);
+    expect(Math.max(...times)).toBeLessThan(2_000_000);
   });
 });

@@ -50,6 +50,9 @@ async function baselineOf(
     const baseline = await (frozen === undefined
       ? findBaseline(context, sources, { plan, reference: asked, runId, jobs })
       : findFrozenBaseline(context, sources, { plan, reference: frozen, runId, jobs }));
+    const { baseline: chosen, history } = plan.settings;
+    if (!baseline && (asked ?? chosen.source) === 'history' && history.branch === undefined)
+      context.log.warning('there is no history in this checkout; a workflow needs the setting `history.branch`');
     return { baseline };
   } catch (error) {
     const { message } = asFailure(error);

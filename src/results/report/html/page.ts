@@ -41,7 +41,11 @@ function configsOf({ series }: SweepResult): ConfigSeries[] {
     .map((config, index) => ({ ...config, anchor: `config-${index + 1}` }));
 }
 
-const markOf = ({ series: [worst], isIncomplete }: ConfigSeries): string => MARKS[isIncomplete ? 'fail' : worst.level];
+function nameOf({ series: [worst], isIncomplete }: ConfigSeries): string {
+  const { config, patches } = worst.points[0].result.job;
+  const patched = patches?.length && `· ${translated((_, language) => PATCHED[language])}`;
+  return [MARKS[isIncomplete ? 'fail' : worst.level], escaped(config), patched].filter(Boolean).join(' ');
+}
 
 function statusOf({ series, isIncomplete }: ConfigSeries): string {
   const text = translated((words, language) =>
@@ -53,8 +57,7 @@ function statusOf({ series, isIncomplete }: ConfigSeries): string {
 function index(configs: ConfigSeries[]): string[] {
   if (configs.length < 2) return [];
   const items = configs.map(
-    (config) =>
-      `<li><a href="#${config.anchor}">${markOf(config)} ${escaped(config.series[0].config)}</a> ${statusOf(config)}</li>`,
+    (config) => `<li><a href="#${config.anchor}">${nameOf(config)}</a> ${statusOf(config)}</li>`,
   );
   return [
     `<section><h2>${translated((words) => words.index)}</h2><ol class="index">\n${items.join('\n')}\n</ol></section>`,
@@ -74,13 +77,8 @@ function origins(points: ComparedPoint[]): string {
 function scenarioBlock(series: [Series, ...Series[]], { pairings }: SweepResult): string {
   const points = series.flatMap((one) => one.points);
   const [first] = series[0].points;
-  const { row, patches } = first.result.job;
-  const facts = [
-    escaped(scenarioName(row)),
-    isEval(first) && translated((words) => words.evals),
-    HTML.code(row.image),
-    patches?.length && HTML.strong(translated((_, language) => PATCHED[language])),
-  ];
+  const { row } = first.result.job;
+  const facts = [escaped(scenarioName(row)), isEval(first) && translated((words) => words.evals), HTML.code(row.image)];
   return `<h3>${facts.filter(Boolean).join(' · ')}</h3>
 ${origins(points)}${paretoChart(series)}${measuredTable(series)}${referenceTable(series, pairings)}`;
 }
@@ -99,7 +97,7 @@ function configSections(configs: ConfigSeries[], sweep: SweepResult): string[] {
     const isOpen = shown < POINTS_UNFOLDED;
     shown += ordered.flatMap(({ points }) => points).length;
     // A link to an element inside a folded section unfolds it.
-    return `<details class="config"${isOpen ? ' open' : ''}><summary><h2>${markOf(config)} ${escaped(config.series[0].config)}</h2> ${statusOf(config)}</summary>
+    return `<details class="config"${isOpen ? ' open' : ''}><summary><h2>${nameOf(config)}</h2> ${statusOf(config)}</summary>
 <div id="${config.anchor}">${[...scenarios.values()].map((series) => scenarioBlock(series, sweep)).join('\n')}</div></details>`;
   });
 }
