@@ -8,7 +8,7 @@ import { baselineOf, collected, deltaIn, judged, normals, planOf, rate, rowsOf, 
 const GATE = { baseline: { fail: { 'throughput-percent': 15, 'latency-percent': 30 } } };
 const one = (fields, settings, entry) => planOf({ a: seriesConfig([4], fields, entry) }, settings);
 const firstLine = (sweep) => sweepSection(sweep).en.split('\n')[0];
-const withoutOwnFacts = (rows) => rows.map(({ sweepgate: _, ...row }) => row);
+const withoutOwnFacts = (rows) => rows.map((row) => ({ ...row, sweepgate: undefined }));
 
 describe('matching', () => {
   const runners = `labels: { gpu-h100: [h_0], fast: [h_0], 'cluster:h': [h_0], gpu-a100: [a_0], 'cluster:a': [a_0], h100-west: [w_0], 'cluster:w': [w_0], any: [h_0, w_0] }

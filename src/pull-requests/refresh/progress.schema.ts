@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { defineValidator, Name } from '../../core/schema/define.ts';
+import { FrozenReference } from '../../results/baseline/frozen.schema.ts';
 import { BilingualSchema } from '../../results/outcome.schema.ts';
 
 export const REFRESH_VERSION = 1;
@@ -13,7 +14,7 @@ const Candidate = Type.Object({
   config: Name,
   from: Name,
   image: Name,
-  baseline: Type.Optional(Type.String({ pattern: '^(run|api):[\\d,-]+$', description: 'The frozen reference' })),
+  baseline: Type.Optional(FrozenReference),
 });
 /** A config and the image to try. It is hidden in the pull request's description, so one request creates both. */
 export type Candidate = Static<typeof Candidate>;

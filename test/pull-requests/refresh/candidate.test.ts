@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { spawnSync } from 'node:child_process';
-import { branchOf, markerOf, readCandidate } from '../../../src/pull-requests/refresh/candidate.ts';
+import { branchOf, candidateBaseline, markerOf, readCandidate } from '../../../src/pull-requests/refresh/candidate.ts';
 import { pieces, references, written } from '../../support/image-references.ts';
 
 describe("a candidate's branch and marker", () => {
@@ -28,3 +28,13 @@ describe("a candidate's branch and marker", () => {
     );
   });
 });
+
+test.each(['run:950,941', 'api:2026-08-07', 'history@20260807T120000000Z'])(
+  'a candidate keeps the baseline %s',
+  (baseline) => {
+    const candidate = { version: 1, config: 'toy', from: 'toy:v1', image: 'toy:v2', baseline };
+    expect(candidateBaseline({ body: markerOf(candidate), head: { ref: branchOf(candidate) }, fork: false })).toBe(
+      baseline,
+    );
+  },
+);
