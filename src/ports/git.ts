@@ -58,7 +58,7 @@ export interface NewCommit {
 /** Reads branches of the remote that hold data, and may be larger than memory. */
 export interface DataBranches {
   /** The branch's newest commit. Undefined if there is no such branch. */
-  fetch(branch: string): string | undefined;
+  fetchTip(branch: string): string | undefined;
   list(commit: string): string[];
   read(commit: string, files: string[]): Iterable<[file: string, content: Uint8Array]>;
 }

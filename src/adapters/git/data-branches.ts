@@ -19,7 +19,7 @@ export function gitDataBranches(root: string, env: NodeJS.ProcessEnv): DataBranc
     return stdout.toString();
   };
   return {
-    fetch(branch) {
+    fetchTip(branch) {
       const [remote, ref, kept] = [remoteName(root), `refs/heads/${branch}`, `refs/sweepgate/${branch}`];
       const lines = network(branch, 'ls-remote', remote, ref).split('\n');
       const tip = lines.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0];

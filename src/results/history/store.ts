@@ -41,7 +41,7 @@ function branchStore({ git, clock }: Context, branch: string): HistoryStore {
     name: `branch:${branch}`,
     isBranch: true,
     list() {
-      tip = dataBranches.fetch(branch);
+      tip = dataBranches.fetchTip(branch);
       return tip === undefined ? undefined : dataBranches.list(tip);
     },
     read: (names) => (tip === undefined ? [] : dataBranches.read(tip, names)),
@@ -55,7 +55,7 @@ function branchStore({ git, clock }: Context, branch: string): HistoryStore {
         if (isPushed) return;
         // Jitter, so that two writers don't retry in step.
         await clock.sleep(parseInt(made.slice(0, 2), 16) * tries);
-        tip = dataBranches.fetch(branch);
+        tip = dataBranches.fetchTip(branch);
         if (error && tip === parent) throw error;
       }
       throw new ServiceError(`${branch} moved ${PUSH_TRIES} times while this sweep was being added; try again`);
