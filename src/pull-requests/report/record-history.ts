@@ -6,9 +6,10 @@ import { addRun } from '../../results/history/history.ts';
 import { openRun, partKey, partOf, readParts } from '../../results/history/run-file.ts';
 import { openStore } from '../../results/history/store.ts';
 import type { GitHubContext } from '../context.ts';
+import { newestArtifact } from '../reuse/sources.ts';
 
 async function fileOfRun(github: GitHub, runId: number, name: string, file: string): Promise<Uint8Array | undefined> {
-  const [artifact] = await github.artifacts.list(runId, name);
+  const artifact = await newestArtifact(github, runId, name);
   return artifact && artifactFile(github, artifact, file);
 }
 

@@ -70,7 +70,7 @@ async function withLaterLabels({ log }: Context, sources: BaselineSources, sweep
   return pull ? withAcceptance(sweep, policyOf(pull.labels, sweep.plan.settings).acceptsRegression ?? false) : sweep;
 }
 
-function historyText({ clock }: Context, { plan, runId, server }: RunReportOptions, jobs: JobResult[]): string {
+function historyFileOf({ clock }: Context, { plan, runId, server }: RunReportOptions, jobs: JobResult[]): string {
   const runUrl = server && plan.repo && runId && runLink({ server, repo: plan.repo }, Number(runId));
   const origin = {
     id: runId ?? sweepId(jobs),
@@ -94,7 +94,7 @@ export async function reportRun(
   const baseline = await baselineOf(context, sources, options, collection.jobs);
   const sweep = await withLaterLabels(context, sources, sweepFrom(plan, collection, { runId, ...baseline }));
   const folder = writeReport(files, output, sweep);
-  files.write(path.join(folder, HISTORY_FILE), historyText(context, options, collection.jobs));
+  files.write(path.join(folder, HISTORY_FILE), historyFileOf(context, options, collection.jobs));
   const report = path.join(folder, ARTIFACTS.report.file);
   if (plan.pullRequest === undefined || !sweep.baseline || !freeze(files, output, sweep.baseline.reference))
     return { sweep, report };

@@ -29,7 +29,7 @@ export interface ReuseSource {
 /** A source, or why the run can't be one. */
 type SourceResult = Result<ReuseSource, Bilingual>;
 
-async function newest(github: GitHub, runId: number, name: string): Promise<Artifact | undefined> {
+export async function newestArtifact(github: GitHub, runId: number, name: string): Promise<Artifact | undefined> {
   return (await github.artifacts.list(runId, name))[0];
 }
 
@@ -40,7 +40,7 @@ async function fileOf(github: GitHub, artifact: Artifact, file: string): Promise
 
 /** Whether the viewer would find rows in a run. */
 export async function hasResults(github: GitHub, runId: number): Promise<boolean> {
-  for (const { name } of ROW_ARTIFACTS) if ((await newest(github, runId, name))?.expired === false) return true;
+  for (const { name } of ROW_ARTIFACTS) if ((await newestArtifact(github, runId, name))?.expired === false) return true;
   return false;
 }
 
@@ -51,14 +51,14 @@ async function readSource(github: GitHub, pull: PullRequest, run: WorkflowRun): 
   if (!ourPaths.includes(run.path) || run.head.repo?.toLowerCase() !== github.repo.toLowerCase())
     return { error: SOURCE_FAULTS.foreign(id) };
   if (run.status !== 'completed') return { error: SOURCE_FAULTS.running(id) };
-  const planned = await newest(github, id, ARTIFACTS.plan.name);
+  const planned = await newestArtifact(github, id, ARTIFACTS.plan.name);
   if (!planned) return { error: SOURCE_FAULTS.empty(id) };
   if (planned.expired) return { error: SOURCE_FAULTS.expired(id) };
   const plan = readPlan(`the plan of run ${id}`, await fileOf(github, planned, ARTIFACTS.plan.file));
   if (plan.pullRequest !== pull.number) return { error: SOURCE_FAULTS.otherPull(id) };
   const difference = whyNotReusable(plan.policy);
   if (difference) return { error: SOURCE_FAULTS.notReusable(id, difference) };
-  const report = await newest(github, id, ARTIFACTS.report.name);
+  const report = await newestArtifact(github, id, ARTIFACTS.report.name);
   if (report?.expired) return { error: SOURCE_FAULTS.expired(id) };
   if (!report || plan.reusedRun !== undefined || !(await hasResults(github, id)))
     return { error: SOURCE_FAULTS.empty(id) };

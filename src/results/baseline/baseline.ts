@@ -1,7 +1,7 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { isMap, type Value } from '../../core/values.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { numberOf, UnusableFile, valueIn, type ResultFile } from '../rows/read.ts';
+import { numberOf, textOf, UnusableFile, valueIn, type ResultFile } from '../rows/read.ts';
 import { describedRow, type DescribedRow } from './match.ts';
 import { metricsOf, samplesOf, type Figures } from './metrics.ts';
 
@@ -46,8 +46,6 @@ export const joined = (parts: BaselineRows[]): BaselineRows => ({
 /** Joins the runs or days of a reference. If several have a point, the first one is used. */
 export const inOrder = (parts: BaselineRows[]): BaselineRows =>
   joined(parts.map(({ points, notes }, rank) => ({ points: points.map((point) => ({ ...point, rank })), notes })));
-
-export const textOf = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
 
 function baselineRow(row: Value, origin: Origin, run: number, settings: Settings): BaselineRow | undefined {
   if (!isMap(row)) return undefined;

@@ -22,7 +22,7 @@ import {
 import { matcherOf } from './match.ts';
 import { limitOf, metricsOf, samplesOf, type Figures, type Metric } from './metrics.ts';
 import { meanFigures, scaledValues, scatterOf } from './noise.ts';
-import { courseOf, pointFrom, sinceLastStep, type BaselinePoint, type Course } from './samples.ts';
+import { timelineOf, baselinePointOf, sinceLastStep, type BaselinePoint, type Timeline } from './samples.ts';
 
 export interface MatchedPoint extends MeasuredPoint {
   /** Its row in each run of the baseline that has one. */
@@ -49,7 +49,7 @@ export interface ComparedPoint extends Omit<MatchedPoint, 'metrics'> {
 export interface ComparedSeries {
   points: [ComparedPoint, ...ComparedPoint[]];
   /** Where the baseline is a history. */
-  course?: Course;
+  timeline?: Timeline;
 }
 
 const variants = new WeakMap<Job, string>();
@@ -89,17 +89,17 @@ function withFigures(point: MatchedPoint, settings: Settings): ComparedPoint {
 
 function withBaseline(points: ComparedSeries['points'], isHistory: boolean, { history }: Settings): ComparedSeries {
   const [{ metrics }] = points;
-  const course = isHistory
-    ? courseOf(
+  const timeline = isHistory
+    ? timelineOf(
         points.map(({ rows }) => rows),
         metrics,
       )
     : undefined;
   for (const [index, point] of points.entries())
-    point.baseline = course
-      ? sinceLastStep(course, index, point.rows, metrics, history.runs)
-      : pointFrom(point.rows, metrics);
-  return { points, course };
+    point.baseline = timeline
+      ? sinceLastStep(timeline, index, point.rows, metrics, history.runs)
+      : baselinePointOf(point.rows, metrics);
+  return { points, timeline };
 }
 
 /** Each figure that has a change. The noise is pooled over the series' points, on both sides. */
@@ -127,9 +127,9 @@ function isUnchecked(point: ComparedPoint, metric: Metric): boolean {
   if (!row || limitOf(metric, 'fail', result.job) === Infinity) return false;
   if (!baseline) return unmatched === 'ambiguous';
   const isInBaseline = baseline.figures[metric.id] !== undefined;
-  if (samples.some((sample) => sample[metric.id] === undefined)) return isInBaseline || !metric.isExcused?.(row);
+  if (samples.some((sample) => sample[metric.id] === undefined)) return isInBaseline || !metric.mayBeAbsent?.(row);
   // A baseline may be older than the choice to watch a metric.
-  return !deltas.has(metric) && (isInBaseline || (metric.rank === 'standard' && !metric.isExcused?.(row)));
+  return !deltas.has(metric) && (isInBaseline || (metric.role === 'standard' && !metric.mayBeAbsent?.(row)));
 }
 
 /** Every planned point beside its baseline, in the plan's order and by series. */

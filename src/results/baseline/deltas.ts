@@ -15,27 +15,27 @@ export interface Delta {
   change: number;
   level: Level;
   reading: Reading;
-  /** Where the true change is. Absent where the noise is unknown. */
+  /** The confidence interval of the change. Absent where the noise is unknown. */
   interval?: [low: number, high: number];
   /** It is marked for a gain. */
   unlikely?: true;
 }
 
-/** To one decimal, so that a cell that shows -5.0% never exceeds 5. */
-const rounded = (change: number): number => Number(change.toFixed(1)) + 0;
+/** Rounded as it is shown, so that a cell that shows -5.0% never exceeds 5. */
+const toOneDecimal = (change: number): number => Number(change.toFixed(1)) + 0;
 
 /** In percent, or for a score in percentage points. */
 export function changeOf(metric: Metric, now: number | undefined, before: number | undefined): number | undefined {
   if (now === undefined || before === undefined) return undefined;
-  if (metric.isShare || now === before) return rounded((now - before) * 100);
-  return before === 0 ? undefined : rounded(((now - before) / Math.abs(before)) * 100);
+  if (metric.isShare || now === before) return toOneDecimal((now - before) * 100);
+  return before === 0 ? undefined : toOneDecimal(((now - before) / Math.abs(before)) * 100);
 }
 
 /** The geometric mean of changes in percent, or the plain mean of a score's. */
 export function meanChange(metric: Metric, changes: number[]): number | undefined {
   const isPlain = metric.isShare || changes.some((change) => change <= -100);
   const centre = mean(changes, (change) => (isPlain ? change : Math.log1p(change / 100)));
-  return centre === undefined ? undefined : rounded(isPlain ? centre : Math.expm1(centre) * 100);
+  return centre === undefined ? undefined : toOneDecimal(isPlain ? centre : Math.expm1(centre) * 100);
 }
 
 /** One figure's samples on the scale of `scaled`, and the scatter of its whole series. */
@@ -55,7 +55,7 @@ export function intervalOf(metric: Metric, evidence: Evidence, comparisons: numb
   const error = Math.sqrt((scatter.squares / scatter.degrees) * (1 / now.length + 1 / before.length));
   const margin = error * criticalValue(SWEEP_RISK / comparisons, scatter.degrees);
   const difference = (mean(now) ?? 0) - (mean(before) ?? 0);
-  return [rounded(asChange(metric, difference - margin)), rounded(asChange(metric, difference + margin))];
+  return [toOneDecimal(asChange(metric, difference - margin)), toOneDecimal(asChange(metric, difference + margin))];
 }
 
 function readingOf({ worse }: Metric, change: number, interval: Delta['interval'], degrees: number): Reading {
@@ -77,9 +77,9 @@ export function deltaOf(
   { job, degrees, unlikelyGain }: { job: Job; degrees: number; unlikelyGain: number },
 ): Delta {
   const reading = readingOf(metric, change, interval, degrees);
-  const counts = !interval || reading === 'regressed' || reading === 'improved';
+  const mayBeMarked = !interval || reading === 'regressed' || reading === 'improved';
   // A team's own figure, such as a count of errors, may well fall to nothing.
-  if (counts && metric.rank === 'standard' && -change * metric.worse > unlikelyGain)
+  if (mayBeMarked && metric.role === 'standard' && -change * metric.worse > unlikelyGain)
     return { change, level: 'warn', reading, interval, unlikely: true };
-  return { change, level: counts ? thresholdLevel(metric, change, job) : 'fine', reading, interval };
+  return { change, level: mayBeMarked ? thresholdLevel(metric, change, job) : 'fine', reading, interval };
 }

@@ -27,12 +27,12 @@ export interface Metric {
   fail?: number;
   /** It is from 0 to 1, and its changes are percentage points. */
   isShare?: true;
-  /** Every baseline should have a `standard` one. A `quiet` one gets a column only where it is marked. */
-  rank: 'standard' | 'own' | 'quiet';
+  /** Every baseline should have a `standard` one. A `tail` one, a p99, gets a column only where it is marked. */
+  role: 'standard' | 'own' | 'tail';
   /** Accepts a row of any kind, from an artifact or from the API. */
   read(row: ValueMap): number | undefined;
   /** Whether a sound row may be without it. */
-  isExcused?(row: ValueMap): boolean;
+  mayBeAbsent?(row: ValueMap): boolean;
 }
 
 function amount(value: Value | undefined): number | undefined {
@@ -43,12 +43,13 @@ function amount(value: Value | undefined): number | undefined {
 /** The API has a row's figures in a mapping. */
 const flat = (row: ValueMap): ValueMap => (isMap(row.metrics) ? row.metrics : row);
 
-const either =
+/** Reads a figure by its name in a flat row, or by its path in an agentic row's `request_metrics`. */
+const flatOrAgentic =
   (field: string, ...agentic: string[]) =>
   (row: ValueMap): number | undefined =>
     amount(isMap(row.request_metrics) ? valueAt(row.request_metrics, ...agentic) : flat(row)[field]);
 
-const statedOutput = either('output_tput_per_gpu', 'throughput', 'per_gpu', 'output_tput_tps');
+const statedOutput = flatOrAgentic('output_tput_per_gpu', 'throughput', 'per_gpu', 'output_tput_tps');
 
 /** An agentic row divides its output by all GPUs, where every other row divides it by those that decode. */
 function output(row: ValueMap): number | undefined {
@@ -63,25 +64,25 @@ const THROUGHPUT = {
   worse: -1,
   jobs: 'benchmark',
   threshold: 'throughput-percent',
-  rank: 'standard',
+  role: 'standard',
 } as const;
-const MEAN = { worse: 1, jobs: 'benchmark', threshold: 'latency-percent', rank: 'standard' } as const;
-const P99 = { ...MEAN, threshold: 'p99-percent', rank: 'quiet' } as const;
-const PER_TOKEN = { unit: 'ms', factor: 1000, isExcused: (row: ValueMap): boolean => numberOf(row.osl) === 1 };
+const MEAN = { worse: 1, jobs: 'benchmark', threshold: 'latency-percent', role: 'standard' } as const;
+const P99 = { ...MEAN, threshold: 'p99-percent', role: 'tail' } as const;
+const PER_TOKEN = { unit: 'ms', factor: 1000, mayBeAbsent: (row: ValueMap): boolean => numberOf(row.osl) === 1 };
 
 // prettier-ignore
 export const BUILT_IN: Record<'output' | 'total' | 'ttft' | 'tpot' | 'p99-ttft' | 'p99-tpot' | 'score', Metric> = {
   output: { id: 'output', name: { en: 'Output', zh: '输出吞吐量' }, phrase: 'output throughput', ...THROUGHPUT, read: output },
-  total: { id: 'total', name: { en: 'Total', zh: '总吞吐量' }, phrase: 'total throughput', ...THROUGHPUT, read: either('tput_per_gpu', 'throughput', 'per_gpu', 'total_tput_tps') },
-  ttft: { id: 'ttft', name: { en: 'Mean TTFT', zh: '平均 TTFT' }, phrase: 'mean TTFT', ...MEAN, unit: 's', read: either('mean_ttft', 'latency', 'ttft', 'mean') },
-  tpot: { id: 'tpot', name: { en: 'Mean TPOT', zh: '平均 TPOT' }, phrase: 'mean TPOT', ...MEAN, ...PER_TOKEN, read: either('mean_tpot', 'latency', 'tpot', 'mean') },
-  'p99-ttft': { id: 'p99-ttft', name: { en: 'p99 TTFT', zh: 'p99 TTFT' }, ...P99, unit: 's', read: either('p99_ttft', 'latency', 'ttft', 'p99') },
-  'p99-tpot': { id: 'p99-tpot', name: { en: 'p99 TPOT', zh: 'p99 TPOT' }, ...P99, ...PER_TOKEN, read: either('p99_tpot', 'latency', 'tpot', 'p99') },
+  total: { id: 'total', name: { en: 'Total', zh: '总吞吐量' }, phrase: 'total throughput', ...THROUGHPUT, read: flatOrAgentic('tput_per_gpu', 'throughput', 'per_gpu', 'total_tput_tps') },
+  ttft: { id: 'ttft', name: { en: 'Mean TTFT', zh: '平均 TTFT' }, phrase: 'mean TTFT', ...MEAN, unit: 's', read: flatOrAgentic('mean_ttft', 'latency', 'ttft', 'mean') },
+  tpot: { id: 'tpot', name: { en: 'Mean TPOT', zh: '平均 TPOT' }, phrase: 'mean TPOT', ...MEAN, ...PER_TOKEN, read: flatOrAgentic('mean_tpot', 'latency', 'tpot', 'mean') },
+  'p99-ttft': { id: 'p99-ttft', name: { en: 'p99 TTFT', zh: 'p99 TTFT' }, ...P99, unit: 's', read: flatOrAgentic('p99_ttft', 'latency', 'ttft', 'p99') },
+  'p99-tpot': { id: 'p99-tpot', name: { en: 'p99 TPOT', zh: 'p99 TPOT' }, ...P99, ...PER_TOKEN, read: flatOrAgentic('p99_tpot', 'latency', 'tpot', 'p99') },
   score: {
-    id: 'score', name: { en: 'Score', zh: '得分' }, phrase: 'score', worse: -1, jobs: 'eval', threshold: 'score-points', rank: 'standard', isShare: true,
+    id: 'score', name: { en: 'Score', zh: '得分' }, phrase: 'score', worse: -1, jobs: 'eval', threshold: 'score-points', role: 'standard', isShare: true,
     read: (row) => amount(flat(row).score ?? flat(row).em_strict),
     // A task such as a perplexity has no score.
-    isExcused: (row) => row.score === null,
+    mayBeAbsent: (row) => row.score === null,
   },
 };
 
@@ -102,7 +103,7 @@ export function metricsOf(settings: Settings): Metric[] {
       name: { en: id, zh: id },
       worse: better === 'lower' ? 1 : -1,
       threshold: id,
-      rank: 'own',
+      role: 'own',
       read: (row) => fieldIn(flat(row), field),
     })),
   ]);

@@ -16,13 +16,13 @@ export interface BaselinePoint extends Origin {
 }
 
 /** A series in each run of a history, oldest first. */
-export interface Course {
+export interface Timeline {
   runs: { origin: BaselineRow; figures: Map<number, Figures> }[];
   /** The positions of the runs that start a new level. */
   steps: Set<number>;
 }
 
-export function pointFrom(
+export function baselinePointOf(
   rows: BaselineRow[],
   metrics: Metric[],
   earlier: BaselineRow[][] = [],
@@ -45,7 +45,7 @@ export function pointFrom(
 }
 
 /** `rowsByPoint` has the history's rows for each point of the series. */
-export function courseOf(rowsByPoint: BaselineRow[][], metrics: Metric[]): Course {
+export function timelineOf(rowsByPoint: BaselineRow[][], metrics: Metric[]): Timeline {
   const all = rowsByPoint.flatMap((rows, point) => rows.map((row) => ({ row, point })));
   const runs = [...groupBy(all, ({ row }) => row.run).values()]
     .map((found) => ({
@@ -62,7 +62,7 @@ export function courseOf(rowsByPoint: BaselineRow[][], metrics: Metric[]): Cours
 
 /** Of the newest `most` runs of a series' point, those since the last step of the series or of the point alone. */
 export function sinceLastStep(
-  { runs, steps }: Course,
+  { runs, steps }: Timeline,
   point: number,
   rows: BaselineRow[],
   metrics: Metric[],
@@ -79,5 +79,5 @@ export function sinceLastStep(
   const levelOf = ({ run }: BaselineRow): number =>
     starts.filter((index) => (runs[index]?.origin.run ?? 0) < run).length;
   const [current = [], ...earlier] = groupBy(rows.slice(0, most), levelOf).values();
-  return pointFrom(current, metrics, earlier);
+  return baselinePointOf(current, metrics, earlier);
 }

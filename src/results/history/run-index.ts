@@ -1,4 +1,4 @@
-// A file's index has what a comparison needs of its rows, and is read in a fifth of their time.
+// A file's index has what a comparison needs of its rows, and is quicker to read than they are.
 import type { Entry, IndexGroup } from '#schemas/results/history/run.schema.ts';
 import { groupBy, without } from '../../core/collections.ts';
 import { canonical } from '../../core/digest.ts';
@@ -6,7 +6,7 @@ import { type ValueMap } from '../../core/values.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { metricsOf, samplesOf } from '../baseline/metrics.ts';
 import { OWN_FIELD, ownFactsIn } from '../rows/own-facts.ts';
-import { numberOf } from '../rows/read.ts';
+import { numberOf, textOf } from '../rows/read.ts';
 
 /** An index serves the settings whose own metrics it has. */
 export const indexedMetrics = ({ baseline }: Settings): string[] =>
@@ -25,7 +25,7 @@ export function indexOf(entries: Entry[], settings: Settings): IndexGroup[] {
     shared: group[0].shared,
     points: group.map(({ row }) => ({
       conc: numberOf(row.conc) ?? 0,
-      fingerprint: typeof row.recipe_fingerprint === 'string' ? row.recipe_fingerprint : undefined,
+      fingerprint: textOf(row.recipe_fingerprint),
       samples: samplesOf(row, metricsOf(settings)),
     })),
   }));

@@ -8,7 +8,7 @@ import { meanFigures } from '../baseline/noise.ts';
 import { wordOf } from '../baseline/point-key.ts';
 import { levelsOf, stepsIn } from '../baseline/steps.ts';
 import { changeText, figureText, heading } from '../report/cells.ts';
-import { numberOf } from '../rows/read.ts';
+import { numberOf, textOf } from '../rows/read.ts';
 import type { HistoryRun } from './run-file.ts';
 
 interface SeriesRun extends Pick<HistoryRun, 'date' | 'commit' | 'runUrl'> {
@@ -31,7 +31,7 @@ export interface SeriesHistory {
 }
 
 function withSteps(runs: SeriesRun[], metrics: Metric[]): SeriesHistory['runs'] {
-  const courses = metrics.map((metric) => {
+  const timelines = metrics.map((metric) => {
     const levels = levelsOf(
       runs.map(({ points }) => points),
       metric,
@@ -39,11 +39,11 @@ function withSteps(runs: SeriesRun[], metrics: Metric[]): SeriesHistory['runs'] 
     return { metric, levels, steps: new Map(stepsIn(levels, metric).map(({ index, change }) => [index, change])) };
   });
   return runs.map((run, index) => {
-    const figures = courses.map(
+    const figures = timelines.map(
       ({ metric, levels: { [index]: level } }) =>
         [metric.id, level === undefined || metric.isShare ? level : Math.exp(level)] as const,
     );
-    const steps = courses.flatMap(({ metric, steps: all }) =>
+    const steps = timelines.flatMap(({ metric, steps: all }) =>
       all.has(index) ? [[metric.id, Number(all.get(index)?.toFixed(1))] as const] : [],
     );
     return { ...run, points: run.points.size, figures: Object.fromEntries(figures), steps: Object.fromEntries(steps) };
@@ -63,9 +63,8 @@ export function seriesHistories(runs: Iterable<HistoryRun>, settings: Settings):
         const points = new Map(
           own.map(({ row }) => [numberOf(row.conc) ?? 0, meanFigures(samplesOf(row, metrics), metrics)]),
         );
-        const { image } = own[0].row;
         const gpuHours = Number(sum(own, (entry) => entry.gpuHours).toFixed(4));
-        const run = { date, commit, runUrl, image: typeof image === 'string' ? image : undefined, gpuHours, points };
+        const run = { date, commit, runUrl, image: textOf(own[0].row.image), gpuHours, points };
         cached(found, `${config}\n${series}`, () => ({ config, series, runs: [] })).runs.push(run);
       }
     }
@@ -75,8 +74,8 @@ export function seriesHistories(runs: Iterable<HistoryRun>, settings: Settings):
 
 export function historyText(all: SeriesHistory[], settings: Settings): string {
   const tables = all.map(({ config, series, runs }) => {
-    const isShown = ({ id, rank }: Metric): boolean =>
-      runs.some(({ figures, steps }) => (rank === 'quiet' ? Object.hasOwn(steps, id) : figures[id] !== undefined));
+    const isShown = ({ id, role }: Metric): boolean =>
+      runs.some(({ figures, steps }) => (role === 'tail' ? Object.hasOwn(steps, id) : figures[id] !== undefined));
     const shown = metricsOf(settings).filter(isShown);
     const rows = runs.map(({ date, commit = '', points, figures, steps }) => {
       const moved = shown

@@ -81,9 +81,9 @@ export const alignmentOf = (names: Column[]): string => names.map((name) => (isT
 /** The metrics that get a column for these points, which are of one kind. */
 export function shownMetrics(points: PointGroup): Metric[] {
   const isShown = (metric: Metric, point: ComparedPoint): boolean =>
-    levelOf(point, metric) !== 'fine' || (metric.rank === 'own' && point.figures[metric.id] !== undefined);
+    levelOf(point, metric) !== 'fine' || (metric.role === 'own' && point.figures[metric.id] !== undefined);
   return points[0].metrics.filter(
-    (metric) => metric.rank === 'standard' || points.some((point) => isShown(metric, point)),
+    (metric) => metric.role === 'standard' || points.some((point) => isShown(metric, point)),
   );
 }
 
@@ -103,7 +103,7 @@ export function gapOf(point: ComparedPoint): Gap | undefined {
   if (isExplained && result.verdict !== 'passed') return result.verdict;
   if (problem) return problem.kind;
   if (point.unmatched) return point.unmatched;
-  const needed = unchecked.length > 0 ? unchecked : point.metrics.filter(({ rank }) => rank === 'standard');
+  const needed = unchecked.length > 0 ? unchecked : point.metrics.filter(({ role }) => role === 'standard');
   if (needed.some(({ id }) => samples.some((sample) => sample[id] === undefined))) return 'unmeasured';
   if (baseline && needed.some((metric) => !deltas.has(metric))) return 'uncompared';
   return [...deltas.values()].some(({ unlikely }) => unlikely) ? 'unlikely' : undefined;

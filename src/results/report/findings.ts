@@ -83,7 +83,7 @@ export function comparisonSentences({ counts, points }: SweepResult, language: L
   const compared = points.filter(({ deltas }) => deltas.size > 0);
   const count = (matches: (point: ComparedPoint) => boolean): number => compared.filter(matches).length;
   const unlikely = count((point) => point.level === 'warn' && worstFindingOf(point)?.delta.unlikely === true);
-  const excused = count(
+  const belowNoise = count(
     ({ level, deltas, result }) =>
       level === 'fine' &&
       [...deltas].some(([metric, { change }]) => thresholdLevel(metric, change, result.job) !== 'fine'),
@@ -96,8 +96,8 @@ export function comparisonSentences({ counts, points }: SweepResult, language: L
     counts.warned > unlikely && words.warned(counts.warned - unlikely),
     unlikely > 0 && words.unlikely(unlikely),
     counts.unchecked > 0 && words.unchecked(counts.unchecked),
-    excused > 0 && words.excused(excused),
-    counts.compared > 0 && counts.regressed + counts.warned + counts.unchecked + excused === 0 && words.noneWorse,
+    belowNoise > 0 && words.belowNoise(belowNoise),
+    counts.compared > 0 && counts.regressed + counts.warned + counts.unchecked + belowNoise === 0 && words.noneWorse,
   ];
   const unknown = compared.length - withNoise;
   return [

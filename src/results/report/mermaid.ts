@@ -1,7 +1,9 @@
 import { greatest } from 'd3-array';
+import type { Language } from '../../core/diagnostic.ts';
 import { code, codeBlock, paragraphs } from '../../core/markdown.ts';
 import { shortened } from '../../core/wording.ts';
 import { seriesName, type ComparedPoint } from '../baseline/compare.ts';
+import { BUILT_IN } from '../baseline/metrics.ts';
 import type { Series } from '../baseline/series.ts';
 import { inBoth, type ResultWords } from './messages.ts';
 
@@ -41,8 +43,8 @@ export function mermaidChart(all: Series[]): string | undefined {
     `  bar [${numbers(before)}]`,
     `  line [${numbers(after)}]`,
   ];
-  const legend = (words: ResultWords): string =>
-    words.totalName + words.aside(words.chartBars + words.comma + words.chartLine);
+  const legend = (words: ResultWords, language: Language): string =>
+    BUILT_IN.total.name[language] + words.aside(words.chartBars + words.comma + words.chartLine);
   const name = code(shortened(`${first.result.job.config} ${seriesName(first.result.job)}`, 200));
   return paragraphs(`${name} ${inBoth(legend, ' · ')}`, codeBlock(lines.join('\n'), 'mermaid'));
 }

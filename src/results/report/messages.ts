@@ -75,7 +75,7 @@ const en = {
   regressed: (count: number): string => `${formatNumber(count)} worse than the failing threshold`,
   unlikely: (count: number): string => `${formatNumber(count)} with a gain that is too good to be likely`,
   unchecked: (count: number): string => `${formatNumber(count)} whose failing threshold could not be checked`,
-  excused: (count: number): string => `${formatNumber(count)} beyond a threshold but not beyond the noise`,
+  belowNoise: (count: number): string => `${formatNumber(count)} beyond a threshold but not beyond the noise`,
   noneWorse: 'none worse than a threshold',
   uncompared: (count: number): string => `${pluralize(count, 'point was', 'points were')} not compared.`,
   noiseUnknown: 'The noise is unknown: each side has one measurement, so the thresholds decide alone.',
@@ -127,7 +127,6 @@ const en = {
     cancelled: 'Start the sweep again to get the missing points.',
   },
   omitted: (count: number): string => `${pluralize(count, 'more row')} in the full report`,
-  totalName: 'Total',
   chartBars: 'bars: baseline',
   chartLine: 'line: change',
   title: 'Sweep report',
@@ -210,7 +209,7 @@ const zh: ResultWords = {
   regressed: (count) => `${formatNumber(count)} 个退化超过失败阈值`,
   unlikely: (count) => `${formatNumber(count)} 个提升幅度可疑`,
   unchecked: (count) => `${formatNumber(count)} 个无法按失败阈值检查`,
-  excused: (count) => `${formatNumber(count)} 个超过阈值但未超出噪声范围`,
+  belowNoise: (count) => `${formatNumber(count)} 个超过阈值但未超出噪声范围`,
   noneWorse: '均无超过阈值的退化',
   uncompared: (count) => `${formatNumber(count)} 个测点未参与对比。`,
   noiseUnknown: '两侧各只测量了一次，噪声未知，因此仅按阈值判定。',
@@ -253,7 +252,6 @@ const zh: ResultWords = {
     cancelled: '请重新启动扫描，补齐缺少的测点。',
   },
   omitted: (count) => `其余 ${formatNumber(count)} 行见完整报告`,
-  totalName: '总吞吐量',
   chartBars: '柱：基线',
   chartLine: '线：本次变更',
   title: '扫描报告',
@@ -266,4 +264,5 @@ const zh: ResultWords = {
 export const RESULT_WORDS: Record<Language, ResultWords> = { en, zh };
 
 /** For what is shown once, in both languages. */
-export const inBoth = (pick: (words: ResultWords) => string, between = ' '): string => pick(en) + between + pick(zh);
+export const inBoth = (pick: (words: ResultWords, language: Language) => string, between = ' '): string =>
+  pick(en, 'en') + between + pick(zh, 'zh');

@@ -101,3 +101,5 @@ export function numberOf(value: Value | undefined): number | undefined {
   const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
   return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
 }
+
+export const textOf = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);

@@ -66,7 +66,7 @@ path { vector-effect: non-scaling-stroke }
 .grid { stroke: var(--line) }
 .step { stroke: var(--marked); stroke-dasharray: 3 2 }
 .move { stroke: var(--series); opacity: 0.35 }
-.front, .course { fill: none; stroke: var(--series, var(--ink)); stroke-width: 1.5; stroke-linejoin: round }
+.front, .timeline { fill: none; stroke: var(--series, var(--ink)); stroke-width: 1.5; stroke-linejoin: round }
 .front.before { stroke: var(--soft); stroke-dasharray: 4 4 }
 .dot { fill: var(--series, var(--ink)); stroke: var(--card) }
 .dot.before { fill: var(--card); stroke: var(--series, var(--soft)); stroke-width: 1.5 }

@@ -10,21 +10,21 @@ import { escaped, HTML, translated } from './markup.ts';
 const SMALLEST_SPAN = 0.2;
 
 /** A series' mean in each run of the history and in this sweep, in its marked metric if it has one. */
-export function trendChart({ course, points, level, worst }: Series, index: number): string {
-  if (!course?.runs.length) return '';
+export function trendChart({ timeline, points, level, worst }: Series, index: number): string {
+  if (!timeline?.runs.length) return '';
   const usual = isEval(points[0]) ? BUILT_IN.score : BUILT_IN.total;
   const metric = worst && level !== 'fine' ? worst.metric : usual;
   const now = new Map(points.map(({ figures }, position) => [position, figures]));
-  const levels = levelsOf([...course.runs.map(({ figures }) => figures), now], metric);
+  const levels = levelsOf([...timeline.runs.map(({ figures }) => figures), now], metric);
   const [lowest, highest] = extent(levels, (value) => value);
   if (lowest === undefined || highest === undefined) return '';
   const margin = Math.max(0, SMALLEST_SPAN - (highest - lowest)) / 2;
   const [bottom, top] = [lowest - margin, highest + margin];
-  const xOf = (run: number): number => (run / course.runs.length) * 100;
+  const xOf = (run: number): number => (run / timeline.runs.length) * 100;
   const places = levels.map((value, run): Percent | undefined =>
     value === undefined ? undefined : { x: xOf(run), y: ((top - value) / (top - bottom)) * 100 },
   );
-  const steps = [...course.steps].sort((a, b) => a - b);
+  const steps = [...timeline.steps].sort((a, b) => a - b);
   const paths = [
     ...[0, 100].map((y) =>
       pathThrough(
@@ -39,7 +39,7 @@ export function trendChart({ course, points, level, worst }: Series, index: numb
       ),
     ),
     pathThrough(
-      `course ${colourClass(index)}`,
+      `timeline ${colourClass(index)}`,
       places.filter((place) => place !== undefined),
     ),
   ];
@@ -47,12 +47,12 @@ export function trendChart({ course, points, level, worst }: Series, index: numb
     leftLabel(y, figureText(metric, metric.isShare ? value : Math.exp(value)));
   const last = places.at(-1);
   const stepped = steps.map((run) => {
-    const { commit, date = '' } = course.runs[run]?.origin ?? {};
+    const { commit, date = '' } = timeline.runs[run]?.origin ?? {};
     return `${commit ? HTML.code(commit.slice(0, 7)) : ''} ${escaped(date.slice(0, 10))}`;
   });
   const caption = translated((words, language) =>
     [
-      escaped(words.trend(heading(metric, language), course.runs.length)),
+      escaped(words.trend(heading(metric, language), timeline.runs.length)),
       stepped.length > 0 && words.stepAt + words.colon + stepped.join(words.comma),
     ]
       .filter(Boolean)
