@@ -79,6 +79,14 @@ describe('actions/report', () => {
     expect((await report({ baseline: 'runs' })).json.baseline).toBe(`run:${newest}`);
   });
 
+  test("a scheduled sweep is a baseline too, but not another workflow's scheduled run", async () => {
+    const { addSweep, report, rows } = await pullRequest("schedule: { configs: ['*'] }");
+    addSweep(rows);
+    const nightly = addSweep(rows, { event: 'schedule' });
+    addSweep(rows, { event: 'schedule', workflow: 'own-nightly.yml' });
+    expect((await report()).json.baseline).toBe(`run:${nightly}`);
+  });
+
   test('a frozen baseline gains the points that it lacked, and keeps those that it had', async () => {
     const { addSweep, report, rows } = await pullRequest();
     const partial = addSweep(halved(rows.slice(0, 1)));

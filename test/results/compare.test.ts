@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describeWith, REAL_DATA } from '../support/needs.ts';
 import { Repo } from '../support/repo.ts';
+import { projectFiles, seriesConfig } from './measured.ts';
 import { agenticResult, goodFiles, SweepInRepo, evalResult } from './support.ts';
 
 const compare = (sweep, baseline = 'base') => sweep.run('compare', '--baseline', baseline, '--format', 'json');
@@ -104,6 +105,25 @@ describe('compare', () => {
     const { sweep } = withBaseline();
     const { points } = compare(sweep.writeJobFolder(sweep.job('eval'), { 'results.json': evalResult(score) })).json();
     expect(points.find(({ job }) => job === sweep.job('eval').id).level).toBe(level);
+  });
+
+  test("a config's thresholds and target and a metric of the team's pass through the plan, and --label accepts", () => {
+    const own = { thresholds: { fail: { memory: 20 } }, 'latency-target': { 'tpot-ms': 30 } };
+    const settings = { baseline: { metrics: { memory: { field: 'peak_gib', better: 'lower' } } } };
+    const sweep = new SweepInRepo(Repo.with(projectFiles({ a: seriesConfig([4], own) }, settings)), [
+      '--matrix',
+      'full-sweep',
+    ]);
+    sweep.passAll({ peak_gib: 40 }).rows('base');
+    const { status, json } = compare(sweep.passAll({ peak_gib: 60 }));
+    expect([status, json().series[0]]).toMatchObject([
+      1,
+      { changes: { memory: 50 }, withinTarget: { now: { conc: 4 }, change: 0 } },
+    ]);
+    expect(sweep.run('compare', '--baseline', 'base', '--label', 'regression-accepted')).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^Sweep passed with accepted regressions/),
+    });
   });
 
   test('a row with another number of workers is no baseline', () => {

@@ -150,6 +150,12 @@ describe('a history in a folder', () => {
     expect([stderr, json().counts.compared]).toEqual(['', 2]);
   });
 
+  test('a folder of rows that is called `history` is still a baseline, while there is no history', () => {
+    const sweep = measure(sweepWith(), 1);
+    sweep.rows('history');
+    expect(compare(measure(sweep, 0.5)).json()).toMatchObject({ baseline: 'file:history', counts: { warned: 2 } });
+  });
+
   test('CSV cells stay text', () => {
     const sweep = sweepWith({}, { '=1+1': seriesConfig([1], { model: '@SUM(1,"2")' }) });
     withRuns(sweep, [1]);
@@ -187,7 +193,8 @@ describe('a history on a data branch', () => {
 
   test('sweeps that end together all reach it, whether or not it exists yet', async () => {
     const { bare, clone, files } = origin();
-    const sweeps = [clone(), clone('--depth=1')];
+    // The second is as actions/checkout leaves a sparse checkout.
+    const sweeps = [clone(), clone('--depth=1', '--filter=blob:none')];
     // Holds each push until the other has come, so that both start from the same tip.
     bare.write(
       'hooks/pre-receive',

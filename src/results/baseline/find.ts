@@ -30,12 +30,14 @@ export interface BaselineOptions {
   runId?: string;
 }
 
+const ROW_FILES = ROW_ARTIFACTS.map(({ file }) => file);
+const isRowFile = (file: string): boolean => ROW_FILES.includes(path.basename(file));
+
 function fromFiles(files: Files, given: string, { settings }: Plan): Baseline {
   const listed = files.list(given);
-  const names = ROW_ARTIFACTS.map(({ file }) => file);
-  const inside = listed.filter((file) => names.includes(path.basename(file))).map((file) => path.join(given, file));
+  const inside = listed.filter(isRowFile).map((file) => path.join(given, file));
   if (listed.length > 0 && inside.length === 0)
-    throw new InputError(`the folder ${given} has no ${names.join(' or ')}`);
+    throw new InputError(`the folder ${given} has no ${ROW_FILES.join(' or ')}`);
   const parts = (listed.length > 0 ? inside : [given]).map((name, run) =>
     readPoints({ name, read: () => files.read(name) }, {}, settings, run),
   );
@@ -82,7 +84,11 @@ export async function findBaseline(
   const reference = parseReference(text);
   if (reference.source === 'none') return undefined;
   if (reference.source === 'file') return fromFiles(context.files, reference.path, plan);
-  if (reference.source === 'history') return historyBaseline(context, plan, reference, { jobs, runId });
+  if (reference.source === 'history') {
+    const found = historyBaseline(context, plan, reference, { jobs, runId });
+    // Earlier releases read this word as a path, and a script that keeps its rows there must not lose its baseline.
+    return found ?? (context.files.list(text).some(isRowFile) ? fromFiles(context.files, text, plan) : undefined);
+  }
   if (reference.source === 'runs') {
     const github = await sources.github();
     return reference.runs.length > 0 ? namedRuns(github, plan, reference.runs) : newestRuns(github, plan, jobs, runId);

@@ -65,3 +65,10 @@ test('a label accepts a regression without a new sweep, and the comment is not g
   expect(await report()).toBe('passed');
   expect(site.comment()).toMatch(/### ⚠️ Sweep: passed with marked points[^]*accepted regressions.*-75\.0%/);
 });
+
+test("the sweep after a merge keeps the pull request's acceptance, and drops its repeats", async () => {
+  const site = await Site.open();
+  site.propose({ keys: DISAGG, labels: ['regression-accepted', 'repeat-3'] });
+  const { plan } = await site.plan(site.merge());
+  expect([plan.policy.acceptsRegression, plan.jobs.length]).toEqual([true, 1]);
+});
