@@ -38,7 +38,9 @@ function resultOf({ conc, tp }) {
   return { ...counts, output_throughput: output, total_token_throughput: output * 2, ...Object.fromEntries(latencies) };
 }
 
-/** Fills an empty git repository. The history is in `.sweepgate/history`, and on the branch `data`. */
+/** Fills an empty git repository. The history is in `.sweepgate/history`, and on the branch `data`. The plan
+ * `new-config.json` has a config that the history lacks.
+ */
 export function makeHistory(repo, cli, git) {
   const write = (file, text) => {
     mkdirSync(path.dirname(path.join(repo, file)), { recursive: true });
@@ -71,10 +73,13 @@ export function makeHistory(repo, cli, git) {
       .map((piece, index) => (index % 2 === 1 ? Number((piece * noise()).toPrecision(9)) : piece))
       .join('');
     write(
-      `.sweepgate/history/2025/${date.replace(/[-:.]/g, '')}-${run}.jsonl`,
+      `.sweepgate/history/2025/${date.replace(/[-:.]/g, '')}-${run}-${first.split('-').at(-1)}`,
       JSON.stringify({ ...heading, id: String(run), date }) + rows,
     );
   }
+  const plan = JSON.parse(readFileSync(path.join(repo, 'plan.json'), 'utf8'));
+  plan.jobs[0].config = 'without-runs';
+  write('new-config.json', JSON.stringify(plan));
   git(repo, '-c', 'core.compression=1', '--work-tree=.sweepgate/history', 'add', '--all');
   git(repo, 'commit', '--quiet', '--message', 'A year of sweeps');
   git(repo, 'branch', 'data');

@@ -94,8 +94,10 @@ function historyTable() {
   const [repo, cli] = [path.join(scratch, 'history'), path.join(ROOT, 'dist/cli.js')];
   git('.', 'init', '--quiet', repo);
   makeHistory(repo, cli, git);
-  const baselines = ['history', 'history:branch:data'];
-  const runs = baselines.map((baseline) => [repo, [cli, 'compare', '--plan', 'plan.json', '--baseline', baseline]]);
+  const work = ['history', 'history:branch:data'].flatMap((baseline) =>
+    ['plan.json', 'new-config.json'].map((plan) => `compare --plan ${plan} --baseline ${baseline}`),
+  );
+  const runs = work.map((command) => [repo, [cli, ...command.split(' ')]]);
   for (const [cwd, args] of runs) {
     const { counts } = JSON.parse(
       execFileSync(process.execPath, [...args, '--format', 'json'], { cwd, maxBuffer: 2 ** 26 }),
@@ -104,7 +106,7 @@ function historyTable() {
   }
   const [bare, ...results] = measureAll(runs);
   const rows = results.map(({ ms, mb }, index) => [
-    `\`compare --baseline ${baselines[index]}\``,
+    `\`${work[index]}\``,
     ms.toFixed(0),
     (ms / bare.ms).toFixed(1),
     mb.toFixed(0),

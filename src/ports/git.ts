@@ -60,7 +60,7 @@ export interface DataBranches {
   /** The branch's newest commit. Undefined if there is no such branch. */
   fetchTip(branch: string): string | undefined;
   list(commit: string): string[];
-  read(commit: string, files: string[]): Iterable<[file: string, content: Uint8Array]>;
+  read(commit: string, files: Iterable<string>): Iterable<[file: string, content: Uint8Array]>;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { chmodSync, readdirSync } from 'node:fs';
-import { runOf, runText } from '../../src/results/history/run-file.ts';
+import { partsDigest, runOf, runText } from '../../src/results/history/run-file.ts';
 import { MASTER, SETTINGS } from '../support/projects.ts';
 import { Repo } from '../support/repo.ts';
 import { collected, projectFiles, rate, seriesConfig } from './measured.ts';
@@ -29,11 +29,9 @@ function withRuns({ plan, repo }, shares) {
   return shares.map((share, index) => {
     const date = new Date(Date.UTC(2026, 0, index + 1)).toISOString();
     const { jobs } = collected(plan, (job) => rate(typeof share === 'function' ? share(job) : share));
-    const file = `${FOLDER}/2026/${date.replace(/[-:.]/g, '')}-${index}.jsonl`;
-    repo.write(
-      file,
-      runText(runOf(jobs, plan.settings, { id: String(index), date, commit: commitOf(index) }), plan.settings),
-    );
+    const run = runOf(jobs, plan.settings, { id: String(index), date, commit: commitOf(index) });
+    const file = `${FOLDER}/2026/${date.replace(/[-:.]/g, '')}-${index}-${partsDigest(run.parts)}.jsonl`;
+    repo.write(file, runText(run, plan.settings));
     return file;
   });
 }
@@ -45,7 +43,7 @@ const compare = (sweep, baseline = 'history') => sweep.run('compare', '--baselin
 describe('a history in a folder', () => {
   test('a sweep is one file with its commit, date, config, nodes and GPU-hours, and is not its own baseline', () => {
     const sweep = measure(sweepWith(), 1, { nodes: ['n1'], gpuHours: 0.25 });
-    expect(add(sweep).stdout).toMatch(/^Added 2 points to .* as \d{4}\/\w+-\w+\.jsonl/);
+    expect(add(sweep).stdout).toMatch(/^Added 2 points to .* as \d{4}\/\w+-\w+-\w+\.jsonl/);
     expect(add(sweep).stdout).toContain('has these results already');
     const [first, ...others] = history(sweep, 'export', '--format', 'jsonl').stdout.trim().split('\n');
     expect([JSON.parse(first), others.length]).toMatchObject([
@@ -102,6 +100,7 @@ describe('a history in a folder', () => {
       plan: { ...old.plan, jobs: old.plan.jobs.filter(({ config }) => config === key) },
     });
     withRuns(only('busy'), Array(40).fill(1));
+    withRuns(only('busy'), [1]).forEach((file) => old.repo.remove(file));
     withRuns(only('old'), [1]);
     const renamed = new SweepInRepo(old.repo.replace(MASTER, 'old:', 'new:'), ALL);
     expect(

@@ -109,7 +109,7 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
         'history success',
       ]);
       expect(site.repo.git('ls-tree', '-r', '--name-only', 'data')).toMatch(
-        new RegExp(`^\\d{4}/\\w+-${nightly.id}\\.jsonl$`),
+        new RegExp(`^\\d{4}/\\w+-${nightly.id}-\\w+\\.jsonl$`),
       );
 
       const data = site.repo.git('rev-parse', 'data');

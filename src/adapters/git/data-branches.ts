@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { cached } from '../../core/collections.ts';
 import { ServiceError } from '../../core/failures.ts';
 import type { DataBranches } from '../../ports/git.ts';
@@ -8,6 +9,11 @@ import { blobsAt } from './trees.ts';
 
 /** How much one call of git reads. */
 const BATCH_BYTES = 8 * 2 ** 20;
+
+function contentsOf(root: string, blobs: (Blob & { file: string })[]): [file: string, content: Uint8Array][] {
+  const contents = readBlobs(root, blobs);
+  return blobs.map(({ file }, index) => [file, contents[index] ?? new Uint8Array()]);
+}
 
 /** `env` is added to the environment of git's network commands, for credentials. */
 export function gitDataBranches(root: string, env: NodeJS.ProcessEnv): DataBranches {
@@ -41,16 +47,13 @@ export function gitDataBranches(root: string, env: NodeJS.ProcessEnv): DataBranc
     },
     list: (commit) => [...listing(commit).keys()],
     *read(commit, files) {
-      const blobs = files.flatMap((file) => {
+      const batch: (Blob & { file: string })[] = [];
+      for (const file of files) {
         const blob = listing(commit).get(file);
-        return blob ? { ...blob, file } : [];
-      });
-      while (blobs.length > 0) {
-        let bytes = 0;
-        const batch = blobs.splice(0, blobs.findIndex(({ size }) => (bytes += size) > BATCH_BYTES) + 1 || blobs.length);
-        const contents = readBlobs(root, batch);
-        yield* batch.map(({ file }, index): [string, Uint8Array] => [file, contents[index] ?? new Uint8Array()]);
+        if (blob) batch.push({ ...blob, file });
+        if (sum(batch, ({ size }) => size) > BATCH_BYTES) yield* contentsOf(root, batch.splice(0));
       }
+      if (batch.length > 0) yield* contentsOf(root, batch);
     },
   };
 }

@@ -9,7 +9,7 @@ import { describedRow } from '../baseline/match.ts';
 import type { JobResult } from '../collection.ts';
 import { textOf } from '../rows/read.ts';
 import { openRuns, runFilesIn, strayNotes } from './history.ts';
-import { partKey, partOf, sweepId, type RunFile } from './run-file.ts';
+import { partKey, partOf, partsDigest, sweepId, type RunFile } from './run-file.ts';
 import { openStore } from './store.ts';
 
 function rowsOf(
@@ -59,14 +59,20 @@ export function historyBaseline(
   const isWanted = (part: Part): boolean => families.has(part.family) && (counts.get(partKey(part)) ?? 0) < most;
   const points: BaselineRow[] = [];
   const notes: Bilingual[] = strayNotes(listed ?? []);
+  // Without this, a config that has few runs or none would have every file opened.
+  const unneeded = new Set<string>();
+  function* needed(): Generator<string> {
+    for (const { file, parts } of files) if (!unneeded.has(parts)) yield file;
+  }
   let position = 0;
-  for (const run of openRuns(store, files, (note) => notes.push(note))) {
+  for (const run of openRuns(store, needed(), (note) => notes.push(note))) {
     for (const part of run.parts.filter(isWanted)) {
       const count = (counts.get(partKey(part)) ?? 0) + 1;
       counts.set(partKey(part), count);
       if (count === most) waiting.delete(partKey(part));
       for (const group of part.index(plan.settings) ?? []) points.push(...rowsOf(group, run, position, plan.settings));
     }
+    if (!run.parts.some(isWanted)) unneeded.add(partsDigest(run.parts));
     position++;
     if (waiting.size === 0) break;
   }

@@ -66,7 +66,13 @@ export function openHistory(
   function* runs(): Generator<HistoryRun> {
     const seen = new Set<string>();
     const isWanted = (config: string): boolean => config === pattern || matchesPattern(pattern, config);
-    for (const run of openRuns(store, runFilesIn(listed ?? []).reverse(), warn)) {
+    for (const run of openRuns(
+      store,
+      runFilesIn(listed ?? [])
+        .map(({ file }) => file)
+        .reverse(),
+      warn,
+    )) {
       for (const { config } of run.parts) seen.add(config);
       yield readParts(run, ({ config }) => isWanted(config));
     }

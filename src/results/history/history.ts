@@ -2,23 +2,24 @@ import { groupBy } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { InputError } from '../../core/failures.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
-import { damageNote, openRun, readParts, runText, type HistoryRun, type RunFile } from './run-file.ts';
+import { damageNote, openRun, partsDigest, readParts, runText, type HistoryRun, type RunFile } from './run-file.ts';
 import type { HistoryStore } from './store.ts';
 
-/** As `2026/20260807T120000000Z-30781313910.jsonl`: the time at which it was added, and the sweep's id. */
-const RUN_FILE = /(?:^|\/)(\d{8}T\d{9}Z)-(\w+)\.jsonl$/;
+/** As `2026/20260807T120000000Z-30781313910-5f3a9c01.jsonl`: when it was added, the sweep's id, and `partsDigest`. */
+const RUN_FILE = /(?:^|\/)(\d{8}T\d{9}Z)-(\w+)-(\w+)\.jsonl$/;
 
 interface ListedRun {
   file: string;
   time: string;
   id: string;
+  parts: string;
 }
 
 /** Newest first. Of the files of one sweep, whose failed jobs were run again, only the last counts. */
 export function runFilesIn(listed: string[], until?: string): ListedRun[] {
   const all = listed.flatMap((file) => {
-    const [, time, id] = RUN_FILE.exec(file) ?? [];
-    return time && id && time <= (until ?? time) ? { file, time, id } : [];
+    const [, time, id, parts = ''] = RUN_FILE.exec(file) ?? [];
+    return time && id && time <= (until ?? time) ? { file, time, id, parts } : [];
   });
   all.sort((a, b) => (a.time + a.id < b.time + b.id ? 1 : -1));
   return [...groupBy(all, ({ id }) => id).values()].map(([newest]) => newest);
@@ -27,14 +28,14 @@ export function runFilesIn(listed: string[], until?: string): ListedRun[] {
 export const strayNotes = (listed: string[]): Bilingual[] =>
   listed
     .filter((file) => file.endsWith('.jsonl') && !RUN_FILE.test(file))
-    .map((file) => damageNote(`\`${file}\` is not named TIME-ID.jsonl`));
+    .map((file) => damageNote(`\`${file}\` is not named TIME-ID-PARTS.jsonl`));
 
 export function* openRuns(
   store: HistoryStore,
-  files: ListedRun[],
+  files: Iterable<string>,
   onDamage: (note: Bilingual) => void,
 ): Generator<RunFile> {
-  for (const [file, content] of store.read(files.map((one) => one.file))) {
+  for (const [file, content] of store.read(files)) {
     if (content instanceof InputError) onDamage(damageNote(content.message));
     const run = content instanceof InputError ? undefined : openRun(file, content, onDamage);
     if (run) yield run;
@@ -49,12 +50,12 @@ export async function addRun(store: HistoryStore, run: HistoryRun, settings: Set
     throw new InputError(`${store.name} has other files and no history; name a branch that is only for the history`);
   const [earlier] = openRuns(
     store,
-    files.filter(({ id }) => id === run.id),
+    files.filter(({ id }) => id === run.id).map(({ file }) => file),
     () => {},
   );
   const text = runText(run, settings);
   if (earlier && runText({ ...run, parts: readParts(earlier).parts }, settings) === text) return undefined;
-  const file = `${run.date.slice(0, 4)}/${run.date.replace(/[-:.]/g, '')}-${run.id}.jsonl`;
+  const file = `${run.date.slice(0, 4)}/${run.date.replace(/[-:.]/g, '')}-${run.id}-${partsDigest(run.parts)}.jsonl`;
   await store.add(file, text, `Add the sweep of ${run.commit?.slice(0, 12) ?? run.date}`);
   return file;
 }

@@ -39,6 +39,9 @@ export const partOf = ({ config, kind, row }: Job): Part => ({
 
 export const partKey = ({ config, family }: Part): string => `${config}\n${family}`;
 
+/** Equal for sweeps of the same configs and scenarios, so that a file's name can show that it is not needed. */
+export const partsDigest = (parts: Part[]): string => digestOf(parts.map(partKey).sort()).slice(0, 12);
+
 /** Equal for the same results, so that they are neither added twice nor compared with themselves. */
 export const sweepId = (jobs: JobResult[]): string =>
   digestOf(

@@ -15,7 +15,7 @@ export interface HistoryStore {
   /** Paths within it. Undefined while it does not exist. */
   list(): string[] | undefined;
   /** The listed files one by one, so that they need not all fit in memory. */
-  read(files: string[]): Iterable<[file: string, content: Uint8Array | InputError]>;
+  read(files: Iterable<string>): Iterable<[file: string, content: Uint8Array | InputError]>;
   add(file: string, content: string, message: string): Promise<void>;
 }
 
