@@ -13,6 +13,7 @@ const FOLDERS = [
 ];
 const COMPUTING_BUILTINS = ['node:buffer', 'node:crypto', 'node:path', 'node:util'];
 const PACKAGE_HOMES = [
+  [/^@actions\/artifact$/, 'adapters/'],
   [/^@actions\//, 'entry/'],
   [/^@octokit\//, 'adapters/github/'],
   [/^commander$/, 'entry/'],

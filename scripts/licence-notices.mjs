@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
+/** This package of `@actions/artifact` names no licence. Debian's copyright file for node-buffers has its author's. */
+const KNOWN = { 'buffers@0.1.1': 'MIT, by James Halliday' };
+
 /** The licence of every package that has code in the bundle, from esbuild's account of its inputs. */
 export function licenceNotices(metafiles) {
   const folders = metafiles
@@ -8,7 +11,7 @@ export function licenceNotices(metafiles) {
     .map((file) => /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(file)?.[1])
     .filter(Boolean);
   const notices = [...new Set(folders)].map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const { name, version, license = KNOWN[`${name}@${version}`] } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
     const texts = readdirSync(folder)
       .filter((file) => /^(licen[cs]e|notice)/i.test(file))
       .sort()

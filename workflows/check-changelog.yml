@@ -17,8 +17,7 @@ jobs:
       contents: read
       pull-requests: read # the labels
     steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with: { persist-credentials: false }
       - uses: ./.github/sweepgate
         with: { online: true } # asks the registries whether the images exist

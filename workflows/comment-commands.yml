@@ -20,9 +20,8 @@ jobs:
       pull-requests: write # the comment and reactions
       statuses: write # the sign-off
     steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with: { persist-credentials: false }
       - uses: ./.github/sweepgate/actions/comment-command
         with:
           team-token: ${{ secrets.SWEEPGATE_TEAM_TOKEN }}

@@ -25,6 +25,7 @@ on:
       klaud-run: { type: boolean, description: Mark the jobs as background work }
       pr: { type: string, description: The pull request to report on }
       sweep-label: { type: string, description: Run as under this primary label }
+      carry-over: { type: boolean, description: In a pull request's sweep only run what changed or did not pass }
       dispatch-id: { type: string, description: Lets `sweepgate dispatch` find this run }
   workflow_call:
     inputs: *inputs

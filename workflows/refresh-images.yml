@@ -28,12 +28,11 @@ jobs:
       contents: read
       pull-requests: write # the comment
     steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with: { persist-credentials: false }
       - id: app
         if: vars.SWEEPGATE_APP_ID != ''
-        uses: actions/create-github-app-token@v3
+        uses: actions/create-github-app-token@1b10c78c7865c340bc4f6099eb2f838309f1e8c3 # v3.1.1
         with:
           app-id: ${{ vars.SWEEPGATE_APP_ID }}
           private-key: ${{ secrets.SWEEPGATE_APP_PRIVATE_KEY }}

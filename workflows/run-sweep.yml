@@ -36,8 +36,6 @@ jobs:
       actions: read # the plan and the results
       contents: write # the data branch
     steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
-          sparse-checkout: .github
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with: { persist-credentials: false, sparse-checkout: .github }
       - uses: ./.github/sweepgate/actions/history

@@ -21,20 +21,22 @@ jobs:
         include: ${{ fromJSON(inputs.shard).jobs }}
     runs-on: ${{ matrix.runs-on }}
     timeout-minutes: ${{ matrix.timeout-minutes }}
-    environment: ${{ fromJSON(inputs.shard).environment }}
+    environment: { name: sweep, deployment: false } # a deployment would add a line to the pull request for each job
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with: { persist-credentials: false, sparse-checkout: .github }
+      - uses: ./.github/sweepgate/actions/download-plan
+        with: { digest: '${{ fromJSON(inputs.shard).plan-digest }}' }
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          persist-credentials: false
-          sparse-checkout: .github
-      - uses: ./.github/sweepgate/actions/fetch-plan
-        with:
-          commit: ${{ fromJSON(inputs.shard).commit }}
+          ref: ${{ fromJSON(inputs.shard).commit }}
+          path: measured
           submodules: ${{ fromJSON(inputs.shard).submodules }}
           lfs: ${{ fromJSON(inputs.shard).lfs }}
-          checkout-token: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN }}
+          token: ${{ secrets.SWEEPGATE_CHECKOUT_TOKEN || github.token }}
+          persist-credentials: false
       - id: run
         uses: ./.github/sweepgate/actions/run
         env:

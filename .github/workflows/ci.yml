@@ -24,7 +24,7 @@ jobs:
       # The tests create network and mount namespaces. They also wait for killed processes to disappear, which needs an init.
       options: --privileged --init
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0
           persist-credentials: false

@@ -14,6 +14,8 @@ inputs:
     description: The bearer token for the telemetry.
   output-file:
     description: Write the verdicts there as JSON, also when the gate is closed.
+  artifact:
+    description: Upload the verdicts under this name, also when the gate is closed.
 outputs:
   verdict:
     description: '`ready`, `busy`, `impossible` or `unknown`. The step succeeds only for the first.'

@@ -13,6 +13,8 @@ inputs:
     description: The number of the pull request to report on.
   sweep-label:
     description: Run as under this primary label. With only `pr`, it is that pull request's sweep.
+  carry-over:
+    description: With `true`, a pull request's sweep runs only the jobs that changed or did not pass.
   fail-fast:
     description: With `true`, the other jobs are cancelled when one fails.
   trim-conc:

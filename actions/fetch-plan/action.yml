@@ -1,5 +1,5 @@
 name: sweepgate fetch-plan
-description: Downloads this run's plan to .sweepgate/plan.json, and checks out the measured commit if asked.
+description: For the workflows of earlier releases. Downloads the plan without checking its digest, and checks out the measured commit if asked.
 inputs:
   commit:
     description: Check this commit out into the folder `measured`, without credentials.
@@ -14,12 +14,12 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/download-artifact@v8
+    - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
       with:
         name: sweepgate-plan
         path: .sweepgate
     - if: inputs.commit != ''
-      uses: actions/checkout@v7
+      uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
       with:
         ref: ${{ inputs.commit }}
         path: measured

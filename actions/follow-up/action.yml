@@ -1,5 +1,5 @@
 name: sweepgate follow-up
-description: After a check or a sweep, updates the pull request's sign-off and reuse, and writes the comment that a fork's own run can't. It needs a checkout of the default branch.
+description: After a sweep or a review, updates the pull request's sign-off and reuse, and writes what that run could not write to the comment. It needs a checkout of the default branch.
 inputs:
   run-id:
     description: The run to follow up. If it has not ended, this waits ten minutes at most.

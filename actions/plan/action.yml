@@ -1,6 +1,6 @@
 name: sweepgate plan
 description: >-
-  Checks a pull request, push or dispatch, decides whether to sweep, cancels an older sweep and writes the plan.
+  Checks a pull request, push or dispatch, decides whether to sweep, cancels an older sweep, and writes the plan and the comment.
   It reads the measured commit as git objects and executes none of it.
 inputs:
   token:
@@ -13,15 +13,24 @@ inputs:
   last-shards:
     description: Whether the workflow runs `last-shard-numbers`. If not, `shard-numbers` has all shards.
     default: 'false'
+  upload:
+    description: Upload the plan, and the results that it carries over. Without this, nothing is carried over.
+    default: 'false'
 outputs:
   decision:
-    description: '`sweep`, `reuse`, `cancel`, `check-only` or `nothing`.'
+    description: '`sweep`, `dispatch`, `reuse`, `cancel`, `check-only` or `nothing`.'
   plan:
     description: The file .sweepgate/plan.json; empty when no later job has anything to do.
+  plan-digest:
+    description: The SHA-256 of that file, for actions/download-plan.
   reused-run:
     description: The run whose results a merge reuses; otherwise empty.
   gates:
     description: A JSON list of matrix items, one for each cluster whose capacity is checked.
+  sinfo-gates:
+    description: Those of `gates` that ask Slurm, on a control runner.
+  telemetry-gates:
+    description: Those of `gates` that read the telemetry.
   stages:
     description: A JSON list of matrix items, one for each cluster on which images are staged.
   canary:
@@ -31,7 +40,7 @@ outputs:
   last-shard-numbers:
     description: A JSON list of the keys of the shards that start when the others have ended, as the evals do with `evals-last`.
   shards:
-    description: A JSON object of shards, each with `commit`, `submodules`, `lfs`, `environment`, `fail-fast`, `max-parallel` and the matrix items `jobs`.
+    description: A JSON object of shards, each with `commit`, `plan-digest`, `submodules`, `lfs`, `environment`, `fail-fast`, `max-parallel` and the matrix items `jobs`.
   fail-fast:
     description: '`true` or `false`.'
 runs:

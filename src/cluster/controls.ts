@@ -1,5 +1,7 @@
+import { GATE_ARTIFACT_PREFIX } from '../core/names.ts';
 import { ownValue } from '../core/values.ts';
-import type { Job } from '../plan/plan.schema.ts';
+import { partToRun } from '../plan/carried.ts';
+import type { Job, Plan } from '../plan/plan.schema.ts';
 import { clusterLabel, Runners } from '../project/runners/runners.ts';
 import { driverOf } from './drivers/table.ts';
 import { targetOn, type PlanJobs } from './launch/target.ts';
@@ -33,3 +35,9 @@ export function controlsOf(sweep: PlanJobs): Control[] {
     };
   });
 }
+
+/** The clusters whose capacity a workflow checks, each with the name of the artifact that gets the verdict. */
+export const gatesOf = (plan: Plan): (Control & { artifact: string })[] =>
+  controlsOf(partToRun(plan))
+    .filter(({ capacity }) => capacity !== 'none')
+    .map((control, index) => ({ ...control, artifact: GATE_ARTIFACT_PREFIX + (index + 1) }));

@@ -1,26 +1,24 @@
 import { InputError } from '../core/failures.ts';
-import { GATE_ARTIFACT_PREFIX } from '../core/names.ts';
 import { formatNumber } from '../core/wording.ts';
+import { partToRun } from '../plan/carried.ts';
 import { LONGEST_OUTPUTS } from '../plan/limits.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import { LARGEST_MATRIX } from '../plan/shards.ts';
 import { Runners } from '../project/runners/runners.ts';
-import { controlsOf } from './controls.ts';
+import { controlsOf, gatesOf } from './controls.ts';
 import { longestMinutes } from './launch/target.ts';
+
 const HOSTED_RUNNER = ['ubuntu-latest'];
-/** With `deployment: true`, every job adds a line to the pull request. It is set here as act rejects it in YAML. */
+/** Only for the workflows of earlier releases, which take their `environment` from these outputs. */
 const ENVIRONMENT = { name: 'sweep', deployment: false };
 /** GitHub ends a job on a self-hosted runner after five days. */
 const LONGEST_JOB_MINUTES = 5 * 24 * 60;
 
 /** What the plan job tells the later jobs of sweep-stages.yml. Outputs are text, so most of these are JSON. */
-export type Matrices = Record<
-  'gates' | 'stages' | 'canary' | 'shard-numbers' | 'last-shard-numbers' | 'shards' | 'fail-fast',
-  string
->;
-
-export const NO_MATRICES: Matrices = {
+export const NO_MATRICES = {
   gates: '[]',
+  'sinfo-gates': '[]',
+  'telemetry-gates': '[]',
   stages: '[]',
   canary: '',
   'shard-numbers': '[]',
@@ -29,14 +27,17 @@ export const NO_MATRICES: Matrices = {
   'fail-fast': 'false',
 };
 
+export type Matrices = typeof NO_MATRICES;
+
 export interface MatrixChoices {
+  planDigest: string;
   /** Adds a prefix to the job names, by which a site's scheduler or staff recognise background work. */
   background: boolean;
   /** The workflow has a job for `last-shard-numbers`. One without it starts the evals with the other jobs. */
   runsLastShards: boolean;
 }
 
-export function matricesOf(plan: Plan, { background, runsLastShards }: MatrixChoices): Matrices {
+export function matricesOf(plan: Plan, { planDigest, background, runsLastShards }: MatrixChoices): Matrices {
   const { head: commit, policy, settings } = plan;
   const runners = new Runners(plan.runners);
   const jobs = new Map(plan.jobs.map((job) => [job.id, job]));
@@ -48,6 +49,7 @@ export function matricesOf(plan: Plan, { background, runsLastShards }: MatrixCho
   });
   const shard = (ids: string[], runner?: string): object => ({
     commit,
+    'plan-digest': planDigest,
     submodules: settings.checkout.submodules ? 'recursive' : 'false',
     lfs: String(settings.checkout.lfs),
     environment: ENVIRONMENT,
@@ -55,16 +57,14 @@ export function matricesOf(plan: Plan, { background, runsLastShards }: MatrixCho
     'max-parallel': (runner !== undefined && runners.names(runner)?.length) || LARGEST_MATRIX,
     jobs: ids.flatMap((id) => jobs.get(id) ?? []).map(item),
   });
-  const controls = controlsOf(plan);
-  const gates = controls
-    .filter(({ capacity }) => capacity !== 'none')
-    .map(({ cluster, capacity, runsOn }, index) => ({
-      cluster,
-      'runs-on': capacity === 'telemetry' ? HOSTED_RUNNER : runsOn,
-      environment: ENVIRONMENT,
-      artifact: GATE_ARTIFACT_PREFIX + (index + 1),
-    }));
-  const stages = controls
+  const gates = gatesOf(plan).map(({ cluster, capacity, runsOn, artifact }) => ({
+    cluster,
+    capacity,
+    'runs-on': capacity === 'telemetry' ? HOSTED_RUNNER : runsOn,
+    environment: ENVIRONMENT,
+    artifact,
+  }));
+  const stages = controlsOf(partToRun(plan))
     .filter(({ stage }) => stage)
     .map(({ cluster, runsOn }) => ({ cluster, 'runs-on': runsOn, commit }));
   const shards = Object.fromEntries(plan.shards.map(({ jobs: ids, runner }, index) => [index + 1, shard(ids, runner)]));
@@ -75,6 +75,8 @@ export function matricesOf(plan: Plan, { background, runsLastShards }: MatrixCho
     jobs.get(plan.shards[Number(number) - 1]?.jobs[0] ?? '')?.kind === 'eval';
   const matrices = {
     gates: JSON.stringify(gates),
+    'sinfo-gates': JSON.stringify(gates.filter(({ capacity }) => capacity === 'sinfo')),
+    'telemetry-gates': JSON.stringify(gates.filter(({ capacity }) => capacity === 'telemetry')),
     stages: JSON.stringify(stages),
     canary: plan.canary === null ? '' : JSON.stringify(shard([plan.canary])),
     'shard-numbers': JSON.stringify(Object.keys(shards).filter((number) => !isLast(number))),

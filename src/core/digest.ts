@@ -14,9 +14,10 @@ export function canonical(value: unknown): string {
 
 export const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+export const digestOfBytes = (content: Uint8Array | string): string =>
+  createHash('sha256').update(content).digest('hex');
+
 /** The hex SHA-256 of a value's canonical JSON, with other characters than ASCII escaped as Python's json does. */
 export function digestOf(value: unknown): string {
-  return createHash('sha256')
-    .update(canonical(value).replace(/[\u007f-\uffff]/g, escapeUnit))
-    .digest('hex');
+  return digestOfBytes(canonical(value).replace(/[\u007f-\uffff]/g, escapeUnit));
 }

@@ -53,7 +53,9 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
+/** Markdown that shows only its title until it is opened. */
+export const folded = (title: string, ...parts: string[]): string =>
+  paragraphs(`<details><summary>${title}</summary>`, ...parts, '</details>');
+
 /** English first, and the Chinese folded below it. */
-export function bilingualMarkdown({ en, zh }: Bilingual): string {
-  return paragraphs(en, '<details><summary>中文</summary>', zh, '</details>');
-}
+export const bilingualMarkdown = ({ en, zh }: Bilingual): string => paragraphs(en, folded('中文', zh));

@@ -25,7 +25,7 @@ export const inBothLanguages = (write: (language: Language) => string): Bilingua
 
 /** Joins texts with each language's separator, and skips the absent ones. */
 export const joinTexts = (texts: (Bilingual | false | undefined)[], en = '; ', zh = '；'): Bilingual =>
-  inBothLanguages((language) => texts.flatMap((text) => (text ? text[language] : [])).join({ en, zh }[language]));
+  inBothLanguages((language) => texts.flatMap((text) => (text && text[language]) || []).join({ en, zh }[language]));
 
 export const formatBytes = (bytes: number): string =>
   bytes < 2 ** 30 ? `${formatNumber(bytes / 2 ** 20)} MiB` : `${formatNumber(bytes / 2 ** 30)} GiB`;

@@ -29,6 +29,10 @@ export function booleanInput(name: string): boolean {
   return matching(`the input \`${name}\``, input(name)?.toLowerCase(), /^(true|false)$/, 'true or false') === 'true';
 }
 
+/** Undefined for an input that is empty. */
+export const optionalBooleanInput = (name: string): boolean | undefined =>
+  input(name) === undefined ? undefined : booleanInput(name);
+
 export const integerInput = (name: string): number | undefined =>
   matchingNumber(`the input \`${name}\``, input(name), /^[1-9]\d{0,14}$/, 'a whole number above 0');
 

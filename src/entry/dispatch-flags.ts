@@ -6,6 +6,7 @@ export const INPUT_FLAGS: [flags: string, description: string][] = [
   ['--test-name <name>', 'a name for the run'],
   ['--pr <number>', 'report on this pull request'],
   ['--sweep-label <name>', "run as under this primary label; with only --pr, it is that pull request's sweep"],
+  ['--carry-over', "in a pull request's sweep, run only the jobs that changed or did not pass"],
   ['--fail-fast', 'cancel the other jobs when one fails'],
   ['--trim-conc', 'only the lowest concurrency of each topology'],
   ['--all-evals', 'evaluate every row that can be'],

@@ -46,6 +46,7 @@ export function dispatchRequest(inputs: Value | undefined): RunRequest {
     pr: whole('pr'),
     label: text('sweep-label'),
     overrides: Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
+    carryOver: on('carry-over') ?? false,
     background: on('klaud-run') ?? false,
   };
 }

@@ -1,9 +1,9 @@
-import { openRegistry } from '../adapters/registry/client.ts';
 import type { Context } from '../ports/context.ts';
 import type { RefreshServices } from '../pull-requests/refresh/context.ts';
 import { baselineSources } from './baseline-sources.ts';
 import { capacityPorts } from './cluster-ports.ts';
 import { openGitHub, type GitHubOptions } from './github.ts';
+import { registryOf } from './registry.ts';
 
 export interface RefreshAccess extends GitHubOptions {
   commentToken?: string;
@@ -16,7 +16,7 @@ export function refreshServices(context: Context, access: RefreshAccess): Refres
   return {
     github,
     commenter: commentToken === undefined ? github : openGitHub(context, { ...access, token: commentToken }),
-    registry: openRegistry(process.env),
+    registry: registryOf(context),
     baselines: baselineSources(context, access),
     capacity: capacityPorts(telemetryToken),
   };

@@ -98,6 +98,9 @@ jobs:
 evals:
   enabled: false # accuracy evals need a launcher of your own
 
+pull-requests:
+  carry-over: true # a push runs only the jobs that it changes
+
 history:
   branch: sweepgate-history # each sweep of the default branch adds a file there
 

@@ -1,15 +1,25 @@
 import type { Bilingual, Language } from '../core/diagnostic.ts';
-import { code, paragraphs, table } from '../core/markdown.ts';
+import { code, table } from '../core/markdown.ts';
 import { columns } from '../core/terminal.ts';
 import { formatNumber, joinTexts, pluralize } from '../core/wording.ts';
 import type { Amount, Cost, Plan } from './plan.schema.ts';
 
-export function costSummary({ total }: Cost): Bilingual {
-  const [floor, ceiling] = [formatNumber(total.gpuHours.floor), formatNumber(total.gpuHours.ceiling)];
-  return {
-    en: `${formatNumber(total.benchmarkJobs)} benchmark + ${pluralize(total.evalJobs, 'eval job')}, ${floor} to ${ceiling} GPU-hours.`,
-    zh: `${formatNumber(total.benchmarkJobs)} 个基准测试任务和 ${formatNumber(total.evalJobs)} 个评估任务，${floor} 至 ${ceiling} GPU 小时。`,
+function rangeOf({ gpuHours }: Amount): Bilingual {
+  const [floor, ceiling] = [formatNumber(gpuHours.floor), formatNumber(gpuHours.ceiling)];
+  return { en: `${floor} to ${ceiling} GPU-hours`, zh: `${floor} 至 ${ceiling} GPU 小时` };
+}
+
+export const savingText = (carried: Amount): Bilingual => ({
+  en: `${pluralize(carried.jobs, 'unchanged job is', 'unchanged jobs are')} carried over, which saves ${rangeOf(carried).en}.`,
+  zh: `${formatNumber(carried.jobs)} 个任务没有变化，沿用此前的结果，节省 ${rangeOf(carried).zh}。`,
+});
+
+export function costSummary({ total, carried }: Pick<Cost, 'total' | 'carried'>): Bilingual {
+  const own = {
+    en: `${formatNumber(total.benchmarkJobs)} benchmark + ${pluralize(total.evalJobs, 'eval job')}, ${rangeOf(total).en}.`,
+    zh: `${formatNumber(total.benchmarkJobs)} 个基准测试任务和 ${formatNumber(total.evalJobs)} 个评测任务，${rangeOf(total).zh}。`,
   };
+  return joinTexts([own, carried && savingText(carried)], ' ', '');
 }
 
 /** How the range was worked out, and which of its inputs no file states. */
@@ -66,10 +76,9 @@ export function costColumns(cost: Cost): string[] {
 }
 
 /** Markdown tables per cluster and per label. Their headings have both languages, so each table is shown only once. */
-export function costTables(cost: Cost): string {
-  const tables = groups(cost).map(({ first, rows }) => {
+export function costTables(cost: Cost): string[] {
+  return groups(cost).map(({ first, rows }) => {
     const body = rows.map((row) => [code(row.name), ...cells(row, '–')]);
     return table([[first, ...HEADINGS].map(({ en, zh }) => `${en} ${zh}`), ...body], 'lrrrrr');
   });
-  return paragraphs(...tables);
 }

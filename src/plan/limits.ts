@@ -8,13 +8,12 @@ import { MOST_ROWS } from '../matrix/expand.ts';
 import { entriesOf } from '../project/configs/entries.ts';
 import type { Project } from '../project/project.ts';
 import { Runners } from '../project/runners/runners.ts';
+import { partToRun } from './carried.ts';
 import { amountOf } from './cost.ts';
 import type { Job, Plan } from './plan.schema.ts';
 import { LARGEST_MATRIX } from './shards.ts';
 
-/** The most artifacts that the report job lists; it raises the usual limit to this. */
-export const LISTED_ARTIFACTS = 5000;
-/** A job uploads its rows and an outcome for each attempt, so this leaves room to run every job three times. */
+/** The report job fetches each job's outcome with four requests, and has an hour for all. */
 export const MOST_JOBS_IN_A_RUN = 1200;
 /** A job's outputs are limited to 1 MB, counted as UTF-16. */
 export const LONGEST_OUTPUTS = 500_000;
@@ -47,7 +46,8 @@ export function whyTooLarge({ jobs, shards }: Plan): Bilingual | undefined {
 }
 
 /** Labels whose last job can't start within a day, even if every job takes no longer than it measures. */
-export function queueWarnings({ jobs, runners, settings }: Plan): Bilingual[] {
+export function queueWarnings(plan: Plan): Bilingual[] {
+  const { jobs, runners, settings } = partToRun(plan);
   const declared = new Runners(runners);
   const hoursOf = (job: Job): number => amountOf([{ ...job, gpus: 1 }], settings).gpuHours.floor;
   return [...groupBy(jobs, ({ row }) => row.runner)].flatMap(([label, group]) => {

@@ -33,6 +33,9 @@ const Job = Type.Object({
     ),
   ),
   repeatOf: Type.Optional(Type.With(JobId, { description: 'The job whose points it measures once more' })),
+  carriedFrom: Type.Optional(
+    Type.Integer({ minimum: 1, description: 'The run that measured it, so that a workflow does not run it again' }),
+  ),
   thresholds: Type.Optional(Thresholds),
   latencyTarget: Type.Optional(LatencyTarget),
   runsOn: Type.Array(Name, { minItems: 1 }),
@@ -92,7 +95,9 @@ const Amount = Type.Object(amountFields);
 export type Amount = Static<typeof Amount>;
 
 const Cost = Type.Object({
-  total: Amount,
+  total: Type.With(Amount, { description: 'Of the jobs that run' }),
+  carried: Type.Optional(Type.With(Amount, { description: 'Of the jobs whose results are carried over' })),
+  atMerge: Type.Optional(Type.With(Amount, { description: 'Of the sweep that merging the pull request would start' })),
   clusters: Type.Array(Type.Object({ cluster: Name, ...amountFields })),
   labels: Type.Array(Type.Object({ label: Name, ...amountFields })),
   assumed: Type.Object(

@@ -19,6 +19,6 @@ export const originFields = {
 
 export const Shard = Type.Object({
   runner: Name,
-  jobs: Type.Array(Name, { description: 'Job ids; the canary is in no shard' }),
+  jobs: Type.Array(Name, { description: 'Job ids; the canary and carried jobs are in no shard' }),
 });
 export type Shard = Static<typeof Shard>;

@@ -20,6 +20,7 @@ export interface Git {
   defaultBranchName(): string;
   /** `owner/name` of the remote `upstream`, or else of `origin`. */
   remoteRepository(): string | undefined;
+  messageOf(commit: string): string;
   /** Every path that differs between two commits. Unlike a comparison of trees, it sees modes, links and submodules. */
   changedPaths(first: string, second: string): string[];
   readonly merges: Merges;
@@ -70,6 +71,8 @@ export interface DataBranches {
 export interface Remote {
   /** The branches whose names start with this. */
   branches(prefix: string): string[];
+  /** The commit at the tip of a branch of `origin`. Undefined if there is none, or if git can't ask. */
+  tip(branch: string): string | undefined;
   commit(commit: NewCommit): string;
   /** The tree that merging two commits gives, and the files in which it has conflicts. */
   merge(ours: string, theirs: string): { tree: string; conflicts: string[] };

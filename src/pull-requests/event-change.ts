@@ -1,4 +1,5 @@
 import type { CheckOptions } from '../check/command.ts';
+import type { Git } from '../ports/git.ts';
 import type { GitHub, PullRequest } from '../ports/github.ts';
 import { baseTip } from './pull-head.ts';
 
@@ -31,12 +32,12 @@ export async function pullsOfEvent(github: GitHub, event: ChangeEvent): Promise<
 }
 
 /** The options of `check` for an event. Settings come from the base, so that a change can't loosen its own gate. */
-export async function changeOfEvent(github: GitHub, event: ChangeEvent): Promise<CheckOptions> {
+export async function changeOfEvent(git: Git, github: GitHub, event: ChangeEvent): Promise<CheckOptions> {
   const pulls = await pullsOfEvent(github, event);
   const [pull] = pulls;
   const labels = [...new Set(pulls.flatMap((found) => found.labels))];
   const shared = { pr: pulls.map(({ number }) => number), labels };
   if (event.kind === 'push') return { ...shared, base: event.before, head: event.after, settingsFrom: event.after };
-  const base = event.kind === 'merge-group' ? event.base : pull && (await baseTip(github, pull));
+  const base = event.kind === 'merge-group' ? event.base : pull && (await baseTip({ git, github }, pull));
   return { ...shared, base, head: event.head, settingsFrom: base };
 }

@@ -3,7 +3,7 @@ import { planAddedEntries } from '../plan/command.ts';
 import { openSettings } from '../plan/open.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { policyOf } from '../plan/policy.ts';
-import type { GitHub, PullRequest } from '../ports/github.ts';
+import type { PullRequest } from '../ports/github.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { GitHubContext } from './context.ts';
 
@@ -18,12 +18,16 @@ export interface PullHead {
 }
 
 /** The current tip of a pull request's base branch, or its last known commit if the branch was deleted. */
-export async function baseTip(github: GitHub, { base }: PullRequest): Promise<string> {
-  return (await github.branches.tip(base.ref)) ?? base.sha;
+export async function baseTip(
+  { git, github }: Pick<GitHubContext, 'git' | 'github'>,
+  { base }: PullRequest,
+): Promise<string> {
+  // Asking git does not count against the API's rate limit.
+  return git.remote.tip(base.ref) ?? (await github.branches.tip(base.ref)) ?? base.sha;
 }
 
 export async function openPullHead(context: GitHubContext, pull: PullRequest): Promise<PullHead> {
-  const tip = context.git.commitOf(await baseTip(context.github, pull));
+  const tip = context.git.commitOf(await baseTip(context, pull));
   const head = context.git.commitOf(pull.head.sha);
   const settings = openSettings(context, tip);
   const { allEvals } = policyOf(pull.labels, settings);

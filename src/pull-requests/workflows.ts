@@ -7,6 +7,10 @@ export const sweepName = (pullRequest: number): string => `PR ${pullRequest} swe
 export const sweptPull = (runTitle: string): number | undefined =>
   Number(/\bPR (\d{1,9}) sweep\b/.exec(runTitle)?.[1]) || undefined;
 
+/** From the name of a run of review-events.yml. */
+export const reviewedPull = (runTitle: string): number | undefined =>
+  Number(/^Review of PR (\d{1,9})$/.exec(runTitle)?.[1]) || undefined;
+
 /** For a run that GITHUB_TOKEN dispatched, whose end may start no `workflow_run`. The workflow need not be installed. */
 export async function askForFollowUp(github: GitHub, runId: number): Promise<void> {
   const branch = await github.branches.defaultName();

@@ -52,14 +52,22 @@ function pointFiles({ job, measurements }: JobResult): ArtifactContent['files'] 
   );
 }
 
+/** The names that a job's rows may have: as a benchmark, an agentic benchmark and an eval. */
+export const rowArtifactNames = (id: string): [string, string, string] => [
+  `bmk_${id}`,
+  `bmk_agentic_${id}`,
+  `eval_${id}`,
+];
+
 /** Undefined for a job without rows, and for a repeat: the viewer keeps one row of a point. */
 export function jobArtifact(result: JobResult, settings: Settings): ArtifactContent | undefined {
   const { id, kind, row, repeatOf } = result.job;
   const rows = rowsOf([result], kind, settings);
   if (rows.length === 0 || repeatOf !== undefined) return undefined;
   const files = { [`agg_${id}.json`]: toJson(rows) };
-  if (kind === 'eval') return { name: `eval_${id}`, files: { ...files, ...evalFiles(result, settings) } };
-  return { name: `bmk_${isAgentic(row) ? 'agentic_' : ''}${id}`, files: { ...files, ...pointFiles(result) } };
+  const [fixed, agentic, ofEval] = rowArtifactNames(id);
+  if (kind === 'eval') return { name: ofEval, files: { ...files, ...evalFiles(result, settings) } };
+  return { name: isAgentic(row) ? agentic : fixed, files: { ...files, ...pointFiles(result) } };
 }
 
 /** Undefined for a targeted run, which has no entries. */
@@ -91,5 +99,9 @@ export function sweepArtifacts(plan: Plan, jobs: JobResult[], server?: string): 
     const [rows, { name, file }] = [rowsOf(jobs, kind, plan.settings), ARTIFACTS[kind]];
     return rows.length === 0 ? [] : { name, files: { [file]: toJson(rows) } };
   });
-  return [...rowArtifacts, changelogArtifact(plan, server), statsArtifact(jobs)].filter((artifact) => !!artifact);
+  // A job that runs uploads its own.
+  const carried = jobs.filter(({ job }) => job.carriedFrom).map((result) => jobArtifact(result, plan.settings));
+  return [...rowArtifacts, changelogArtifact(plan, server), statsArtifact(jobs), ...carried].filter(
+    (artifact) => !!artifact,
+  );
 }

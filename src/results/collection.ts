@@ -8,6 +8,8 @@ import { unusedFloorNotes } from './judging/floors.ts';
 import { judgeJob } from './judging/job.ts';
 import type { Measurement } from './judging/measurement.ts';
 import type { Cause, Outcome } from './outcome.schema.ts';
+import type { PassedJob } from './passed.schema.ts';
+import { carriedResult } from './passed.ts';
 import { ownFactsOf } from './rows/own-facts.ts';
 import type { JobFile } from './rows/stream.ts';
 import { causeOf } from './triage/causes.ts';
@@ -103,12 +105,22 @@ function warningsOf(jobs: JobResult[], { settings }: Plan): Bilingual[] {
 const distinct = (texts: Bilingual[]): Bilingual[] =>
   [...groupBy(texts, ({ en }) => en).values()].map(([first]) => first);
 
-/** Matches the folders to the plan's jobs. `cancelled` means the run was cancelled, which explains absent outcomes. */
-export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false): Collection {
+/** Matches the folders, and the results that are carried over, to the plan's jobs. */
+export function collectionOf(
+  plan: Plan,
+  folders: JobFolder[],
+  cancelled?: boolean,
+  carried: PassedJob[] = [],
+): Collection {
   const notes: Bilingual[] = [];
   const byJob = groupBy(folders, ({ outcome }) => outcome?.id);
   const broken = byJob.get(undefined) ?? [];
-  const found = new Map(plan.jobs.map((job) => [job.id, resultOf(job, byJob, plan, notes)]));
+  const earlier = new Map(carried.map((passed) => [passed.outcome.id, passed]));
+  const carriedOf = (job: Job): JobResult | undefined => {
+    const passed = job.carriedFrom === undefined ? undefined : earlier.get(job.id);
+    return passed && carriedResult(job, passed);
+  };
+  const found = new Map(plan.jobs.map((job) => [job.id, resultOf(job, byJob, plan, notes) ?? carriedOf(job)]));
 
   const anyFailed = [...found.values()].some((result) => result?.verdict === 'failed');
   const canaryStopped = plan.canary !== null && found.get(plan.canary)?.verdict !== 'passed';
@@ -117,7 +129,15 @@ export function collectionOf(plan: Plan, folders: JobFolder[], cancelled = false
     const stopped = job.id !== plan.canary && (canaryStopped || (plan.policy.failFast && anyFailed));
     return empty(job, plan, stopped ? { verdict: 'skipped' } : { verdict: 'failed', cause: causeOf('no-outcome', '') });
   };
-  const jobs = plan.jobs.map((job) => found.get(job.id) ?? absent(job));
+  // GitHub reports a job that timed out as cancelled. Only fail-fast also cancels jobs of a run that goes on.
+  const mayHaveTimedOut = cancelled === false && !(plan.policy.failFast && anyFailed);
+  const jobs = plan.jobs
+    .map((job) => found.get(job.id) ?? absent(job))
+    .map((result): JobResult =>
+      mayHaveTimedOut && result.verdict === 'cancelled'
+        ? { ...result, verdict: 'failed', cause: causeOf('workflow-timeout', '') }
+        : result,
+    );
 
   const named = new Set(jobs.flatMap(({ faults }) => faults));
   notes.push(...broken.flatMap(({ fault }) => (fault && !named.has(fault) ? fault : [])));

@@ -115,7 +115,10 @@ export function sweepFrom(plan: Plan, collection: Collection, details: SweepDeta
     plan,
     runId,
     counts: countsOf(jobs, points),
-    gpuHours: { used: Number(sum(jobs, ({ outcome }) => outcome?.gpuHours).toFixed(4)), ...plan.cost.total.gpuHours },
+    gpuHours: {
+      used: Number(sum(jobs, ({ job, outcome }) => (job.carriedFrom ? 0 : outcome?.gpuHours)).toFixed(4)),
+      ...plan.cost.total.gpuHours,
+    },
     jobs,
     notes,
     causes: causeGroups(jobs),

@@ -19,10 +19,13 @@ const unknown = (words) => ({
 });
 const LOGIN = Buffer.from('maintainer:secret').toString('base64');
 
-function client(config = {}, deadlineMs) {
+function client(config = {}, deadlineMs, services = {}) {
   const folder = scratchFolder();
   writeFileSync(path.join(folder, 'config.json'), typeof config === 'string' ? config : JSON.stringify(config));
-  return openRegistry({ DOCKER_CONFIG: folder, PATH: `${helpers}:${process.env.PATH}` }, deadlineMs);
+  return openRegistry(
+    { DOCKER_CONFIG: folder, PATH: `${helpers}:${process.env.PATH}` },
+    { deadlineMs, tokenServices: () => services },
+  );
 }
 const helpers = scratchFolder();
 

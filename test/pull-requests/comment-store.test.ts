@@ -17,7 +17,7 @@ async function start() {
   const fake = await startGitHub();
   fake.addPull();
   const write = (section, runId, content, { attempt = 1, token } = {}) =>
-    writeSection(connect(fake, token), { pullRequest: 1, section, writer: runId && { runId, attempt }, content });
+    writeSection(connect(fake, token), 1, { section, writer: runId && { runId, attempt }, content });
   return { fake, write, read: () => readSections(connect(fake), 1) };
 }
 
@@ -26,7 +26,7 @@ test("ten runs among 150 other comments leave one comment, and a marker in someo
   const forged = bodyOf({ sweep: stored('forged', { runId: 999 }) });
   const theirs = fake.addComment(1, 'contributor', forged);
   for (let index = 0; index < 149; index++) fake.addComment(1, index % 2 ? ACTIONS_BOT : 'reviewer', `> ${forged}`);
-  for (let run = 1; run <= 10; run++) expect(await write('sweep', run, said(`run ${run}`))).toBe(true);
+  for (let run = 1; run <= 10; run++) await write('sweep', run, said(`run ${run}`));
   expect(fake.comments).toHaveLength(151);
   expect(fake.ourComments(1)).toEqual([expect.stringMatching(/run 10 in English\n\n<details><summary>中文/)]);
   expect(theirs.body).toBe(forged);
@@ -37,13 +37,14 @@ test('only the same or a later run replaces a section, and other sections stay',
   const { write, read } = await start();
   await write('sweep', 20, said('running'), { attempt: 2 });
   await write('check', 5, said('checked', { data: { head: '-->' } }));
-  expect(await write('sweep', 19, said('older'), { attempt: 9 })).toBe(false);
-  expect(await write('sweep', 20, said('earlier attempt'))).toBe(false);
-  expect(await write('sweep', 20, said('passed'), { attempt: 2, token: TOKENS.maintainer })).toBe(true);
+  await write('sweep', 19, said('older'), { attempt: 9 });
+  await write('sweep', 20, said('earlier attempt'));
+  expect((await read()).sweep).toMatchObject(said('running'));
+  await write('sweep', 20, said('passed'), { attempt: 2, token: TOKENS.maintainer });
   expect(await read()).toMatchObject({ check: { data: { head: '-->' } }, sweep: said('passed') });
 });
 
-test('six writers at once end with one comment, the oldest, that has every section', async () => {
+test('a writer for each section at once: there is one comment, the oldest, that has every section', async () => {
   const { fake, write, read } = await start();
   await Promise.all(SECTIONS.map((section, index) => write(section, index + 1, said(section))));
   expect(fake.requestsTo('issues/create-comment').length).toBeGreaterThan(1);
@@ -101,7 +102,7 @@ test('tables lose rows so that every verdict, both languages and the data stay',
   await write('sweep', 2, said('sweep failed', { tables: [long] }));
   const [body] = fake.ourComments(1);
   expect(body.length).toBeGreaterThan(60_000);
-  expect(body).toMatch(/check passed in English.*check passed 中文.*last short row.*Shortened.*sweep failed 中文/s);
+  expect(body).toMatch(/sweep failed 中文.*check passed in English.*check passed 中文.*last short row.*Shortened/s);
   expect((await read()).check.data).toHaveLength(20);
 });
 
@@ -110,7 +111,7 @@ test('text that is too long is cut without leaving a block or a fold open', () =
   const body = fittedBody({ check: stored('a', { en: `Failed\n\n${log}`, zh: `失败\n\n${log}` }), sweep: stored('b') });
   const html = marked.parse(body);
   expect(body.length).toBeLessThanOrEqual(65_536);
-  expect(html).toMatch(/<p>Failed<\/p>.*<p>失败<\/p>.*<p>b in English<\/p>/s);
+  expect(html).toMatch(/<p>b in English<\/p>.*<p>Failed<\/p>.*<p>失败<\/p>/s);
   expect(html.split('<details>').length).toBe(html.split('</details>').length);
 });
 

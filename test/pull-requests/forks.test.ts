@@ -34,8 +34,10 @@ test('/sweep dispatches exactly the approved commit, once', async () => {
 test('read permission, a short id, a quotation and an edit approve nothing', async () => {
   const { site, head } = await forked();
   site.github.permissions.sorter = 'triage';
-  expect((await say(site, 'sorter', `/sweep ${head}`)).answer).toBe('refused');
-  expect(site.comment()).toContain('write permission');
+  expect(await say(site, 'sorter', `/sweep ${head}`)).toMatchObject({
+    answer: 'refused',
+    stdout: expect.stringContaining('write permission'),
+  });
   await say(site, 'reviewer', `/sweep ${head.slice(0, 12)}`);
   expect(site.comment()).toContain(`The head is \`${head}\``);
   const { answer, comment } = await say(site, 'reviewer', `> /sweep ${head}`);
@@ -107,9 +109,6 @@ test("a fork's comment is written after its run, from git alone, and its text st
 describeWith(['act', 'loopback only'], 'under act, in a repository made by init', () => {
   test('a fork that replaces the copied bundle and CODEOWNERS gets its comment and its approval from ours', async () => {
     const site = await Site.open({ installed: true });
-    // act refuses this key, which GitHub and actionlint know.
-    for (const name of ['follow-up', 'comment-commands'])
-      site.repo.replace(`.github/workflows/${name}.yml`, ', deployment: false', '');
     site.repo.write('CODEOWNERS', '/perf-changelog.yaml @reviewer\n').commit();
     const replace = (repo) =>
       repo.write('.github/sweepgate/dist/actions/follow-up.js', 'process.exit(9);\n').write('CODEOWNERS', '');

@@ -46,12 +46,12 @@ test('real results go from a sweep, past a new commit and the merge, to the inge
   ]);
 }, 300_000);
 
-test('a commenter with read permission is refused, and has no effect at the merge', async () => {
+test('a commenter with read permission is refused with two API calls, and has no effect at the merge', async () => {
   const site = await proposed();
   const { id } = await swept(site);
   const { answer, comment } = await say(site, 'contributor', `/use ${id}`);
   expect([answer, comment.reactions]).toEqual(['refused', ['confused']]);
-  expect(site.comment()).toMatch(/`contributor` had no effect: only people with write permission.*写入权限/s);
+  expect(site.github.requests).toHaveLength(2);
   expect((await site.plan(site.merge())).outputs.decision).toBe('sweep');
 });
 

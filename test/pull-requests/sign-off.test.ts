@@ -10,6 +10,7 @@ const writeDocs = (repo) => repo.write('docs/a.md', 'Text\n').write('notes.txt',
 async function owned(change = writeDocs, settings = {}) {
   const site = await openSite({ settings, files: { '.github/CODEOWNERS': OWNERS } });
   site.propose({ edit: change });
+  site.event('opened');
   return site;
 }
 

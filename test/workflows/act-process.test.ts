@@ -4,7 +4,6 @@ import { createServer } from 'node:http';
 import { stringify } from 'yaml';
 import { TOKENS } from '../support/github/server.ts';
 import { describeWith } from '../support/needs.ts';
-import { Repo } from '../support/repo.ts';
 import { act, SLOW } from './support/act.ts';
 import { DISAGG, editSettings, Site, VIEWER } from './support/site.ts';
 
@@ -149,7 +148,7 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
       expect(refused.log).toContain('above the budget of 0.1');
 
       const ran = await act(site, dispatch(DISAGG), { secrets: { SWEEPGATE_TELEMETRY_TOKEN: 'telemetry-token' } });
-      expect(ran.ran.sort()).toEqual(['admitted', 'gate', 'job', 'plan', 'report'].map((id) => `${id} success`));
+      expect(ran.ran.sort()).toEqual(['admitted', 'job', 'plan', 'report', 'telemetry'].map((id) => `${id} success`));
       expect(ran.artifact('sweepgate-plan', 'plan.json').head).toBe(ref);
       expect(telemetry.asked).toEqual(['/base Bearer telemetry-token']);
     },
@@ -162,7 +161,7 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
       const settings = {
         launch: { command: ['sh', 'launch.sh'], secrets: ['NGC_KEY'] },
         'secret-names': { NGC_KEY: 'TEAM_NGC' },
-        results: { artifacts: { traces: { files: ['trace.bin'] } } },
+        results: { artifacts: { traces: { files: ['trace*'] } } },
       };
       const site = await Site.open({ installed: true, settings });
       const { repo } = site;
@@ -174,7 +173,7 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
         secrets: 'inherit',
       };
       const said =
-        'echo "$(cat client/tool) ${#NGC_KEY} $SWEBENCH_GEN_MODE $GITHUB_ACTIONS $GITHUB_RUN_ID" | tee trace.bin';
+        'echo "$(cat client/tool) ${#NGC_KEY} $SWEBENCH_GEN_MODE $GITHUB_ACTIONS $GITHUB_RUN_ID" | tee trace.bin trace:2.bin';
       repo
         .write(
           '.github/workflows/nightly.yml',
@@ -183,15 +182,14 @@ describeWith(['act', 'loopback only'], 'the installed workflows under act, with 
         .write('launch.sh', `${said}\nexec node examples/workload/launch.mjs\n`)
         .commit();
       const run = site.github.addRun({ workflow: 'nightly.yml', event: 'schedule', branch: 'main', payload: {} });
-      const { ran, artifact } = await act(site, run, { secrets: { TEAM_NGC: 'seven77' } });
+      const { ran, artifact, files } = await act(site, run, { secrets: { TEAM_NGC: 'seven77' } });
       expect(ran).toEqual(['plan success', 'job success', 'report success']);
       const [{ id }] = artifact('sweepgate-plan', 'plan.json').jobs;
-      const uploaded = new Repo(`${run.artifacts}/outcome_${id}_1`);
-      expect(uploaded.read('job.log')).toContain(`client 7 agentic true ${run.id}\n`);
-      expect([artifact(`outcome_${id}_1`, 'outcome.json').artifacts, uploaded.exists('artifacts')]).toEqual([
-        [`traces_${id}`],
-        false,
-      ]);
+      const line = `client 7 agentic true ${run.id}\n`;
+      expect(files(`logs_${id}_1`)['job.log']).toContain(line);
+      expect(files(`traces_${id}`)).toEqual({ 'trace.bin': line, 'trace%3A2.bin': line });
+      const outcome = artifact(`outcome_${id}_1`, 'outcome.json');
+      expect(Object.keys(files(`outcome_${id}_1`)).sort()).toEqual([...outcome.files, 'outcome.json'].sort());
     },
     SLOW,
   );

@@ -1,6 +1,6 @@
 // What act gets wrong (fail-fast, cancellation, empty matrices), judged with GitHub's own expression evaluator.
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { expand, stagesFor, workflow } from './support/expressions.ts';
+import { evaluate, expand, stagesFor, workflow } from './support/expressions.ts';
 import { DISAGG, Site } from './support/site.ts';
 
 const ALL = ['plan', 'gate', 'admitted', 'stage', 'canary', 'shards', 'report'];
@@ -32,7 +32,8 @@ describe('a sweep with a gate and images to stage', () => {
       expect(job).toMatchObject({ name, 'runs-on': ['self-hosted', row.runner] });
       expect(job['timeout-minutes']).toBeGreaterThan(3 * timeLimitMinutes);
     }
-    for (const { steps } of all) expect(steps).toContainEqual(expect.objectContaining({ commit: plan.head }));
+    for (const { steps } of all) expect(steps).toContainEqual({ digest: outputs['plan-digest'] });
+    for (const { steps } of all) expect(steps).toContainEqual(expect.objectContaining({ ref: plan.head }));
     expect(shards.shards.map((shard) => shard['max-parallel'])).toEqual([2, 2]);
   });
 
@@ -53,7 +54,7 @@ describe('a sweep with a gate and images to stage', () => {
       const expected = [...ALL.slice(0, ALL.indexOf(id) + 1), 'report'];
       expect(ids(outputs, { results: { [id]: 'failure' } })).toEqual(expected);
       expect(ids(outputs, { results: { [id]: 'cancelled' } })).toEqual(expected);
-      expect(ids(outputs, { cancelAfter: id })).toEqual(expected);
+      expect(ids(outputs, { cancelAfter: id })).toEqual(expected.toSpliced(-1, 0, 'stopped'));
     },
   );
 
@@ -62,12 +63,13 @@ describe('a sweep with a gate and images to stage', () => {
   });
 
   test.each([
-    ['failure', false],
-    ['cancelled', true],
-  ])('shards that end in %s tell the report that cancelled is %s', (shards, cancelled) => {
-    const { needs } = stagesFor(outputs, { results: { shards } }).report;
-    const step = workflow('sweep-stages.yml').jobs.report.steps.find(({ id }) => id === 'report');
-    expect(expand(step.with, { needs }).cancelled).toBe(cancelled);
+    ['fail', { results: { shards: 'failure' } }, false],
+    ['time out', { results: { shards: 'cancelled' } }, false],
+    ['are cancelled with the run', { results: { shards: 'cancelled' }, cancelAfter: 'shards' }, true],
+  ])('when shards %s, the report is told whether the run was cancelled', (_, ending, cancelled) => {
+    const { needs } = stagesFor(outputs, ending).report;
+    const told = workflow('sweep-stages.yml').jobs.report.steps.flatMap((step) => step.with?.['run-cancelled'] ?? []);
+    expect(told.map((value) => expand(value, { needs }))).toEqual([cancelled, cancelled]);
   });
 });
 
@@ -119,4 +121,28 @@ test.each([
   [{ 'generate-cli-command': 'full-sweep' }, 'e2e Test - full-sweep'],
 ])('a targeted run with %j is named %s', (inputs, name) => {
   expect(expand(workflow('e2e-tests.yml')['run-name'], { inputs }).trim()).toBe(name);
+});
+
+test.each([
+  ['Run Sweep', 'pull_request', 'failure', true],
+  ['Run Sweep', 'push', 'success', false],
+  ['Run Sweep', 'schedule', 'success', false],
+  ['Check changelog', 'pull_request', 'success', false],
+  ['Check changelog', 'merge_group', 'success', true],
+  ['Review events', 'pull_request_review', 'success', true],
+  ['Review events', 'pull_request', 'skipped', false],
+  [undefined, undefined, undefined, true],
+])('after a run of %s on %s that ended in %s, the follow-up runs: %s', (name, event, conclusion, runs) => {
+  const github = { event: name ? { workflow_run: { name, event, conclusion } } : {} };
+  expect(evaluate(workflow('follow-up.yml').jobs['follow-up'].if, { github })).toBe(runs);
+});
+
+test.each([
+  [{ review: { state: 'approved' } }, true],
+  [{ review: { state: 'dismissed' } }, true],
+  [{ review: { state: 'commented' } }, false],
+  [{ changes: { base: { ref: { from: 'main' } } } }, true],
+  [{ changes: { title: { from: 'Old' } } }, false],
+])('the event %j updates the sign-off: %s', (event, updates) => {
+  expect(Boolean(evaluate(workflow('review-events.yml').jobs.note.if, { github: { event } }))).toBe(updates);
 });

@@ -3,10 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
-import { LISTED_ARTIFACTS, MOST_JOBS_IN_A_RUN } from '../../src/plan/limits.ts';
 import { describeWith } from '../support/needs.ts';
 import { cleanEnv, Repo, ROOT } from '../support/repo.ts';
-import { workflow } from './support/expressions.ts';
+import { parserErrors, workflow } from './support/expressions.ts';
 
 const FILES = readdirSync(path.join(ROOT, 'workflows'));
 const textOf = (file) => readFileSync(path.join(ROOT, file), 'utf8');
@@ -32,23 +31,12 @@ describeWith(['actionlint', 'zizmor', 'shellcheck'], 'in a repository made by in
     expect(lint('actionlint', '-no-color')).toEqual({ status: 0, stdout: '', stderr: '' });
   });
 
-  test("zizmor has none but the version tags of GitHub's own actions", () => {
-    repo.write(
-      'zizmor.yml',
-      "rules:\n  unpinned-uses:\n    config:\n      policies: { 'actions/*': ref-pin, '*': hash-pin }\n",
-    );
+  test('zizmor has none, and it demands a commit id for every action', () => {
     const files = [
       ...FILES.map((file) => `.github/workflows/${file}`),
       ...ACTIONS.map((folder) => `.github/sweepgate/${folder}/action.yml`),
     ];
-    const { status, stdout, stderr } = lint(
-      'zizmor',
-      '--offline',
-      '--strict-collection',
-      '--config=zizmor.yml',
-      '--color=never',
-      ...files,
-    );
+    const { status, stdout, stderr } = lint('zizmor', '--offline', '--strict-collection', '--color=never', ...files);
     expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining('No findings to report') });
     expect(stderr.match(/completed /g)).toHaveLength(files.length);
     const exceptions = files.flatMap((file) => repo.read(file).match(/zizmor: ignore\[.*?\]/g) ?? []);
@@ -69,7 +57,9 @@ test('all workflows together stay under 600 lines', () => {
 });
 
 test('no job is written twice', () => {
-  const bodies = JOBS.filter(({ steps }) => steps).map(({ steps }) => steps.map(({ uses, run }) => uses ?? run).join());
+  const bodies = JOBS.filter(({ steps }) => steps).map(({ steps }) =>
+    JSON.stringify(steps.map(({ uses, run, with: given }) => [uses ?? run, Object.keys(given ?? {})])),
+  );
   expect(new Set(bodies).size).toBe(bodies.length);
 });
 
@@ -86,8 +76,8 @@ test('workflows only connect jobs', () => {
 
 test("every checkout leaves no credentials, and only the workflow's own commit goes to the workspace root", () => {
   const checkouts = STEPS.filter(({ uses }) => uses?.startsWith('actions/checkout@')).map((step) => step.with);
-  for (const given of checkouts.filter((inputs) => !inputs.token)) expect(given['persist-credentials']).toBe(false);
-  expect(checkouts.filter(({ ref }) => ref).map((given) => given.path)).toEqual(['measured']);
+  for (const given of checkouts) expect(given['persist-credentials']).toBe(false);
+  expect(checkouts.filter(({ ref }) => ref).map((given) => given.path)).toEqual(['measured', 'measured', 'measured']);
 });
 
 test("jobs on a cluster's runners can only read", () => {
@@ -114,8 +104,41 @@ test('the required status can never be skipped, and no sweep is cancelled before
     expect(textOf(`workflows/${file}.yml`)).not.toMatch(/^\s*concurrency:/m);
 });
 
-test('the report job lists all the artifacts of the largest sweep, run three times', () => {
-  const { env } = workflow('sweep-stages.yml').jobs.report.steps.find(({ id }) => id === 'fetch');
-  expect(env.ACTIONS_ARTIFACT_MAX_ARTIFACT_COUNT).toBe(LISTED_ARTIFACTS);
-  expect(MOST_JOBS_IN_A_RUN * 4 + 100).toBeLessThan(LISTED_ARTIFACTS);
+test.each(FILES)("GitHub's own parser accepts %s", async (file) => {
+  expect(await parserErrors(file, textOf(`workflows/${file}`))).toEqual([]);
+});
+
+test("GitHub's parser refuses a key that it does not know", async () => {
+  const text = textOf('workflows/sweep-shard.yml').replace('deployment: false', 'deploy: false');
+  expect(await parserErrors('sweep-shard.yml', text)).toEqual([expect.stringContaining('deploy')]);
+});
+
+test('an environment is written out, since GitHub documents an expression only for its name', () => {
+  expect(JSON.stringify(JOBS.map(({ environment }) => environment))).not.toContain('${{');
+});
+
+test("the telemetry token is named by no job on a cluster's runner", () => {
+  const named = JOBS.filter((job) => job.steps && JSON.stringify(job).includes('SWEEPGATE_TELEMETRY_TOKEN'));
+  expect(named.map((job) => job['runs-on'])).toEqual(['ubuntu-latest', 'ubuntu-latest']);
+});
+
+test('no step uses a composite action, whose own actions would be downloaded with a token that may have expired', () => {
+  const local = JOBS.flatMap(({ steps = [] }) => steps).filter(({ uses }) => uses?.startsWith('./'));
+  const kinds = local.map(
+    ({ uses }) => parse(textOf(`${uses.replace('/.github/sweepgate', '')}/action.yml`)).runs.using,
+  );
+  expect(new Set(kinds)).toEqual(new Set(['node24']));
+});
+
+test('every job that reads the plan checks its digest first', () => {
+  const later = ['sweep-stages.yml', 'sweep-shard.yml'].flatMap((file) => Object.entries(workflow(file).jobs));
+  for (const [id, { steps = [] }] of later.filter(([name]) => name !== 'plan')) {
+    const [first] = steps.filter(({ uses }) => uses?.startsWith('./'));
+    if (first)
+      expect([id, first.uses, first.with.digest]).toEqual([
+        id,
+        expect.stringMatching(/download-plan$/),
+        expect.stringContaining('plan-digest'),
+      ]);
+  }
 });

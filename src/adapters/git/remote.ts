@@ -45,6 +45,12 @@ export function gitRemote(root: string, env: NodeJS.ProcessEnv = {}): Remote {
       const refs = stdout.toString().split(/\s+/);
       return refs.filter((ref) => ref.startsWith(HEADS + prefix)).map((ref) => ref.slice(HEADS.length));
     },
+    tip(branch) {
+      const lines = runGit(root, ['ls-remote', 'origin', HEADS + branch], undefined, env)
+        .stdout.toString()
+        .split('\n');
+      return lines.map((line) => line.split('\t')).find(([, ref]) => ref === HEADS + branch)?.[0];
+    },
     commit(commit) {
       const scratch = mkdtempSync(path.join(tmpdir(), 'sweepgate-'));
       try {

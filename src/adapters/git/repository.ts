@@ -106,6 +106,10 @@ export class LocalGit implements Git {
     return /^(?:\w+:\/\/[^/]+\/|[\w.-]+@[^:]+:)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(url ?? '')?.[1];
   }
 
+  messageOf(commit: string): string {
+    return gitOutput(this.root, ['show', '--no-patch', '--format=%B', commit, '--']).toString();
+  }
+
   changedPaths(first: string, second: string): string[] {
     const listing = gitOutput(this.root, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', first, second]);
     return listing.toString().split('\0').filter(Boolean);

@@ -47,6 +47,24 @@ export function pulls(client: Client): Pulls {
       const params = { ...read, commit_sha: sha };
       return (await client.all(api.repos.listPullRequestsAssociatedWithCommit, params, (page) => page)).map(pullOf);
     },
+    async reviews(number) {
+      const found = await client.all(api.pulls.listReviews, { ...read, pull_number: number }, (page) => page);
+      return found.map(({ user, state, commit_id: commit, body, submitted_at: submitted }) => ({
+        author: user?.login ?? 'ghost',
+        state,
+        commit: commit ?? undefined,
+        body,
+        submittedAt: Date.parse(submitted ?? '') || 0,
+      }));
+    },
+    async events(number) {
+      const found = await client.all(api.issues.listEvents, { ...read, issue_number: number }, (page) => page);
+      return found.map(({ event: kind, commit_id: commit, created_at: created }) => ({
+        kind,
+        commit: commit ?? undefined,
+        createdAt: Date.parse(created),
+      }));
+    },
     create: async (fields) =>
       pullOf((await api.pulls.create({ ...client.needs(WRITE, { once: true }), ...fields })).data),
     update: async (number, fields) =>

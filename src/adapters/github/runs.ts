@@ -2,14 +2,16 @@ import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { unlessRefused, type Runs, type WorkflowRun } from '../../ports/github.ts';
 import type { Client } from './client.ts';
 
-type Reply = RestEndpointMethodTypes['actions']['getWorkflowRun']['response']['data'];
+export type Reply = RestEndpointMethodTypes['actions']['getWorkflowRun']['response']['data'];
 
 const WRITE = 'actions: write';
 
-function runOf(reply: Reply): WorkflowRun {
+/** Also for the run in a `workflow_run` event, which has the same fields. */
+export function runOf(reply: Reply): WorkflowRun {
   const headRepo = (reply.head_repository as Reply['head_repository'] | null)?.full_name;
   return {
     id: reply.id,
+    attempt: reply.run_attempt ?? 1,
     title: reply.display_title,
     path: reply.path.replace(/@.*/, ''),
     event: reply.event,

@@ -85,8 +85,15 @@ async function tagsOf(session: RegistrySession, image: ImageReference): Promise<
   });
 }
 
+export interface RegistryOptions {
+  /** The setting `token-services`. It is read only when a registry names a token service on another host. */
+  tokenServices?: () => Record<string, string>;
+  deadlineMs?: number;
+}
+
 /** The result caches its answers, so each request is made once. `env` locates Docker's config file. */
-export function openRegistry(env: NodeJS.ProcessEnv, deadlineMs = DEADLINE_MS): Registry {
+export function openRegistry(env: NodeJS.ProcessEnv, options: RegistryOptions = {}): Registry {
+  const { tokenServices = () => ({}), deadlineMs = DEADLINE_MS } = options;
   const sessions = new Map<string, RegistrySession>();
 
   function askOnce<T>(
@@ -96,7 +103,11 @@ export function openRegistry(env: NodeJS.ProcessEnv, deadlineMs = DEADLINE_MS): 
     const answers = new Map<string, Promise<Answer<T>>>();
     const lookUp = async (image: ImageReference): Promise<Answer<T>> => {
       try {
-        const session = cached(sessions, image.registry, () => new RegistrySession(image.registry, env, deadlineMs));
+        const session = cached(
+          sessions,
+          image.registry,
+          () => new RegistrySession(image.registry, env, deadlineMs, tokenServices),
+        );
         return { value: await find(session, image) };
       } catch (error) {
         if (error instanceof RegistryError) return { error: error.reason };

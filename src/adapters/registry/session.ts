@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { ownValue } from '../../core/values.ts';
 import { DOCKER_HUB } from '../../project/image.ts';
 import { isLoopback, type HttpReply } from '../http.ts';
 import { loginFor } from './credentials.ts';
@@ -18,7 +19,7 @@ export function apiOf(registry: string): URL {
   throw new RegistryError({ en: `${registry} is not a usable address`, zh: `${registry} 不是可用的地址` });
 }
 
-/** Whether a token service may see the registry's login. Any other is asked anonymously, so that a reply can't leak the password. */
+/** Whether a token service may see the registry's login without a setting. A reply must not be able to leak a password. */
 export function isOwnRealm(registry: string, realm: URL): boolean {
   return realm.host === apiOf(registry).host || (registry === DOCKER_HUB && realm.host === HUB_TOKENS);
 }
@@ -29,11 +30,14 @@ export class RegistrySession {
   private readonly authorizations = new Map<string, string>();
   private api: URL;
   private lastingError?: RegistryError;
+  /** The token service that was asked without the login. */
+  private foreignHost?: string;
 
   constructor(
     private readonly registry: string,
     private readonly env: NodeJS.ProcessEnv,
     private readonly deadlineMs: number,
+    private readonly tokenServices: () => Record<string, string>,
   ) {
     this.api = apiOf(registry);
   }
@@ -49,12 +53,23 @@ export class RegistrySession {
         if (reply.status === 401 && (await this.authorize(repository, reply))) reply = await attempt();
         if (reply.status >= 500) reply = await attempt();
         if (reply.status === 404) return undefined;
-        if (reply.status !== 200) throw statusError(reply);
+        if (reply.status !== 200) throw await this.refusal(reply);
         return reply;
       } catch (error) {
         if (error instanceof RegistryError && error.lasting) this.lastingError = error;
         throw error;
       }
+    });
+  }
+
+  private async refusal(reply: HttpReply): Promise<RegistryError> {
+    const { registry, foreignHost } = this;
+    if (![401, 403].includes(reply.status) || !foreignHost || !(await loginFor(registry, this.env)))
+      return statusError(reply);
+    const setting = `\`token-services: { ${registry}: ${foreignHost} }\``;
+    return new RegistryError({
+      en: `${registry} refused access, and your login was not sent to its token service; if you trust that host, set ${setting} on the base branch`,
+      zh: `${registry} 拒绝访问，且你的登录凭据未发送给它的令牌服务；如果信任该主机，请在目标分支上设置 ${setting}`,
     });
   }
 
@@ -93,9 +108,11 @@ export class RegistrySession {
     if (service !== undefined) url.searchParams.set('service', service);
     // Ignore the challenge's scope: with it, one registry could request push rights at another.
     url.searchParams.set('scope', `repository:${repository}:pull`);
-    const authorization = isOwnRealm(this.registry, url) ? await loginFor(this.registry, this.env) : undefined;
+    const isTrusted = isOwnRealm(this.registry, url) || ownValue(this.tokenServices(), this.registry) === url.host;
+    this.foreignHost = isTrusted ? undefined : url.host;
+    const authorization = isTrusted ? await loginFor(this.registry, this.env) : undefined;
     const reply = await send(url, { authorization, deadlineMs: this.deadlineMs });
-    if (reply.status !== 200) throw statusError(reply);
+    if (reply.status !== 200) throw await this.refusal(reply);
     const { token, access_token: accessToken } = jsonOf(reply);
     const granted = token || accessToken;
     if (typeof granted !== 'string') throw invalidReply(reply);

@@ -55,12 +55,10 @@ function findingItem(diagnostic: Diagnostic, language: Language): string {
 const diffItem = (diff: ConfigDiff, language: Language): string =>
   code(diff.config) + WORDS[language].colon + markdownMessage(diffPhrase(diff)[language]);
 
-/** The report as Markdown in each language, and its cost tables separately. Lists stop after `most` items. */
-export function checkMarkdown(report: CheckReport, most = Infinity): Bilingual & { tables: string } {
-  const { diagnostics, diff, plan } = report;
-  const costed = plan && plan.jobs.length > 0 ? plan : undefined;
+/** The findings, the changes and the patches as Markdown. Lists stop after `most` items. */
+export function checkFindings({ diagnostics, diff, plan }: CheckReport, most: number): Bilingual {
   const patches = plan ? patchLines(plan) : [];
-  const inLanguage = (language: Language): string => {
+  return inBothLanguages((language) => {
     const words = WORDS[language];
     const list = <T>(items: T[], write: (item: T, language: Language) => string): string => {
       const shown = items.slice(0, most).map((item) => write(item, language));
@@ -68,24 +66,32 @@ export function checkMarkdown(report: CheckReport, most = Infinity): Bilingual &
       return shown.map((item) => `- ${item}`).join('\n');
     };
     return paragraphs(
-      `${diagnostics.some(isError) ? '❌' : '✅'} ${checkVerdict(diagnostics)[language]}`,
       list(diagnostics, findingItem),
       diff.configs.length > 0 && `**${words.changes}**`,
       list(diff.configs, diffItem),
       patches.length > 0 && `**${PATCHED[language]}**`,
       list(patches, (line) => markdownMessage(line[language])),
-      costed && `**${words.cost}**${words.colon}${costSummary(costed.cost)[language]} ${costBasis(costed, language)}`,
     );
-  };
-  return { ...inBothLanguages(inLanguage), tables: costed ? costTables(costed.cost) : '' };
+  });
 }
 
 /** GitHub refuses a step summary above 1 MiB. */
 const LARGEST_SUMMARY = 1_000_000;
 
 export function checkSummary(checked: CheckReport, most = 2048): string {
-  const { tables, ...text } = checkMarkdown(checked, most);
-  const summary = `${paragraphs(`## ${STATUS_NAMES.check}`, bilingualMarkdown(text), tables)}\n`;
+  const { diagnostics, plan } = checked;
+  const costed = plan?.jobs.length ? plan : undefined;
+  const findings = checkFindings(checked, most);
+  const text = inBothLanguages((language) => {
+    const words = WORDS[language];
+    return paragraphs(
+      `${diagnostics.some(isError) ? '❌' : '✅'} ${checkVerdict(diagnostics)[language]}`,
+      findings[language],
+      costed && `**${words.cost}**${words.colon}${costSummary(costed.cost)[language]} ${costBasis(costed, language)}`,
+    );
+  });
+  const tables = costed ? costTables(costed.cost) : [];
+  const summary = `${paragraphs(`## ${STATUS_NAMES.check}`, bilingualMarkdown(text), ...tables)}\n`;
   if (Buffer.byteLength(summary) <= LARGEST_SUMMARY || most === 0) return summary;
   return checkSummary(checked, Math.floor(most / 2));
 }

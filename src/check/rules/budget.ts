@@ -24,8 +24,13 @@ export function checkBudget(
   return [finding('plan/budget', place, message, { hint })];
 }
 
-export const checkSweepBudget = ({ plan, changelog }: ChangelogSubject): Diagnostic[] =>
-  plan ? checkBudget(plan, changelog.head?.place([changelog.added[0] ?? 0, 'config-keys'])) : [];
+export function checkSweepBudget({ plan, changelog, inWorkflow }: ChangelogSubject): Diagnostic[] {
+  if (!plan) return [];
+  const found = checkBudget(plan, changelog.head?.place([changelog.added[0] ?? 0, 'config-keys']));
+  // Only the plan job of a labelled pull request knows what is carried over, and it applies the budget to the rest.
+  const isLeftToPlan = inWorkflow && plan.policy.label !== undefined && plan.settings['pull-requests']['carry-over'];
+  return isLeftToPlan ? found.map((diagnostic) => ({ ...diagnostic, severity: 'warning' })) : found;
+}
 
 /** `sweepgate run` has no such limit, so it is an error only where a workflow is to run the sweep. */
 export function checkSweepSize({ plan, changelog, inWorkflow }: ChangelogSubject): Diagnostic[] {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { sum } from 'd3-array';
 import picomatch from 'picomatch';
 import { OUTCOME_FILE } from '#schemas/results/outcome.schema.ts';
+import { uploadablePath } from '../../core/names.ts';
 import type { Files } from '../../ports/files.ts';
 import { jobFile } from '../../results/commands/collect.ts';
 import { evalContentOf } from '../../results/judging/eval.ts';
@@ -53,7 +54,7 @@ function addNestedEvalResults(files: Files, { results, others, written }: JobOut
   // If no file has scores, use the unreadable ones, so that the failure names them.
   const wanted = nested.some(({ content }) => content === 'scores') ? 'scores' : 'unreadable';
   for (const { file, source, name, content } of nested) {
-    if (!isAtTop && content === wanted) results.set(name, source);
+    if (!isAtTop && content === wanted) results.set(uploadablePath(name), source);
     else others.set(file, source);
   }
 }
@@ -71,7 +72,7 @@ export function findOutputs(
     if (path.basename(file) === OUTCOME_FILE) return;
     const source = path.join(folder, file);
     outputs.written.set(path.posix.join(prefix, file), source);
-    if (result !== undefined) outputs.results.set(result, source);
+    if (result !== undefined) outputs.results.set(uploadablePath(result), source);
     else if (isKept(file)) outputs.others.set(file, source);
   };
   for (const [file, stamp] of workspaces.list(workspace)) {
@@ -98,7 +99,7 @@ export function keepOthers(
     context.log.warning(`of ${others.size} files that match \`launch.keep\`, ${MOST_KEPT} are kept`);
   const logs: string[] = [];
   for (const [name, file] of [...others].slice(0, MOST_KEPT)) {
-    const target = path.join(folder, KEPT_FOLDER, name);
+    const target = path.join(folder, KEPT_FOLDER, uploadablePath(name));
     if (IS_LOG.test(name)) {
       const text = redact(readLog(ports.workspaces, file));
       context.files.write(target, text);

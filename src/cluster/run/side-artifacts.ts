@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import { ARTIFACTS_FOLDER } from '#schemas/results/outcome.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { Failure, toResult } from '../../core/failures.ts';
+import { uploadablePath } from '../../core/names.ts';
 import { workOf } from '../../matrix/row.ts';
 import { redactor } from '../launch/environment.ts';
 import type { Assignment } from '../launch/launch.ts';
@@ -59,7 +60,7 @@ export function keepSideArtifacts(
   for (const [name, contents] of artifacts) {
     const problems: string[] = [];
     for (const [file, source] of contents) {
-      const target = path.join(folder, ARTIFACTS_FOLDER, name, file);
+      const target = path.join(folder, ARTIFACTS_FOLDER, name, uploadablePath(file));
       const keep = (): void =>
         IS_LOG.test(file) ? files.write(target, redacted(files.chunks(source), redact)) : files.copy(source, target);
       const { error } = toResult(Failure, keep);

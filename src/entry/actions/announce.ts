@@ -1,9 +1,8 @@
-import { openPlan } from '../../plan/read.ts';
 import { announce } from '../../pull-requests/comment/announce.ts';
-import { booleanInput, requiredInput, runAction } from '../action.ts';
-import { actionGitHubContext } from '../github-context.ts';
+import { booleanInput, runAction } from '../action.ts';
+import { actionGitHubContext, eventPlan } from '../github-context.ts';
 
 runAction(async () => {
   const context = actionGitHubContext();
-  await announce(context, openPlan(context, requiredInput('plan')), booleanInput('admitted'));
+  await announce(context, eventPlan(context), booleanInput('admitted'));
 });

@@ -20,7 +20,7 @@ const MOST_ANNOTATIONS = 10;
 async function checkOptions(context: Context): Promise<CheckOptions> {
   const event = input('base') === undefined ? changeEvent() : undefined;
   const access = { ...workflowRepository(), token: input('token') };
-  const implied = event ? await changeOfEvent(openGitHub(context, access), event) : {};
+  const implied = event ? await changeOfEvent(context.git, openGitHub(context, access), event) : {};
   return {
     base: input('base') ?? implied.base,
     head: input('head') ?? implied.head,
@@ -37,8 +37,7 @@ async function checkOptions(context: Context): Promise<CheckOptions> {
 runAction(async () => {
   const context = actionContext();
   const options = await checkOptions(context);
-  const registry =
-    booleanInput('online') && (await import('../../adapters/registry/client.ts')).openRegistry(process.env);
+  const registry = booleanInput('online') && (await import('../registry.ts')).registryOf(context, options.base);
   const result = await check(context, options, registry || undefined);
   const { diagnostics } = result;
 

@@ -14,7 +14,8 @@ function commentEvent(): CommentEvent | undefined {
   if (!eventValue('issue', 'pull_request')) return undefined;
   const bodies = { body: text('comment', 'body'), formerBody: text('changes', 'body', 'from') };
   const updatedAt = Date.parse(text('comment', 'updated_at')) || 0;
-  return { action: text('action'), pullRequest, comment, ...bodies, updatedAt, sender: text('sender', 'login') };
+  const people = { author: text('comment', 'user', 'login'), sender: text('sender', 'login') };
+  return { action: text('action'), pullRequest, comment, ...bodies, updatedAt, ...people };
 }
 
 runAction(async () => {

@@ -1,20 +1,31 @@
 import * as core from '@actions/core';
 import { InputError } from '../../core/failures.ts';
-import { openPlan } from '../../plan/read.ts';
+import { fetchOutcomes } from '../../pull-requests/report/fetch.ts';
 import { reportReuse, reportRun } from '../../pull-requests/report/report-run.ts';
 import { sectionMarkdown, sweepSection } from '../../results/report/markdown.ts';
 import { collectionText, comparisonText } from '../../results/report/text.ts';
-import { actionContext, booleanInput, input, integerInput, requiredInput, runAction, setOutputs } from '../action.ts';
+import {
+  actionContext,
+  booleanInput,
+  input,
+  integerInput,
+  optionalBooleanInput,
+  requiredInput,
+  runAction,
+  setOutputs,
+} from '../action.ts';
 import { baselineSources } from '../baseline-sources.ts';
 import { workflow, workflowRepository } from '../event.ts';
+import { eventPlan } from '../github-context.ts';
+import { openRunArtifacts } from '../run-artifacts.ts';
 
 /** A step's summary may have 1 MiB, and a character takes up to three bytes. */
 const SUMMARY_BUDGET = 340_000;
 
 runAction(async () => {
   const context = actionContext();
-  const plan = openPlan(context, requiredInput('plan'));
-  const { serverUrl, runId } = workflow();
+  const plan = eventPlan(context);
+  const { serverUrl, runId, runAttempt } = workflow();
   const place = { output: requiredInput('output'), server: serverUrl || undefined };
   const reused = integerInput('reused-run');
   if (reused !== undefined) {
@@ -22,12 +33,15 @@ runAction(async () => {
     return;
   }
 
+  const results = requiredInput('results');
+  const artifacts = await openRunArtifacts();
+  if (artifacts) await fetchOutcomes(context, artifacts, { plan, results, attempt: runAttempt || 1 });
   const sources = baselineSources(context, { ...workflowRepository(), token: input('token') });
   const { sweep, report, baselineArtifact } = await reportRun(context, sources, {
     ...place,
     plan,
-    results: requiredInput('results'),
-    cancelled: booleanInput('cancelled'),
+    results,
+    cancelled: optionalBooleanInput('run-cancelled') ?? (booleanInput('cancelled') || undefined),
     baseline: input('baseline'),
     runId: runId > 0 ? String(runId) : undefined,
   });

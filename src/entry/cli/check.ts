@@ -22,8 +22,8 @@ async function runCheck(context: Context, flags: Flags): Promise<CheckReport> {
   const options = { ...flags, labels: flags.label, server: process.env.GITHUB_SERVER_URL };
   if (flags.fix) await applyFixes(context, options, flags.dryRun ?? false);
   if (!flags.online) return check(context, options);
-  const { openRegistry } = await import('../../adapters/registry/client.ts');
-  return check(context, options, openRegistry(process.env));
+  const { registryOf } = await import('../registry.ts');
+  return check(context, options, registryOf(context, flags.base));
 }
 
 async function printFindings({ diagnostics }: CheckReport, { format, lang: language }: Flags): Promise<void> {

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
-import { openRegistry } from '../../adapters/registry/client.ts';
 import { bump, type BumpOptions } from '../../images/bump/command.ts';
 import { outdated } from '../../images/outdated.ts';
 import { bumpText, outdatedText } from '../../images/text.ts';
 import { openProject } from '../../plan/open.ts';
+import { registryOf } from '../registry.ts';
 import { formatOption, subcommand } from './options.ts';
 import { contextOf, printAs, printJson, printText } from './terminal.ts';
 
@@ -17,8 +17,8 @@ function addOutdatedCommand(program: Command): void {
     .argument('[keys...]', 'config keys or patterns (default: all)')
     .addOption(formatOption('text', 'json'))
     .action(async (keys: string[], { format }: Format, command: Command) => {
-      const project = openProject(contextOf(command));
-      const configs = await outdated(project, openRegistry(process.env), keys.length > 0 ? keys : ['*']);
+      const context = contextOf(command);
+      const configs = await outdated(openProject(context), registryOf(context), keys.length > 0 ? keys : ['*']);
       printAs(format, { configs }, outdatedText(configs));
       if (configs.some(({ status }) => status === 'unchecked')) process.exitCode = 3;
     });
@@ -34,7 +34,8 @@ function addBumpCommand(program: Command): void {
     .option('--dry-run', 'show the edits, and write nothing')
     .addOption(formatOption('text', 'json'))
     .action(async (keys: string[], { format, ...flags }: Format & Omit<BumpOptions, 'keys'>, command: Command) => {
-      const done = await bump(contextOf(command), openRegistry(process.env), { ...flags, keys });
+      const context = contextOf(command);
+      const done = await bump(context, registryOf(context), { ...flags, keys });
       if (format === 'json')
         printJson({ configs: done?.configs ?? [], edits: done?.edits ?? [], notes: done?.notes ?? [] });
       else if (done) printText(bumpText(done, flags.dryRun ?? false));

@@ -17,12 +17,34 @@ export interface PullRequest {
   mergedAt: number | undefined;
 }
 
+export interface Review {
+  author: string;
+  /** Such as `APPROVED`, `CHANGES_REQUESTED`, `DISMISSED` or `COMMENTED`. */
+  state: string;
+  /** The commit that its author had in front of them. */
+  commit: string | undefined;
+  body: string;
+  submittedAt: number;
+}
+
+/** One entry of a pull request's history. */
+export interface PullEvent {
+  /** GitHub's word, such as `head_ref_force_pushed` or `base_ref_changed`. */
+  kind: string;
+  commit: string | undefined;
+  createdAt: number;
+}
+
 export interface Pulls {
   get(number: number): Promise<PullRequest>;
   /** Newest first. `head` is a branch of this repository, or OWNER:BRANCH. */
   list(filter: { state: 'open' | 'closed' | 'all'; head?: string }): Promise<PullRequest[]>;
   /** Those that a commit belongs to, or that merged it. */
   ofCommit(sha: string): Promise<PullRequest[]>;
+  /** Oldest first. */
+  reviews(number: number): Promise<Review[]>;
+  /** Oldest first. */
+  events(number: number): Promise<PullEvent[]>;
   /** Sent once; may throw `UnconfirmedRequest`. */
   create(fields: { title: string; body: string; head: string; base: string; draft?: boolean }): Promise<PullRequest>;
   update(number: number, fields: { state: 'closed' }): Promise<PullRequest>;

@@ -1,5 +1,6 @@
 export interface WorkflowRun {
   id: number;
+  attempt: number;
   /** The value of the workflow's `run-name`. */
   title: string;
   /** Such as `.github/workflows/e2e-tests.yml`. */

@@ -5,6 +5,12 @@ export const pullRequestFields = {
   'pull-requests': section(
     {
       'drafts-sweep': flag('A labelled draft is swept', true),
+      'carry-over': flag(
+        "A push runs only the jobs that changed or did not pass, and takes the other results from the pull request's last sweep",
+      ),
+      'dispatch-sweeps': flag(
+        "A labelled sweep runs the default branch's workflows, so that a runner group can be limited to them",
+      ),
       'sweep-on-merge': flag('A push to the default branch that reuses no results is swept', true),
     },
     'How pull requests start sweeps',

@@ -1,9 +1,13 @@
 import Type, { type TNumber } from 'typebox';
-import { flag, Name, nameList, section, Size } from '../../core/schema/define.ts';
+import { flag, mapOf, Name, nameList, section, Size } from '../../core/schema/define.ts';
 
 const days = (description: string): TNumber => Type.Number({ minimum: 0, default: 7, description });
 
 export const refreshFields = {
+  'token-services': mapOf(
+    Type.String({ pattern: '^[\\w.-]+(:\\d+)?$', description: 'A host name, without `https://` or a path' }),
+    "By a registry's host: the other host to which your login for it may be sent. Read from the base branch",
+  ),
   refresh: section(
     {
       configs: nameList('Keys or patterns of the configs that get a pull request when their image has a newer release'),

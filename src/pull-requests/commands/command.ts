@@ -1,6 +1,7 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import type { Comment, PullRequest } from '../../ports/github.ts';
 import type { CommandLine } from '../comment/parse.ts';
+import type { Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 
 export interface CommentEvent {
@@ -12,6 +13,7 @@ export interface CommentEvent {
   updatedAt: number;
   /** Before an edit. */
   formerBody: string;
+  author: string;
   /** Who wrote, edited or deleted it. */
   sender: string;
 }
@@ -19,6 +21,7 @@ export interface CommentEvent {
 /** A comment by someone with write permission, on an open pull request. */
 export interface CommandCall {
   pull: PullRequest;
+  thread: Thread;
   comment: Comment;
   event: CommentEvent;
   /** The comment's last valid use of the command. */
@@ -32,8 +35,8 @@ export interface CommentCommand {
   worksAfterMerge?: true;
   /** Carries it out, or gives the reason why not. */
   run?(context: GitHubContext, call: CommandCall): Promise<Bilingual | undefined>;
-  /** Updates its section of our comment, also after a deletion. False when that section says why it had no effect. */
-  update?(context: GitHubContext, pull: PullRequest): Promise<boolean>;
+  /** Stages its section of our comment, also after a deletion. False when that section says why it had no effect. */
+  update?(context: GitHubContext, pull: PullRequest, thread: Thread): Promise<boolean>;
   /** Runs last, once the comment has been accepted. */
   confirm?(context: GitHubContext, call: CommandCall): Promise<void>;
 }

@@ -1,11 +1,11 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { code } from '../../core/markdown.ts';
-import type { Comment, GitHub } from '../../ports/github.ts';
+import { unlessRefused, type Comment, type GitHub } from '../../ports/github.ts';
 import { hasMarker } from '../comment/body.ts';
 import { asMarkdown } from '../comment/messages.ts';
 import type { CommandLine } from '../comment/parse.ts';
 import { REFUSALS, refused } from '../comment/refusals.ts';
-import { writeSection, type Revise } from '../comment/store.ts';
+import { hidden, Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import type { CommandCall, CommentCommand, CommentEvent } from './command.ts';
 import { reuseCommand } from './reuse.ts';
@@ -42,6 +42,14 @@ async function runCommands(context: GitHubContext, call: Omit<CommandCall, 'line
   return refusals.find(Boolean);
 }
 
+/** Anyone can comment, so this must stay cheap: the repository's workflows share 1,000 API calls an hour. */
+async function turnAway({ github, log }: GitHubContext, event: CommentEvent): Promise<'refused' | 'ignored'> {
+  if (event.action === 'deleted' || linesIn(event.body).length === 0) return 'ignored';
+  log.notice('refused: only people with write permission on this repository can give commands or sign off');
+  await unlessRefused(github.comments.react(event.comment, 'confused'), 404);
+  return 'refused';
+}
+
 /** Carries out the commands in a comment that was written, or takes note that one was changed or deleted. */
 export async function respond(
   context: GitHubContext,
@@ -49,29 +57,30 @@ export async function respond(
 ): Promise<'accepted' | 'refused' | 'ignored'> {
   const { github, log } = context;
   if (linesIn(event.body).length + linesIn(event.formerBody).length === 0) return 'ignored';
+  if (!(await github.people.mayWrite(event.author))) return turnAway(context, event);
   const pull = await github.pulls.get(event.pullRequest);
+  const thread = new Thread(github, pull.number);
   const comment = await commentAt(github, event);
-  const permitted = !comment || (await github.people.mayWrite(comment.author));
-  const refusal = permitted ? comment && (await runCommands(context, { pull, comment, event })) : REFUSALS.noPermission;
-  const commands = permitted && pull.state === 'open' ? COMMENT_COMMANDS : [];
+  const refusal = comment && (await runCommands(context, { pull, thread, comment, event }));
+  const commands = pull.state === 'open' ? COMMENT_COMMANDS : [];
 
   let isAccepted = !refusal;
   for (const command of commands) {
     const line = lastUse(command, event.body);
-    const hadEffect = (line ?? lastUse(command, event.formerBody)) && (await command.update?.(context, pull));
+    const hadEffect = (line ?? lastUse(command, event.formerBody)) && (await command.update?.(context, pull, thread));
     if (line && hadEffect === false) isAccepted = false;
   }
-  if (!comment) return 'ignored';
+  if (!comment) return thread.save().then(() => 'ignored');
 
   if (refusal) log.notice(`refused: ${refusal.en}`);
   await github.comments.react(comment.id, isAccepted ? '+1' : 'confused');
   const shown = refusal && refused(code(comment.author), comment.url, asMarkdown(refusal));
-  const content: Revise = (previous) => shown ?? (previous?.en ? { en: '', zh: '' } : undefined);
-  await writeSection(github, { pullRequest: pull.number, section: 'command', writer: context.run, content });
+  thread.stage({ section: 'command', writer: context.run, content: shown ? { ...shown, isNews: true } : hidden });
+  await thread.save();
 
   for (const command of isAccepted ? commands : []) {
     const line = lastUse(command, comment.body);
-    if (line) await command.confirm?.(context, { pull, comment, event, line });
+    if (line) await command.confirm?.(context, { pull, thread, comment, event, line });
   }
   return isAccepted ? 'accepted' : 'refused';
 }

@@ -5,12 +5,13 @@ import type { CommentCommand } from './command.ts';
 
 export const signOffCommand: CommentCommand = {
   linesIn: (body) => [signOffIn(body) ?? []].flat().map((argument) => ({ word: SIGN_OFF_PHRASE, argument })),
-  run: ({ github }, { pull, comment, event }) => sign(github, pull, comment, event.sender),
-  update: (context, pull) => verifySignOff(context, pull).then(() => true),
-  async confirm(context, { pull, comment, event }) {
+  run: (_, { thread, pull, comment, event }) => sign(thread, pull, comment, event.sender),
+  update: (context, pull, thread) => verifySignOff(context, pull, thread).then(() => true),
+  async confirm(context, { thread, pull, comment, event }) {
     // A slow writer can overwrite a section after it was read back, and no later run would know of this sign-off.
-    if (await isRecorded(context.github, pull, comment)) return;
-    await sign(context.github, pull, comment, event.sender);
-    await verifySignOff(context, pull);
+    thread.forget();
+    if (await isRecorded(thread, comment)) return;
+    await sign(thread, pull, comment, event.sender);
+    await verifySignOff(context, pull, thread);
   },
 };

@@ -2,24 +2,26 @@ import type { Bilingual } from '../../core/diagnostic.ts';
 import { awaitResult } from '../../core/failures.ts';
 import { openSettings } from '../../plan/open.ts';
 import { policyOf } from '../../plan/policy.ts';
-import { announceDispatch } from '../comment/announce.ts';
 import { commandLinesIn, type CommandSyntax } from '../comment/parse.ts';
 import { REFUSALS } from '../comment/refusals.ts';
 import type { GitHubContext } from '../context.ts';
-import { findRun, startRun } from '../dispatch/start.ts';
+import { findRun } from '../dispatch/start.ts';
+import { dispatchSweep } from '../dispatch/sweep.ts';
 import { baseTip } from '../pull-head.ts';
-import { sweepName } from '../workflows.ts';
 import type { CommandCall, CommentCommand } from './command.ts';
 
 /**
  * Dispatches the sweep of an approved commit, or gives the reason why not. Nothing of the commit is read here: the run
  * checks it, with the default branch's workflows and the base branch's settings.
  */
-async function approve(context: GitHubContext, { pull, comment, line }: CommandCall): Promise<Bilingual | undefined> {
-  const { github, log } = context;
+async function approve(
+  context: GitHubContext,
+  { pull, thread, comment, line }: CommandCall,
+): Promise<Bilingual | undefined> {
+  const { github } = context;
   const sha = line.argument;
   if (sha !== pull.head.sha) return REFUSALS.notHead(sha, pull.head.sha);
-  const settings = openSettings(context, context.git.commitOf(await baseTip(github, pull)));
+  const settings = openSettings(context, context.git.commitOf(await baseTip(context, pull)));
   const [usual] = Object.entries(settings.labels.primary).find(([, { canary, trim }]) => canary && !trim) ?? [];
   const label = policyOf(pull.labels, settings).label ?? usual;
   if (label === undefined) return REFUSALS.noLabel;
@@ -27,12 +29,9 @@ async function approve(context: GitHubContext, { pull, comment, line }: CommandC
   // Named after the comment, so that a re-run of this workflow starts no second sweep.
   const dispatchId = `comment-${comment.id}`;
   if (await findRun(github, dispatchId, comment.createdAt)) return undefined;
-  const inputs = { 'test-name': sweepName(pull.number), ref: sha, pr: pull.number, 'sweep-label': label };
-  const { value: runId, error } = await awaitResult(startRun(github, { inputs, dispatchId }, log));
-  if (error) return REFUSALS.notStarted(error.message);
-  log.info(`Dispatched run ${runId} for ${sha}.`);
-  await announceDispatch(github, pull.number, { runId, trigger: 'approval', head: sha, name: label });
-  return undefined;
+  const order = { head: sha, label, carryOver: settings['pull-requests']['carry-over'] };
+  const { error } = await awaitResult(dispatchSweep(context, thread, order, dispatchId));
+  return error && REFUSALS.notStarted(error.message);
 }
 
 const SYNTAX: CommandSyntax = {

@@ -1,5 +1,5 @@
-import { controlsOf } from '../../cluster/controls.ts';
-import type { Bilingual } from '../../core/diagnostic.ts';
+import { max } from 'd3-array';
+import { gatesOf } from '../../cluster/controls.ts';
 import { digestOf } from '../../core/digest.ts';
 import { awaitResult } from '../../core/failures.ts';
 import { shortened } from '../../core/wording.ts';
@@ -11,7 +11,7 @@ import type { GitHubContext, RunAttempt } from '../context.ts';
 import { RUN_MESSAGES } from './messages.ts';
 import { runsContent, type Update } from './run-sections.ts';
 import type { RunRecord, RunState } from './runs.schema.ts';
-import { writeSection } from './store.ts';
+import { Thread, type SectionWrite } from './store.ts';
 
 const LONGEST_NAME = 120;
 
@@ -21,21 +21,20 @@ export const jobsDigest = ({ jobs, policy }: Plan): string =>
 
 export function recordOf(plan: Plan, run: RunAttempt, state: RunState): RunRecord {
   const { trigger = 'label', head, title = plan.policy.label } = plan;
-  return { ...run, state, trigger, head: head ?? undefined, name: title, jobs: jobsDigest(plan) };
+  const carriedFrom = max(plan.jobs, (job) => job.carriedFrom);
+  return { ...run, state, trigger, head: head ?? undefined, name: title, jobs: jobsDigest(plan), carriedFrom };
 }
 
-/** Writes a run's state to the comment: a targeted run to that list, any other to the sweep's section. */
-export async function publish(github: GitHub, pullRequest: number | undefined, news: Update): Promise<void> {
-  if (pullRequest === undefined) return;
+/** The write for a run's state: of a targeted run to that list, of any other to the sweep's section. */
+export function runWrite(github: GitHub, news: Update): SectionWrite {
   const { runId, attempt, trigger, name } = news.record;
   const update = { ...news, record: { ...news.record, name: name && shortened(name, LONGEST_NAME) } };
   const isTargeted = trigger === 'targeted';
-  await writeSection(github, {
-    pullRequest,
+  return {
     section: isTargeted ? 'targeted' : 'sweep',
     writer: isTargeted ? undefined : { runId, attempt },
     content: (previous) => runsContent(github, previous, update),
-  });
+  };
 }
 
 /** A comment that can't be written is no reason to stop a sweep. Dependabot's token, for one, may not write. */
@@ -44,29 +43,37 @@ export async function withoutFailing({ log }: Context, writing: Promise<unknown>
   if (error) log.warning(`the pull request's comment was not updated: ${error.message}`);
 }
 
-/** Writes this run's state to the comment of the plan's pull request. A failed write is only a warning. */
-export function announceState(context: GitHubContext, plan: Plan, state: RunState, text: Bilingual): Promise<void> {
-  const record = recordOf(plan, context.run, state);
-  return withoutFailing(context, publish(context.github, plan.pullRequest, { record, text }));
+/** Writes a run's state to the comment of a pull request, if there is one. A failed write is only a warning. */
+export async function publish(
+  context: GitHubContext,
+  pullRequest: number | undefined,
+  update: Update,
+  options?: { readBack: boolean },
+): Promise<void> {
+  if (pullRequest === undefined) return;
+  const thread = new Thread(context.github, pullRequest);
+  thread.stage(runWrite(context.github, update));
+  await withoutFailing(context, thread.save(options));
 }
 
-/** Says that the plan's jobs wait at the capacity gate or, with no gate or once `admitted`, that they run. */
-export async function announce(context: GitHubContext, plan: Plan, admitted: boolean): Promise<void> {
-  if (plan.reusedRun !== undefined) return;
-  const gates = admitted ? [] : controlsOf(plan).filter(({ capacity }) => capacity !== 'none');
+/** That the plan's jobs wait at the capacity gate or, with no gate or once `admitted`, that they run. */
+export function startOf(plan: Plan, run: RunAttempt, admitted = false): Update {
+  const clusters = admitted ? [] : gatesOf(plan).map(({ cluster }) => cluster);
   const size = costSummary(plan.cost);
   const canary = plan.jobs.find(({ id }) => id === plan.canary)?.name;
-  const clusters = gates.map(({ cluster }) => cluster);
-  if (gates.length > 0) await announceState(context, plan, 'waiting', RUN_MESSAGES.waiting(clusters, size));
-  else await announceState(context, plan, 'running', RUN_MESSAGES.running(canary, size));
+  return clusters.length > 0
+    ? { record: recordOf(plan, run, 'waiting'), text: RUN_MESSAGES.waiting(clusters, size) }
+    : { record: recordOf(plan, run, 'running'), text: RUN_MESSAGES.running(canary, size) };
 }
 
-/** Says that a run was dispatched, unless that run has already written its own state. */
-export function announceDispatch(
-  github: GitHub,
-  pullRequest: number,
-  run: Pick<RunRecord, 'runId' | 'trigger' | 'head' | 'name'>,
-): Promise<void> {
-  const record: RunRecord = { ...run, attempt: 0, state: 'dispatched' };
-  return publish(github, pullRequest, { record, text: RUN_MESSAGES.dispatched });
+export async function announce(context: GitHubContext, plan: Plan, admitted: boolean): Promise<void> {
+  if (plan.reusedRun !== undefined) return;
+  await publish(context, plan.pullRequest, startOf(plan, context.run, admitted), { readBack: !admitted });
 }
+
+/** That a run was dispatched. The run's own writes win over this one, since their attempt is later. */
+export const dispatchWrite = (
+  github: GitHub,
+  run: Pick<RunRecord, 'runId' | 'trigger' | 'head' | 'name'>,
+): SectionWrite =>
+  runWrite(github, { record: { ...run, attempt: 0, state: 'dispatched' }, text: RUN_MESSAGES.dispatched });

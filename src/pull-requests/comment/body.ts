@@ -8,7 +8,7 @@ import {
 } from '#schemas/pull-requests/comment/sections.schema.ts';
 import { InputError } from '../../core/failures.ts';
 import { parseJson, validated } from '../../core/json.ts';
-import { bilingualMarkdown, paragraphs } from '../../core/markdown.ts';
+import { bilingualMarkdown, folded, paragraphs } from '../../core/markdown.ts';
 import type { Validator } from '../../core/schema/validator.ts';
 
 /** Matched only at the very start, so that a quoted reply or a log line in the text is not mistaken for it. */
@@ -19,15 +19,40 @@ const SHORTENED =
 
 export const hasMarker = (body: string): boolean => HEADER.test(body);
 
-function shown(section: Section): string {
-  return paragraphs(bilingualMarkdown(section), ...(section.tables ?? []), section.shortened && SHORTENED);
+/** What stands on the fold that holds a section's tables. */
+const FOLD_TITLES: Partial<Record<string, string>> = {
+  check: 'Cost 成本明细',
+  sweep: 'Results 详细结果',
+  targeted: 'Results 详细结果',
+  reuse: 'What the run lacks 差异明细',
+};
+
+function headingAndText(markdown: string): [heading: string | undefined, text: string] {
+  const [, heading, text = markdown] = /^### (.*)\n*([^]*)$/.exec(markdown) ?? [];
+  return [heading, text];
+}
+
+/** One heading has both languages, so that nobody has to unfold the Chinese to see a verdict. */
+function shown(name: string, section: Section, isReuseAsked: boolean): string {
+  const [[heading, en], [zhHeading, zh]] = [headingAndText(section.en), headingAndText(section.zh)];
+  const { tables = [], shortened } = section;
+  const merging = isReuseAsked ? undefined : section.merging;
+  const withoutSign = zhHeading?.replace(/^[^\p{L}\p{N}`]+ /u, '');
+  return paragraphs(
+    heading && `### ${[heading, withoutSign].filter(Boolean).join(' · ')}`,
+    zh ? bilingualMarkdown({ en: paragraphs(en, merging?.en), zh: paragraphs(zh, merging?.zh) }) : en,
+    tables.length > 0 && folded(FOLD_TITLES[name] ?? 'Details 详情', ...tables),
+    shortened && SHORTENED,
+  );
 }
 
 /** The text is made anew from the hidden data on each write, so nothing that it shows is ever parsed. */
 export function bodyOf(sections: Sections): string {
   const hidden = Buffer.from(deflateSync(strToU8(JSON.stringify({ sections })))).toString('base64');
-  const ordered = [...new Set([...SECTIONS, ...Object.keys(sections)])].flatMap((name) => sections[name] ?? []);
-  const text = ordered.filter(({ en }) => en !== '').map(shown);
+  const text = [...new Set([...SECTIONS, ...Object.keys(sections)])]
+    .flatMap((name) => (sections[name]?.en ? { name, section: sections[name] } : []))
+    .sort((a, b) => (b.section.news ?? 0) - (a.section.news ?? 0))
+    .map(({ name, section }) => shown(name, section, Boolean(sections.reuse?.en)));
   return paragraphs(`<!-- sweepgate:comment v${COMMENT_VERSION} ${hidden} -->`, text.join('\n\n---\n\n'));
 }
 

@@ -11,13 +11,14 @@ const STATES: Record<RunState, Bilingual & { sign: string }> = {
   failed: { sign: '❌', en: 'failed', zh: '失败' },
   cancelled: { sign: '⏹️', en: 'cancelled', zh: '已取消' },
   reused: { sign: '♻️', en: 'reused', zh: '已复用' },
-  deferred: { sign: '⏸️', en: 'deferred', zh: '已延期' },
+  deferred: { sign: '⏸️', en: 'deferred', zh: '未启动（集群繁忙）' },
 };
 
 const MARKED = { sign: '⚠️', en: 'passed with marked points', zh: '已通过，但有测点被标记' };
+const ACCEPTED = { sign: '⚠️', en: 'passed with accepted regressions', zh: '已通过，性能退化已获接受' };
 
-export const stateOf = ({ state, marked }: RunRecord): Bilingual & { sign: string } =>
-  state === 'passed' && marked ? MARKED : STATES[state];
+export const stateOf = ({ state, marked, accepted }: RunRecord): Bilingual & { sign: string } =>
+  state === 'passed' && marked ? (accepted ? ACCEPTED : MARKED) : STATES[state];
 
 export const nextStep = ({ en, zh }: Bilingual): Bilingual => ({
   en: `**Next step:** ${en}`,
@@ -45,23 +46,32 @@ export interface ClosedGate {
   reason: Bilingual;
 }
 
+const GATE_FAILED = {
+  en: 'The capacity gate failed with an error, so no job started.',
+  zh: '容量门禁执行出错，因此没有启动任何任务。',
+};
+
 export const STAGE_FAILURES = {
   plan: { en: 'The plan could not be saved, so no job started.', zh: '计划未能保存，因此没有启动任何任务。' },
-  gate: {
-    en: 'The capacity gate failed with an error, so no job started.',
-    zh: '容量门禁执行出错，因此没有启动任何任务。',
-  },
+  gate: GATE_FAILED,
+  telemetry: GATE_FAILED,
   stage: { en: 'An image could not be staged, so no job started.', zh: '有镜像未能预置到集群，因此没有启动任何任务。' },
   report: { en: 'The jobs’ results could not be collected.', zh: '未能收集任务的结果。' },
   save: { en: 'The results could not be uploaded as artifacts.', zh: '结果未能作为产物上传。' },
+  unknown: { en: 'The run ended without a report.', zh: '本次运行已结束，但没有留下报告。' },
 } satisfies Record<string, Bilingual>;
+
+const CAPACITY_GATE = { en: 'The capacity gate', zh: '容量门禁' };
+const STAGE_NAMES = {
+  plan: { en: 'Planning', zh: '生成计划' },
+  gate: CAPACITY_GATE,
+  telemetry: CAPACITY_GATE,
+  stage: { en: 'Staging the images', zh: '镜像预置' },
+};
 
 /** What the comment says under a run's heading, where there is no report to show. */
 export const RUN_MESSAGES = {
-  dispatched: together(
-    { en: 'The run has been requested, and is queued.', zh: '已发起运行，目前排队中。' },
-    COMES_LATER,
-  ),
+  dispatched: COMES_LATER,
   waiting(clusters: string[], size: Bilingual): Bilingual {
     const { en, zh } = listed(clusters);
     const gate = { en: `The capacity gate is waiting for room on ${en}.`, zh: `容量门禁正在等待 ${zh} 腾出容量。` };
@@ -85,6 +95,14 @@ export const RUN_MESSAGES = {
     );
   },
   stageFailed: (where: keyof typeof STAGE_FAILURES): Bilingual => together(STAGE_FAILURES[where], RE_RUN),
+  timedOut(where: keyof typeof STAGE_NAMES): Bilingual {
+    const { en, zh } = STAGE_NAMES[where];
+    const why = {
+      en: `${en} timed out or lost its runner, so no job started.`,
+      zh: `${zh}超时或 runner 中途离线，因此没有启动任何任务。`,
+    };
+    return together(why, RE_RUN);
+  },
   refused: (reason: Bilingual): Bilingual =>
     together({ en: 'No job started.', zh: '没有启动任何任务。' }, asMarkdown(reason)),
   cancelled: together(

@@ -2,10 +2,6 @@ import type { Bilingual } from '../../core/diagnostic.ts';
 
 /** Why a comment's command was not carried out. Backticks mark code, as in findings. */
 export const REFUSALS = {
-  noPermission: {
-    en: 'only people with write permission on this repository can give commands or sign off',
-    zh: '只有对本仓库拥有写入权限的人才能发出命令或签核',
-  },
   closed: { en: 'this pull request is closed', zh: '此拉取请求已关闭' },
   edited: { en: 'an edit approves no commit; write a new comment', zh: '编辑评论不能批准提交；请发表一条新评论' },
   notHead: (sha: string, head: string): Bilingual => ({
@@ -26,8 +22,8 @@ export const REFUSALS = {
     zh: '只有签核评论的作者本人才能补全或修改它',
   },
   pushedSince: (head: string): Bilingual => ({
-    en: `\`${head.slice(0, 12)}\` was pushed after this sign-off. Review it, and sign again`,
-    zh: `\`${head.slice(0, 12)}\` 是在此次签核之后推送的。请审阅后重新签核`,
+    en: `\`${head.slice(0, 12)}\` was pushed after this sign-off, or has started no workflow run that would date its push. Review it, and sign again or approve the pull request`,
+    zh: `\`${head.slice(0, 12)}\` 是在此次签核之后推送的，或因没有触发工作流而无法确认推送时间。请审阅后重新签核，或直接 Approve 此 PR`,
   }),
 };
 

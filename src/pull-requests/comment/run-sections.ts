@@ -6,9 +6,9 @@ import { runLink, type GitHub } from '../../ports/github.ts';
 import { dataOf } from './body.ts';
 import { stateOf, together } from './messages.ts';
 import type { Content, Section } from './sections.schema.ts';
-import { readSections } from './store.ts';
+import type { Thread } from './store.ts';
 
-const MOST_RUNS = 10;
+export const MOST_RUNS = 10;
 const COLUMNS = ['Name 名称', 'Commit 提交', 'State 状态', 'Results 结果'];
 
 /** A run's state, and what there is to say about it. */
@@ -16,6 +16,7 @@ export interface Update {
   record: RunRecord;
   text: Bilingual;
   tables?: string[];
+  merging?: Bilingual;
 }
 
 /** A run's id as a Markdown link. */
@@ -27,9 +28,7 @@ export const isOpen = ({ state }: RunRecord): boolean => ['dispatched', 'waiting
 export const runsIn = (section: Section | undefined): RunRecord[] => dataOf(section, runsValidator)?.runs ?? [];
 
 /** The sweeps that a pull request's comment lists, newest first. */
-export async function recordedSweeps(github: GitHub, pullRequest: number): Promise<RunRecord[]> {
-  return runsIn((await readSections(github, pullRequest)).sweep);
-}
+export const recordedSweeps = async (thread: Thread): Promise<RunRecord[]> => runsIn((await thread.sections()).sweep);
 
 function runHeading(github: GitHub, record: RunRecord): Bilingual {
   const { runId, attempt, trigger, head, name } = record;
@@ -72,7 +71,7 @@ const asSuperseded = (run: RunRecord): RunRecord => (isOpen(run) ? { ...run, sta
 
 /** The section of sweeps or of targeted runs. It shows the updated run in full, and each other run as a table row. */
 export function runsContent(github: GitHub, previous: Section | undefined, update: Update): Content | undefined {
-  const { record, text, tables = [] } = update;
+  const { record, text, tables = [], merging } = update;
   const isTargeted = record.trigger === 'targeted';
   const known = runsIn(previous);
   // Targeted runs go on side by side, so their section has no writer that would keep an old attempt out.
@@ -86,6 +85,8 @@ export function runsContent(github: GitHub, previous: Section | undefined, updat
     : runTable(github, 'Earlier sweep 此前的扫描', others.map(asSuperseded));
   return {
     ...together(runHeading(github, record), text),
+    merging,
+    isNews: true,
     tables: [...tables, ...otherRuns],
     data: { version: RUNS_VERSION, runs },
   };

@@ -17,6 +17,8 @@ const RunRecord = Type.Object({
   name: Type.Optional(Type.String({ description: "The primary label, or a targeted run's title" })),
   jobs: Type.Optional(Type.String({ description: 'A digest of the planned jobs' })),
   marked: Type.Optional(Type.Boolean({ description: 'It passed, but some points are marked' })),
+  accepted: Type.Optional(Type.Boolean({ description: 'A label lets its regressions pass' })),
+  carriedFrom: Type.Optional(Type.Integer({ description: 'The newest run whose results it carries over' })),
   links: Type.Optional(ViewerLinks),
 });
 export type RunRecord = Static<typeof RunRecord>;

@@ -8,12 +8,13 @@ import type { Content, Section, SectionName, Sections } from './sections.schema.
 
 const MOST_WRITES = 8;
 const WRITES_REMEMBERED = 16;
+/** A write that builds on an older listing could erase a section that its writer has already read back. */
+const FRESH_MS = 500;
 
 /** Makes a section from the previous one, or returns undefined to keep that. It is called again after a lost write. */
 export type Revise = (previous: Section | undefined) => Content | undefined;
 
 export interface SectionWrite {
-  pullRequest: number;
   section: SectionName;
   /** A section that a later run wrote is left alone. Without a writer, the write is made whoever wrote last. */
   writer?: RunAttempt;
@@ -21,14 +22,21 @@ export interface SectionWrite {
   content: Content | Revise;
 }
 
-const isLater = (a: RunAttempt, b: RunAttempt): boolean => (a.runId - b.runId || a.attempt - b.attempt) > 0;
+export type KnownSections = Partial<Record<SectionName, Section>>;
 
-/** Our comments have the marker, and were written by a workflow or with this token. Oldest first. */
-async function ours(github: GitHub, comments: Comment[]): Promise<Comment[]> {
-  const marked = comments.filter(({ body }) => hasMarker(body));
-  const viewer = marked.some(({ author }) => author !== ACTIONS_BOT) ? await github.people.viewer() : ACTIONS_BOT;
-  return marked.filter(({ author }) => author === ACTIONS_BOT || author === viewer).sort((a, b) => a.id - b.id);
+interface Listing {
+  all: Comment[];
+  /** Those that have the marker, and were written by a workflow or with this token. Oldest first. */
+  ours: Comment[];
+  sections: Sections;
+  startedAt: number;
+  endedAt: number;
 }
+
+/** Hides a section, and keeps its data. */
+export const hidden: Revise = (previous) => (previous?.en ? { en: '', zh: '', data: previous.data } : undefined);
+
+const isLater = (a: RunAttempt, b: RunAttempt): boolean => (a.runId - b.runId || a.attempt - b.attempt) > 0;
 
 function merged(comments: Comment[]): Sections {
   const sections = new Map<string, Section>();
@@ -39,71 +47,115 @@ function merged(comments: Comment[]): Sections {
   return Object.fromEntries(sections);
 }
 
-type KnownSections = Partial<Record<SectionName, Section>>;
-
-/** The sections of our comment among a pull request's comments. */
-export async function sectionsAmong(github: GitHub, comments: Comment[]): Promise<KnownSections> {
-  return merged(await ours(github, comments));
-}
-
-export async function readSections(github: GitHub, pullRequest: number): Promise<KnownSections> {
-  return sectionsAmong(github, await github.comments.list(pullRequest));
-}
-
-function revised({ writer, content }: SectionWrite, previous: Section | undefined): Section | undefined {
-  if (previous && writer && isLater(previous, writer)) return undefined;
+function revised(sections: Sections, { section: name, writer, content }: SectionWrite): Sections {
+  const previous = sections[name];
+  if (previous && writer && isLater(previous, writer)) return sections;
   const made = typeof content === 'function' ? content(previous) : content;
-  if (!made) return undefined;
+  if (!made) return sections;
   const { runId, attempt } = writer ?? previous ?? { runId: 0, attempt: 0 };
-  const shown = { en: made.en, zh: made.zh, tables: made.tables, data: made.data };
+  const shown = { en: made.en, zh: made.zh, merging: made.merging, tables: made.tables, data: made.data };
   const stamp = digestOf([runId, attempt, shown]).slice(0, 16);
+  if (stamp === previous?.stamp) return sections;
   const earlier = previous?.writes ?? [];
   const writes = [digestOf([stamp, earlier]).slice(0, 10), ...earlier].slice(0, WRITES_REMEMBERED);
-  return { ...shown, runId, attempt, stamp, writes };
+  const newest = Math.max(0, ...Object.values(sections).map(({ news = 0 }) => news));
+  const news = made.isNews ? (made.en === previous?.en ? previous.news : newest + 1) : undefined;
+  return { ...sections, [name]: { ...shown, runId, attempt, stamp, writes, news } };
 }
 
-/** If several runs created a comment at the same time, the oldest comment is kept and the others are deleted. */
-async function save(github: GitHub, pullRequest: number, found: Comment[], body: string): Promise<void> {
-  const [oldest, ...others] = found;
-  try {
-    if (oldest) await github.comments.update(oldest.id, body);
-    else await github.comments.create(pullRequest, body);
-    for (const { id } of others) await github.comments.remove(id);
-  } catch (error) {
-    // The next read shows whether the comment was created, or whether someone has deleted it.
-    const isGone = oldest && error instanceof GitHubRefusal && error.status === 404;
-    if (!isGone && !(error instanceof UnconfirmedRequest)) throw error;
-    await github.clock.sleep(1000);
+/** A pull request's comments, and the sections of ours among them. It lists them once, and gathers writes into one edit. */
+export class Thread {
+  private listing?: Listing;
+  private staged: SectionWrite[] = [];
+
+  constructor(
+    readonly github: GitHub,
+    readonly pullRequest: number,
+  ) {}
+
+  /** Oldest first. */
+  async comments(): Promise<Comment[]> {
+    return (this.listing ?? (await this.list())).all;
   }
-}
 
-/**
- * Writes one section of a pull request's one comment, and keeps the others. False when it was left as it is, since a
- * later run wrote it or `content` gave nothing. GitHub has no conditional edit, so each write is read back.
- */
-export async function writeSection(github: GitHub, write: SectionWrite): Promise<boolean> {
-  let sent: Section | undefined;
-  for (let writes = 0; ; writes++) {
-    const started = github.clock.now();
-    const found = await ours(github, await github.comments.list(write.pullRequest));
-    const sections = merged(found);
-    const previous = sections[write.section];
-    // If another writer read our write and then replaced it, it was not lost. Repeating it would start an endless loop.
-    const arrived = previous?.writes?.includes(sent?.writes?.[0] ?? '');
-    const section: Section | undefined = arrived ? previous : revised(write, previous);
-    const isThere = !section || section.stamp === previous?.stamp;
-    if (isThere && found.length <= 1) return section !== undefined;
-    if (writes === MOST_WRITES) {
-      throw new ServiceError(
-        `the comment on #${write.pullRequest} did not keep its ${write.section} section in ${writes} tries`,
-      );
+  /** As they will be once the staged writes are saved. */
+  async sections(): Promise<KnownSections> {
+    return this.staged.reduce(revised, (this.listing ?? (await this.list())).sections);
+  }
+
+  /** Makes the next read ask GitHub again. */
+  forget(): void {
+    this.listing = undefined;
+  }
+
+  stage(...writes: SectionWrite[]): void {
+    this.staged.push(...writes);
+  }
+
+  /**
+   * Makes the staged writes, and keeps the other sections. GitHub has no conditional edit, so the edit is read back and
+   * repeated if another run overwrote it. A state that will soon be replaced can do without `readBack`.
+   */
+  async save({ readBack = true } = {}): Promise<void> {
+    const { clock } = this.github;
+    const writes = this.staged.splice(0);
+    if (writes.length === 0) return;
+    const known = this.listing;
+    if (known && writes.reduce(revised, known.sections) === known.sections) return;
+    let listing = known && clock.now() - known.endedAt <= FRESH_MS ? known : await this.list();
+    const sent = new Map<string, string | undefined>();
+    for (let edits = 0; ; edits++) {
+      const { ours, sections, startedAt } = listing;
+      // If another writer read our write and then replaced it, it was not lost. Repeating it would start an endless loop.
+      const due = writes.filter(({ section }) => !sections[section]?.writes?.includes(sent.get(section) ?? ''));
+      const next = due.reduce(revised, sections);
+      if (next === sections && ours.length <= 1) return;
+      if (edits === MOST_WRITES)
+        throw new ServiceError(`the comment on #${this.pullRequest} did not keep its sections in ${edits} tries`);
+      this.forget();
+      await this.edit(ours, fittedBody(next));
+      if (!readBack) return;
+      for (const { section } of due)
+        if (next[section] !== sections[section]) sent.set(section, next[section]?.writes?.[0]);
+      // A writer that read before our write needs about as long as we did to finish, so wait before reading back.
+      // The digest adds jitter, so that two writers don't retry in step.
+      const jitter = parseInt(digestOf([...sent]).slice(0, 2), 16) * edits;
+      await clock.sleep(Math.min(2 * (clock.now() - startedAt), 5000) + 100 + jitter);
+      listing = await this.list();
     }
-    const body = fittedBody(isThere ? sections : { ...sections, [write.section]: section });
-    await save(github, write.pullRequest, found, body);
-    if (!isThere) sent = section;
-    // A writer that read before our write needs about as long as we did to finish, so wait before reading back.
-    // The stamp adds jitter, so that two writers don't retry in step.
-    const jitter = parseInt(section?.stamp.slice(0, 2) ?? '0', 16) * writes;
-    await github.clock.sleep(Math.min(2 * (github.clock.now() - started), 5000) + 100 + jitter);
   }
+
+  private async list(): Promise<Listing> {
+    const { comments, people, clock } = this.github;
+    const startedAt = clock.now();
+    const all = await comments.list(this.pullRequest);
+    const marked = all.filter(({ body }) => hasMarker(body));
+    const viewer = marked.some(({ author }) => author !== ACTIONS_BOT) ? await people.viewer() : ACTIONS_BOT;
+    const ours = marked.filter(({ author }) => author === ACTIONS_BOT || author === viewer).sort((a, b) => a.id - b.id);
+    return (this.listing = { all, ours, sections: merged(ours), startedAt, endedAt: clock.now() });
+  }
+
+  /** If several runs created a comment at the same time, the oldest comment is kept and the others are deleted. */
+  private async edit([oldest, ...others]: Comment[], body: string): Promise<void> {
+    const { comments, clock } = this.github;
+    try {
+      if (oldest) await comments.update(oldest.id, body);
+      else await comments.create(this.pullRequest, body);
+      for (const { id } of others) await comments.remove(id);
+    } catch (error) {
+      // The next read shows whether the comment was created, or whether someone has deleted it.
+      const isGone = oldest && error instanceof GitHubRefusal && error.status === 404;
+      if (!isGone && !(error instanceof UnconfirmedRequest)) throw error;
+      await clock.sleep(1000);
+    }
+  }
+}
+
+export const readSections = (github: GitHub, pullRequest: number): Promise<KnownSections> =>
+  new Thread(github, pullRequest).sections();
+
+export function writeSection(github: GitHub, pullRequest: number, write: SectionWrite): Promise<void> {
+  const thread = new Thread(github, pullRequest);
+  thread.stage(write);
+  return thread.save();
 }

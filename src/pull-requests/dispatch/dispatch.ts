@@ -6,7 +6,8 @@ import { costSummary } from '../../plan/cost-text.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
 import { ACTIONS_BOT, runLink, type GitHub, type PullRequest } from '../../ports/github.ts';
-import { announceDispatch, withoutFailing } from '../comment/announce.ts';
+import { dispatchWrite, withoutFailing } from '../comment/announce.ts';
+import { writeSection } from '../comment/store.ts';
 import { checkRequest, isOwnSweep, planRequest, type RunRequest } from '../sweep/request.ts';
 import { sweepName } from '../workflows.ts';
 import { prepareDispatch, sendDispatch, type Dispatch, type Start } from './start.ts';
@@ -101,7 +102,7 @@ export async function dispatch(context: Context, github: GitHub, options: Dispat
     // A comment made with a person's token would not be found by the workflows, which would then make a second one.
     const announce = async (): Promise<void> => {
       if ((await github.people.viewer()) === ACTIONS_BOT)
-        await announceDispatch(github, pull.number, { runId, head, ...what });
+        await writeSection(github, pull.number, dispatchWrite(github, { runId, head, ...what }));
     };
     await withoutFailing(context, announce());
   }

@@ -9,8 +9,8 @@ const LONGEST_INPUTS = 65_535;
 const SEARCH_SECONDS = 60;
 /** GitHub dates the run by its own clock. */
 const CLOCK_ALLOWANCE_MS = 60 * 60_000;
-/** These only name or mark a run, so it does the same work without them. */
-const DISPENSABLE = ['test-name', 'klaud-run', 'dispatch-id'];
+/** A run gives the same results without these. */
+const DISPENSABLE = ['test-name', 'klaud-run', 'dispatch-id', 'carry-over'];
 
 export interface Start {
   /** The workflow's, by name. Those that are undefined, empty or false are not sent. */

@@ -89,7 +89,7 @@ class CandidateRunner {
     this.progress = { ...this.progress, ...change };
     const content = refreshSection(commenter, this.progress, base.project.settings.refresh);
     // No writer: even a re-run of an old refresh run acts on the present state.
-    await writeSection(commenter, { pullRequest: this.pull.number, section: 'refresh', content });
+    await writeSection(commenter, this.pull.number, { section: 'refresh', content });
   }
 
   private saveSmoke(change: Partial<Smoke>): Promise<void> {

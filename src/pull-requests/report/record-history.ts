@@ -1,17 +1,11 @@
 import { InputError } from '../../core/failures.ts';
 import { ARTIFACTS, HISTORY_FILE } from '../../core/names.ts';
 import { readPlan } from '../../plan/read.ts';
-import { artifactFile, type GitHub } from '../../ports/github.ts';
 import { addRun } from '../../results/history/history.ts';
 import { openRun, partKey, partOf, readParts } from '../../results/history/run-file.ts';
 import { openStore } from '../../results/history/store.ts';
 import type { GitHubContext } from '../context.ts';
-import { newestArtifact } from '../reuse/sources.ts';
-
-async function fileOfRun(github: GitHub, runId: number, name: string, file: string): Promise<Uint8Array | undefined> {
-  const artifact = await newestArtifact(github, runId, name);
-  return artifact && artifactFile(github, artifact, file);
-}
+import { fileOfRun } from '../reuse/run-report.ts';
 
 /** Adds this run's results to the data branch, or those of the run that it reused. Returns the new file, if any. */
 export async function recordHistory(context: GitHubContext): Promise<string | undefined> {

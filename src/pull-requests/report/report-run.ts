@@ -14,6 +14,7 @@ import { collect, writeArtifact, writeSweepArtifacts } from '../../results/comma
 import type { CompareOptions } from '../../results/commands/compare.ts';
 import { writeReport } from '../../results/commands/report.ts';
 import { runOf, runText, sweepId } from '../../results/history/run-file.ts';
+import { passedJobs, passedText } from '../../results/passed.ts';
 import { sweepFrom, withAcceptance, type SweepDetails, type SweepResult } from '../../results/sweep.ts';
 import { candidateBaseline } from '../refresh/candidate.ts';
 
@@ -95,6 +96,10 @@ export async function reportRun(
   const sweep = await withLaterLabels(context, sources, sweepFrom(plan, collection, { runId, ...baseline }));
   const folder = writeReport(files, output, sweep);
   files.write(path.join(folder, HISTORY_FILE), historyFileOf(context, options, collection.jobs));
+  // Later runs read this copy: it has passed the check of its digest, and needs no download of its own.
+  files.write(path.join(folder, ARTIFACTS.plan.file), JSON.stringify(plan));
+  if (plan.pullRequest !== undefined && plan.settings['pull-requests']['carry-over'])
+    files.write(path.join(folder, ARTIFACTS.carried.file), passedText(passedJobs(collection.jobs)));
   const report = path.join(folder, ARTIFACTS.report.file);
   if (plan.pullRequest === undefined || !sweep.baseline || !freeze(files, output, sweep.baseline.reference))
     return { sweep, report };

@@ -1,9 +1,9 @@
-import { groupBy } from '../../core/collections.ts';
+import { cached, groupBy } from '../../core/collections.ts';
 import { digestOf } from '../../core/digest.ts';
 import { changedInputs, changedShared, inputsOfPlan, kindOf } from '../../plan/inputs/compare.ts';
 import type { Input } from '../../plan/inputs/inputs.ts';
 import { inputsOf } from '../../plan/inputs/project.ts';
-import type { Plan } from '../../plan/plan.schema.ts';
+import type { Job, Plan } from '../../plan/plan.schema.ts';
 import { Project } from '../../project/project.ts';
 import type { Tree } from '../../project/tree.ts';
 import type { GitHubContext } from '../context.ts';
@@ -25,26 +25,29 @@ export function predictedMerge({ git }: GitHubContext, pull: PullHead): Tree {
   };
 }
 
-/** The files and settings of a plan's points that are not as they were in the source's run. */
-function changedSince({ plan: earlier }: ReuseSource, measured: Tree, plan: Plan, merged: Tree): Input[] {
+/** For a job of `plan`, gives its files and settings that are not as they were for the earlier plan. */
+export function changesSince(earlier: Plan, measured: Tree, plan: Plan, present: Tree): (job: Job) => Input[] {
   // Which files count is for today's settings to say.
   const { paths, results, 'reuse-paths': watched } = plan.settings;
   const settings = { ...earlier.settings, paths, results, 'reuse-paths': watched };
   const before = inputsOfPlan({ ...earlier, settings }, measured);
-  const after = inputsOf(new Project(merged, plan.settings));
+  const after = inputsOf(new Project(present, plan.settings));
   const byConfig = groupBy(earlier.jobs, ({ config }) => config);
-  const kinds = new Map(plan.jobs.map((job) => [JSON.stringify(kindOf(job)), job]));
-  return [...kinds.values()].flatMap((job) => {
+  const byKind = new Map<string, Input[]>();
+  return (job) => {
     const kind = kindOf(job);
     const [then] = byConfig.get(job.config) ?? [];
-    const own = then ? changedInputs(before.own(kind, then), after.own(kind, job)) : [];
-    return [...own, ...changedShared(kind, before, after)];
-  });
+    return cached(byKind, JSON.stringify(kind), () => [
+      ...(then ? changedInputs(before.own(kind, then), after.own(kind, job)) : []),
+      ...changedShared(kind, before, after),
+    ]);
+  };
 }
 
 /** What a source lacks for a plan. The digest is equal only for the same gaps, down to the content of the files. */
 export function gapsOf(source: ReuseSource, measured: Tree, plan: Plan, merged: Tree): Gaps & { digest: string } {
-  const inputs = new Map(changedSince(source, measured, plan, merged).map((input) => [input.name, input]));
+  const changes = plan.jobs.flatMap(changesSince(source.plan, measured, plan, merged));
+  const inputs = new Map(changes.map((input) => [input.name, input]));
   const changed = [...inputs.keys()].sort();
   const missing = uncovered(plan, source.measured);
   const contents = changed.map((name) => [name, inputs.get(name)?.stamp || null]);

@@ -19,8 +19,12 @@ export const SIGN_OFF = {
     zh: `无法得知 ${owner} 对应哪些人。请在设置项 \`sign-off.teams\` 中列出；如果是团队，也可以配置密钥 \`SWEEPGATE_TEAM_TOKEN\`。`,
   }),
   voided: (logins: string[]): Bilingual => ({
-    en: `A later push or edit voided the sign-off of ${logins.join(', ')}.`,
-    zh: `${logins.join('、')} 的签核已因之后的推送或编辑而失效。`,
+    en: `A later push, edit or change of the base voided the sign-off of ${logins.join(', ')}.`,
+    zh: `${logins.join('、')} 的签核已因之后的推送、编辑或更换目标分支而失效。`,
+  }),
+  twin: (number: number): Bilingual => ({
+    en: `#${number} has the same head and another base, and one status serves both. Sign it off too, or close it.`,
+    zh: `#${number} 的最新提交与此相同但目标分支不同，两者共用一个状态。请一并签核，或将其关闭。`,
   }),
   sweep: {
     passed: { en: 'A sweep of the present points has passed.', zh: '当前测点的扫描已通过。' },
@@ -29,7 +33,7 @@ export const SIGN_OFF = {
     unplanned: { en: 'The check must pass first.', zh: '需要先通过检查。' },
   },
   how: {
-    en: `**Next step:** an owner comments \`${SIGN_OFF_PHRASE}\`, with a checklist in which every box is ticked (\`- [x]\`).`,
-    zh: `**下一步：** 请负责人发表评论，写明 \`${SIGN_OFF_PHRASE}\`，并附上全部勾选（\`- [x]\`）的检查清单。`,
+    en: `**Next step:** an owner approves the pull request, or comments \`${SIGN_OFF_PHRASE}\`, with a checklist in which every box is ticked (\`- [x]\`).`,
+    zh: `**下一步：** 请负责人 Approve 此 PR，或发表评论，写明 \`${SIGN_OFF_PHRASE}\`，并附上全部勾选（\`- [x]\`）的检查清单。`,
   },
 };

@@ -15,24 +15,28 @@ export interface SignOff {
   open: OwnedPaths[];
   /** The teams and e-mail addresses that own `open` paths, and whose logins are unknown. */
   unknown: string[];
-  sweep: keyof typeof SIGN_OFF.sweep;
+  /** Absent while an owner is missing. */
+  sweep?: keyof typeof SIGN_OFF.sweep;
+  /** Another open pull request with the same head, whose sign-off is pending. */
+  twin?: number;
 }
 
 const isSwept = ({ sweep }: SignOff): boolean => sweep === 'passed' || sweep === 'needless';
 
-export const isComplete = (signOff: SignOff): boolean => signOff.open.length === 0 && isSwept(signOff);
+export const isComplete = (signOff: SignOff): boolean => isSwept(signOff) && signOff.twin === undefined;
 
 /** For the commit status, which has one short line. */
 export function statusLine(signOff: SignOff): string {
-  const { open, unknown, sweep } = signOff;
+  const { open, unknown, sweep, twin } = signOff;
+  if (twin !== undefined) return `Waiting for #${twin}, which has the same head`;
   if (unknown.length > 0) return `Can't tell who is behind ${unknown.join(', ')}`;
-  if (open.length > 0) return `Waiting for ${open.map(({ owners }) => owners.join(' or ')).join('; ')}`;
+  if (sweep === undefined) return `Waiting for ${open.map(({ owners }) => owners.join(' or ')).join('; ')}`;
   return `${isSwept(signOff) ? 'No sign-off is missing. ' : ''}${SIGN_OFF.sweep[sweep].en}`;
 }
 
 /** Names are code spans, which notify no one. */
 export function signOffText(signOff: SignOff): Bilingual {
-  const { head, signers, voided, owned, open, unknown, sweep } = signOff;
+  const { head, signers, voided, owned, open, unknown, sweep, twin } = signOff;
   const points = [
     signers.length > 0 && SIGN_OFF.signed(signers.map(code), code(head.slice(0, 7))),
     owned.length === 0 && SIGN_OFF.unowned,
@@ -41,7 +45,8 @@ export function signOffText(signOff: SignOff): Bilingual {
       SIGN_OFF.needsOwner(owners.map(code), code(first), more.length),
     ),
     ...unknown.map((owner) => SIGN_OFF.unknownOwner(code(owner))),
-    SIGN_OFF.sweep[sweep],
+    sweep !== undefined && SIGN_OFF.sweep[sweep],
+    twin !== undefined && SIGN_OFF.twin(twin),
   ].filter((point) => point !== false);
   return inBothLanguages((language) =>
     paragraphs(

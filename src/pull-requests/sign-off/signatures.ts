@@ -1,4 +1,5 @@
 import { signaturesValidator, type Signature } from '#schemas/pull-requests/comment/approvals.schema.ts';
+import { groupBy } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { digestOf } from '../../core/digest.ts';
 import type { Comment, GitHub, PullRequest } from '../../ports/github.ts';
@@ -6,37 +7,33 @@ import { dataOf } from '../comment/body.ts';
 import { signOffIn } from '../comment/parse.ts';
 import { REFUSALS } from '../comment/refusals.ts';
 import type { Section } from '../comment/sections.schema.ts';
-import { readSections, sectionsAmong, writeSection } from '../comment/store.ts';
+import type { Thread } from '../comment/store.ts';
+import { wasHeadAt } from './head-then.ts';
 
 const MOST_SIGNATURES = 100;
 
+/** A checklist comment or an approving review. */
 export interface Signed {
   login: string;
   /** Undefined once the comment has been changed. */
   head: string | undefined;
+  at: number;
 }
 
 const textOf = ({ body }: Comment): string => digestOf(body).slice(0, 32);
 
 export const signaturesIn = (section: Section | undefined): Signature[] => dataOf(section, signaturesValidator) ?? [];
 
-/** An author can give a commit any date, so the push is dated by the first run that the commit started. */
-async function pushedAfter(github: GitHub, pull: PullRequest, time: number): Promise<boolean> {
-  const runs = await github.runs.list({ event: 'pull_request', headSha: pull.head.sha });
-  return runs.length > 0 && runs.every(({ createdAt }) => createdAt > time);
-}
-
 /** Whether this version of the comment, or a later one, is on record. */
-export async function isRecorded(github: GitHub, pull: PullRequest, comment: Comment): Promise<boolean> {
-  const sections = await readSections(github, pull.number);
-  const known = signaturesIn(sections['sign-off']).find((found) => found.comment === comment.id);
+export async function isRecorded(thread: Thread, comment: Comment): Promise<boolean> {
+  const known = signaturesIn((await thread.sections())['sign-off']).find((found) => found.comment === comment.id);
   if (!known) return false;
   return known.at > comment.updatedAt || (known.at === comment.updatedAt && known.text === textOf(comment));
 }
 
 /** Records a comment as its author's sign-off for the current head, or returns the reason for refusing it. */
 export async function sign(
-  github: GitHub,
+  thread: Thread,
   pull: PullRequest,
   comment: Comment,
   editor: string,
@@ -45,27 +42,34 @@ export async function sign(
   if (signOffIn(comment.body) !== 'complete') return REFUSALS.unfinished;
   const signature = { comment: comment.id, text: textOf(comment), at: comment.updatedAt, head: pull.head.sha };
   // A re-run of the workflow brings the same comment again, perhaps many pushes later.
-  if (await isRecorded(github, pull, comment)) return undefined;
-  if (await pushedAfter(github, pull, comment.updatedAt)) return REFUSALS.pushedSince(pull.head.sha);
-  await writeSection(github, {
-    pullRequest: pull.number,
+  if (await isRecorded(thread, comment)) return undefined;
+  if (!(await wasHeadAt(thread.github, pull, comment.updatedAt))) return REFUSALS.pushedSince(pull.head.sha);
+  thread.stage({
     section: 'sign-off',
     content(previous) {
       const others = signaturesIn(previous).filter((known) => known.comment !== comment.id);
       return { en: '', zh: '', ...previous, data: [...others, signature].slice(-MOST_SIGNATURES) };
     },
   });
+  await thread.save();
   return undefined;
 }
 
-/** The recorded sign-offs whose comments still exist, and whose authors may still write. */
-export async function readSigned(github: GitHub, pullRequest: number): Promise<Signed[]> {
-  const comments = await github.comments.list(pullRequest);
-  const signed: Signed[] = [];
-  for (const { comment: id, text, head } of signaturesIn((await sectionsAmong(github, comments))['sign-off'])) {
+/** The recorded sign-offs whose comments still exist. */
+export async function signedByComment(thread: Thread): Promise<Signed[]> {
+  const comments = await thread.comments();
+  return signaturesIn((await thread.sections())['sign-off']).flatMap(({ comment: id, text, head, at }) => {
     const comment = comments.find((candidate) => candidate.id === id);
-    if (comment && (await github.people.mayWrite(comment.author)))
-      signed.push({ login: comment.author, head: textOf(comment) === text ? head : undefined });
-  }
-  return signed;
+    return comment ? { login: comment.author, head: textOf(comment) === text ? head : undefined, at } : [];
+  });
+}
+
+/** Each reviewer's last verdict, if it approves and has no unfinished checklist. */
+export async function signedByReview(github: GitHub, pullRequest: number): Promise<Signed[]> {
+  const verdicts = (await github.pulls.reviews(pullRequest)).filter(
+    ({ state }) => !/^(COMMENTED|PENDING)$/.test(state),
+  );
+  return [...groupBy(verdicts.toReversed(), ({ author }) => author).values()]
+    .filter(([{ state, body }]) => state === 'APPROVED' && signOffIn(body) !== 'unfinished')
+    .map(([{ author, commit, submittedAt }]) => ({ login: author, head: commit, at: submittedAt }));
 }

@@ -1,16 +1,17 @@
 import type { CheckOptions } from '../../check/command.ts';
-import { checkMarkdown } from '../../check/output/summary.ts';
+import { checkFindings, checkVerdict } from '../../check/output/summary.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { code } from '../../core/markdown.ts';
-import { joinTexts } from '../../core/wording.ts';
+import { inBothLanguages, joinTexts } from '../../core/wording.ts';
+import { costBasis, costSummary, costTables } from '../../plan/cost-text.ts';
 import { queueWarnings } from '../../plan/limits.ts';
 import { openSettings } from '../../plan/open.ts';
 import { policyOf } from '../../plan/policy.ts';
-import type { GitHub, PullRequest } from '../../ports/github.ts';
+import type { PullRequest } from '../../ports/github.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { asMarkdown, nextStep, together } from '../comment/messages.ts';
-import type { Content } from '../comment/sections.schema.ts';
-import { writeSection } from '../comment/store.ts';
+import { recordedSweeps } from '../comment/run-sections.ts';
+import type { SectionWrite, Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { baseTip } from '../pull-head.ts';
 import { skipReasonOf, type SkipFacts, type SkipReason } from './decision.ts';
@@ -34,19 +35,19 @@ export async function revisionOf(
   head: string,
 ): Promise<PullRequestRevision> {
   const { github } = context;
-  const base = await baseTip(github, pull);
+  const base = await baseTip(context, pull);
   const home = { pr: pull.number, repo: github.repo, server: github.server };
   const options = { base, head, settingsFrom: base, labels: pull.labels, ...home };
   return { pull, head, settings: openSettings(context, base), options };
 }
 
-export async function skipFacts(github: GitHub, revision: PullRequestRevision, checked: Preflight): Promise<SkipFacts> {
+export function skipFacts({ git }: GitHubContext, revision: PullRequestRevision, checked: Preflight): SkipFacts {
   const { pull, head, settings, options } = revision;
   return {
     checkPassed: clearedPlan(checked) !== undefined,
     hasPrimaryLabel: policyOf(options.labels, settings).label !== undefined,
     skippedAsDraft: pull.draft && !settings['pull-requests']['drafts-sweep'],
-    skipAsked: (await github.commits.get(head))?.message.includes('[skip-sweep]') ?? false,
+    skipAsked: git.messageOf(git.commitOf(head)).includes('[skip-sweep]'),
     fork: pull.fork,
   };
 }
@@ -60,37 +61,47 @@ function nextStepOf({ plan }: Preflight, head: string, skipReason?: SkipReason):
   return nextStep(SKIP_MESSAGES[skipReason]({ head, primaryLabels: Object.keys(plan?.settings.labels.primary ?? {}) }));
 }
 
-function checkContent(checked: Preflight, head: string, skipReason?: SkipReason): Content {
-  const { blocker, plan } = checked;
-  const { tables, ...findings } = checkMarkdown(checked, MOST_ITEMS);
+export interface CheckState {
+  /** Why no sweep starts. */
+  skipReason?: SkipReason;
+  /** The pull request has a sweep, so its label is chosen. */
+  hasSweep: boolean;
+}
+
+/** A check that only lets a sweep start is no news, and leaves the cost to the sweep's section. */
+export function checkWrite({ run }: GitHubContext, head: string, checked: Preflight, state: CheckState): SectionWrite {
+  const { diagnostics, blocker, plan } = checked;
+  const { skipReason, hasSweep } = state;
+  const costed = plan?.jobs.length ? plan : undefined;
+  const cost = costed && skipReason !== undefined && costSummary(costed.cost);
+  const verdict = checkVerdict(diagnostics);
   const commit = code(head.slice(0, 7));
-  return {
-    ...together(
-      { en: `### Checked ${commit}`, zh: `### 已检查 ${commit}` },
-      findings,
-      blocker && withIcon('❌', { en: `No sweep can start: ${blocker.en}`, zh: `无法启动扫描：${blocker.zh}` }),
-      ...(plan && !blocker ? queueWarnings(plan) : []).map((warning) => withIcon('⚠️', warning)),
-      nextStepOf(checked, head, skipReason),
-    ),
-    tables: tables === '' ? [] : tables.split('\n\n'),
-  };
+  const text = together(
+    inBothLanguages((language) => `### ${clearedPlan(checked) ? '✅' : '❌'} ${verdict[language].slice(0, -1)}`),
+    { en: `Commit ${commit}`, zh: `提交 ${commit}` },
+    blocker && withIcon('❌', { en: `No sweep can start: ${blocker.en}`, zh: `无法启动扫描：${blocker.zh}` }),
+    checkFindings(checked, MOST_ITEMS),
+    cost && { en: `**Cost**: ${cost.en}`, zh: `**成本**：${cost.zh}` },
+    ...(plan && !blocker ? queueWarnings(plan) : []).map((warning) => withIcon('⚠️', warning)),
+    nextStepOf(checked, head, skipReason),
+  );
+  const tables = costed
+    ? [
+        ...costTables(hasSweep ? { ...costed.cost, labels: [] } : costed.cost),
+        costBasis(costed, 'en'),
+        costBasis(costed, 'zh'),
+      ]
+    : [];
+  return { section: 'check', writer: run, content: { ...text, tables, isNews: skipReason !== undefined } };
 }
 
-export async function writeCheck(
-  { github, run }: GitHubContext,
-  { pull, head }: PullRequestRevision,
-  checked: Preflight,
-  skipReason?: SkipReason,
-): Promise<void> {
-  const content = checkContent(checked, head, skipReason);
-  await writeSection(github, { pullRequest: pull.number, section: 'check', writer: run, content });
-}
-
-/** Checks a pull request's present head as git objects, and writes the comment's check section. It starts nothing. */
-export async function commentOnCheck(context: GitHubContext, pr: number): Promise<void> {
-  const { github } = context;
-  const pull = await github.pulls.get(pr);
+/** Checks a fork's present head as git objects, and stages the comment's check section. It starts nothing. */
+export async function stageCheck(context: GitHubContext, pull: PullRequest, thread: Thread): Promise<void> {
   const revision = await revisionOf(context, pull, pull.head.sha);
   const checked = await preflightChange(context, revision.options);
-  await writeCheck(context, revision, checked, skipReasonOf(await skipFacts(github, revision, checked)));
+  const sweeps = await recordedSweeps(thread);
+  // After `/sweep`, that run's own check of this commit stands.
+  if (sweeps.some(({ head, jobs }) => head === revision.head && jobs) && clearedPlan(checked)) return;
+  const skipReason = skipReasonOf(skipFacts(context, revision, checked));
+  thread.stage(checkWrite(context, revision.head, checked, { skipReason, hasSweep: sweeps.length > 0 }));
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { parseJson } from '../../core/json.ts';
 import { GATE_ARTIFACT_PREFIX } from '../../core/names.ts';
+import { inBothLanguages } from '../../core/wording.ts';
 import { isMap, valueAt, type Value } from '../../core/values.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Files } from '../../ports/files.ts';
@@ -11,15 +12,21 @@ import { recordOf } from '../comment/announce.ts';
 import { RUN_MESSAGES, together, type ClosedGate } from '../comment/messages.ts';
 import { linkedRun, type Update } from '../comment/run-sections.ts';
 import type { RunState } from '../comment/runs.schema.ts';
-import type { GitHubContext } from '../context.ts';
+import type { GitHubContext, RunAttempt } from '../context.ts';
+import { mergingText } from './messages.ts';
 
 export const LARGEST_GATE_FILE = 2 ** 20;
 
+const BEFORE_JOBS = ['plan', 'gate', 'telemetry', 'stage'] as const;
+export const STAGES = [...BEFORE_JOBS, 'fetch', 'report', 'save'] as const;
+
 /** How the jobs and steps before ended, in GitHub's words: `success`, `failure`, `cancelled` or `skipped`. */
-export type StageResults = Partial<Record<'plan' | 'gate' | 'stage' | 'fetch' | 'report' | 'save', string>>;
+export type StageResults = Partial<Record<(typeof STAGES)[number], string>>;
 
 export interface RunEnd {
   stages: StageResults;
+  /** With false, a job that ended as cancelled has timed out. Absent if unknown. */
+  cancelled?: boolean;
   /** The folder of the downloaded artifacts. */
   results: string;
   summary?: Summary;
@@ -41,14 +48,33 @@ function closedGates(files: Files, folder: string): ClosedGate[] {
   });
 }
 
+/** The sign and the bold words with which a report starts. The section's heading says the same. */
+const VERDICT_WORDS = /^\S+ \*\*.*?\*\*[.。] ?/;
+
+/** The end of a run whose report was uploaded. */
+export function reportedEnd(plan: Plan, run: RunAttempt, summary: Summary): Update {
+  const { verdict, links, counts, accepted, comment } = summary;
+  const marks = { marked: isMarked(counts) || undefined, accepted: accepted || undefined };
+  return {
+    record: { ...recordOf(plan, run, verdict), links, ...marks },
+    text: inBothLanguages((language) => comment[language].replace(VERDICT_WORDS, '')),
+    merging: verdict === 'passed' ? mergingText(plan) : undefined,
+    tables: comment.tables === '' ? [] : [comment.tables],
+  };
+}
+
 /** A run's final state. The first stage that did not succeed decides. */
-export function conclusionOf(context: GitHubContext, plan: Plan, { stages, results, summary }: RunEnd): Update {
+export function conclusionOf(context: GitHubContext, plan: Plan, end: RunEnd): Update {
   const { github, run } = context;
+  const { stages, cancelled, results, summary } = end;
   const ended = (state: RunState, text: Bilingual): Update => ({ record: recordOf(plan, run, state), text });
-  for (const stage of ['plan', 'gate', 'stage'] as const) {
-    if (stages[stage] === 'cancelled') return ended('cancelled', RUN_MESSAGES.cancelled);
+  for (const stage of BEFORE_JOBS) {
+    if (stages[stage] === 'cancelled')
+      return cancelled === false
+        ? ended('failed', RUN_MESSAGES.timedOut(stage))
+        : ended('cancelled', RUN_MESSAGES.cancelled);
     if (stages[stage] !== 'failure') continue;
-    const closed = stage === 'gate' ? closedGates(context.files, results) : [];
+    const closed = closedGates(context.files, results);
     return closed.length > 0
       ? ended('deferred', RUN_MESSAGES.deferred(closed))
       : ended('failed', RUN_MESSAGES.stageFailed(stage));
@@ -65,11 +91,8 @@ export function conclusionOf(context: GitHubContext, plan: Plan, { stages, resul
       ? ended('cancelled', RUN_MESSAGES.cancelled)
       : ended('failed', RUN_MESSAGES.stageFailed('report'));
   }
-  const { tables, ...text } = summary.comment;
-  const record = recordOf(plan, run, isLost && summary.verdict === 'passed' ? 'failed' : summary.verdict);
-  return {
-    record: { ...record, links: summary.links, marked: isMarked(summary.counts) || undefined },
-    text: together(isLost && RUN_MESSAGES.stageFailed('save'), text),
-    tables: tables === '' ? [] : [tables],
-  };
+  const update = reportedEnd(plan, run, summary);
+  if (!isLost) return update;
+  const record = { ...update.record, state: summary.verdict === 'passed' ? 'failed' : summary.verdict } as const;
+  return { record, text: together(RUN_MESSAGES.stageFailed('save'), update.text), tables: update.tables };
 }

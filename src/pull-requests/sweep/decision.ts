@@ -21,19 +21,21 @@ export interface SkipFacts {
 
 export interface PullRequestFacts extends SkipFacts {
   event: 'pull-request';
-  /** What the event did. An `approval` is a dispatch by someone who may write. */
-  cause: 'commits' | 'primary-added' | 'primary-removed' | 'other-label' | 'approval' | 'other';
+  /** What the event did. An `approval` is a dispatch by someone who may write, and an `other-label` is none of ours. */
+  cause: 'commits' | 'primary-added' | 'primary-removed' | 'modifier' | 'other-label' | 'approval' | 'other';
   /** There is a newer head, or a later run has started a sweep. This happens when an old run is re-run. */
   outdated: boolean;
   /** The pull request's latest sweep. It is `same` when it has these jobs and at most a `pr-link` changed since. */
   earlier?: { state: 'running' | 'passed' | 'ended'; same: boolean; byLabel: boolean };
   reuse: ReuseStatus;
+  /** The setting `pull-requests.dispatch-sweeps`, for a plan that has jobs. */
+  dispatches: boolean;
 }
 
 export type SkipReason = 'check-failed' | 'no-label' | 'draft' | 'skip-sweep' | 'fork';
 
 export type Decision =
-  | { action: 'sweep' | 'reuse' }
+  | { action: 'sweep' | 'dispatch' | 'reuse' }
   | { action: 'cancel'; why: 'closed' | 'no-label' }
   | { action: 'check-only'; why: SkipReason }
   | {
@@ -69,10 +71,13 @@ function decidePullRequest(facts: PullRequestFacts): Decision {
   // Labels are read when the run starts, and a removed label may be back by then. Only the event shows the re-adding.
   const forced = cause === 'primary-added' && facts.hasPrimaryLabel;
   if (earlier?.same && earlier.state !== 'ended' && !forced) return { action: 'nothing', why: 'same-sweep' };
-  if (earlier?.same && cause === 'other-label') return { action: 'nothing', why: 'other-label' };
+  if (earlier?.same && (cause === 'modifier' || cause === 'other-label'))
+    return { action: 'nothing', why: 'other-label' };
   const skipReason = skipReasonOf(facts);
   if (skipReason) return { action: 'check-only', why: skipReason };
-  return cause === 'commits' && facts.reuse === 'holds' ? { action: 'reuse' } : { action: 'sweep' };
+  if (cause === 'other-label') return { action: 'nothing', why: 'other-label' };
+  if (cause === 'commits' && facts.reuse === 'holds') return { action: 'reuse' };
+  return { action: facts.dispatches ? 'dispatch' : 'sweep' };
 }
 
 /** The decision table in docs/pull-requests.md. */
@@ -93,7 +98,7 @@ const REASONS: Record<Extract<Decision, { why: string }>['why'], string> = {
   'no-jobs': 'there is no job to run',
   'merge-sweeps-off': '`pull-requests.sweep-on-merge` is off',
   'no-schedule': 'the setting `schedule.configs` is empty',
-  'other-label': 'the label does not change the jobs of the last sweep',
+  'other-label': 'the label changes no job',
   'reuse-broken': 'the reuse that was asked for no longer holds',
 };
 

@@ -1,10 +1,11 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { Failure, FindingsError, InputError, UsageError } from '../../core/failures.ts';
 import type { GitHub, PullRequest } from '../../ports/github.ts';
-import { announceState, publish, withoutFailing } from '../comment/announce.ts';
+import { publish, recordOf, runWrite, withoutFailing } from '../comment/announce.ts';
 import { RUN_MESSAGES } from '../comment/messages.ts';
 import { isOpen, recordedSweeps } from '../comment/run-sections.ts';
 import type { RunRecord } from '../comment/runs.schema.ts';
+import { Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { revisionOf } from './check-comment.ts';
 import type { Planned } from './preflight.ts';
@@ -33,8 +34,10 @@ async function measuredCommit(github: GitHub, request: RunRequest, pull?: PullRe
 
 /** Replaces any "dispatched" state in the comment. A sweep that is still running keeps its section, for its report. */
 async function sayNotStarted(github: GitHub, pullRequest: number, record: RunRecord, text: Bilingual): Promise<void> {
-  const [latest] = record.trigger === 'targeted' ? [] : await recordedSweeps(github, pullRequest);
-  if (!latest || latest.runId === record.runId || !isOpen(latest)) await publish(github, pullRequest, { record, text });
+  const thread = new Thread(github, pullRequest);
+  const [latest] = record.trigger === 'targeted' ? [] : await recordedSweeps(thread);
+  if (!latest || latest.runId === record.runId || !isOpen(latest)) thread.stage(runWrite(github, { record, text }));
+  await thread.save();
 }
 
 async function runTargeted(
@@ -51,7 +54,7 @@ async function runTargeted(
   const origin = { repo: github.repo, pullRequest: request.pr, trigger: 'targeted', title: request.title } as const;
   const plan = { ...(await planRequest(context, request, resolved)), ...origin };
   if (plan.jobs.length > 0) return { decision: { action: 'sweep' }, plan };
-  await announceState(context, plan, 'passed', RUN_MESSAGES.empty);
+  await publish(context, request.pr, { record: recordOf(plan, context.run, 'passed'), text: RUN_MESSAGES.empty });
   return { decision: { action: 'nothing', why: 'no-jobs' } };
 }
 
@@ -71,7 +74,8 @@ async function runApproved(
   const base = request.base === undefined ? options.base : await resolve(github, 'changelog-base-ref', request.base);
   const labels = labelsOf(request, pull.labels, revision.settings, true);
   const overrides = overridesOf(request, revision.settings);
-  return sweepPullRequest(context, { ...revision, options: { ...options, base, labels } }, 'approval', overrides);
+  const asked = { cause: 'approval', overrides, mayCarry: request.carryOver } as const;
+  return sweepPullRequest(context, { ...revision, options: { ...options, base, labels } }, asked);
 }
 
 /** `ownCommit` is the workflow's, which is measured when the inputs name no other. */

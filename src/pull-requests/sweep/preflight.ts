@@ -8,6 +8,7 @@ import { resultScriptFile, resultScriptMayBeAbsent } from '../../cluster/launch/
 import { checkClusterIds } from '../../cluster/launch/target.ts';
 import { matricesOf } from '../../cluster/matrices.ts';
 import { isError, type Bilingual } from '../../core/diagnostic.ts';
+import { digestOf } from '../../core/digest.ts';
 import { FindingsError, InputError, type Failure } from '../../core/failures.ts';
 import { evalRows, withoutEvals } from '../../matrix/evals.ts';
 import { checkSelection } from '../../matrix/select.ts';
@@ -17,6 +18,8 @@ import { matrix, type MatrixOptions } from '../../plan/matrix-command.ts';
 import { openChange } from '../../plan/open.ts';
 import type { Plan, Policy } from '../../plan/plan.schema.ts';
 import type { Context } from '../../ports/context.ts';
+import type { PassedJob } from '../../results/passed.schema.ts';
+import type { Thread } from '../comment/store.ts';
 import type { Decision } from './decision.ts';
 
 export interface Preflight extends CheckReport {
@@ -24,10 +27,22 @@ export interface Preflight extends CheckReport {
   blocker?: Bilingual;
 }
 
+/** A pull request's sweep, for a run of the default branch's workflows to carry out. */
+export interface SweepOrder {
+  head: string;
+  label: string;
+  carryOver: boolean;
+}
+
 /** What the plan job decided. With a plan, the later jobs run. */
 export interface Planned {
   decision: Decision;
   plan?: Plan;
+  /** The results of the jobs that the plan carries over. */
+  carried?: PassedJob[];
+  order?: SweepOrder;
+  /** The pull request's comments, with writes staged that are still to be saved. */
+  thread?: Thread;
 }
 
 /** Finds now, in seconds, what would otherwise fail every job after its wait for a runner. */
@@ -37,7 +52,7 @@ function blockerOf({ git }: Context, plan: Plan): Bilingual | undefined {
   if (tooLarge) return tooLarge;
   try {
     checkClusterIds(plan);
-    matricesOf(plan, { background: true, runsLastShards: true });
+    matricesOf(plan, { planDigest: digestOf(''), background: true, runsLastShards: true });
     const tree = git.treeAt(plan.head);
     const launcher = scriptsOf(plan).find((file) => tree.stamp(file) === undefined);
     if (launcher !== undefined)
@@ -56,6 +71,12 @@ const withBlocker = (context: Context, checked: CheckReport): Preflight => ({
   blocker: checked.plan && blockerOf(context, checked.plan),
 });
 
+/** The same check for another plan, whose budget is checked anew. */
+export function withPlan<T extends CheckReport>(checked: T, plan: Plan): T {
+  const others = checked.diagnostics.filter(({ rule }) => rule !== 'plan/budget');
+  return { ...checked, plan, diagnostics: [...finalizeDiagnostics(checkBudget(plan), plan.settings), ...others] };
+}
+
 /** Checks a change. `policy` overrides what its labels ask for, and the budget is checked on the resulting plan. */
 export async function preflightChange(
   context: Context,
@@ -68,11 +89,9 @@ export async function preflightChange(
     ...report,
     diagnostics: report.diagnostics.filter(({ rule }) => !report.plan || rule !== 'plan/size'),
   };
-  const others = checked.diagnostics.filter(({ rule }) => rule !== 'plan/budget');
   if (!policy || !checked.plan) return withBlocker(context, checked);
   const plan = planChange(openChange(context, options), { ...checked.plan.policy, ...policy }, options);
-  const diagnostics = [...finalizeDiagnostics(checkBudget(plan), plan.settings), ...others];
-  return withBlocker(context, { ...checked, plan, diagnostics });
+  return withBlocker(context, withPlan(checked, plan));
 }
 
 /** Checks the configs that a matrix command selects. What the base already had is a warning, as in a pull request. */

@@ -1,6 +1,9 @@
+import type { CheckOptions } from '../../check/command.ts';
 import { isError } from '../../core/diagnostic.ts';
-import { InputError } from '../../core/failures.ts';
-import type { Policy } from '../../plan/plan.schema.ts';
+import { FindingsError, InputError, toResult } from '../../core/failures.ts';
+import { planChange } from '../../plan/build.ts';
+import { openChange } from '../../plan/open.ts';
+import type { Amount, Plan, Policy } from '../../plan/plan.schema.ts';
 import type { GitHubContext } from '../context.ts';
 import { pullsOfEvent } from '../event-change.ts';
 import { reuseAtMerge, type Reuse } from '../reuse/status.ts';
@@ -19,6 +22,13 @@ const IN_FULL: Partial<Policy> = {
   agenticSeconds: undefined,
   repeats: undefined,
 };
+
+/** The cost of the sweep that merging a pull request would start, given the plan that its labels ask for. */
+export function costAtMerge(context: GitHubContext, options: CheckOptions, { policy, cost }: Plan): Amount | undefined {
+  if (!policy.trim && !policy.evalsOnly && !policy.agenticSeconds && !policy.repeats) return cost.total;
+  const inFull = (): Plan => planChange(openChange(context, options), { ...policy, ...IN_FULL }, options);
+  return toResult(FindingsError, inFull).value?.cost.total;
+}
 
 export async function planPush(context: GitHubContext, event: { before: string; after: string }): Promise<Planned> {
   const { github } = context;

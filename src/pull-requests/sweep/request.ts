@@ -23,6 +23,8 @@ export interface RunRequest {
   label?: string;
   /** Only what the inputs switch on. */
   overrides: Partial<Policy>;
+  /** A pull request's sweep may take results from its last one. */
+  carryOver: boolean;
   /** Mark the names of the jobs. */
   background: boolean;
 }

@@ -8,6 +8,7 @@ import type { Context } from '../../ports/context.ts';
 import type { Files } from '../../ports/files.ts';
 import { jobArtifact, sweepArtifacts, type ArtifactContent } from '../artifacts.ts';
 import { collectionOf, type Collection, type JobFolder } from '../collection.ts';
+import { readPassed } from '../passed.ts';
 import { objectIn, RESULT_LIMIT, UnusableFile, validatedResult } from '../rows/read.ts';
 import type { JobFile } from '../rows/stream.ts';
 
@@ -17,7 +18,7 @@ export interface CollectOptions {
   plan: Plan;
   /** A folder with outcome.json files at any depth. */
   results: string;
-  /** The run was cancelled, which explains jobs without an outcome. */
+  /** True explains jobs without an outcome. With false, a job that was cancelled has timed out. Absent if unknown. */
   cancelled?: boolean;
 }
 
@@ -51,7 +52,9 @@ export function collect({ files }: Context, { plan, results, cancelled }: Collec
   const present = new Set(files.list(results));
   const outcomes = [...present].filter((file) => path.posix.basename(file) === OUTCOME_FILE);
   const folders = outcomes.map((file) => readFolder(files, results, file, present));
-  return collectionOf(plan, folders, cancelled);
+  const carried = path.join(results, ARTIFACTS.carried.name, ARTIFACTS.carried.file);
+  const bytes = files.read(carried);
+  return collectionOf(plan, folders, cancelled, bytes && readPassed(carried, bytes));
 }
 
 /** Returns its folder. */

@@ -90,7 +90,7 @@ export function shownMetrics(points: PointGroup): Metric[] {
 /** The column of notes is there only when a point has one. */
 export function columnsOf(points: PointGroup, gap: (point: ComparedPoint) => Gap | undefined): Column[] {
   const task: Column[] = isEval(points[0]) ? ['task'] : [];
-  const note: Column[] = points.some((point) => gap(point)) ? ['note'] : [];
+  const note: Column[] = points.some((point) => gap(point) ?? point.result.job.carriedFrom) ? ['note'] : [];
   return ['series', 'conc', ...task, ...shownMetrics(points), ...note];
 }
 
@@ -129,5 +129,7 @@ export function cellOf(point: ComparedPoint, column: Column, view: View, style: 
   if (column === 'task') return point.task === undefined ? '' : style.code(shortened(point.task, 80));
   if (column === 'conc') return String(point.conc);
   const gap = view.gap(point);
-  return gap ? style.words((words) => words.gap[gap]) : '';
+  const { carriedFrom } = point.result.job;
+  const notes = [gap && style.words((words) => words.gap[gap]), carriedFrom && style.words((words) => words.carried)];
+  return notes.filter(Boolean).join('; ');
 }

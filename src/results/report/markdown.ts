@@ -1,5 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { bilingualMarkdown, code, codeBlock, markdownMessage, paragraphs } from '../../core/markdown.ts';
+import { bilingualMarkdown, code, codeBlock, folded, markdownMessage, paragraphs } from '../../core/markdown.ts';
 import { inBothLanguages, shortened } from '../../core/wording.ts';
 import type { SweepResult } from '../sweep.ts';
 import { mermaidChart } from './mermaid.ts';
@@ -43,7 +43,10 @@ function fittedProse(sweep: SweepResult, budget: number): Bilingual {
 
 function fittedExcerpts({ causes }: SweepResult, budget: number): string {
   const wrapped = (blocks: string[]): string =>
-    paragraphs(`<details><summary>${inBoth((words) => words.excerpts)}</summary>`, ...blocks, '</details>');
+    folded(
+      inBoth((words) => words.excerpts),
+      ...blocks,
+    );
   const blocks: string[] = [];
   let room = budget - wrapped([]).length;
   for (const { cause, jobs } of causes.filter((group) => group.cause.excerpt.trim() !== '')) {

@@ -56,6 +56,9 @@ const en = {
   measured: (measured: number, planned: number): string =>
     `Results for ${formatNumber(measured)} of ${pluralize(planned, 'point')}.`,
   retried: (count: number): string => `${pluralize(count, 'job')} needed a retry.`,
+  carried: 'carried over',
+  measuredIn: (runs: string, count: number): string =>
+    `The carried results are from ${count === 1 ? 'run' : 'runs'} ${runs}.`,
   canaryFailed: 'The canary failed, so the other jobs did not start.',
   failures: 'Failures by cause',
   excerpts: 'Log excerpts',
@@ -191,6 +194,8 @@ const zh: ResultWords = {
   jobsWith: (count, verdict) => `${formatNumber(count)} 个${verdict}`,
   measured: (measured, planned) => `${formatNumber(planned)} 个测点中 ${formatNumber(measured)} 个有结果。`,
   retried: (count) => `${formatNumber(count)} 个任务经过重试。`,
+  carried: '沿用',
+  measuredIn: (runs) => `沿用的结果来自运行 ${runs}。`,
   canaryFailed: '金丝雀任务失败，其余任务未启动。',
   failures: '失败原因',
   excerpts: '日志摘录',

@@ -1,5 +1,6 @@
 import type { Bilingual, Language } from '../../core/diagnostic.ts';
 import { shortened } from '../../core/wording.ts';
+import { savingText } from '../../plan/cost-text.ts';
 import { PATCHED, patchLines } from '../../plan/patched.ts';
 import type { Origin } from '../baseline/baseline.ts';
 import {
@@ -81,20 +82,27 @@ export function worstPoints(sweep: SweepResult, style: ProseStyle): string[] {
     : [markup.paragraph(markup.strong(words.worstPoints)), markup.list(lines.map((line) => ({ markup: line })))];
 }
 
-export const gpuHoursLine = ({ gpuHours: { used, floor, ceiling } }: SweepResult, { words }: ProseStyle): string =>
-  words.gpuHours(rounded(used), rounded(floor), rounded(ceiling));
+export function gpuHoursLine({ gpuHours: { used, floor, ceiling }, plan }: SweepResult, style: ProseStyle): string {
+  const { language, words } = style;
+  const own = words.gpuHours(rounded(used), rounded(floor), rounded(ceiling));
+  if (!plan.cost.carried) return own;
+  const runs = [...new Set(plan.jobs.flatMap(({ carriedFrom }) => carriedFrom ?? []))];
+  const origins = words.measuredIn(runs.join(words.comma), runs.length);
+  return [own, savingText(plan.cost.carried)[language], origins].join(words.space);
+}
 
 function jobsLine({ counts, jobs, plan }: SweepResult, { words }: ProseStyle): string {
   const tally = (['passed', 'failed', 'cancelled', 'skipped'] as const)
     .filter((name) => counts[name] > 0)
     .map((name) => words.jobsWith(counts[name], words.jobVerdict[name]));
-  const retried = jobs.filter(({ outcome }) => (outcome?.tries ?? 0) > 1).length;
+  const ran = jobs.filter(({ job }) => job.carriedFrom === undefined);
+  const retried = ran.filter(({ outcome }) => (outcome?.tries ?? 0) > 1).length;
   const canary = jobs.find(({ job }) => job.id === plan.canary);
   const sentences = [
     counts.jobs === 0 ? words.noJobs : words.jobs(counts.jobs) + words.colon + tally.join(words.comma) + words.stop,
     counts.jobs > 0 && words.measured(counts.measured, counts.points),
     retried > 0 && words.retried(retried),
-    canary?.verdict === 'failed' && counts.jobs > 1 && counts.skipped === counts.jobs - 1 && words.canaryFailed,
+    canary?.verdict === 'failed' && ran.length > 1 && counts.skipped === ran.length - 1 && words.canaryFailed,
   ];
   return sentences.filter(Boolean).join(words.space);
 }

@@ -40,6 +40,7 @@ const Summary = Type.Object(
         points: Type.Array(Type.Integer(), { description: 'The concurrencies that have a result without a fault' }),
         faults: Type.Array(BilingualSchema, { description: 'What is wrong with its result files' }),
         patches: Type.Optional(Type.Array(tolerant(Patch), { description: 'The backports that it was measured with' })),
+        carriedFrom: Type.Optional(Type.Integer({ description: 'The earlier run that measured it' })),
         metrics: Type.Optional(
           Type.Array(
             Type.Object({

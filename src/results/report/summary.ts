@@ -17,7 +17,7 @@ export function summaryOf(sweep: SweepResult, comment: Summary['comment']): Summ
       const faulty = new Set(measurements.filter(({ problem }) => problem).map(({ conc }) => conc));
       const points = [...new Set(measurements.map(({ conc }) => conc))].filter((conc) => !faulty.has(conc));
       const metrics = measurements.flatMap(({ conc, task, metrics: values }) => (values ? { conc, task, values } : []));
-      return { id: job.id, verdict, points, faults, metrics, patches: job.patches };
+      return { id: job.id, verdict, points, faults, metrics, patches: job.patches, carriedFrom: job.carriedFrom };
     }),
     causes: sweep.causes.map(({ cause, jobs }) => ({ ...cause, jobs: jobs.map(({ job }) => job.id) })),
     notes: sweep.notes,

@@ -263,6 +263,17 @@ const CAUSES = {
       zh: '请查看任务日志的末尾。原始结果已保留。',
     },
   },
+  'workflow-timeout': {
+    class: 'unknown',
+    summary: {
+      en: 'GitHub stopped the job, though the run was not cancelled',
+      zh: '运行并未取消，但任务被 GitHub 中止',
+    },
+    step: {
+      en: 'The job timed out, or its runner was shut down. Read the end of its log, then re-run the failed jobs.',
+      zh: '任务已超时，或其 runner 被关闭。请查看日志末尾，然后重新运行失败的任务。',
+    },
+  },
   'no-outcome': {
     class: 'unknown',
     summary: { en: 'The job never got a runner, or left no outcome', zh: '任务未分配到 runner，或没有留下结果记录' },

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { parse } from 'yaml';
 import { measuredConcurrencies } from '../../../src/matrix/row.ts';
 import { runAction } from '../../support/action.ts';
+import { runOf } from '../../support/github/routes/runs.ts';
 import { TOKENS } from '../../support/github/server.ts';
 import { Repo, ROOT } from '../../support/repo.ts';
 import { Site } from '../../workflows/support/site.ts';
@@ -39,6 +40,7 @@ export function commentRun(site, comment, { action = 'created', sender = comment
     comment: {
       ...COMMENTED.comment,
       id: comment.id,
+      user: { login: comment.author },
       body: comment.body,
       updated_at: new Date(comment.updatedAt).toISOString(),
     },
@@ -74,7 +76,12 @@ export function remove(site, comment) {
 /** Plays follow-up.yml after a run, by default one for the present head. */
 export async function followUp(site, after = site.event('synchronize'), inputs = {}) {
   const run = site.github.addRun({ workflow: 'follow-up.yml', event: 'workflow_run', branch: 'main' });
-  const result = await play(site, 'follow-up.yml', 'follow-up', { inputs: { 'run-id': after.id, ...inputs }, run });
+  const event = { workflow_run: runOf(site.github, after) };
+  const result = await play(site, 'follow-up.yml', 'follow-up', {
+    inputs: { 'run-id': after.id, ...inputs },
+    event,
+    run,
+  });
   if (result.status !== 0) throw new Error(result.stdout);
   return result;
 }

@@ -21,7 +21,7 @@ describe('a pull request', () => {
   const primaries = (labels) => new Set(labels.filter((label) => label.includes('sweep'))).size;
   const cases = combinations({
     labels: labelSets,
-    cause: ['commits', 'primary-added', 'primary-removed', 'approval', 'other'],
+    cause: ['commits', 'primary-added', 'primary-removed', 'modifier', 'other-label', 'approval', 'other'],
     earlier: [undefined, ...combinations({ state: ['running', 'passed', 'ended'], same: BOTH, byLabel: BOTH })],
     reuse: ['none', 'holds', 'broken'],
     ...Object.fromEntries(['skippedAsDraft', 'fork', 'skipAsked', 'outdated', 'faulty'].map((name) => [name, BOTH])),
@@ -42,11 +42,13 @@ describe('a pull request', () => {
       (is) =>
         is.earlier?.same && is.earlier.state !== 'ended' && !(is.cause === 'primary-added' && primaries(is.labels)),
     ],
+    ['nothing other-label', (is) => is.earlier?.same && ['modifier', 'other-label'].includes(is.cause)],
     ['check-only check-failed', (is) => is.faulty || primaries(is.labels) > 1],
     ['check-only fork', (is) => is.fork],
     ['check-only no-label', (is) => !primaries(is.labels)],
     ['check-only draft', (is) => is.skippedAsDraft],
     ['check-only skip-sweep', (is) => is.skipAsked],
+    ['nothing other-label', (is) => is.cause === 'other-label'],
     ['reuse', (is) => is.cause === 'commits' && is.reuse === 'holds'],
     ['sweep', () => true],
   ];

@@ -185,9 +185,9 @@ test('ten runs among 150 other comments leave one of ours, and a marker in anoth
 test('a token that may not comment still sweeps, and the missing permission is named', async () => {
   const site = await proposed({ labels: [FULL] });
   site.github.tokens[TOKENS.actions].permissions = { contents: 'read', actions: 'read', 'pull-requests': 'read' };
-  const { outputs, announced } = await site.plan(site.event('opened'));
-  expect([outputs.decision, announced.status]).toEqual(['sweep', 0]);
-  expect(announced.stdout).toMatch(/::warning::.*pull-requests: write/);
+  const { outputs, status, stdout } = await site.plan(site.event('opened'));
+  expect([outputs.decision, status]).toEqual(['sweep', 0]);
+  expect(stdout).toMatch(/::warning::.*pull-requests: write/);
 });
 
 describe('the end of a run that has no report', () => {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll } from '@jest/globals';
+import { ArtifactService } from './artifact-service.ts';
 import { checkRequest, completeReply, findOperation } from './description.ts';
 import { NOT_FOUND, refuse } from './replies.ts';
 import * as comments from './routes/comments.ts';
@@ -32,6 +33,8 @@ class FakeGitHub extends State {
   otherRepos = [];
   /** `{ id, params, query, body, actor }`, in order. */
   requests = [];
+  /** The texts of the GraphQL requests. */
+  queries = new Set();
   violations = [];
   interceptors = [];
 
@@ -40,12 +43,13 @@ class FakeGitHub extends State {
     await once(this.server.listen(0, '127.0.0.1'), 'listening');
     this.url = `http://127.0.0.1:${this.server.address().port}`;
     this.env = { GITHUB_API_URL: this.url, GITHUB_REPOSITORY: this.repo };
+    this.service = await new ArtifactService(this).start();
     return this;
   }
 
   /** Happens by itself after the test file. Fails if a request or a reply broke GitHub's description. */
   stop() {
-    this.server.close().closeAllConnections();
+    for (const { server } of [this, this.service]) server.close().closeAllConnections();
     if (this.violations.length > 0) throw new Error(this.violations.splice(0).join('\n'));
   }
 
@@ -109,6 +113,7 @@ class FakeGitHub extends State {
     const request = { id, url, params, query: Object.fromEntries(url.searchParams), body, actor: token.login };
     this.requests.push(request);
     if (operation) checkRequest(operation, request.query, body);
+    else this.queries.add(body.query);
 
     const proceed = () => {
       const [scope, level] = permission.split(': ');

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { strToU8, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { cleanEnv } from '../repo.ts';
 
 export const ACTIONS_BOT = 'github-actions[bot]';
@@ -57,7 +57,10 @@ export class State {
     this.onEvent(this.events.at(-1));
   }
 
-  /** Without `headSha`, the head follows the branch `head` in git. `headRepo` makes it a fork's. */
+  /**
+   * Without `headSha`, the head follows the branch `head` in git. `headRepo` makes it a fork's. `reviews` are
+   * `{ author, state, commit, body, at }`, and `history` has `{ event, commit, at }`.
+   */
   addPull(fields = {}) {
     const number = fields.number ?? Math.max(0, ...this.pulls.map((pull) => pull.number)) + 1;
     const people = { author: 'contributor', headRepo: this.repo };
@@ -66,6 +69,8 @@ export class State {
       number,
       ...people,
       ...texts,
+      reviews: [],
+      history: [],
       head: 'change',
       base: this.defaultBranch,
       createdAt: this.now(),
@@ -135,6 +140,12 @@ export class State {
     const run = this.run(id);
     for (const part of [run, ...run.jobs.filter(({ status }) => status !== 'completed')])
       Object.assign(part, { status: 'completed', conclusion });
+  }
+
+  /** The texts of a run's artifact, by file name. */
+  filesOf(runId, name) {
+    const { zip } = this.artifacts.findLast((known) => known.runId === runId && known.name === name);
+    return Object.fromEntries(Object.entries(unzipSync(zip)).map(([file, bytes]) => [file, strFromU8(bytes)]));
   }
 
   /** `files` maps names to text, bytes, or a value to be written as JSON. */

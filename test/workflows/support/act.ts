@@ -1,15 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parse, stringify } from 'yaml';
-import { localFiles } from '../../../src/adapters/files.ts';
+import { digestOfBytes } from '../../../src/core/digest.ts';
 import { TOKENS } from '../../support/github/server.ts';
 import { Repo, ROOT } from '../../support/repo.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
-const STAND_INS = { checkout: 'v7', 'upload-artifact': 'v7', 'download-artifact': 'v8' };
 const RUNNERS = ['ubuntu-latest', 'local', 'cluster:local', 'cluster:h100'];
 /** By default act looks for updates, and listens on a routable address. */
 const OFFLINE = [
@@ -29,7 +28,7 @@ const flags = (flag, values) => Object.entries(values).map(([name, value]) => `$
  * act drops the rest of a run when a called workflow fails, `always()` or not. This lets it play the report job as it
  * is installed, after jobs that do nothing but end with the given results.
  */
-function keepReportOnly(checkout, results) {
+function keepReportOnly(checkout, results, planDigest) {
   const file = '.github/workflows/sweep-stages.yml';
   const { jobs, ...rest } = parse(checkout.read(file));
   const replayed = jobs.report.needs.map((id) => [
@@ -37,22 +36,28 @@ function keepReportOnly(checkout, results) {
     {
       if: String(id in results),
       'runs-on': 'ubuntu-latest',
-      outputs: id === 'plan' ? { plan: '.sweepgate/plan.json' } : {},
+      outputs: id === 'plan' ? { plan: '.sweepgate/plan.json', 'plan-digest': planDigest } : {},
       steps: [{ run: `test ${results[id]} = success` }],
     },
   ]);
   checkout.write(file, stringify({ ...rest, jobs: { ...Object.fromEntries(replayed), report: jobs.report } }));
 }
 
-/** Gives the fake GitHub what a run has uploaded so far. */
-function publishArtifacts({ github }, run) {
-  const names = readdirSync(run.artifacts);
-  github.artifacts = github.artifacts.filter(({ runId, name }) => runId !== run.id || !names.includes(name));
-  for (const name of names) {
-    const folder = localFiles(path.join(run.artifacts, name));
-    github.addArtifact(run.id, name, Object.fromEntries(folder.list('.').map((file) => [file, folder.read(file)])));
+/** Puts the workflows into the checkout that act reads. act refuses `deployment`, which GitHub's own parser knows. */
+function workflowsFor(checkout, commit) {
+  checkout.git('checkout', '-q', commit, '--', '.github/workflows');
+  for (const name of readdirSync(checkout.path('.github/workflows'))) {
+    const file = `.github/workflows/${name}`;
+    checkout.write(file, checkout.read(file).replaceAll(', deployment: false', ''));
   }
-  return names;
+}
+
+/** Each `uses` of one of GitHub's actions, by its tag or its commit. */
+function standIns(site) {
+  const found = site.repo.git('grep', '-ohE', 'uses: actions/[a-z-]+@[0-9a-z]+', 'main', '--', '.github/*.yml');
+  return [...new Set(found.match(/actions\S+/g))].map(
+    (uses) => `--local-repository=${uses}=${ROOT}/test/workflows/support/stand-ins/${/\/(.*)@/.exec(uses)[1]}`,
+  );
 }
 
 /**
@@ -61,13 +66,14 @@ function publishArtifacts({ github }, run) {
  */
 export async function act(site, run, { workflow = run.workflow, clusterEnv = {}, secrets = {}, reportAfter } = {}) {
   const home = scratchFolder();
-  run.artifacts ??= path.join(home, 'artifacts');
-  mkdirSync(run.artifacts, { recursive: true });
+  const { github } = site;
+  site.workspaces ??= scratchFolder();
   writeFileSync(path.join(home, 'event.json'), JSON.stringify(run.payload));
   const own = site.envOf(run);
   const checkout = Repo.clone(site.repo.dir, '--no-checkout');
-  checkout.git('checkout', '-q', own.GITHUB_SHA, '--', '.github/workflows');
-  if (reportAfter) keepReportOnly(checkout, reportAfter);
+  workflowsFor(checkout, own.GITHUB_SHA);
+  const files = (name) => github.filesOf(run.id, name);
+  if (reportAfter) keepReportOnly(checkout, reportAfter, digestOfBytes(files('sweepgate-plan')['plan.json']));
   const onCluster = Object.entries({ RUNNER_NAME: 'local_0', ...clusterEnv }).map(
     ([name, value]) => `${name}=${value}`,
   );
@@ -75,13 +81,11 @@ export async function act(site, run, { workflow = run.workflow, clusterEnv = {},
     ...own,
     STAND_IN_ORIGIN: `file://${site.repo.dir}`,
     STAND_IN_SHA: own.GITHUB_SHA,
-    STAND_IN_ARTIFACTS: run.artifacts,
+    ...github.service.envOf(run),
+    STAND_IN_WORKSPACES: site.workspaces,
+    STAND_IN_CLIENT: `${ROOT}/node_modules/@actions/artifact/lib/artifact.js`,
     STAND_IN_CLUSTER_ENV: Buffer.from(onCluster.join('\n')).toString('base64'),
   };
-  const standIns = Object.entries(STAND_INS).map(
-    ([name, version]) =>
-      `--local-repository=actions/${name}@${version}=${ROOT}/test/workflows/support/stand-ins/${name}`,
-  );
   const args = [
     run.event,
     `--directory=${checkout.dir}`,
@@ -90,17 +94,11 @@ export async function act(site, run, { workflow = run.workflow, clusterEnv = {},
     '--json',
     '--no-skip-checkout',
     ...OFFLINE,
-    ...standIns,
+    ...standIns(site),
     ...RUNNERS.map((label) => `--platform=${label}=-self-hosted`),
     ...flags('--env', env),
     ...flags('--secret', { GITHUB_TOKEN: TOKENS.actions, ...secrets }),
   ];
-  const listAll = (request, proceed) => {
-    if (request.params.run_id === String(run.id) && run.status !== 'completed') publishArtifacts(site, run);
-    return proceed();
-  };
-  site.github.interceptors = site.github.interceptors.filter(({ handle }) => handle.name !== 'listAll');
-  site.github.intercept('actions/list-workflow-run-artifacts', listAll, Infinity);
   const child = spawn('act', args, {
     env: { PATH: process.env.PATH, HOME: home, ACT_DISABLE_VERSION_CHECK: '1' },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -117,7 +115,7 @@ export async function act(site, run, { workflow = run.workflow, clusterEnv = {},
     .filter(({ job, jobResult }) => stepped.has(job) && ['success', 'failure'].includes(jobResult))
     .map(({ jobID, matrix, jobResult }) => ({ id: jobID, name: matrix?.name ?? jobID, result: jobResult }));
   site.github.endRun(run.id, status === 0 ? 'success' : 'failure');
-  const artifacts = publishArtifacts(site, run);
-  const artifact = (name, file) => JSON.parse(new Repo(run.artifacts).read(`${name}/${file}`));
-  return { status, jobs, ran: jobs.map(({ id, result }) => `${id} ${result}`), log, artifact, artifacts };
+  const artifacts = github.artifacts.filter(({ runId }) => runId === run.id).map(({ name }) => name);
+  const artifact = (name, file) => JSON.parse(files(name)[file]);
+  return { status, jobs, ran: jobs.map(({ id, result }) => `${id} ${result}`), log, files, artifact, artifacts };
 }

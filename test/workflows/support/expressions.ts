@@ -5,19 +5,29 @@ import { parse } from 'yaml';
 import { ROOT } from '../../support/repo.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
-// GitHub's evaluator is published for bundlers: its imports lack the extensions that Node needs.
+// GitHub's evaluator and parser are published for bundlers: their imports lack the extensions that Node needs.
 const outfile = path.join(scratchFolder(), 'expressions.mjs');
 buildSync({
-  stdin: { contents: "export * from '@actions/expressions';", resolveDir: ROOT },
+  stdin: {
+    contents: "export * from '@actions/expressions'; export * as parser from '@actions/workflow-parser';",
+    resolveDir: ROOT,
+  },
   bundle: true,
   format: 'esm',
+  platform: 'browser',
   outfile,
 });
-const { data, Evaluator, Lexer, Parser } = await import(outfile);
+const { data, Evaluator, Lexer, Parser, parser } = await import(outfile);
 
 export const workflow = (file) => parse(readFileSync(path.join(ROOT, 'workflows', file), 'utf8'));
 
-function evaluate(expression, contexts, status = {}) {
+export async function parserErrors(name, content) {
+  const { context, value } = parser.parseWorkflow({ name, content }, new parser.NoOperationTraceWriter());
+  if (value) await parser.convertWorkflowTemplate(context, value);
+  return context.errors.getErrors().map(({ message }) => message);
+}
+
+export function evaluate(expression, contexts, status = {}) {
   const functions = Object.entries(status).map(([name, value]) => ({
     name,
     minArgs: 0,
@@ -82,6 +92,8 @@ function shardFor(inputs) {
   const { items, ...options } = matrixOf(job, { inputs });
   const shown = { name: job.name, 'runs-on': job['runs-on'], 'timeout-minutes': job['timeout-minutes'] };
   // Evaluating a step parses the whole shard, so one job stands for the others.
-  const steps = job.steps.map((step) => expand(step.with ?? {}, { inputs, matrix: items[0], steps: {}, secrets: {} }));
+  const steps = job.steps.map((step) =>
+    expand(step.with ?? {}, { inputs, matrix: items[0], steps: {}, secrets: {}, github: {} }),
+  );
   return { ...options, steps, jobs: items.map((matrix) => ({ id: matrix.id, ...expand(shown, { matrix }) })) };
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse, stringify } from 'yaml';
 import { mergeOver } from '../../../src/core/values.ts';
@@ -91,28 +91,27 @@ export class Site {
   }
 
   /** Spawns one of the bundles in the run's workspace, a shallow clone. */
-  step(run, action, inputs = {}) {
+  step(run, action, inputs = {}, env = {}) {
     run.workspace ??= Repo.clone(`file://${this.repo.dir}`, '--depth=1', '--no-checkout').dir;
-    const given = { token: TOKENS.actions, ...inputs };
+    const given = /^(save-|download-)/.test(action) ? inputs : { token: TOKENS.actions, ...inputs };
     return runAction(`actions/${action}`, {
       cwd: run.workspace,
       inputs: given,
-      env: this.envOf(run),
+      env: { ...this.envOf(run), ...env },
       event: run.payload,
     });
   }
 
   /** Plays the plan job. A run with nothing more to do ends there. */
   async plan(run, inputs = {}) {
-    const result = await this.step(run, 'plan', inputs);
+    const result = await this.step(run, 'plan', inputs, inputs.upload && this.github.service.envOf(run));
     if (!result.outputs.plan) {
       this.github.endRun(run.id, result.status === 0 ? 'success' : 'failure');
       return result;
     }
     const plan = JSON.parse(readFileSync(path.join(run.workspace, result.outputs.plan), 'utf8'));
-    this.github.addArtifact(run.id, 'sweepgate-plan', { 'plan.json': plan });
-    const announced = await this.step(run, 'announce');
-    return { ...result, plan, announced };
+    if (!inputs.upload) this.github.addArtifact(run.id, 'sweepgate-plan', { 'plan.json': plan });
+    return { ...result, plan };
   }
 
   /** Plays the rest: the jobs with the example's workload, unless `stages` says that it never came to them. */
@@ -129,7 +128,9 @@ export class Site {
         'save-result': 'success',
       });
       const output = new Repo(path.join(run.workspace, '.sweepgate/report'));
-      this.github.addArtifact(run.id, 'sweep-report', { 'report.json': output.read('sweep-report/report.json') });
+      const names = readdirSync(output.path('sweep-report'));
+      const files = Object.fromEntries(names.map((name) => [name, output.read(`sweep-report/${name}`)]));
+      this.github.addArtifact(run.id, 'sweep-report', files);
       this.github.addArtifact(run.id, 'results_bmk', { 'agg_bmk.json': output.read('results_bmk/agg_bmk.json') });
     }
     const result = await this.step(run, 'conclude', inputs);

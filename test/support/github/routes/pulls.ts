@@ -44,6 +44,28 @@ export const routes = {
       return paged(request, found.toReversed(), (page) => page.map((pull) => pullOf(github, pull)));
     },
   ],
+  'pulls/list-reviews': [
+    'pull-requests: read',
+    withPull((_, request, { reviews }) => {
+      const reviewOf = ({ author, state, commit, body = '', at }) => ({
+        user: userOf(author),
+        state,
+        commit_id: commit,
+        body,
+        submitted_at: timeText(at),
+      });
+      return paged(request, reviews.map(reviewOf));
+    }),
+  ],
+  'issues/list-events': [
+    'pull-requests: read',
+    withPull((_, request, { history }) =>
+      paged(
+        request,
+        history.map(({ event, commit = null, at }) => ({ event, commit_id: commit, created_at: timeText(at) })),
+      ),
+    ),
+  ],
   'pulls/create': [
     'pull-requests: write',
     (github, { body, actor }) => {
@@ -88,7 +110,7 @@ export const routes = {
   ],
 };
 
-/** By the field that a GraphQL request starts with. GraphQL has no description here, so these are not validated. */
+/** By the field that a GraphQL request starts with. */
 export const graphql = {
   viewer: ['metadata: read', (_, { actor }) => ({ login: actor })],
   markPullRequestReadyForReview: [

@@ -12,3 +12,4 @@ inputs:
 runs:
   using: node24
   main: main.cjs
+  post: post.cjs

@@ -1,5 +1,5 @@
 name: download-artifact stand-in
-description: Copies from the folder that the upload stand-in fills.
+description: For the released workflows. Downloads from one listing, with the real client.
 inputs:
   name: { description: One artifact }
   pattern: { description: 'Or several, with `*` and `{a,b}`' }

@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{driverOf,targetOn}from"./chunk-TDZFGIZA.js";import{Runners,clusterLabel}from"./chunk-D6UUCXEY.js";import{ownValue}from"./chunk-MI6B6M5E.js";var jobsOn=({jobs},cluster)=>jobs.filter(({clusters})=>clusters.includes(cluster));function controlsOf(sweep){let{settings}=sweep;return[...new Set(sweep.jobs.flatMap(({clusters})=>clusters))].map(cluster=>{let own=ownValue(settings.clusters,cluster),submits=jobsOn(sweep,cluster).some(job=>driverOf(targetOn(sweep,job,cluster)).usesSlurm),squash=new Runners(sweep.runners).facts(clusterLabel(cluster)).slurm?.squash;return{cluster,capacity:own?.capacity??(submits?"sinfo":"none"),stage:squash!==void 0&&
-squash.import!=="unchecked",runsOn:[...new Set([...settings.jobs["runner-labels"],own?.["control-runner"]??clusterLabel(cluster)])]}})}export{jobsOn,controlsOf};
-//# sourceMappingURL=chunk-ARI7SHB4.js.map

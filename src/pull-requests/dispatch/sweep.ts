@@ -1,0 +1,20 @@
+import { dispatchWrite } from '../comment/announce.ts';
+import type { Thread } from '../comment/store.ts';
+import type { GitHubContext } from '../context.ts';
+import type { SweepOrder } from '../sweep/preflight.ts';
+import { sweepName } from '../workflows.ts';
+import { startRun } from './start.ts';
+
+/** Starts a pull request's sweep with the default branch's workflows, and stages the section that says so. */
+export async function dispatchSweep(
+  { github, log }: GitHubContext,
+  thread: Thread,
+  { head, label, carryOver }: SweepOrder,
+  dispatchId: string,
+): Promise<void> {
+  const pr = thread.pullRequest;
+  const inputs = { 'test-name': sweepName(pr), ref: head, pr, 'sweep-label': label, 'carry-over': carryOver };
+  const runId = await startRun(github, { inputs, dispatchId }, log);
+  log.info(`Dispatched run ${runId} for ${head}.`);
+  thread.stage(dispatchWrite(github, { runId, trigger: 'approval', head, name: label }));
+}

@@ -1,0 +1,3 @@
+const { isRunnersWorkspace, keepWorkspace } = require('./runner.cjs');
+
+if (isRunnersWorkspace) keepWorkspace();
