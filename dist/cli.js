@@ -29,5 +29,5 @@ let{codeFrame}=await import("./chunks/code-frames-K2NC5BJ6.js"),style={colour:wa
 
 `)}
 `)}else process.stderr.write(`error: ${sanitizeForTerminal(text)}
-`)}async function runProgram(quick,loadOthers){process.stdout.on("error",error=>{error.code!=="EPIPE"&&fail(new InputError(`can't write the output: ${error.message}`))}),await(await program(quick,loadOthers)).parseAsync().catch(fail)}await runProgram([addCheckCommand,addPlanCommand,addDiffCommand,addMatrixCommand],async()=>(await import("./chunks/other-commands-3B3HBMWV.js")).OTHER_COMMANDS);[process.stdout,process.stderr].every(stream=>stream.writableLength===0&&!stream.errored)&&process.exit();
+`)}async function runProgram(quick,loadOthers){process.stdout.on("error",error=>{error.code!=="EPIPE"&&fail(new InputError(`can't write the output: ${error.message}`))}),await(await program(quick,loadOthers)).parseAsync().catch(fail)}await runProgram([addCheckCommand,addPlanCommand,addDiffCommand,addMatrixCommand],async()=>(await import("./chunks/other-commands-DKLQGFNY.js")).OTHER_COMMANDS);[process.stdout,process.stderr].every(stream=>stream.writableLength===0&&!stream.errored)&&process.exit();
 //# sourceMappingURL=cli.js.map

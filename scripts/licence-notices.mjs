@@ -11,13 +11,17 @@ export function licenceNotices(metafiles) {
     .map((file) => /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(file)?.[1])
     .filter(Boolean);
   const notices = [...new Set(folders)].map((folder) => {
-    const { name, version, license = KNOWN[`${name}@${version}`] } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const {
+      name,
+      version,
+      license = KNOWN[`${name}@${version}`],
+    } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
     const texts = readdirSync(folder)
       .filter((file) => /^(licen[cs]e|notice)/i.test(file))
       .sort()
       .map((file) => readFileSync(`${folder}/${file}`, 'utf8').replaceAll('\r\n', '\n').trim());
     if (!license && texts.length === 0) throw new Error(`${name} states no licence`);
-    return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+    return [`${name} ${version} (${license ?? 'see below'})`, ...texts].join('\n\n');
   });
   return `${[...new Set(notices)].sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }

@@ -3,7 +3,7 @@ import { ServiceError } from '../../src/core/failures.ts';
 import { UnconfirmedRequest } from '../../src/ports/github.ts';
 import { connect } from '../support/github/connect.ts';
 import { ACTIONS_BOT, startGitHub, TOKENS } from '../support/github/server.ts';
-import { Repo } from '../support/repo.ts';
+import { Repo, ROOT } from '../support/repo.ts';
 
 async function start(options, token) {
   const fake = await startGitHub(options);
@@ -226,4 +226,16 @@ test('the fake objects to what GitHub does not describe', async () => {
   fake.routes['pulls/get'] = ['pull-requests: read', () => ({ body: { number: 'one' } })];
   await expect(github.pulls.get(1)).rejects.toThrow('must be integer');
   expect(() => fake.stop()).toThrow('tittle');
+});
+
+test("every GraphQL request fits GitHub's schema", async () => {
+  const { validate } = await import('@octokit/graphql-schema');
+  const fake = await startGitHub();
+  const github = connect(fake);
+  await github.people.viewer();
+  await github.pulls.markReady(await github.pulls.get(fake.addPull().number));
+  const sources = new Repo(ROOT).git('grep', '-c', 'client.graphql', '--', 'src').split('\n');
+  expect(fake.queries.size).toBe(sources.reduce((sum, line) => sum + Number(line.split(':')[1]), 0));
+  expect([...fake.queries].flatMap((query) => validate(query))).toEqual([]);
+  expect(validate('query { viewer { logon } }')).toHaveLength(1);
 });

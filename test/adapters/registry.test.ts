@@ -9,6 +9,7 @@ import { apiOf, isOwnRealm } from '../../src/adapters/registry/session.ts';
 import { parseImage } from '../../src/project/image.ts';
 import { describeWith } from '../support/needs.ts';
 import { freePort, startRegistry } from '../support/registry.ts';
+import { Repo } from '../support/repo.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { closeServers, forward, paged, serve } from '../support/registry-front.ts';
 
@@ -19,13 +20,10 @@ const unknown = (words) => ({
 });
 const LOGIN = Buffer.from('maintainer:secret').toString('base64');
 
-function client(config = {}, deadlineMs, services = {}) {
+function client(config = {}, deadlineMs) {
   const folder = scratchFolder();
   writeFileSync(path.join(folder, 'config.json'), typeof config === 'string' ? config : JSON.stringify(config));
-  return openRegistry(
-    { DOCKER_CONFIG: folder, PATH: `${helpers}:${process.env.PATH}` },
-    { deadlineMs, tokenServices: () => services },
-  );
+  return openRegistry({ DOCKER_CONFIG: folder, PATH: `${helpers}:${process.env.PATH}` }, { deadlineMs });
 }
 const helpers = scratchFolder();
 
@@ -134,6 +132,29 @@ describeWith(['docker-registry'], 'against a real registry', () => {
     const auths = { [host]: { auth: LOGIN }, [other.host]: { auth: LOGIN } };
     expect(await client({ auths }).digest(image(host))).toEqual(found(digest));
     expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+  });
+
+  test("it gets the login only if the base branch's settings name it, and the refusal says how", async () => {
+    const other = await serve((request) => request.reply(...forLogin(request)));
+    const { host } = await guarded(forLogin, other.host);
+    const docker = new Repo().write('config.json', JSON.stringify({ auths: { [host]: { auth: LOGIN } } }));
+    const repo = Repo.example().replace(
+      'configs/example-master.yaml',
+      'example.com/toy/engine:v1.0.0',
+      `${host}/bench/img:v1`,
+    );
+    repo.commit();
+    const status = async () => {
+      const { json } = await repo.start(['outdated', 'toy-fp8-local-single', '--format', 'json'], {
+        DOCKER_CONFIG: docker.dir,
+      }).done;
+      return JSON.stringify(json());
+    };
+    repo.append('configs/sweepgate.yaml', `token-services: { '${host}': '${other.host}' }\n`);
+    expect(await status()).toContain(`set \`token-services: { ${host}: ${other.host} }\` on the base branch`);
+    expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+    repo.commit();
+    expect(await status()).not.toContain('unchecked');
   });
 
   test('Basic authentication does not follow a redirect to blob storage', async () => {

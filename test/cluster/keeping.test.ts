@@ -133,3 +133,11 @@ describeWith(['script'], 'in a terminal', () => {
     expect(JSON.parse(bench.result('outcome.json')).verdict).toBe('cancelled');
   });
 });
+
+test('no kept file has a name that would fail the upload of its folder', async () => {
+  const script = 'mkdir "a:b"; for name in "a:b/c.log" "what?.log" "what*.log"; do echo >"$name"; done; succeed';
+  const bench = new Bench({ script }).plan(SINGLE, 'sweep-enabled');
+  await bench.run();
+  const kept = readdirSync(bench.repo.path(`.sweepgate/results/${bench.jobs[0].id}/kept`), { recursive: true });
+  expect(kept.sort()).toEqual(['a%3Ab', 'a%3Ab/c.log', 'what%2A.log', 'what%3F.log']);
+});

@@ -54,6 +54,7 @@ test('a sweep of the present points must pass; a new pr-link keeps the sign-off,
   expect(site.github.statuses.at(-1)).toMatchObject({ sha: queued.headSha, state: 'success' });
 
   site.push((repo) => repo.replace('perf-changelog.yaml', 'Retune.', 'Other words.'));
+  site.event('synchronize');
   await deliver(site, comment);
   expect(status(site)).toBe('pending: Waiting for @reviewer');
   expect(site.comment()).toContain('voided the sign-off of `reviewer`');
@@ -126,4 +127,106 @@ test('a repository without CODEOWNERS gets no status and no section', async () =
   site.propose();
   await followUp(site);
   expect([site.github.statuses, site.github.comments]).toEqual([[], []]);
+});
+
+const unread = (repo) => repo.write('docs/a.md', 'Unread\n');
+const pass = (site, seconds) => (site.github.skew += seconds * 1000);
+const happen = (site, event, commit) => site.pull.history.push({ event, commit, at: site.github.now() });
+
+function forcePush(site, commit) {
+  site.repo.git('branch', '-f', 'change', commit);
+  happen(site, 'head_ref_force_pushed', commit);
+}
+
+test.each([
+  ['one that starts no run', (site) => site.push(unread, 'Tidy [skip ci]')],
+  [
+    'one whose run belongs to another branch',
+    (site) => site.github.addRun({ headSha: site.push(unread), branch: 'other', createdAt: 0 }),
+  ],
+  ['a forced push back to an earlier head', (site, earlier) => forcePush(site, earlier)],
+])('a commit that follows the comment is not signed: %s', async (_, arrive) => {
+  const site = await owned();
+  const earlier = site.github.headOf(site.pull);
+  pass(site, 100);
+  site.push((repo) => repo.write('docs/a.md', 'Read\n'), 'Reword [skip ci]');
+  if (!/forced/.test(_)) site.event('synchronize');
+  const comment = site.github.addComment(1, 'reviewer', SIGNED);
+  pass(site, 5);
+  arrive(site, earlier);
+  expect([(await deliver(site, comment)).answer, status(site)]).toEqual(['refused', expect.stringMatching(/^pending/)]);
+});
+
+test('a head that was taken away before its run began, and comes back after the comment, is not signed', async () => {
+  const site = await owned();
+  const read = site.github.headOf(site.pull);
+  pass(site, 100);
+  const hidden = site.push(unread);
+  forcePush(site, read);
+  pass(site, 3);
+  site.github.addRun({ headSha: hidden });
+  pass(site, 100);
+  const comment = site.github.addComment(1, 'reviewer', SIGNED);
+  site.repo.git('branch', '-f', 'change', hidden);
+  expect((await deliver(site, comment)).answer).toBe('refused');
+
+  // A forced push that made the head is no obstacle.
+  forcePush(site, read);
+  site.event('synchronize');
+  expect((await say(site, 'reviewer', SIGNED)).answer).toBe('accepted');
+});
+
+test("an owner's approving review signs its commit, until a push, a later verdict or another base", async () => {
+  const site = await owned();
+  const review = (author, state, body) =>
+    site.pull.reviews.push({ author, state, body, commit: site.github.headOf(site.pull), at: site.github.now() });
+  const stateNow = async () => {
+    await followUp(
+      site,
+      site.github.addRun({ event: 'pull_request_review', title: 'Review of PR 1', conclusion: 'success' }),
+    );
+    return status(site).replace(/:.*/, '');
+  };
+  review('maintainer', 'APPROVED');
+  review('reviewer', 'APPROVED', SIGNED.replace('[x]', '[ ]'));
+  expect(await stateNow()).toBe('pending');
+  review('reviewer', 'APPROVED');
+  review('reviewer', 'COMMENTED');
+  expect(await stateNow()).toBe('success');
+  site.push(unread, 'Tidy [skip ci]');
+  expect(await stateNow()).toBe('pending');
+  review('reviewer', 'APPROVED');
+  review('reviewer', 'CHANGES_REQUESTED');
+  expect(await stateNow()).toBe('pending');
+  review('reviewer', 'APPROVED');
+  pass(site, 5);
+  happen(site, 'base_ref_changed');
+  expect([await stateNow(), site.comment()]).toEqual([
+    'pending',
+    expect.stringContaining('voided the sign-off of `reviewer`'),
+  ]);
+});
+
+test('a second pull request with the same head and another base does not turn the status green', async () => {
+  const site = await owned();
+  site.repo.git('branch', 'other', 'change');
+  site.push((repo) => repo.write('notes.txt', 'Unowned\n'));
+  site.repo.git('branch', 'twin', 'change');
+  site.github.addPull({ head: 'twin', base: 'other' });
+  const ofTwin = () => site.github.addRun({ branch: 'twin', headSha: site.github.headOf(site.pull) });
+  await followUp(site, ofTwin());
+  expect(status(site)).toBe('pending: Waiting for #1, which has the same head');
+  site.event('synchronize');
+  await say(site, 'reviewer', SIGNED);
+  await followUp(site, ofTwin());
+  expect(status(site)).toMatch(/^success/);
+});
+
+test('a sweep that outlasts a corrected link completes the sign-off when it ends', async () => {
+  const site = await owned((repo) => repo.addEntry(SINGLE));
+  const run = await swept(site);
+  site.push((repo) => repo.replace('perf-changelog.yaml', /XXX\n$/, 'https://github.com/acme/bench/pull/1\n'));
+  site.pull.reviews.push({ author: 'reviewer', state: 'APPROVED', commit: run.headSha, at: site.github.now() });
+  await followUp(site, run);
+  expect(status(site)).toMatch(/^success/);
 });

@@ -1,11 +1,13 @@
 import { expect, test } from '@jest/globals';
 import { once } from 'node:events';
+import { cpSync } from 'node:fs';
 import { createServer } from 'node:http';
+import path from 'node:path';
 import { stringify } from 'yaml';
-import { TOKENS } from '../support/github/server.ts';
 import { describeWith } from '../support/needs.ts';
+import { ROOT } from '../support/repo.ts';
 import { act, SLOW } from './support/act.ts';
-import { DISAGG, editSettings, Site, VIEWER } from './support/site.ts';
+import { DISAGG, editSettings, Site } from './support/site.ts';
 
 const AGENTIC = 'toy-fp8-local-agentic';
 
@@ -38,54 +40,18 @@ async function startTelemetry() {
 
 describeWith(['act', 'loopback only'], 'the installed workflows under act, with the process driver', () => {
   test(
-    'a labelled pull request gets one bilingual comment, and its merge hands the results on',
+    "the first release's workflows still sweep with these actions",
     async () => {
-      const site = await Site.open({
-        installed: true,
-        settings: { ingest: { repository: 'acme/viewer' }, history: { branch: 'data' } },
+      const site = await Site.open({ installed: true });
+      cpSync(path.join(ROOT, 'test/fixtures/stored/v1/workflows'), site.repo.path('.github/workflows'), {
+        recursive: true,
       });
-      site.propose({ keys: [AGENTIC, DISAGG] });
-      const run = site.event('labeled', 'full-sweep-fail-fast');
-      const swept = await act(site, run);
-      const plan = swept.artifact('sweepgate-plan', 'plan.json');
-      expect(swept.ran).toEqual(['plan success', ...plan.jobs.map(() => 'job success'), 'report success']);
-      expect(plan.shards).toHaveLength(2);
-      expect(swept.jobs[1].name).toBe(plan.jobs.find(({ id }) => id === plan.canary).name);
-      expect(new Set(swept.jobs.slice(1, -1).map(({ name }) => name))).toEqual(
-        new Set(plan.jobs.map(({ name }) => name)),
-      );
-
-      const perJob = plan.jobs.flatMap(({ id }) => [
-        `outcome_${id}_1`,
-        expect.stringMatching(`^(bmk|bmk_agentic|eval)_${id}$`),
-      ]);
-      expect(swept.artifacts).toEqual(expect.arrayContaining([...perJob, 'results_bmk', 'run-stats', 'sweep-report']));
-      expect(site.comment()).toMatch(
-        /### ✅ Sweep: passed[^]*<details><summary>中文<\/summary>\n\n### ✅ 扫描：已通过/,
-      );
-      expect(site.comment()).toContain(`${VIEWER}/inference?unofficialRun=${run.id}`);
-
-      site.github.otherRepos.push('acme/viewer');
-      site.github.addComment(1, 'maintainer', '/reuse-sweep-run');
-      const push = site.merge();
-      const merged = await act(site, push, { secrets: { SWEEPGATE_INGEST_TOKEN: TOKENS.maintainer } });
-      expect(merged.ran).toEqual(['plan success', 'report success', 'ingest success', 'history success']);
-      const recorded = site.repo
-        .run(['history', 'export', '--format', 'jsonl'])
-        .stdout.trim()
-        .split('\n')
-        .map((line) => JSON.parse(line));
-      expect(new Set(recorded.map((point) => `${point.run} ${point.commit}`))).toEqual(
-        new Set([`${run.id} ${push.headSha}`]),
-      );
-      expect(recorded).toHaveLength(swept.artifact('sweep-report', 'report.json').counts.measured);
-      expect(merged.artifact('changelog-metadata', 'changelog_metadata.json').entries[0]['pr-link']).toMatch(
-        /pull\/1$/,
-      );
-      expect(site.github.requestsTo('repos/create-dispatch-event').map(({ body }) => body.client_payload)).toEqual([
-        { 'source-run-id': String(run.id), 'merge-run-id': String(push.id) },
-      ]);
-      expect(site.comment()).toContain('Sweep: reused');
+      site.repo.commit();
+      site.propose({ keys: DISAGG });
+      const { ran, artifacts } = await act(site, site.event('labeled', 'full-sweep-enabled'));
+      expect(ran).toEqual(['plan success', 'job success', 'report success']);
+      expect(artifacts).toEqual(expect.arrayContaining(['results_bmk', 'sweep-report']));
+      expect(site.comment()).toContain('Sweep: passed');
     },
     SLOW,
   );

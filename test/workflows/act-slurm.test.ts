@@ -47,9 +47,10 @@ describeWith(['act', 'mksquashfs', ...SLURM], 'the installed workflows under act
       expect(submitted()).toEqual(jobs.map(() => 'COMPLETED'));
       const states = site.github
         .requestsTo('issues/update-comment')
-        .map(({ body }) => /Sweep: (.*)/.exec(body.body)[1]);
-      expect(states).toEqual(['waiting for capacity', 'running', 'passed']);
-      expect(site.comment()).toMatch(/The check passed[^]*Sweep: passed[^]*扫描：已通过/);
+        .map(({ body }) => /Sweep: (.*) ·/.exec(body.body)[1]);
+      expect(site.github.requestsTo('issues/create-comment')[0].body.body).toContain('Sweep: waiting for capacity');
+      expect(states).toEqual(['running', 'passed']);
+      expect(site.comment()).toMatch(/Sweep: passed · 扫描：已通过[^]*The check passed/);
     },
     SLOW,
   );
@@ -72,13 +73,13 @@ describeWith(['act', 'mksquashfs', ...SLURM], 'the installed workflows under act
       expect([status, submitted()]).toEqual([1, ['FAILED']]);
       const reported = await play(run, { reportAfter: { plan: 'success', gate: 'success', canary: 'failure' } });
       expect(reported.ran.at(-1)).toBe('report failure');
-      expect(site.comment()).toMatch(/Sweep: failed[^]*The canary failed[^]*扫描：失败[^]*CUDA out of memory/);
+      expect(site.comment()).toMatch(/Sweep: failed · 扫描：失败[^]*The canary failed[^]*CUDA out of memory/);
 
       fault.remove('present');
       const again = await play(Object.assign(run, { attempt: 2, status: 'in_progress' }));
       expect(again.artifacts.filter((name) => name.endsWith('_1') && name.startsWith('outcome_'))).toHaveLength(1);
       expect(again.status).toBe(0);
-      expect(site.comment()).toMatch(/Sweep: passed\n\n.*attempt 2/);
+      expect(site.comment()).toMatch(/Sweep: passed.*\n\n.*attempt 2/);
     },
     SLOW,
   );
@@ -92,7 +93,7 @@ describeWith(['act', 'mksquashfs', ...SLURM], 'the installed workflows under act
       expect(ran).toEqual(['plan success', 'gate failure', 'report failure']);
       expect([status, submitted()]).toEqual([1, []]);
       expect(site.comment()).toMatch(
-        /Sweep: deferred[^]*- `local`: [^]*re-running the run tries again[^]*扫描：已延期/,
+        /Sweep: deferred · 扫描：未启动（集群繁忙）[^]*- `local`: [^]*re-running the run tries again/,
       );
     },
     SLOW,

@@ -90,7 +90,7 @@ test("jobs on a cluster's runners can only read", () => {
 test('of the jobs of a sweep, only the one for the history may write to the repository', () => {
   const files = ['run-sweep.yml', 'e2e-tests.yml', 'sweep-stages.yml', 'sweep-shard.yml'];
   const jobs = files.flatMap((file) => Object.values(workflow(file).jobs));
-  expect(jobs.filter(({ permissions }) => permissions.contents === 'write').map(({ name }) => name)).toEqual([
+  expect(jobs.filter(({ permissions }) => permissions?.contents === 'write').map(({ name }) => name)).toEqual([
     'history',
   ]);
 });

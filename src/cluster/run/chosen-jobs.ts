@@ -1,5 +1,6 @@
 import { InputError } from '../../core/failures.ts';
 import { pluralize } from '../../core/wording.ts';
+import { partToRun } from '../../plan/carried.ts';
 import { jobWithId } from '../../plan/jobs.ts';
 import type { Job, Plan } from '../../plan/plan.schema.ts';
 import { Runners } from '../../project/runners/runners.ts';
@@ -44,7 +45,7 @@ export function chosenJobs(
   plan: Plan,
   { job: id, cluster, runner }: HostHint & { job?: string },
 ): Job[] {
-  const named = id === undefined ? plan.jobs : [jobWithId(plan, id)];
+  const named = id === undefined ? partToRun(plan).jobs : [jobWithId(plan, id)];
   const jobs = cluster === undefined ? named : jobsOfCluster(session, plan, named, cluster);
   // A workflow runs a single job, and GitHub has already matched the runner's labels.
   return runner === undefined || id !== undefined ? jobs : jobsOfRunner(session, plan, jobs, runner);

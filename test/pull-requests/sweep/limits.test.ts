@@ -33,7 +33,7 @@ test('the largest sweep is cut into shards of 256, and one more job is refused w
   const report = await site.step(run, 'report', { plan: '.sweepgate/plan.json' });
   await site.finish(run, { report: report.outputs.report, 'report-result': 'failure', 'save-result': 'success' });
   expect(site.github.ourComments(1)[0].length).toBeLessThanOrEqual(65_536);
-  expect(site.comment()).toMatch(/Sweep: failed[^]*never got a runner[^]*扫描：失败/);
+  expect(site.comment()).toMatch(/Sweep: failed · 扫描：失败[^]*never got a runner[^]*未分配到 runner/);
 
   site.push((repo) => repo.replace(MASTER, '1200]', '1200, 1201]'));
   expect((await site.plan(site.event('synchronize'))).status).toBe(1);
@@ -77,7 +77,7 @@ describeWith(['real data'], "InferenceX's configs", () => {
     const planned = await site.plan(site.event('opened'));
     expect(planned.plan.jobs.length).toBeGreaterThan(600);
     expect(Math.max(...shardSizes(planned))).toBeLessThanOrEqual(256);
-    expect(site.comment()).toMatch(/The check passed[^]*检查已通过[^]*Sweep: running[^]*扫描：运行中/);
+    expect(site.comment()).toMatch(/Sweep: running · 扫描：运行中[^]*The check passed.*检查已通过/);
   });
 
   test('`*` is planned with a warning for workflows, and printed for InferenceX', () => {

@@ -73,15 +73,13 @@ export class ArtifactService {
     const ids = { workflow_run_backend_id: run, workflow_job_run_backend_id: job };
     const answers = {
       ListArtifacts: () => ({
-        artifacts: found
-          .slice(0, MOST_LISTED)
-          .map((known) => ({
-            ...ids,
-            database_id: known.id,
-            name: known.name,
-            size: known.zip.length,
-            digest: digestOf(known),
-          })),
+        artifacts: found.slice(0, MOST_LISTED).map((known) => ({
+          ...ids,
+          database_id: known.id,
+          name: known.name,
+          size: known.zip.length,
+          digest: digestOf(known),
+        })),
       }),
       GetSignedArtifactURL: () => ({ signed_url: `${this.url}/store/zips/${first.id}` }),
       DeleteArtifact: () => (

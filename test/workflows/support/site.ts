@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parse, stringify } from 'yaml';
 import { mergeOver } from '../../../src/core/values.ts';
 import { sectionsOf } from '../../../src/pull-requests/comment/body.ts';
+import { goodFiles } from '../../results/support.ts';
 import { runAction } from '../../support/action.ts';
 import { startGitHub, TOKENS } from '../../support/github/server.ts';
 import { Repo } from '../../support/repo.ts';
@@ -11,6 +12,7 @@ import { scratchFolder } from '../../support/scratch.ts';
 export const SINGLE = 'toy-fp8-local-single';
 export const DISAGG = 'toy-fp8-local-disagg';
 export const VIEWER = 'https://viewer.example.com';
+const PLAN = '.sweepgate/plan.json';
 const SETTINGS = 'configs/sweepgate.yaml';
 
 export function editSettings(repo, settings) {
@@ -19,9 +21,12 @@ export function editSettings(repo, settings) {
 
 /** A repository and its fake GitHub. A test acts on both as a contributor would, and then plays the runs that follow. */
 export class Site {
-  /** With the example's files. `installed` makes it with `init`, which copies the bundle and is only needed by act. */
-  static async open({ settings = {}, installed = false, repo } = {}) {
-    const site = new Site();
+  /**
+   * With the example's files. `installed` makes it with `init`, which copies the bundle and is only needed by act. With
+   * `uploads`, the plan job uploads through the artifact service, as in the shipped workflow.
+   */
+  static async open({ settings = {}, installed = false, uploads = false, repo } = {}) {
+    const site = Object.assign(new Site(), { uploads });
     site.repo = repo ?? (installed ? Repo.with({ 'README.md': 'Benchmarks\n' }) : Repo.example());
     if (installed && site.repo.run(['init', '--example']).status !== 0) throw new Error('init failed');
     if (!repo) editSettings(site.repo, { viewer: VIEWER, ...settings }).commit('Set up sweepgate');
@@ -103,8 +108,9 @@ export class Site {
   }
 
   /** Plays the plan job. A run with nothing more to do ends there. */
-  async plan(run, inputs = {}) {
-    const result = await this.step(run, 'plan', inputs, inputs.upload && this.github.service.envOf(run));
+  async plan(run, given = {}) {
+    const inputs = { upload: this.uploads, ...given };
+    const result = await this.step(run, 'plan', inputs, inputs.upload ? this.github.service.envOf(run, 'plan') : {});
     if (!result.outputs.plan) {
       this.github.endRun(run.id, result.status === 0 ? 'success' : 'failure');
       return result;
@@ -136,6 +142,47 @@ export class Site {
     const result = await this.step(run, 'conclude', inputs);
     this.github.endRun(run.id, result.status === 0 ? 'success' : 'failure');
     return result;
+  }
+
+  /**
+   * Plays the report job after made-up jobs. They pass, but for those whose names end in `failing`, `stopped` (by a
+   * signal) or `absent`. `cancelled` is about the whole run.
+   */
+  async conclude(run, { failing, stopped, absent, cancelled = false } = {}) {
+    const { github } = this;
+    const workspace = new Repo(run.workspace);
+    const { jobs } = JSON.parse(workspace.read(PLAN));
+    for (const job of jobs.filter(({ carriedFrom, name }) => !carriedFrom && !name.endsWith(absent))) {
+      const verdict = job.name.endsWith(failing) ? 'failed' : job.name.endsWith(stopped) ? 'cancelled' : 'passed';
+      const files = verdict === 'passed' ? goodFiles(job) : {};
+      const outcome = {
+        version: 1,
+        id: job.id,
+        attempt: 1,
+        tries: 1,
+        verdict,
+        cluster: 'local',
+        gpuHours: 1,
+        files: Object.keys(files),
+      };
+      github.addArtifact(run.id, `outcome_${job.id}_1`, { 'outcome.json': outcome, ...files });
+    }
+    const env = github.service.envOf(run, 'report');
+    const { status, outputs } = await this.step(run, 'report', { plan: PLAN, 'run-cancelled': cancelled }, env);
+    const saved = await this.step(run, 'save-report', { 'baseline-artifact': outputs['baseline-artifact'] }, env);
+    const results = {
+      'report-result': status ? 'failure' : 'success',
+      'save-result': saved.status ? 'failure' : 'success',
+    };
+    const result = await this.step(run, 'conclude', { report: outputs.report, 'run-cancelled': cancelled, ...results });
+    github.endRun(run.id, cancelled ? 'cancelled' : result.status === 0 ? 'success' : 'failure');
+    return result;
+  }
+
+  /** Plays check-changelog.yml for the run's event. */
+  check(run) {
+    const cwd = Repo.clone(`file://${this.repo.dir}`, '--depth=1', '--no-checkout').dir;
+    return runAction('.', { cwd, inputs: { token: TOKENS.actions }, env: this.envOf(run), event: run.payload });
   }
 
   /** What the one comment shows. */
