@@ -101,7 +101,7 @@ function removal({ file, base, head, removed, kept }: ChangelogChange): Diagnost
   const link = linkOf(base, first) ?? '?';
   const message = {
     en: `this change removes ${pluralize(removed.length, 'old entry', 'old entries')}, starting with the one for ${link} (line ${line} of the base); published results would lose their record`,
-    zh: `此变更删除了 ${removed.length} 个旧条目，第一个是 ${link} 的条目（基准版本第 ${line} 行）；已发布的结果将失去记录`,
+    zh: `本次变更删除了 ${removed.length} 个旧条目，第一个是 ${link} 的条目（目标分支第 ${line} 行）；已发布的结果将失去记录`,
   };
   const hint = {
     en: 'restore the old entries; after a merge conflict, `sweepgate changelog resolve` keeps both sides',
@@ -119,7 +119,7 @@ export function historyFaults(change: ChangelogChange, home: LinkRepository): Di
     const names = fields.map((field) => `\`${field}\``);
     const message = {
       en: `this change alters ${names.join(' and ')} of an old entry, which is the record of results already published`,
-      zh: `此变更修改了旧条目的 ${names.join(' 和 ')}，而旧条目是已发布结果的记录`,
+      zh: `本次变更修改了旧条目的 ${names.join(' 和 ')}，而旧条目是已发布结果的记录`,
     };
     const hint = corrects
       ? { en: 'correct old links in a change that adds no entry', zh: '请在不新增条目的变更中单独更正旧链接' }

@@ -100,7 +100,7 @@ function checkConfig(key: string, checking: Checking): Diagnostic[] {
 
 /** A finding that the change did not cause. */
 export const asPreexisting = (diagnostic: Diagnostic): Diagnostic =>
-  downgraded(diagnostic, { en: 'already so in the base', zh: '基准版本中已存在' });
+  downgraded(diagnostic, { en: 'already so in the base', zh: '目标分支中已存在' });
 
 /** Runs every rule about a config on these keys of the head. Unless `all`, what the base already had is a warning. */
 export function checkConfigs(keys: string[], { base, head }: Change, all: boolean, rules: ConfigRules): Diagnostic[] {

@@ -1,5 +1,5 @@
 import { markdownTable } from 'markdown-table';
-import type { Bilingual } from './diagnostic.ts';
+import type { Bilingual, Language } from './diagnostic.ts';
 
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -57,5 +57,6 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 export const folded = (title: string, ...parts: string[]): string =>
   paragraphs(`<details><summary>${title}</summary>`, ...parts, '</details>');
 
-/** English first, and the Chinese folded below it. */
-export const bilingualMarkdown = ({ en, zh }: Bilingual): string => paragraphs(en, folded('中文', zh));
+/** One language first, and the other folded below it. */
+export const bilingualMarkdown = ({ en, zh }: Bilingual, first: Language = 'en'): string =>
+  first === 'en' ? paragraphs(en, folded('中文', zh)) : paragraphs(zh, folded('English', en));

@@ -20,7 +20,7 @@ export function nearest(name: string, choices: Iterable<string>): string | undef
 /** A hint that names the nearest valid name, if one is near enough. */
 export function didYouMean(name: string, choices: Iterable<string>): Bilingual | undefined {
   const best = nearest(name, choices);
-  return best === undefined ? undefined : { en: `did you mean \`${best}\`?`, zh: `是否想写 \`${best}\`？` };
+  return best === undefined ? undefined : { en: `did you mean \`${best}\`?`, zh: `是否应为 \`${best}\`？` };
 }
 
 /** A hint for an unknown name: the nearest valid one, or all of them when they are few. */

@@ -1,16 +1,26 @@
 import { groupBy } from '../core/collections.ts';
+import type { Language } from '../core/diagnostic.ts';
 import { columns } from '../core/terminal.ts';
 import { pluralize } from '../core/wording.ts';
 import type { Bump } from './bump/plan.ts';
 
 const STATUSES = {
-  outdated: 'A newer release of the same flavour exists',
-  missing: 'The registry no longer has the tag, and has no newer one',
-  mutable: 'The tag may be moved or deleted; `sweepgate bump KEY --pin` pins it to a digest',
-  unordered: 'The tag is not a release that can be ordered, so nothing is guessed',
-  invalid: 'The config or its image reference is malformed',
-  unchecked: 'Could not check',
-  current: 'No newer release of the same flavour',
+  outdated: { en: 'A newer release of the same flavour exists', zh: '同一系列有更新的版本' },
+  missing: {
+    en: 'The registry no longer has the tag, and has no newer one',
+    zh: '镜像仓库中已没有该 tag，也没有更新的版本',
+  },
+  mutable: {
+    en: 'The tag may be moved or deleted; `sweepgate bump KEY --pin` pins it to a digest',
+    zh: '该 tag 可能被改指或删除；可用 `sweepgate bump KEY --pin` 固定到 digest',
+  },
+  unordered: {
+    en: 'The tag is not a release that can be ordered, so nothing is guessed',
+    zh: '该 tag 不是可排序的版本号，无法判断新旧',
+  },
+  invalid: { en: 'The config or its image reference is malformed', zh: '配置或其镜像引用的格式有误' },
+  unchecked: { en: 'Could not check', zh: '未能检查' },
+  current: { en: 'No newer release of the same flavour', zh: '已是同一系列的最新版本' },
 };
 
 export interface ImageStatus {
@@ -27,7 +37,7 @@ function line({ config, image = '', latest, reason = '' }: ImageStatus): string[
 }
 
 /** A block for each status that needs attention, then the totals. */
-export function outdatedText(statuses: ImageStatus[]): string {
+export function outdatedText(statuses: ImageStatus[], language: Language): string {
   const groups = groupBy(statuses, ({ status }): string => status);
   const present = Object.entries(STATUSES).flatMap(([status, meaning]) => {
     const members = groups.get(status);
@@ -35,9 +45,10 @@ export function outdatedText(statuses: ImageStatus[]): string {
   });
   const blocks = present
     .filter(({ status }) => status !== 'current')
-    .map(({ status, meaning, members }) => `${status}: ${meaning}\n${columns(members.map(line))}`);
+    .map(({ status, meaning, members }) => `${status}: ${meaning[language]}\n${columns(members.map(line))}`);
   const totals = present.map(({ status, members }) => `${members.length} ${status}`);
-  return [...blocks, `${pluralize(statuses.length, 'config')}: ${totals.join(', ')}`].join('\n\n');
+  const count = { en: `${pluralize(statuses.length, 'config')}: `, zh: `${statuses.length} 个配置：` };
+  return [...blocks, count[language] + totals.join(', ')].join('\n\n');
 }
 
 export function bumpText({ configs, edits, after }: Bump, dryRun: boolean): string {

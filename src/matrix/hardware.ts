@@ -30,7 +30,7 @@ export function tooWide(named: NamedConfig, located: LocatedEntry, gpus: number,
   const { runner } = named.config;
   const message = {
     en: `this worker needs ${gpus} GPUs, but a node of \`${runner}\` has ${perNode}, so the job could never start`,
-    zh: `此 worker 需要 ${gpus} 张 GPU，而 \`${runner}\` 的节点只有 ${perNode} 张，任务永远无法启动`,
+    zh: `此 worker 需要 ${gpus} 张 GPU，而 \`${runner}\` 的节点只有 ${perNode} 张，任务始终无法启动`,
   };
   if (statesGpus(located)) return hardwareFault(named, [...located.path, 'gpus-per-worker'], message);
   const hint = {

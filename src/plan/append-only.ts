@@ -40,18 +40,18 @@ function conflicts(entries: AddedEntry[], policy: Policy): Diagnostic[] {
     .flatMap(({ document, index, entry }) => {
       const messages: Bilingual[] = evalFieldsOf(entry).map((field) => ({
         en: `an append-only entry runs no evals, so it can't have \`${field}\``,
-        zh: `仅追加条目不运行评估，因此不能带 \`${field}\``,
+        zh: `\`append-only\` 条目不运行评测，因此不能带 \`${field}\``,
       }));
       if (policy.allEvals || policy.evalsOnly) {
         messages.push({
           en: "an append-only entry runs no evals, so it can't go with an eval label",
-          zh: '仅追加条目不运行评估，因此不能与评估标签同时使用',
+          zh: '`append-only` 条目不运行评测，因此不能与评测标签同时使用',
         });
       }
       if (mixed) {
         messages.push({
           en: "append-only and ordinary entries can't share a change; split it in two",
-          zh: '仅追加条目不能与普通条目出现在同一变更中；请拆成两个变更',
+          zh: '`append-only` 条目不能与普通条目出现在同一变更中；请拆成两个变更',
         });
       }
       const place = document.place([index, 'append-only']);
@@ -93,7 +93,7 @@ function* scopeViolations(named: Map<string, Set<string>>, change: Change): Gene
       const what = scenarios ? `\`${key}\` (${unnamed.join(', ')})` : `\`${key}\``;
       yield {
         en: `the change touches ${what}, which no append-only entry names`,
-        zh: `此变更改动了 ${what}，但没有仅追加条目指明它`,
+        zh: `本次变更改动了 ${what}，但没有任何 \`append-only\` 条目列出它`,
       };
     }
   }
@@ -126,12 +126,15 @@ function* pointViolations(
     const at = [...new Set(points.map(({ conc }) => conc))].join(', ');
     yield {
       en: `the change removes or alters points of \`${key}\` (concurrency ${at}), whose old results would stay on the curve`,
-      zh: `此变更删除或修改了 \`${key}\` 的测点（并发 ${at}），而它们的旧结果仍会留在曲线上`,
+      zh: `本次变更删除或修改了 \`${key}\` 的测点（并发 ${at}），而它们的旧结果仍会留在曲线上`,
     };
   }
   if (lost.length > 0) return;
   if (added.length === 0)
-    yield { en: 'the change adds no point, so there is nothing to append', zh: '此变更没有新增测点，无可追加' };
+    yield {
+      en: 'the change adds no point, so there is nothing to append',
+      zh: '本次变更没有新增测点，没有可追加的内容',
+    };
   const series = groupBy(before, ({ row }) => seriesOf(row));
   const incomparable = added.filter(
     ({ row }) => !series.get(seriesOf(row))?.every((old) => old.row.image === row.image),
@@ -139,7 +142,7 @@ function* pointViolations(
   for (const key of new Set(incomparable.map(({ config }) => config.key))) {
     yield {
       en: `\`${key}\` gets points on a series that did not have exactly this one image, so they would not be comparable`,
-      zh: `\`${key}\` 新增测点所在的序列此前并非只使用这一个镜像，结果不可比`,
+      zh: `\`${key}\` 新增测点所在的曲线此前并非只使用这一个镜像，结果无法对比`,
     };
   }
 }
@@ -180,7 +183,7 @@ export function appendedRows(
   if (before.error) {
     const message = {
       en: "the base's configs can't be expanded, so the added points are unknown",
-      zh: '基准版本的配置无法展开，无法确定新增了哪些测点',
+      zh: '目标分支的配置无法展开，无法确定新增了哪些测点',
     };
     return refusal([message]);
   }

@@ -20,7 +20,7 @@ export function changelogChange({ base, head }: Change): Result<ChangelogChange>
     ...fault,
     message: {
       en: `the base's changelog can't be read, so the added entries are unknown: ${fault.message.en}`,
-      zh: `基准版本的变更日志无法读取，因此无法确定新增了哪些条目：${fault.message.zh}`,
+      zh: `目标分支的变更日志无法读取，因此无法确定新增了哪些条目：${fault.message.zh}`,
     },
     hint: undefined,
   }));

@@ -1,3 +1,4 @@
+import type { Language } from '../core/diagnostic.ts';
 import { FindingsError, InputError } from '../core/failures.ts';
 import type { Context } from '../ports/context.ts';
 import { planChange, planRows } from './build.ts';
@@ -32,11 +33,17 @@ export function planSelection(context: Context, options: MatrixOptions & PolicyO
 }
 
 /** Warns of what a workflow could not run or would queue for too long, and of what the report could not compare. */
-export function warnOfPlan({ log }: Pick<Context, 'log'>, planned: Plan): void {
+export function warnOfPlan({ log }: Pick<Context, 'log'>, planned: Plan, language: Language = 'en'): void {
   const tooLarge = whyTooLarge(planned);
-  if (tooLarge) log.warning(`\`sweepgate run\` can run this plan, but a workflow can't: ${tooLarge.en}`);
-  for (const warning of queueWarnings(planned)) log.warning(warning.en);
-  for (const { message } of absentReferences(planned.jobs)) log.warning(message.en);
+  const warnings = [
+    tooLarge && {
+      en: `\`sweepgate run\` can run this plan, but a workflow can't: ${tooLarge.en}`,
+      zh: `此计划可以用 \`sweepgate run\` 运行，但不能在工作流中运行：${tooLarge.zh}`,
+    },
+    ...queueWarnings(planned),
+    ...absentReferences(planned.jobs).map(({ message }) => message),
+  ];
+  for (const warning of warnings) if (warning) log.warning(warning[language]);
 }
 
 /** For a plan that a workflow is about to run. */

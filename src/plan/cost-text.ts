@@ -33,7 +33,7 @@ export function costBasis({ cost: { assumed }, settings }: Plan, language: Langu
     },
     assumed.duration > 0 && {
       en: `No duration is set for ${pluralize(assumed.duration, 'job')}: the floor assumes ${perPoint} min a fixed point and 0 an eval.`,
-      zh: `${assumed.duration} 个任务没有设定时长：下限假定每个固定序列测点 ${perPoint} 分钟，评估为 0。`,
+      zh: `${assumed.duration} 个任务没有设定时长：下限假定每个固定序列测点 ${perPoint} 分钟，评测为 0。`,
     },
     assumed.timeLimit > 0 && {
       en: `No recipe limits ${pluralize(assumed.timeLimit, 'job')}: the ceiling assumes ${limit} min.`,
@@ -49,7 +49,7 @@ export function costBasis({ cost: { assumed }, settings }: Plan, language: Langu
 
 const HEADINGS: Bilingual[] = [
   { en: 'Benchmarks', zh: '基准测试' },
-  { en: 'Evals', zh: '评估' },
+  { en: 'Evals', zh: '评测' },
   { en: 'Most nodes', zh: '最多节点' },
   { en: 'Most GPUs', zh: '最多 GPU' },
   { en: 'GPU-hours', zh: 'GPU 小时' },
@@ -68,10 +68,10 @@ function groups({ clusters, labels }: Cost): { first: Bilingual; rows: (Amount &
   ].filter(({ rows }) => rows.length > 0);
 }
 
-export function costColumns(cost: Cost): string[] {
+export function costColumns(cost: Cost, language: Language): string[] {
   return groups(cost).map(({ first, rows }) => {
-    const body = rows.map((row) => [row.name, ...cells(row, ' to ')]);
-    return columns([[first, ...HEADINGS].map(({ en }) => en), ...body], 'lrrrrr');
+    const body = rows.map((row) => [row.name, ...cells(row, { en: ' to ', zh: ' 至 ' }[language])]);
+    return columns([[first, ...HEADINGS].map((heading) => heading[language]), ...body], 'lrrrrr');
   });
 }
 

@@ -40,7 +40,7 @@ export function matchKeys(
   const faults = unmatched.map((pattern) => {
     const message = {
       en: `no config matches \`${pattern}\`, so nothing would be measured for it`,
-      zh: `没有与 \`${pattern}\` 匹配的配置，因此不会为它运行任何测试`,
+      zh: `没有与 \`${pattern}\` 匹配的配置，因此不会运行对应的任务`,
     };
     const place = document.place([index, 'config-keys', patterns.indexOf(pattern)]);
     return finding('changelog/unknown-key', place, message, { hint: didYouMean(pattern, masters.keys) });
@@ -68,7 +68,7 @@ class CoveredScenarios {
 function evalLabelConflict({ document, index }: AddedEntry): Diagnostic {
   const message = {
     en: '`no-evals` contradicts the label that asks for evals; remove one of them',
-    zh: '`no-evals` 与要求运行评估的标签相互矛盾；请去掉其中一个',
+    zh: '`no-evals` 与要求运行评测的标签相互矛盾；请去掉其中一个',
   };
   return finding('changelog/schema', document.place([index, 'no-evals']), message);
 }

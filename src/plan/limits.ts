@@ -33,7 +33,7 @@ export function whyTooLarge({ jobs, shards }: Plan): Bilingual | undefined {
   if (shards.length > LARGEST_MATRIX) {
     return {
       en: `the sweep needs ${formatNumber(shards.length)} shards, and a workflow run allows only ${LARGEST_MATRIX}; split it over several pull requests, each with fewer runner labels`,
-      zh: `本次扫描需要 ${formatNumber(shards.length)} 个分片，而一次工作流运行最多容纳 ${LARGEST_MATRIX} 个；请拆分为多个拉取请求，减少每个请求涉及的运行器标签`,
+      zh: `本次扫描需要 ${formatNumber(shards.length)} 个分片，而一次工作流运行最多容纳 ${LARGEST_MATRIX} 个；请拆分为多个 PR，减少每个 PR 涉及的 runner 标签`,
     };
   }
   if (jobs.length <= MOST_JOBS_IN_A_RUN) return undefined;
@@ -41,7 +41,7 @@ export function whyTooLarge({ jobs, shards }: Plan): Bilingual | undefined {
   const families = largestFamilies(jobs);
   return {
     en: `the sweep has ${count} jobs, but the results of only ${most} can be collected from one workflow run; split it over several pull requests with narrower \`config-keys\`. The most jobs are in ${families.join(', ')}`,
-    zh: `本次扫描有 ${count} 个任务，而一次工作流运行最多只能收集 ${most} 个任务的结果；请缩小 \`config-keys\` 的范围，拆分为多个拉取请求。任务最多的是 ${families.join('、')}`,
+    zh: `本次扫描有 ${count} 个任务，而一次工作流运行最多只能收集 ${most} 个任务的结果；请缩小 \`config-keys\` 的范围，拆分为多个 PR。任务最多的是 ${families.join('、')}`,
   };
 }
 
@@ -59,7 +59,7 @@ export function queueWarnings(plan: Plan): Bilingual[] {
     if (wait <= LONGEST_QUEUE_HOURS) return [];
     return {
       en: `the last of ${pluralize(group.length, 'job')} on \`${label}\` waits at least ${formatNumber(wait)} hours for its ${pluralize(count, 'runner')}, and GitHub drops a job that has queued for ${LONGEST_QUEUE_HOURS}; split the sweep, or re-run the failed jobs afterwards`,
-      zh: `\`${label}\` 只有 ${count} 个运行器，${formatNumber(group.length)} 个任务中的最后一个至少要等待 ${formatNumber(wait)} 小时，而 GitHub 会丢弃排队满 ${LONGEST_QUEUE_HOURS} 小时的任务；请拆分扫描，或在结束后重新运行失败的任务`,
+      zh: `\`${label}\` 只有 ${count} 个 runner，${formatNumber(group.length)} 个任务中的最后一个至少要等待 ${formatNumber(wait)} 小时，而 GitHub 会丢弃排队满 ${LONGEST_QUEUE_HOURS} 小时的任务；请拆分扫描，或在结束后重新运行失败的任务`,
     };
   });
 }

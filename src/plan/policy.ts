@@ -38,11 +38,11 @@ export function policyOf(labels: readonly string[], settings: Settings): Policy 
 /** Why the figures of a run are not those of a real sweep, if they are not. It continues "this run". */
 export function whyShortened(policy: Policy): Bilingual | undefined {
   if (policy.fast || policy.agenticSeconds !== undefined)
-    return { en: 'changed the duration of agentic runs', zh: '改变了智能体测试的时长' };
+    return { en: 'changed the duration of agentic runs', zh: '改变了 agentic 场景的时长' };
   const overridden = [policy.evalLimit, policy.evalFramework, policy.evalSuite, policy.env?.SWEBENCH_GEN_MODE].some(
     (value) => value !== undefined,
   );
-  return overridden ? { en: 'overrode the eval settings', zh: '覆盖了评估设置' } : undefined;
+  return overridden ? { en: 'overrode the eval settings', zh: '覆盖了评测设置' } : undefined;
 }
 
 /** Labels are in no file, so the finding is put on the changelog, which every sweep's change touches. */

@@ -46,16 +46,16 @@ export function retirementFaults(
     const { keys, complete } = resolveKeys(base.masters, [pattern]);
     if (stays !== undefined) {
       const en = `\`${stays}\` is still a config, so it can't be retired; remove it from its master file`;
-      return [[at, { en, zh: `\`${stays}\` 仍是有效配置，不能标记为 retired；请先从主配置文件中删除它` }]];
+      return [[at, { en, zh: `\`${stays}\` 仍是有效配置，不能标记为 \`retired\`；请先从主配置文件中删除它` }]];
     }
     const en = `no config of the base matches \`${pattern}\`, so there is nothing to retire`;
     return keys.length > 0 || !complete
       ? []
-      : [[at, { en, zh: `目标分支中没有与 \`${pattern}\` 匹配的配置，无可下线` }]];
+      : [[at, { en, zh: `目标分支中没有与 \`${pattern}\` 匹配的配置，没有可下线的配置` }]];
   });
   if (policy.allEvals || policy.evalsOnly) {
     const en = "a retired entry runs nothing, so it can't go with an eval label";
-    messages.push([[index, 'retired'], { en, zh: 'retired 条目不运行任何任务，因此不能与评估标签同时使用' }]);
+    messages.push([[index, 'retired'], { en, zh: '`retired` 条目不运行任何任务，因此不能与评测标签同时使用' }]);
   }
   return messages.map(([at, message]) => finding('changelog/retired', document.place(at), message));
 }

@@ -50,13 +50,13 @@ export function parseImage(reference: string): Result<ImageReference, Bilingual>
   if (tag !== undefined && !TAG.test(tag)) {
     return problem(
       'a tag is 1 to 128 letters, digits, `_`, `.` and `-`',
-      '标签应为 1 至 128 个字母、数字、`_`、`.` 或 `-`',
+      'tag 应为 1 至 128 个字母、数字、`_`、`.` 或 `-`',
     );
   }
   if (digest !== undefined && !DIGEST.test(digest)) {
     return problem(
       'a digest is `sha256:` and all 64 lower-case hex digits',
-      '摘要应为 `sha256:` 加完整的 64 位小写十六进制数字',
+      'digest 应为 `sha256:` 加完整的 64 位小写十六进制数字',
     );
   }
   const registry = hasHost && !HUB_SPELLINGS.includes(first.toLowerCase()) ? first.toLowerCase() : DOCKER_HUB;

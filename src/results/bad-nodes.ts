@@ -26,6 +26,6 @@ export function badNodeNote({ cluster, node, failures }: BadNode): Bilingual {
   const name = `\`${node}\``;
   return {
     en: `Jobs failed ${failures} times on node ${name}${cluster ? ` of \`${cluster}\`` : ''}. Have it checked, or add it to \`slurm.exclude\` in the runners file`,
-    zh: `任务在${cluster ? `集群 \`${cluster}\` 的` : ''}节点 ${name} 上失败了 ${failures} 次。请检查该节点，或将其加入 runners 文件的 \`slurm.exclude\``,
+    zh: `任务在${cluster ? `集群 \`${cluster}\` 的` : ''}节点 ${name} 上失败了 ${failures} 次。请检查该节点，或将其加入 runners.yaml 的 \`slurm.exclude\``,
   };
 }

@@ -124,7 +124,7 @@ export class Document {
         const earlier = this.source.place(...this.span(first));
         const message = {
           en: `\`${again.text}\` is already set on line ${earlier.line}, and that value would be silently dropped`,
-          zh: `\`${again.text}\` 已在第 ${earlier.line} 行设置，那个值会被悄悄丢弃`,
+          zh: `\`${again.text}\` 已在第 ${earlier.line} 行设置，先前的值会被直接覆盖`,
         };
         const hint =
           typeof path.at(-1) === 'number'

@@ -141,7 +141,7 @@ describeWith(['docker-registry'], 'against a real registry', () => {
     const repo = Repo.example().replace(
       'configs/example-master.yaml',
       'example.com/toy/engine:v1.0.0',
-      `${host}/bench/img:v1`,
+      `${host}/bench/img:v1.0.0`,
     );
     repo.commit();
     const status = async () => {

@@ -157,7 +157,7 @@ describe('starting', () => {
     const [started] = site.github.runs;
     expect(outputs).toMatchObject({ 'run-id': String(started.id), head: site.repo.git('rev-parse', 'change') });
     expect(started.inputs).toMatchObject({ pr: '1', 'changelog-head-ref': outputs.head });
-    expect(site.comment()).toMatch(/dispatched.*已派发/is);
+    expect(site.comment()).toMatch(/dispatched.*已发起/is);
     expect(site.comment().replace(/`.*?`/g, '')).not.toContain('@team');
   });
 });

@@ -26,7 +26,7 @@ test('/sweep dispatches exactly the approved commit, once', async () => {
   expect(dispatched(site)).toMatchObject([
     { branch: 'main', inputs: { ref: head, pr: '1', 'sweep-label': 'sweep-enabled' } },
   ]);
-  expect(site.comment()).toMatch(/dispatched.*已派发/is);
+  expect(site.comment()).toMatch(/dispatched.*已发起/is);
   const { plan } = await site.plan(site.dispatch(dispatched(site)[0].inputs));
   expect(plan).toMatchObject({ head, trigger: 'approval', policy: { trim: true } });
 });

@@ -59,7 +59,7 @@ describe('report', () => {
     expect(status).toBe(1);
     expect(stdout.match(/^ *- .*/gm)).toEqual([
       '- **The container image is not on the cluster** (blocking infrastructure, 16 jobs): `job 0`, `job 1`, and 14 more.',
-      expect.stringContaining('基础设施阻塞问题，16 个任务'),
+      expect.stringContaining('基础设施故障，需人工处理，16 个任务'),
     ]);
     expect(stdout.match(/FileNotFoundError/g)).toHaveLength(1);
     expect(stdout).toContain('**Next step**: An operator must import the image');

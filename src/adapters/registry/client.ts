@@ -81,7 +81,7 @@ async function tagsOf(session: RegistrySession, image: ImageReference): Promise<
   // With a partial list, an old release could be taken for the newest.
   throw new RegistryError({
     en: `${registry} did not give the whole tag list`,
-    zh: `${registry} 未返回完整的标签列表`,
+    zh: `${registry} 未返回完整的 tag 列表`,
   });
 }
 

@@ -17,7 +17,7 @@ export function* checkAppendedScripts({ changelog, change, diffs, plan }: Change
     if (script === undefined) continue;
     const message = {
       en: `this change edits ${script}, but an append-only entry keeps the results of ${pluralize(changed, 'old point')} of \`${config}\``,
-      zh: `此变更修改了 ${script}，而仅追加条目会保留 \`${config}\` 原有 ${changed} 个测点的结果`,
+      zh: `本次变更修改了 ${script}，而 \`append-only\` 条目会保留 \`${config}\` 原有 ${changed} 个测点的结果`,
     };
     const hint = {
       en: 'make sure that the edit acts only on the added points, or drop `append-only`',

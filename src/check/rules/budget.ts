@@ -15,7 +15,7 @@ export function checkBudget(
   const [approval] = Object.entries(settings.labels.modifiers).find(([, effect]) => effect['approves-budget']) ?? [];
   const message = {
     en: `this sweep needs at least ${formatNumber(floor)} GPU-hours, above the budget of ${formatNumber(budget)}`,
-    zh: `此次扫描至少需要 ${formatNumber(floor)} GPU 小时，超出了 ${formatNumber(budget)} 的预算`,
+    zh: `本次扫描至少需要 ${formatNumber(floor)} GPU 小时，超出了 ${formatNumber(budget)} 的预算`,
   };
   const hint = {
     en: `name fewer configs or trim the sweep${approval ? `, or have a maintainer add the label \`${approval}\`` : ''}`,

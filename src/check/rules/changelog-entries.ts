@@ -12,14 +12,14 @@ function checkJobs(added: AddedEntry, project: Project): Diagnostic[] {
   const { document, index, entry } = added;
   const message = {
     en: 'this entry selects no job, so nothing would be measured for it',
-    zh: '此条目没有选中任何任务，因此不会为它运行任何测试',
+    zh: '此条目没有选中任何任务，不会触发任何运行',
   };
   const seqLen = project.settings.evals['seq-len'];
   const field = (['evals-only', 'all-evals', 'scenario-type'] as const).find((name) => entry[name]) ?? 'config-keys';
   const hint = field.includes('evals')
     ? {
         en: `it asks for evals alone, which run on ${seqLen} and agentic rows only`,
-        zh: `它只要求运行评估，而评估仅针对 ${seqLen} 和智能体行`,
+        zh: `它只要求运行评测，而评测仅针对 ${seqLen} 和 agentic 场景`,
       }
     : {
         en: 'its configs have no such scenario; correct or remove `scenario-type`',

@@ -42,18 +42,18 @@ function* whitespaceWarnings(change: ChangelogChange, head: Document, tree: Tree
     yield formatWarning(
       source.place(cr),
       'this change adds Windows line ends (CR)',
-      '此变更引入了 Windows 换行符（CR）',
+      '本次变更引入了 Windows 换行符（CR）',
     );
   }
   const tab = offsetOfAdded('\t');
-  if (tab >= 0) yield formatWarning(source.place(tab, tab + 1), 'this change adds a tab', '此变更引入了制表符');
+  if (tab >= 0) yield formatWarning(source.place(tab, tab + 1), 'this change adds a tab', '本次变更引入了制表符');
   if (text !== '' && !text.endsWith('\n')) {
     yield formatWarning(source.place(text.length), 'the file does not end with a line break', '文件末尾缺少换行符');
   }
   const respaced = respacedEntry(change);
   if (respaced === undefined) return;
   const place = head.place([respaced]);
-  yield formatWarning(place, 'this change edits the whitespace of an old entry', '此变更改动了旧条目的空白字符');
+  yield formatWarning(place, 'this change edits the whitespace of an old entry', '本次变更改动了旧条目的空白字符');
 }
 
 /** The warnings about how the changelog is written, as opposed to what it says. */

@@ -39,7 +39,7 @@ async function notFound(registry: Registry, image: ImageReference): Promise<Imag
   const { tag = 'latest', digest } = image;
   const message = {
     en: `${name} has no ${digest ? 'digest' : 'tag'} \`${digest ?? tag}\`, so every job would fail to import it`,
-    zh: `${name} 中没有${digest ? '摘要' : '标签'} \`${digest ?? tag}\`，所有任务都将无法导入该镜像`,
+    zh: `${name} 中没有 ${digest ? 'digest' : 'tag'} \`${digest ?? tag}\`，所有任务都将无法导入该镜像`,
   };
   const fault = (en: string, zh: string): ImageFault => ({ rule: 'image/unavailable', message, hint: { en, zh } });
   if (digest) {
@@ -60,9 +60,9 @@ async function lostTag(registry: Registry, image: ImageReference): Promise<Image
   if (tagged.value || tagged.error) return [];
   const message = {
     en: `the registry has this digest but no tag \`${image.tag}\`, and may delete an image that has no tag`,
-    zh: `镜像仓库中有此摘要，但没有标签 \`${image.tag}\`；没有标签的镜像可能会被清理`,
+    zh: `镜像仓库中有此 digest，但没有 tag \`${image.tag}\`；没有 tag 的镜像可能会被清理`,
   };
-  const hint = { en: 'name a tag that the digest has', zh: '请改用该摘要现有的标签' };
+  const hint = { en: 'name a tag that the digest has', zh: '请改用该 digest 现有的 tag' };
   return [{ rule: 'image/unavailable', severity: 'warning', message, hint }];
 }
 
@@ -96,7 +96,7 @@ async function missingBuilds(registry: Registry, image: ImageReference, needs: P
       },
       hint: {
         en: `it has ${has.join(', ') || 'no Linux build'}; choose a tag that is built for ${wanted}`,
-        zh: `现有构建：${has.join('、') || '无 Linux 构建'}；请改用支持 ${wanted} 的标签`,
+        zh: `现有构建：${has.join('、') || '无 Linux 构建'}；请改用支持 ${wanted} 的 tag`,
       },
     };
   });

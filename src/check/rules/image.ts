@@ -28,11 +28,11 @@ export function* checkImage({ reference, placeOf }: NamedImage, { checks }: Sett
     const tag = image.tag ?? 'latest';
     const message = {
       en: `the tag \`${tag}\` moves, so results would not say which build ran, and a cluster keeps the copy that it staged first`,
-      zh: `标签 \`${tag}\` 会指向不同的镜像，结果无法说明实际运行的是哪个构建，集群也会一直使用最先导入的那一份`,
+      zh: `tag \`${tag}\` 会指向不同的镜像，结果无法说明实际运行的是哪个构建，集群也会一直使用最先导入的那一份`,
     };
     const hint = {
       en: "name a release or add a digest; `sweepgate bump KEY --pin` pins a config's image",
-      zh: '请改用正式版本或加上摘要；`sweepgate bump KEY --pin` 可固定配置的镜像',
+      zh: '请改用正式版本或加上 digest；`sweepgate bump KEY --pin` 可固定配置的镜像',
     };
     yield finding('image/moving-tag', placeOf(), message, { hint });
   }

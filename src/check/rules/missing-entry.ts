@@ -42,7 +42,7 @@ export function* checkMissingEntries({ diffs, changelog, change, policy }: Chang
     if (baseCannotExpand(config, change)) {
       const message = {
         en: `whether \`${config}\` needs a changelog entry was not checked, since its points in the base can't be worked out`,
-        zh: `无法算出 \`${config}\` 在基准版本中的测点，因此未检查它是否需要变更日志条目`,
+        zh: `无法算出 \`${config}\` 在目标分支中的测点，因此未检查它是否需要变更日志条目`,
       };
       yield finding('changelog/missing-entry', document.place([config]), message, { config, severity: 'notice' });
       continue;
@@ -51,7 +51,7 @@ export function* checkMissingEntries({ diffs, changelog, change, policy }: Chang
     const why = fields.length > 0 ? ` (${names.join(', ')}${fields.length > 3 ? ', …' : ''})` : '';
     const message = {
       en: `\`${config}\` has ${pluralize(added + changed, 'new or changed point')}${why}, but no added changelog entry names it for ${lacking.join(' and ')}; nothing would be measured, and old results would still be shown for it`,
-      zh: `\`${config}\` 有 ${added + changed} 个新增或变更的测点${why}，但没有新增的变更日志条目为 ${lacking.join(' 和 ')} 指明它；这些测点不会被测量，旧结果将继续代表它`,
+      zh: `\`${config}\` 有 ${added + changed} 个新增或变更的测点${why}，但新增的变更日志条目没有覆盖它的 ${lacking.join(' 和 ')}；这些测点不会重测，发布的仍是旧结果`,
     };
     const command = '`sweepgate changelog add --description "…"`';
     const hint = {
@@ -59,6 +59,6 @@ export function* checkMissingEntries({ diffs, changelog, change, policy }: Chang
       zh: `请运行 ${command}${waiver ? `；若无需运行，可添加 \`${waiver}\` 标签` : ''}`,
     };
     const found = finding('changelog/missing-entry', document.place([config]), message, { config, hint });
-    yield policy.waivesChangelog ? downgraded(found, { en: 'waived by a label', zh: '已通过标签豁免' }) : found;
+    yield policy.waivesChangelog ? downgraded(found, { en: 'waived by a label', zh: '已由标签豁免' }) : found;
   }
 }

@@ -11,7 +11,7 @@ export function checkPreset({ tree, settings, masterFiles }: Project): Diagnosti
   if (PRESETS[shown].matches === undefined || shown === settings.preset || hasOwnSettings) return [];
   const message = {
     en: `the files have the layout of the preset \`${shown}\`, but \`${settings.preset}\` is in force, so evals, labels and the jobs' variables may be wrong`,
-    zh: `文件结构符合预设 \`${shown}\`，而当前生效的是 \`${settings.preset}\`，评估、标签和任务的环境变量可能有误`,
+    zh: `文件结构符合预设 \`${shown}\`，而当前生效的是 \`${settings.preset}\`，评测、标签和任务的环境变量可能有误`,
   };
   const hint = {
     en: `set \`preset: ${shown}\` in ${file ?? 'the settings file, which `sweepgate init` writes'}, or give \`--preset ${shown}\``,

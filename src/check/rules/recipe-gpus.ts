@@ -30,7 +30,7 @@ export function* checkRecipeGpus({
   if (forEvals) {
     const message = {
       en: `this entry counts ${counted} GPUs, but its eval recipe uses ${used}; scores would be published for a topology that did not run`,
-      zh: `此条目按 ${counted} 张 GPU 计算，而其评估配方使用 ${used} 张；分数会被记在并未实际运行的拓扑上`,
+      zh: `此条目按 ${counted} 张 GPU 计算，而其评测配方使用 ${used} 张；分数会被记在并未实际运行的拓扑上`,
     };
     // `eval-srt-recipe` is not required to have its entry's size.
     const severity = 'eval-srt-recipe' in located.entry ? 'warning' : 'error';

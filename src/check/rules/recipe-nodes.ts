@@ -11,7 +11,7 @@ export function* checkRecipeNodeSize({ config, recipe, project }: RecipeSubject)
   if (has === undefined || asked <= has) return;
   const message = {
     en: `this recipe asks for ${asked} GPUs on each node, but a node of \`${config.runner}\` has ${has}, so the job could never start`,
-    zh: `此配方要求每个节点有 ${asked} 张 GPU，而 \`${config.runner}\` 的节点只有 ${has} 张，任务永远无法启动`,
+    zh: `此配方要求每个节点有 ${asked} 张 GPU，而 \`${config.runner}\` 的节点只有 ${has} 张，任务始终无法启动`,
   };
   yield finding('recipe/nodes', recipe.place(...PER_NODE), message, { subject: `node of ${asked}` });
 }

@@ -31,7 +31,7 @@ export function* checkRecipeRouter({ key, config, document, located, recipe }: R
     : { en: 'results would name a version that did not run', zh: '结果会标成并未实际运行的版本' };
   const message = {
     en: `the router is given as \`${router.version}\`, but the recipe ${does.en} Dynamo \`${wrong.text}\`; ${effect.en}`,
-    zh: `路由器版本写的是 \`${router.version}\`，而配方${does.zh}的是 Dynamo \`${wrong.text}\`；${effect.zh}`,
+    zh: `router 版本写的是 \`${router.version}\`，而配方${does.zh}的是 Dynamo \`${wrong.text}\`；${effect.zh}`,
   };
   const hint = {
     en: `make \`router.version\` and the recipe's \`${wrong.name}\` the same`,

@@ -17,7 +17,7 @@ const RESIDUES: { pattern: RegExp; what: Bilingual }[] = [
   },
   {
     pattern: /(?<![\w.])(?:\/[\w.-]{1,64}){0,4}\/(?:home|Users)\/\w[\w.-]*/,
-    what: { en: "someone's home directory", zh: '某个人的主目录' },
+    what: { en: "someone's home directory", zh: '个人主目录' },
   },
 ];
 

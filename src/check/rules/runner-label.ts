@@ -15,7 +15,7 @@ export function checkLabel({ key, document, config, project, base }: ConfigSubje
   if (!runners || runners.names(runner) || usedBy(base, runner)) return [];
   const message = {
     en: `no runner has the label \`${runner}\`, so these jobs would wait in the queue until GitHub drops them`,
-    zh: `没有运行器带有 \`${runner}\` 标签，这些任务会一直排队，直到被 GitHub 丢弃`,
+    zh: `没有 runner 带有 \`${runner}\` 标签，这些任务会一直排队，直到被 GitHub 丢弃`,
   };
   const hint = suggestion(runners.names(clusterLabel(runner)) ? clusterLabel(runner) : runner, runners.labels) ?? {
     en: `declare it under \`labels\` in ${project.runnersFile}`,

@@ -86,7 +86,7 @@ function faultsOf(
 ): Diagnostic[] {
   const errors = validate(value) ? [] : (validate.errors ?? []);
   const own = errors.some(isOwnFault) ? errors.filter(isOwnFault) : errors;
-  const { en = "this breaks one of the site's own rules", zh = rule.message ? en : '此处违反了本站点自定义的规则' } =
+  const { en = "this breaks one of the site's own rules", zh = rule.message ? en : '此处违反了本仓库的自定义规则' } =
     rule.message ?? {};
   return [...groupBy(own, (error) => keysOf(error).join('.')).values()].slice(0, MOST_FAULTS).map((group) => {
     const why = group.map(explained).join('; ');

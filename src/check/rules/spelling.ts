@@ -43,9 +43,9 @@ export function* checkSpelling({ key, config, document, project, base, all }: Ex
     if (usual === undefined || weight(usual) < weight(own) || NOT_ASCII.test(own)) continue;
     const message = {
       en: `\`${own}\` is nearly the \`${usual}\` that is in use, but its results would be a series of their own, with no baseline`,
-      zh: `\`${own}\` 与正在使用的 \`${usual}\` 几乎相同，但其结果会成为另一条序列，且没有基线`,
+      zh: `\`${own}\` 与正在使用的 \`${usual}\` 几乎相同，但其结果会成为另一条曲线，且没有基线`,
     };
-    const hint = { en: `did you mean \`${usual}\`?`, zh: `是否想写 \`${usual}\`？` };
+    const hint = { en: `did you mean \`${usual}\`?`, zh: `是否应为 \`${usual}\`？` };
     yield finding('config/spelling', document.place([key, field]), message, { hint, subject: own });
   }
 }

@@ -32,7 +32,7 @@ export function readTelemetry(bytes: Uint8Array, id: string, now: number): NodeR
   if (value === undefined) return unusable('is not JSON', '不是有效的 JSON');
   if (!fits(value, telemetryValidator)) return malformed(value, telemetryValidator);
   const { available, clusters } = value.data;
-  if (!available) return unusable('says that it is unavailable', '自报为不可用');
+  if (!available) return unusable('says that it is unavailable', '显示其服务暂不可用');
   const age = now - Date.parse(value.generatedAt);
   if (Number.isNaN(age)) return unusable('is malformed at generatedAt', '格式有误（generatedAt）');
   const seconds = Math.ceil(age / 1000);

@@ -39,7 +39,10 @@ function launcherLines(session: RunSession, assignments: Assignment[]): DoctorLi
   return [...kinds].map(([kind, [assignment]]) => {
     const { error } = toResult(Failure, () => checkLaunch(session, assignment));
     return error
-      ? failed('launcher', error.message, 'correct `launch` or `clusters` in the settings')
+      ? failed('launcher', error.message, {
+          en: 'correct `launch` or `clusters` in the settings',
+          zh: '请更正设置中的 `launch` 或 `clusters`',
+        })
       : ok('launcher', kind);
   });
 }
@@ -71,15 +74,26 @@ async function jobLines(
     lines.push(...(await checkPlugin(session, contained)), checkSpace(session, contained));
     if (squash?.import === 'submit-host')
       lines.push(
-        await checkTool(session, contained, [program, version], 'install it here, or set `squash.import: compute`'),
+        await checkTool(session, contained, [program, version], {
+          en: 'install it here, or set `squash.import: compute`',
+          zh: '请在本机安装，或设置 `squash.import: compute`',
+        }),
       );
     if (squash && squash.import !== 'unchecked' && !hasFailed(submission)) {
       const { error } = await awaitResult(stageImages(session, [contained]));
-      const fix = 'correct what the message names, and try it with `sweepgate stage`';
-      lines.push(error ? failed('image', error.message, fix) : ok('image', `${contained.job.row.image} is staged`));
+      const fix = {
+        en: 'correct what the message names, and try it with `sweepgate stage`',
+        zh: '请按提示解决问题，再用 `sweepgate stage` 重试',
+      };
+      lines.push(
+        error
+          ? failed('image', error.message, fix)
+          : ok('image', { en: `${contained.job.row.image} is staged`, zh: `${contained.job.row.image} 已预置` }),
+      );
     }
   }
-  if (hasFailed(submission)) return [...lines, skipped('job', 'Slurm would refuse it')];
+  if (hasFailed(submission))
+    return [...lines, skipped('job', { en: 'Slurm would refuse it', zh: 'Slurm 不会接受该任务' })];
   const smallest = contained ?? least(assignments, size) ?? assignments[0];
   return [
     ...lines,
@@ -98,9 +112,16 @@ export async function doctor(
   const lines = launcherLines(session, all);
   // A launcher may submit its own jobs to a cluster that the runners file describes.
   const onSlurm = all.filter(({ target }) => driverOf(target).usesSlurm || target.facts.slurm).map(asProbe);
-  if (onSlurm.length === 0) return [...lines, skipped('Slurm', 'these jobs run as processes of this machine')];
+  if (onSlurm.length === 0)
+    return [
+      ...lines,
+      skipped('Slurm', { en: 'these jobs run as processes of this machine', zh: '这些任务以本机进程的方式运行' }),
+    ];
 
-  const fix = "run this on a login node, with Slurm's commands on PATH";
+  const fix = {
+    en: "run this on a login node, with Slurm's commands on PATH",
+    zh: '请在登录节点上运行，并确保 PATH 中有 Slurm 命令',
+  };
   const tools = await Promise.all(SLURM_TOOLS.map((tool) => checkTool(session, first, [tool, '--version'], fix)));
   lines.push(...tools);
   if (tools.some(hasFailed)) return lines;
@@ -112,7 +133,7 @@ export async function doctor(
   );
   const partitions = await Promise.all(demands.map((demand) => checkPartition(session, first, demand)));
   lines.push(...partitions);
-  if (partitions.some(hasFailed)) return [...lines, skipped('job', 'it would not start')];
+  if (partitions.some(hasFailed)) return [...lines, skipped('job', { en: 'it would not start', zh: '任务无法启动' })];
 
   const groups = groupBy(onSlurm, ({ job, target }) => `${partitionOf(job, target)} ${target.runtime}`);
   for (const group of groups.values()) lines.push(...(await jobLines(session, group, options.queueMinutes)));

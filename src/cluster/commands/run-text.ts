@@ -1,16 +1,16 @@
 import { groupBy } from '../../core/collections.ts';
-import { pluralize } from '../../core/wording.ts';
+import type { Language } from '../../core/diagnostic.ts';
 import type { Outcome } from '../../results/outcome.schema.ts';
+import { RESULT_WORDS } from '../../results/report/messages.ts';
 import { shellLine } from '../launch/launch.ts';
 import type { PlannedLaunch } from './run.ts';
 
-const NO_JOBS = 'The plan has no jobs.';
-
-export function runSummary(outcomes: Outcome[]): string {
-  if (outcomes.length === 0) return NO_JOBS;
+export function runSummary(outcomes: Outcome[], language: Language): string {
+  const words = RESULT_WORDS[language];
+  if (outcomes.length === 0) return words.noJobs;
   const byVerdict = groupBy(outcomes, ({ verdict }) => verdict);
-  const counts = [...byVerdict].map(([verdict, { length }]) => `${length} ${verdict}`);
-  return `${pluralize(outcomes.length, 'job')}: ${counts.join(', ')}`;
+  const counts = [...byVerdict].map(([verdict, { length }]) => words.jobsWith(length, words.jobVerdict[verdict]));
+  return words.jobs(outcomes.length) + words.colon + counts.join(words.comma);
 }
 
 /** Quoted as for a shell, so that the reader sees where each word and value ends. */
@@ -23,5 +23,5 @@ export function dryRunText(launches: PlannedLaunch[]): string {
     ...Object.entries(env).map(([name, value]) => `    ${name}=${shellLine([value])}`),
     ...Object.entries(files).map(([file, text]) => `  ${file}:\n${text.trimEnd().replace(/^/gm, '    ')}`),
   ]);
-  return blocks.map((lines) => lines.join('\n')).join('\n\n') || NO_JOBS;
+  return blocks.map((lines) => lines.join('\n')).join('\n\n') || RESULT_WORDS.en.noJobs;
 }

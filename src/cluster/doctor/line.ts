@@ -1,37 +1,54 @@
+import type { Bilingual, Language } from '../../core/diagnostic.ts';
 import { columns } from '../../core/terminal.ts';
 import { pluralize } from '../../core/wording.ts';
 
+/** A string is a name, a path or another program's words, which are the same in both languages. */
+type Text = Bilingual | string;
+
 /** One line of `doctor`'s answer. */
-export interface DoctorLine {
+export interface DoctorLine<T = Text> {
   check: string;
   status: 'ok' | 'warning' | 'failed' | 'skipped';
-  found: string;
+  found: T;
   /** For a warning or a failure. */
-  fix?: string;
+  fix?: T;
 }
 
-export const ok = (check: string, found: string): DoctorLine => ({ check, status: 'ok', found });
-export const skipped = (check: string, found: string): DoctorLine => ({ check, status: 'skipped', found });
-export const warned = (check: string, found: string, fix: string): DoctorLine => ({
+export const ok = (check: string, found: Text): DoctorLine => ({ check, status: 'ok', found });
+export const skipped = (check: string, found: Text): DoctorLine => ({ check, status: 'skipped', found });
+export const warned = (check: string, found: Text, fix: Bilingual): DoctorLine => ({
   check,
   status: 'warning',
   found,
   fix,
 });
-export const failed = (check: string, found: string, fix: string): DoctorLine => ({
+export const failed = (check: string, found: Text, fix: Bilingual): DoctorLine => ({
   check,
   status: 'failed',
   found,
   fix,
 });
 
+export const NOT_ON_PATH = { en: 'not on PATH', zh: '不在 PATH 中' };
+
 export const hasFailed = ({ status }: DoctorLine): boolean => status === 'failed';
 
-export function doctorText(lines: DoctorLine[]): string {
-  const rows = lines.flatMap(({ status, check, found, fix }) => {
+export function lineIn(language: Language, { found, fix, ...rest }: DoctorLine): DoctorLine<string> {
+  const pick = (text: Text): string => (typeof text === 'string' ? text : text[language]);
+  return { ...rest, found: pick(found), fix: fix && pick(fix) };
+}
+
+export function doctorText(lines: DoctorLine[], language: Language): string {
+  const rows = lines.flatMap((line) => {
+    const { status, check, found, fix } = lineIn(language, line);
     const [first = '', ...more] = found.split('\n');
-    return [[status, check, first], ...[...more, ...(fix ? [`Fix: ${fix}`] : [])].map((text) => ['', '', text])];
+    const advice = fix ? [{ en: `Fix: ${fix}`, zh: `解决方法：${fix}` }[language]] : [];
+    return [[status, check, first], ...[...more, ...advice].map((text) => ['', '', text])];
   });
   const failures = lines.filter(hasFailed).length;
-  return `${columns(rows)}\n\n${failures > 0 ? pluralize(failures, 'check') : 'No check'} failed.`;
+  const total =
+    failures > 0
+      ? { en: `${pluralize(failures, 'check')} failed.`, zh: `${failures} 项检查未通过。` }
+      : { en: 'No check failed.', zh: '没有未通过的检查。' };
+  return `${columns(rows)}\n\n${total[language]}`;
 }

@@ -23,10 +23,10 @@ const failed = (en: string, zh: string): LaunchExit & { verdict: 'failed' } => (
 
 export const STOPS = {
   interrupted: { en: 'the run was interrupted', zh: '运行被中断' },
-  unfinished: { en: 'the run has not recorded a result for this job', zh: '运行尚未给出该任务的结果' },
+  unfinished: { en: 'the run has not recorded a result for this job', zh: '该任务尚无结果' },
   killed: { en: 'its run was killed', zh: '所属的运行被强制终止' },
-  failFast: { en: 'another job failed, and the sweep is fail-fast', zh: '其他任务失败，且本次扫描启用了快速失败' },
-  canary: { en: 'the canary did not pass', zh: '金丝雀任务未通过' },
+  failFast: { en: 'another job failed, and the sweep is fail-fast', zh: '其他任务失败，且本次扫描启用了 fail-fast' },
+  canary: { en: 'the canary did not pass', zh: 'canary 任务未通过' },
 } satisfies Record<string, Bilingual>;
 
 export function exited(program: string, code: number | null, signal: string | null): LaunchExit {
@@ -54,42 +54,42 @@ export const notStarted = (problem: string): LaunchExit & { verdict: 'failed' } 
 export function endedInSlurm({ id, state, exit = '0:0' }: SlurmJob): LaunchExit {
   if (state === 'COMPLETED') return PASSED;
   if (state === 'CANCELLED') {
-    const reason = { en: `Slurm job ${id} was cancelled from outside`, zh: `Slurm 任务 ${id} 被外部取消` };
+    const reason = { en: `Slurm job ${id} was cancelled from outside`, zh: `Slurm 作业 ${id} 被外部取消` };
     return { verdict: 'cancelled', reason, slurmState: state };
   }
   const [code = 0, signal = 0] = state === 'FAILED' ? exit.split(':').map(Number) : [];
-  const ended = { en: `Slurm job ${id} ended as ${state}`, zh: `Slurm 任务 ${id} 以 ${state} 状态结束` };
+  const ended = { en: `Slurm job ${id} ended as ${state}`, zh: `Slurm 作业 ${id} 以 ${state} 状态结束` };
   const onSignal = signal ? { en: ` on signal ${signal}`, zh: `，信号为 ${signal}` } : undefined;
   const how = code ? { en: ` with exit code ${code}`, zh: `，退出码为 ${code}` } : onSignal;
   return { verdict: 'failed', reason: joinTexts([ended, how], '', ''), slurmState: state, exitCode: code };
 }
 
 export const neverStarts = ({ id, reason }: SlurmJob): LaunchExit => ({
-  ...failed(`Slurm job ${id} can never start: ${reason}`, `Slurm 任务 ${id} 永远无法启动：${reason}`),
+  ...failed(`Slurm job ${id} can never start: ${reason}`, `Slurm 作业 ${id} 始终无法启动：${reason}`),
   blocker: 'slurm-refused',
 });
 
 export const queuedTooLong = ({ id, state, reason }: SlurmJob, minutes: number): LaunchExit =>
   failed(
     `Slurm job ${id} was still ${state.toLowerCase()} (${reason}) after ${formatNumber(minutes)} min`,
-    `Slurm 任务 ${id} 等待 ${formatNumber(minutes)} 分钟后仍处于 ${state} 状态（${reason}）`,
+    `Slurm 作业 ${id} 等待 ${formatNumber(minutes)} 分钟后仍处于 ${state} 状态（${reason}）`,
   );
 
 export const prologFailed = (id: string): LaunchExit => ({
-  ...failed(`the Prolog of Slurm job ${id} failed`, `Slurm 任务 ${id} 的 Prolog 执行失败`),
+  ...failed(`the Prolog of Slurm job ${id} failed`, `Slurm 作业 ${id} 的 Prolog 执行失败`),
   blocker: 'node-failure',
 });
 
 export const unknownToSlurm = (id: string): LaunchExit =>
   failed(
     `Slurm has no record of how job ${id} ended, so it does not count as passed`,
-    `Slurm 没有任务 ${id} 的结束记录，因此不计为通过`,
+    `Slurm 没有作业 ${id} 的结束记录，因此不计为通过`,
   );
 
 export const workspaceUnseen = (id: string, folder: string): LaunchExit => ({
   ...failed(
     `Slurm job ${id} failed without a log: its node can't see or write ${folder}`,
-    `Slurm 任务 ${id} 失败且没有日志：所在节点无法访问或写入 ${folder}`,
+    `Slurm 作业 ${id} 失败且没有日志：所在节点无法访问或写入 ${folder}`,
   ),
   blocker: 'workspace-unseen',
 });

@@ -9,7 +9,7 @@ import { capacityPorts } from '../cluster-ports.ts';
 import { parseWait } from '../wait.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
-import { contextOf, printAs, printJson } from './terminal.ts';
+import { contextOf, languageOf, printAs, printJson } from './terminal.ts';
 
 interface Flags extends PlanFlags {
   cluster?: string[];
@@ -72,8 +72,13 @@ export function addCapacityCommand(program: Command): void {
         return printJson(await snapshot(capacityPorts(), id, flags.partition, flags.reservation));
       }
       const verdicts = await verdictsFor(flags, command);
-      const text = columns(verdicts.map(({ id, verdict, reason }) => [id, verdict, reason.en]));
-      printAs(flags.format, capacityDocument(verdicts), text || 'The plan has no jobs there.');
+      const language = languageOf(command);
+      const text = columns(verdicts.map(({ id, verdict, reason }) => [id, verdict, reason[language]]));
+      printAs(
+        flags.format,
+        capacityDocument(verdicts),
+        text || { en: 'The plan has no jobs there.', zh: '计划中没有在该集群上运行的任务。' }[language],
+      );
       process.exitCode = closedGate(verdicts)?.exitCode ?? 0;
     });
 }

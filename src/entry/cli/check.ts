@@ -7,14 +7,13 @@ import { isError, type Language } from '../../core/diagnostic.ts';
 import type { Context } from '../../ports/context.ts';
 import { VERSION } from '../version.ts';
 import { formatOption, positiveInteger, repositoryName, subcommand, withRevisions } from './options.ts';
-import { contextOf, printJson, wantsColour } from './terminal.ts';
+import { contextOf, languageOf, printJson, wantsColour } from './terminal.ts';
 
 interface Flags extends CheckOptions {
   label?: string[];
   online?: boolean;
   fix?: boolean;
   dryRun?: boolean;
-  lang: Language;
   format: 'text' | 'json' | 'sarif';
 }
 
@@ -26,7 +25,7 @@ async function runCheck(context: Context, flags: Flags): Promise<CheckReport> {
   return check(context, options, registryOf(context, flags.base));
 }
 
-async function printFindings({ diagnostics }: CheckReport, { format, lang: language }: Flags): Promise<void> {
+async function printFindings({ diagnostics }: CheckReport, { format }: Flags, language: Language): Promise<void> {
   if (format !== 'text') {
     return printJson(format === 'json' ? findingsJson(diagnostics) : findingsSarif(diagnostics, VERSION));
   }
@@ -46,11 +45,10 @@ export function addCheckCommand(program: Command): void {
     .option('--online', 'ask the registries whether the images exist')
     .addOption(new Option('--fix', 'first apply the safe fixes to the working tree').conflicts('head'))
     .option('--dry-run', 'with --fix, only name the fixes')
-    .addOption(new Option('--lang <language>', 'the language of text output').choices(['en', 'zh']).default('en'))
     .addOption(formatOption('text', 'json', 'sarif'))
     .action(async (flags: Flags, command: Command) => {
       const result = await runCheck(contextOf(command), flags);
-      await printFindings(result, flags);
+      await printFindings(result, flags, languageOf(command));
       if (result.diagnostics.some(isError)) process.exitCode = 1;
     });
 }

@@ -4,7 +4,7 @@ import { clean } from '../../cluster/commands/clean.ts';
 import { doctor } from '../../cluster/commands/doctor.ts';
 import { prune } from '../../cluster/commands/prune.ts';
 import { stage } from '../../cluster/commands/stage.ts';
-import { doctorText, hasFailed } from '../../cluster/doctor/line.ts';
+import { doctorText, hasFailed, lineIn } from '../../cluster/doctor/line.ts';
 import { UsageError } from '../../core/failures.ts';
 import { columns } from '../../core/terminal.ts';
 import { formatBytes, pluralize } from '../../core/wording.ts';
@@ -16,7 +16,7 @@ import { addCapacityCommand } from './capacity.ts';
 import { formatOption, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
 import { addRunCommand } from './run.ts';
-import { contextOf, printAs, printJson, printText } from './terminal.ts';
+import { contextOf, languageOf, printAs, printJson, printText } from './terminal.ts';
 
 interface StageFlags extends PlanFlags {
   cluster?: string[];
@@ -81,7 +81,11 @@ function addDoctorCommand(program: Command): void {
       const context = contextOf(command);
       const plan = planSelection(context, { noEvals: true });
       const checks = await doctor(openSession(context), plan, { cluster: flags.cluster, queueMinutes });
-      printAs(flags.format, { checks }, doctorText(checks));
+      printAs(
+        flags.format,
+        { checks: checks.map((line) => lineIn('en', line)) },
+        doctorText(checks, languageOf(command)),
+      );
       if (checks.some(hasFailed)) process.exitCode = 1;
     });
 }

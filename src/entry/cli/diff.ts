@@ -4,7 +4,7 @@ import { beyondAllowed, diff } from '../../plan/diff/command.ts';
 import { diffText } from '../../plan/diff/text.ts';
 import type { ChangeOptions } from '../../plan/open.ts';
 import { formatOption, subcommand, withRevisions } from './options.ts';
-import { contextOf, printAs } from './terminal.ts';
+import { contextOf, languageOf, printAs } from './terminal.ts';
 
 interface Flags extends ChangeOptions {
   only?: string[];
@@ -21,7 +21,7 @@ export function addDiffCommand(program: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(({ only, format, base, head }: Flags, command: Command) => {
       const report = diff(contextOf(command), { base, head });
-      printAs(format, report, diffText(report));
+      printAs(format, report, diffText(report, languageOf(command)));
       const others = only ? beyondAllowed(report, only) : [];
       if (others.length > 0) throw new InputError(`more changed than ${only?.join(', ')}:\n${others.join('\n')}`);
     });

@@ -5,7 +5,7 @@ import { EXPORT_FORMATS } from '../../results/history/export.ts';
 import { historyText, seriesHistories } from '../../results/history/show.ts';
 import { formatOption, subcommand } from './options.ts';
 import { openResults, withResults, type ResultFlags } from './results.ts';
-import { contextOf, printAs, printPiece } from './terminal.ts';
+import { contextOf, languageOf, printAs, printPiece } from './terminal.ts';
 
 interface Flags<Format = string> {
   history?: string;
@@ -29,7 +29,7 @@ async function add(flags: Flags & ResultFlags, command: Command): Promise<void> 
 function show(key: string, flags: Flags, command: Command): void {
   const { runs, settings } = openHistory(contextOf(command), key, flags.history);
   const series = seriesHistories(runs, settings);
-  printAs(flags.format, { series }, historyText(series, settings));
+  printAs(flags.format, { series }, historyText(series, settings, languageOf(command)));
 }
 
 async function exportPoints(key: string, flags: Flags<keyof typeof EXPORT_FORMATS>, command: Command): Promise<void> {

@@ -5,7 +5,7 @@ import { bumpText, outdatedText } from '../../images/text.ts';
 import { openProject } from '../../plan/open.ts';
 import { registryOf } from '../registry.ts';
 import { formatOption, subcommand } from './options.ts';
-import { contextOf, printAs, printJson, printText } from './terminal.ts';
+import { contextOf, languageOf, printAs, printJson, printText } from './terminal.ts';
 
 interface Format {
   format: 'text' | 'json';
@@ -18,8 +18,14 @@ function addOutdatedCommand(program: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(async (keys: string[], { format }: Format, command: Command) => {
       const context = contextOf(command);
-      const configs = await outdated(openProject(context), registryOf(context), keys.length > 0 ? keys : ['*']);
-      printAs(format, { configs }, outdatedText(configs));
+      const language = format === 'json' ? 'en' : languageOf(command);
+      const configs = await outdated(
+        openProject(context),
+        registryOf(context),
+        keys.length > 0 ? keys : ['*'],
+        language,
+      );
+      printAs(format, { configs }, outdatedText(configs, language));
       if (configs.some(({ status }) => status === 'unchecked')) process.exitCode = 3;
     });
 }

@@ -6,7 +6,7 @@ import type { ChangeOptions } from '../../plan/open.ts';
 import { planText } from '../../plan/text.ts';
 import { parseMatrixCommand } from '../matrix-command.ts';
 import { formatOption, subcommand, withRevisions } from './options.ts';
-import { contextOf, printJson, printMatrix, printText } from './terminal.ts';
+import { contextOf, languageOf, printJson, printMatrix, printText } from './terminal.ts';
 
 interface Flags extends ChangeOptions {
   label?: string[];
@@ -29,10 +29,10 @@ export function addPlanCommand(program: Command): void {
       const plan = selection
         ? planSelection(context, { ...selection, head, labels })
         : planAddedEntries(context, { base, head, labels });
-      if (format !== 'inferencex') warnOfPlan(context, plan);
+      if (format !== 'inferencex') warnOfPlan(context, plan, languageOf(command));
       if (format === 'inferencex') printMatrix(inferencexPlan(plan));
       else if (format === 'json') printJson(plan);
-      else printText(planText(plan));
+      else printText(planText(plan, languageOf(command)));
       if (output !== undefined) context.files.write(output, toJson(plan));
     });
 }

@@ -12,7 +12,7 @@ import { collectionText, comparisonText } from '../../results/report/text.ts';
 import type { SweepResult } from '../../results/sweep.ts';
 import { baselineSources } from '../baseline-sources.ts';
 import { formatOption, positiveInteger, repositoryName, subcommand } from './options.ts';
-import { contextOf, printAs, printJson, printText } from './terminal.ts';
+import { contextOf, languageOf, printAs, printJson, printText } from './terminal.ts';
 
 export interface ResultFlags {
   plan: string;
@@ -63,19 +63,20 @@ async function compared(context: Context, flags: Flags): Promise<SweepResult> {
 function runCollect(flags: Flags & { output: string }, command: Command): void {
   const context = contextOf(command);
   const sweep = sweepOf(context, openResults(context, flags));
-  for (const note of sweep.notes) context.log.warning(note.en);
+  for (const note of sweep.notes) context.log.warning(note[languageOf(command)]);
   const folders = writeSweepArtifacts(context.files, flags.output, sweep.plan, sweep);
   for (const folder of folders) context.log.info(`wrote ${folder}`);
   const { counts, jobs, causes } = sweepSummary(sweep);
-  printAs(flags.format, { counts, jobs, causes }, collectionText(sweep));
+  printAs(flags.format, { counts, jobs, causes }, collectionText(sweep, languageOf(command)));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
 async function runCompare(flags: Flags, command: Command): Promise<void> {
   const context = contextOf(command);
   const sweep = await compared(context, flags);
-  for (const note of [...sweep.jobs.flatMap(({ faults }) => faults), ...sweep.notes]) context.log.warning(note.en);
-  printAs(flags.format, comparisonJson(sweep), comparisonText(sweep));
+  for (const note of [...sweep.jobs.flatMap(({ faults }) => faults), ...sweep.notes])
+    context.log.warning(note[languageOf(command)]);
+  printAs(flags.format, comparisonJson(sweep), comparisonText(sweep, languageOf(command)));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 
@@ -84,8 +85,8 @@ async function runReport(flags: Flags, command: Command): Promise<void> {
   const sweep = await compared(context, { baseline: 'none', ...flags });
   if (flags.output !== undefined) context.log.info(`wrote ${writeReport(context.files, flags.output, sweep)}`);
   if (flags.format === 'json') printJson(sweepSummary(sweep));
-  else if (flags.format === 'html') printText(reportPage(sweep));
-  else printText(reportMarkdown(sweep));
+  else if (flags.format === 'html') printText(reportPage(sweep, languageOf(command)));
+  else printText(reportMarkdown(sweep, languageOf(command)));
   if (sweep.verdict !== 'passed') process.exitCode = 1;
 }
 

@@ -9,7 +9,7 @@ import { openSession } from '../cluster-ports.ts';
 import { parseWait } from '../wait.ts';
 import { formatOption, positiveInteger, subcommand } from './options.ts';
 import { planFrom, withPlanSource, type PlanFlags } from './plan-source.ts';
-import { contextOf, printAs } from './terminal.ts';
+import { contextOf, languageOf, printAs } from './terminal.ts';
 
 interface Flags extends PlanFlags, Omit<RunOptions, 'gate' | 'stage' | 'attempt'> {
   gate: boolean;
@@ -62,7 +62,7 @@ export function addRunCommand(program: Command): void {
         return printAs(flags.format, { jobs }, dryRunText(jobs));
       }
       const jobs = await run(session, plan, options);
-      printAs(flags.format, { jobs }, runSummary(jobs));
+      printAs(flags.format, { jobs }, runSummary(jobs, languageOf(command)));
       if (jobs.some(({ verdict }) => verdict !== 'passed')) process.exitCode = 1;
     });
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Language } from '../../core/diagnostic.ts';
 import { toJson } from '../../core/json.ts';
 import { sanitizeForTerminal } from '../../core/terminal.ts';
 import type { Context, Log } from '../../ports/context.ts';
@@ -14,6 +15,8 @@ export const terminalLog: Log = {
 
 export const contextOf = (command: Command): Context =>
   openContext(command.optsWithGlobals<ContextOptions>(), terminalLog);
+
+export const languageOf = (command: Command): Language => command.optsWithGlobals<{ lang: Language }>().lang;
 
 export const wantsColour = (stream: NodeJS.WriteStream): boolean => stream.isTTY && stream.hasColors();
 

@@ -22,7 +22,7 @@ export function fabricFaults(
         const known = Object.keys(fabricOf(facts)).join(', ');
         const hint = {
           en: `the fields are under the cluster's \`slurm.srt-slurm.fabric\` in the runners file${known && `; it has ${known}`}`,
-          zh: `这些字段位于 runners 文件中该集群的 \`slurm.srt-slurm.fabric\` 下${known && `；现有字段：${known}`}`,
+          zh: `这些字段位于 runners.yaml 中该集群的 \`slurm.srt-slurm.fabric\` 下${known && `；现有字段：${known}`}`,
         };
         return finding('runner/fabric', placeOf(path), message, { hint, subject: `${id} ${field}` });
       }),

@@ -1,4 +1,4 @@
-import type { Bilingual } from '../../core/diagnostic.ts';
+import type { Bilingual, Language } from '../../core/diagnostic.ts';
 import { joinTexts, pluralize } from '../../core/wording.ts';
 import type { DiffReport } from './command.ts';
 import { isImageField, type ConfigDiff } from './diff.ts';
@@ -41,10 +41,13 @@ export const sharedPhrase = ({ points, configs }: Omit<SharedChange, 'input'>): 
   zh: `由 ${configs.length} 个配置的 ${points} 个测点共用`,
 });
 
-export function diffText({ configs, shared }: DiffReport): string {
+export function diffText({ configs, shared }: DiffReport, language: Language): string {
   const lines = [
-    ...configs.map((diff) => `${diff.config}: ${diffPhrase(diff).en}`),
-    ...shared.map((change) => `${change.name} changed, and is ${sharedPhrase(change).en}`),
+    ...configs.map((diff) => `${diff.config}: ${diffPhrase(diff)[language]}`),
+    ...shared.map((change) => {
+      const { en, zh } = sharedPhrase(change);
+      return { en: `${change.name} changed, and is ${en}`, zh: `${change.name} 有改动，${zh}` }[language];
+    }),
   ];
-  return lines.join('\n') || 'No point changed.';
+  return lines.join('\n') || { en: 'No point changed.', zh: '测点没有变化。' }[language];
 }

@@ -86,7 +86,7 @@ function* sharedFieldRules(key: string, config: Config, entries: readonly Locate
     yield violation(
       lacking.length === entries.length ? [key, 'disagg'] : lacking[0].path,
       'a disaggregated config needs `kv-p2p-transfer`, on the config or on every entry',
-      '分离式配置需要 `kv-p2p-transfer`：在配置上设置，或在每个条目上设置',
+      'PD 分离配置需要 `kv-p2p-transfer`：在配置上设置，或在每个条目上设置',
     );
   }
 }
@@ -111,7 +111,7 @@ export function* crossFieldViolations(key: string, config: Config): Generator<Vi
     yield violation(
       [key, 'runner'],
       `an agentic config must name one cluster, such as \`cluster:${config.runner}\`; on \`${config.runner}\` its points could run on different hardware`,
-      `智能体配置必须指定一个集群，如 \`cluster:${config.runner}\`；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
+      `agentic 场景的配置必须指定一个集群，如 \`cluster:${config.runner}\`；使用 \`${config.runner}\` 时各测点可能落在不同硬件上`,
     );
   }
   const points = entries.reduce((sum, located) => sum + pointCount(located) * combinationCount(config, located), 0);

@@ -17,7 +17,7 @@ export function* workerRules(located: LocatedEntry): Generator<Violation> {
       yield violation(
         at,
         `a setting may not replace \`${name}\`, which the runner relies on`,
-        `设置不能覆盖运行器所依赖的 \`${name}\``,
+        `设置不能覆盖 runner 所依赖的 \`${name}\``,
       );
     else if (isTooLong(name, value))
       yield violation(
@@ -36,7 +36,7 @@ export function* roleRules(config: Config, located: LocatedEntry): Generator<Vio
     yield violation(
       [...path, 'worker'],
       'a disaggregated config needs `prefill` and `decode`, not `worker`',
-      '分离式配置需要 `prefill` 和 `decode`，而不是 `worker`',
+      'PD 分离配置需要 `prefill` 和 `decode`，而不是 `worker`',
     );
   } else if (
     worker

@@ -4,8 +4,8 @@ import { joinTexts } from '../../core/wording.ts';
 import type { RunRecord, RunState } from './runs.schema.ts';
 
 const STATES: Record<RunState, Bilingual & { sign: string }> = {
-  dispatched: { sign: '⏳', en: 'dispatched', zh: '已派发' },
-  waiting: { sign: '⏳', en: 'waiting for capacity', zh: '等待容量' },
+  dispatched: { sign: '⏳', en: 'dispatched', zh: '已发起' },
+  waiting: { sign: '⏳', en: 'waiting for capacity', zh: '等待集群空闲' },
   running: { sign: '⏳', en: 'running', zh: '运行中' },
   passed: { sign: '✅', en: 'passed', zh: '已通过' },
   failed: { sign: '❌', en: 'failed', zh: '失败' },
@@ -15,7 +15,7 @@ const STATES: Record<RunState, Bilingual & { sign: string }> = {
 };
 
 const MARKED = { sign: '⚠️', en: 'passed with marked points', zh: '已通过，但有测点被标记' };
-const ACCEPTED = { sign: '⚠️', en: 'passed with accepted regressions', zh: '已通过，性能退化已获接受' };
+const ACCEPTED = { sign: '⚠️', en: 'passed with accepted regressions', zh: '已通过，性能退化已确认接受' };
 
 export const stateOf = ({ state, marked, accepted }: RunRecord): Bilingual & { sign: string } =>
   state === 'passed' && marked ? (accepted ? ACCEPTED : MARKED) : STATES[state];
@@ -38,7 +38,7 @@ export const listed = (names: string[]): Bilingual => ({
 const COMES_LATER = nextStep({ en: 'none; the results will appear here.', zh: '无需操作，结果会显示在这里。' });
 const RE_RUN = nextStep({
   en: 'read the run’s log, fix the cause, and choose “Re-run failed jobs”.',
-  zh: '查看本次运行的日志，排除原因后选择“Re-run failed jobs”。',
+  zh: '查看本次运行的日志，解决问题后选择“Re-run failed jobs”。',
 });
 
 export interface ClosedGate {
@@ -74,13 +74,13 @@ export const RUN_MESSAGES = {
   dispatched: COMES_LATER,
   waiting(clusters: string[], size: Bilingual): Bilingual {
     const { en, zh } = listed(clusters);
-    const gate = { en: `The capacity gate is waiting for room on ${en}.`, zh: `容量门禁正在等待 ${zh} 腾出容量。` };
+    const gate = { en: `The capacity gate is waiting for room on ${en}.`, zh: `容量门禁正在等待 ${zh} 空闲。` };
     return together(size, gate, COMES_LATER);
   },
   running(canary: string | undefined, size: Bilingual): Bilingual {
     const first = canary !== undefined && {
       en: `The other jobs start once the canary, ${code(canary)}, has passed.`,
-      zh: `金丝雀任务 ${code(canary)} 通过后，其余任务才会启动。`,
+      zh: `canary 任务 ${code(canary)} 通过后，其余任务才会启动。`,
     };
     return together(size, first, COMES_LATER);
   },
@@ -112,7 +112,7 @@ export const RUN_MESSAGES = {
   outdated: together(
     {
       en: 'The pull request was closed or got new commits before the run began.',
-      zh: '运行开始之前，拉取请求已关闭或有了新的提交。',
+      zh: '运行开始之前，PR 已关闭或有了新的提交。',
     },
     nextStep({ en: 'approve the current head with `/sweep SHA`.', zh: '用 `/sweep SHA` 批准当前的最新提交。' }),
   ),

@@ -2,7 +2,7 @@ import type { Bilingual } from '../../core/diagnostic.ts';
 
 /** Why a comment's command was not carried out. Backticks mark code, as in findings. */
 export const REFUSALS = {
-  closed: { en: 'this pull request is closed', zh: '此拉取请求已关闭' },
+  closed: { en: 'this pull request is closed', zh: '此 PR 已关闭' },
   edited: { en: 'an edit approves no commit; write a new comment', zh: '编辑评论不能批准提交；请发表一条新评论' },
   notHead: (sha: string, head: string): Bilingual => ({
     en: `\`${sha.slice(0, 12)}\` is not the head. Review \`${head}\`, and approve that`,
@@ -10,9 +10,9 @@ export const REFUSALS = {
   }),
   noLabel: {
     en: 'the settings have no label for a full sweep behind a canary, so add a primary label first',
-    zh: '设置中没有先运行金丝雀任务的完整扫描标签，请先添加一个主标签',
+    zh: '设置中没有先运行 canary 任务的完整扫描标签，请先添加一个主标签',
   },
-  notStarted: (detail: string): Bilingual => ({ en: `the dispatch failed: ${detail}`, zh: `派发失败：${detail}` }),
+  notStarted: (detail: string): Bilingual => ({ en: `the dispatch failed: ${detail}`, zh: `发起失败：${detail}` }),
   unfinished: {
     en: 'a sign-off needs at least one ticked box, and no empty one',
     zh: '签核至少需要一个已勾选的选项，且不能有未勾选的选项',
@@ -30,5 +30,5 @@ export const REFUSALS = {
 /** Arguments are Markdown. */
 export const refused = (author: string, link: string, reason: Bilingual): Bilingual => ({
   en: `### Command refused\n\n[A comment](${link}) by ${author} had no effect: ${reason.en}.`,
-  zh: `### 命令已被拒绝\n\n${author} 的[评论](${link})未生效：${reason.zh}。`,
+  zh: `### 命令未执行\n\n${author} 的[评论](${link})未生效：${reason.zh}。`,
 });

@@ -52,17 +52,17 @@ const zh: RefreshWords = {
   title: (config, tag) => `将 ${config} 更新至 ${tag}`,
   change: (config, from, to) => `将 ${config} 的镜像从 ${from} 更新为 ${to}，其他配置保持不变。`,
   howItGoes: (label) =>
-    `先进行冒烟测试。通过后，此草稿会转为待评审并加上 ${label} 标签；若工作负载失败，请向此分支推送修复。`,
+    `先进行冒烟测试。通过后，此草稿会转为 Ready for review 并加上 ${label} 标签；若工作负载失败，请向此分支推送修复。`,
   takeOver: (label) => `如需人工接手，请添加 ${label} 标签。`,
   byHand: '需要人工确认：',
   noBaseline: (why) => `无法读取基线：${why}`,
-  dispatching: (commit) => `**正在派发** ${commit} 的冒烟测试。`,
-  dispatched: (commit, run) => `**已派发** ${commit} 的冒烟测试：${run}。`,
-  deferred: '**已延期**：集群容量不足，容量门禁放行后会重新派发冒烟测试。',
-  retrying: '**失败**，但与镜像无关。冒烟测试会重新派发，不计入修复次数。',
+  dispatching: (commit) => `**正在发起** ${commit} 的冒烟测试。`,
+  dispatched: (commit, run) => `**已发起** ${commit} 的冒烟测试：${run}。`,
+  deferred: '**未启动（集群繁忙）**。容量门禁放行后会重新发起冒烟测试。',
+  retrying: '**失败**，但与镜像无关。冒烟测试会重新发起，不计入修复次数。',
   needsRepair: (days) => `**失败**，正在等待此分支上的修复提交；${days} 天内没有修复将自动关闭。`,
-  passed: '冒烟测试**已通过**。接下来会填写变更日志链接、转为待评审并添加扫描标签。',
-  labelled: (label) => `冒烟测试**已通过**，可以评审。${label} 标签会启动完整扫描。`,
+  passed: '冒烟测试**已通过**。接下来会填写变更日志链接、转为 Ready for review 并添加扫描标签。',
+  labelled: (label) => `冒烟测试**已通过**，可以审阅。${label} 标签会启动完整扫描。`,
   conflict: '此分支与目标分支存在冲突，解决之前 GitHub 不会启动扫描。',
   ending: {
     blocked: '**已终止**：基础设施问题阻塞了运行，无法通过此处的提交修复。',
@@ -70,15 +70,15 @@ const zh: RefreshWords = {
     repeated: '**已终止**：同一故障出现了两次。',
     stuck: '**已终止**：长时间没有进展。',
   },
-  closing: '正在取消相关运行；确认全部结束后，将关闭此拉取请求并删除分支。',
+  closing: '正在取消相关运行；确认全部结束后，将关闭此 PR 并删除分支。',
   closed: (days) =>
-    `相关运行均已结束，分支已删除。该候选可在 ${days} 天后重试，也可以针对此配置手动启动更新工作流立即重试。`,
+    `相关运行均已结束，分支已删除。本次更新可在 ${days} 天后重试，也可以针对此配置手动启动更新工作流立即重试。`,
   cause: (summary) => `原因：${summary}`,
   nextStep: (step) => `下一步：${step}`,
   repairs: (used, most) => `修复次数：${used}/${most}。`,
   results: {
     passed: '已通过',
-    deferred: '已延期',
+    deferred: '未启动（集群繁忙）',
     transient: '暂时性故障',
     blocking: '受阻',
     workload: '工作负载失败',
@@ -86,7 +86,7 @@ const zh: RefreshWords = {
   },
   columns: ['冒烟测试', '提交', '结果'],
   noResult: '暂无结果',
-  overview: ['拉取请求', '配置', '镜像', '步骤', '状态', '原因'],
+  overview: ['PR', '配置', '镜像', '步骤', '状态', '原因'],
 };
 
 export const REFRESH_WORDS: Record<Language, RefreshWords> = { en, zh };

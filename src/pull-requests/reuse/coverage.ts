@@ -34,5 +34,5 @@ export const pointCount = (found: JobPoints[]): number => found.reduce((sum, { p
 
 /** How a run differs from a real sweep, if it does. */
 export function whyNotReusable(policy: Policy): Bilingual | undefined {
-  return policy.evalsOnly ? { en: 'ran evals only', zh: '只运行了评估' } : whyShortened(policy);
+  return policy.evalsOnly ? { en: 'ran evals only', zh: '只运行了评测' } : whyShortened(policy);
 }

@@ -16,7 +16,7 @@ export const SOURCE_FAULTS = {
   }),
   otherPull: (id: number): Bilingual => ({
     en: `run ${id} was not planned for this pull request`,
-    zh: `运行 ${id} 不是为此拉取请求规划的`,
+    zh: `运行 ${id} 不属于此 PR`,
   }),
   notReusable: (id: number, why: Bilingual): Bilingual => ({ en: `run ${id} ${why.en}`, zh: `运行 ${id} ${why.zh}` }),
   unreadable: (id: number, detail: string): Bilingual => ({
@@ -33,12 +33,12 @@ export const SOURCE_FAULTS = {
   }),
   noSweep: {
     en: 'no full sweep of this pull request has passed and still has its results',
-    zh: '此拉取请求没有已通过且结果仍可用的完整扫描',
+    zh: '此 PR 没有已通过且结果仍可用的完整扫描',
   },
   noPlan: { en: "the jobs can't be worked out until the check passes", zh: '检查通过之前无法确定需要运行的任务' },
   several: {
     en: 'several pull requests of this push ask for reuse, but a push publishes the results of one run',
-    zh: '本次推送中有多个拉取请求要求复用，但一次推送只能发布一次运行的结果',
+    zh: '本次推送中有多个 PR 要求复用，但一次推送只能发布一次运行的结果',
   },
   gaps(id: number, points: number, files: number): Bilingual {
     const lacks = { en: `lacks ${pluralize(points, 'point')}`, zh: `缺少 ${formatNumber(points)} 个测点` };
@@ -63,11 +63,11 @@ export const REUSE = {
   }),
   willFail: (reason: Bilingual): Bilingual => ({
     en: `### Reuse: does not hold\n\nMerging now would publish nothing and start no sweep: ${reason.en}.`,
-    zh: `### 复用：当前不成立\n\n此时合并既不会发布结果，也不会启动扫描：${reason.zh}。`,
+    zh: `### 复用：暂时无法复用\n\n此时合并既不会发布结果，也不会启动扫描：${reason.zh}。`,
   }),
   failed: (reason: Bilingual): Bilingual => ({
     en: `### Reuse: did not hold at the merge\n\nNothing was published and no sweep started: ${reason.en}.`,
-    zh: `### 复用：合并时已不成立\n\n没有发布结果，也没有启动扫描：${reason.zh}。`,
+    zh: `### 复用：合并时未能复用\n\n没有发布结果，也没有启动扫描：${reason.zh}。`,
   }),
   accepted: (gaps: Bilingual): Bilingual => ({
     en: `The last command accepted that ${gaps.en}, as listed below.`,

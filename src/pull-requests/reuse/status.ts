@@ -21,7 +21,10 @@ import { firstPassed, hasResults, namedSource } from './sources.ts';
 export const REUSE_SYNTAX: CommandSyntax = {
   '/use': {
     argument: /^[1-9]\d{0,14}$/,
-    usage: () => ({ en: "`/use` takes a run's id and nothing else", zh: '`/use` 之后须且只能写一个运行 ID' }),
+    usage: () => ({
+      en: "`/use` takes a run's id and nothing else",
+      zh: '`/use` 后面必须跟一个运行 ID，且不能有其他内容',
+    }),
   },
   '/reuse-sweep-run': {
     argument: /^([1-9]\d{0,14})?$/,

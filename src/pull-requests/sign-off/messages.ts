@@ -16,7 +16,7 @@ export const SIGN_OFF = {
   }),
   unknownOwner: (owner: string): Bilingual => ({
     en: `The people behind ${owner} are unknown. List them in the setting \`sign-off.teams\`; for a team, you can set the secret \`SWEEPGATE_TEAM_TOKEN\` instead.`,
-    zh: `无法得知 ${owner} 对应哪些人。请在设置项 \`sign-off.teams\` 中列出；如果是团队，也可以配置密钥 \`SWEEPGATE_TEAM_TOKEN\`。`,
+    zh: `无法确定 ${owner} 包含哪些成员。请在设置项 \`sign-off.teams\` 中列出；如果是团队，也可以配置 secret \`SWEEPGATE_TEAM_TOKEN\`。`,
   }),
   voided: (logins: string[]): Bilingual => ({
     en: `A later push, edit or change of the base voided the sign-off of ${logins.join(', ')}.`,
@@ -29,7 +29,7 @@ export const SIGN_OFF = {
   sweep: {
     passed: { en: 'A sweep of the present points has passed.', zh: '当前测点的扫描已通过。' },
     needless: { en: 'No sweep is needed.', zh: '无需扫描。' },
-    missing: { en: 'A sweep of all the present points must pass.', zh: '需要一次覆盖当前全部测点的扫描通过。' },
+    missing: { en: 'A sweep of all the present points must pass.', zh: '还需要通过一次覆盖当前全部测点的扫描。' },
     unplanned: { en: 'The check must pass first.', zh: '需要先通过检查。' },
   },
   how: {

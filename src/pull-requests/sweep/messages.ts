@@ -20,7 +20,7 @@ export const SKIP_MESSAGES: Record<SkipReason, (facts: { head: string; primaryLa
   }),
   draft: () => ({
     en: 'drafts are not swept here; mark the pull request as ready for review.',
-    zh: '本仓库不扫描草稿，请将拉取请求标记为“Ready for review”。',
+    zh: '本仓库不扫描草稿，请将 PR 标记为“Ready for review”。',
   }),
   'skip-sweep': () => ({
     en: 'the newest commit says `[skip-sweep]`; push one without it to start the sweep.',
@@ -28,7 +28,7 @@ export const SKIP_MESSAGES: Record<SkipReason, (facts: { head: string; primaryLa
   }),
   fork: ({ head }) => ({
     en: `this comes from a fork, so a maintainer reads the commit and then starts its sweep by commenting ${code(`/sweep ${head}`)}.`,
-    zh: `此拉取请求来自复刻仓库，需由维护者审阅该提交后评论 ${code(`/sweep ${head}`)} 来启动扫描。`,
+    zh: `此 PR 来自 fork 仓库，需由维护者审阅该提交后评论 ${code(`/sweep ${head}`)} 来启动扫描。`,
   }),
 };
 

@@ -60,7 +60,7 @@ function baselineRow(row: Value, origin: Origin, run: number, settings: Settings
 export function readPoints(file: ResultFile, origin: Origin, settings: Settings, run = 0): BaselineRows {
   const [{ name }, rows] = [file, valueIn(file)];
   if (!Array.isArray(rows))
-    throw new UnusableFile(name, { en: 'is not a list of result rows', zh: '不是结果行的列表' });
+    throw new UnusableFile(name, { en: 'is not a list of result rows', zh: '不是由结果行组成的列表' });
   const read = rows.map((row) => baselineRow(row, origin, run, settings));
   const points = read.filter((point) => point !== undefined);
   if (points.length === rows.length) return { points, notes: [] };

@@ -1,3 +1,4 @@
+import type { Language } from '../../core/diagnostic.ts';
 import { toJson } from '../../core/json.ts';
 import { ARTIFACTS } from '../../core/names.ts';
 import type { Context } from '../../ports/context.ts';
@@ -18,7 +19,8 @@ export function sweepOf(context: Context, options: CollectOptions & SweepDetails
 
 export const sweepSummary = (sweep: SweepResult): Summary => summaryOf(sweep, sweepSection(sweep, COMMENT_BUDGET));
 
-export const reportMarkdown = (sweep: SweepResult): string => sectionMarkdown(sweepSection(sweep));
+export const reportMarkdown = (sweep: SweepResult, language?: Language): string =>
+  sectionMarkdown(sweepSection(sweep), language);
 
 /** Writes the report in all its forms, and returns their folder. */
 export function writeReport(files: Files, output: string, sweep: SweepResult): string {

@@ -1,5 +1,6 @@
 import { sum } from 'd3-array';
 import { cached, groupBy } from '../../core/collections.ts';
+import type { Language } from '../../core/diagnostic.ts';
 import { paragraphs } from '../../core/markdown.ts';
 import { columns } from '../../core/terminal.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
@@ -8,6 +9,7 @@ import { meanFigures } from '../baseline/noise.ts';
 import { wordOf } from '../baseline/point-key.ts';
 import { levelsOf, stepsIn } from '../baseline/steps.ts';
 import { changeText, figureText, heading } from '../report/cells.ts';
+import { RESULT_WORDS } from '../report/messages.ts';
 import { numberOf, textOf } from '../rows/read.ts';
 import type { HistoryRun } from './run-file.ts';
 
@@ -72,7 +74,8 @@ export function seriesHistories(runs: Iterable<HistoryRun>, settings: Settings):
   return [...found.values()].map((one) => ({ ...one, runs: withSteps(one.runs, metrics) }));
 }
 
-export function historyText(all: SeriesHistory[], settings: Settings): string {
+export function historyText(all: SeriesHistory[], settings: Settings, language: Language): string {
+  const words = RESULT_WORDS[language];
   const tables = all.map(({ config, series, runs }) => {
     const isShown = ({ id, role }: Metric): boolean =>
       runs.some(({ figures, steps }) => (role === 'tail' ? Object.hasOwn(steps, id) : figures[id] !== undefined));
@@ -80,18 +83,18 @@ export function historyText(all: SeriesHistory[], settings: Settings): string {
     const rows = runs.map(({ date, commit = '', points, figures, steps }) => {
       const moved = shown
         .filter(({ id }) => Object.hasOwn(steps, id))
-        .map((metric) => `${metric.name.en} ${changeText(metric, steps[metric.id])}`);
+        .map((metric) => `${metric.name[language]} ${changeText(metric, steps[metric.id])}`);
       const cells = shown.map((metric) => figureText(metric, figures[metric.id]));
       return [
         date.slice(0, 16).replace('T', ' '),
         commit.slice(0, 12),
         String(points),
         ...cells,
-        moved.length > 0 ? `<- step: ${moved.join(', ')}` : '',
+        moved.length > 0 ? `<- ${words.stepAt.toLowerCase()}${words.colon}${moved.join(words.comma)}` : '',
       ];
     });
-    const head = ['Date (UTC)', 'Commit', 'Points', ...shown.map((metric) => heading(metric, 'en')), ''];
+    const head = [...words.historyColumns, ...shown.map((metric) => heading(metric, language)), ''];
     return `${config} ${series}\n${columns([head, ...rows], `llr${'r'.repeat(shown.length)}l`)}`;
   });
-  return paragraphs(...tables, "Each figure is the geometric mean of a series' points.");
+  return paragraphs(...tables, words.historyKey);
 }

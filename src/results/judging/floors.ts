@@ -34,7 +34,7 @@ export function unusedFloorNotes(tasks: { prefix: string; task: string }[], sett
   return [
     {
       en: `These floors in \`results.score-floors\` match no task of this sweep: ${unused.join(', ')}`,
-      zh: `\`results.score-floors\` 中的这些下限未匹配到本次扫描的任何评测任务：${unused.join('、')}`,
+      zh: `\`results.score-floors\` 中的这些下限未匹配到本次扫描的任何评测项：${unused.join('、')}`,
     },
   ];
 }

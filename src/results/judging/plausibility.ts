@@ -109,7 +109,7 @@ const gpus: Check = ({ gpus: named, dividedByGpus }, { job }) => {
   if (dividedByGpus !== undefined && dividedByGpus !== job.gpus) {
     return {
       en: `its throughput for each of ${dividedByGpus} GPUs, where the job has ${job.gpus}`,
-      zh: `吞吐量按 ${dividedByGpus} 个 GPU 平均，而该任务使用 ${job.gpus} 个`,
+      zh: `吞吐量按 ${dividedByGpus} 张 GPU 平均，而该任务使用 ${job.gpus} 张`,
     };
   }
   if (!named || !isMultiNode(job.row)) return undefined;
@@ -117,7 +117,7 @@ const gpus: Check = ({ gpus: named, dividedByGpus }, { job }) => {
   if (named.all !== job.gpus) {
     return {
       en: `${named.all} GPUs in its name, where the job has ${job.gpus}`,
-      zh: `文件名中的 GPU 数为 ${named.all}，而该任务使用 ${job.gpus} 个`,
+      zh: `文件名中的 GPU 数为 ${named.all}，而该任务使用 ${job.gpus} 张`,
     };
   }
   // A recipe decides the job's GPUs. If its total differs from the config's, the GPUs per role are not known.

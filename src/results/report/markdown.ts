@@ -1,4 +1,4 @@
-import type { Bilingual } from '../../core/diagnostic.ts';
+import type { Bilingual, Language } from '../../core/diagnostic.ts';
 import { bilingualMarkdown, code, codeBlock, folded, markdownMessage, paragraphs } from '../../core/markdown.ts';
 import { inBothLanguages, shortened } from '../../core/wording.ts';
 import type { SweepResult } from '../sweep.ts';
@@ -78,5 +78,5 @@ export function sweepSection(sweep: SweepResult, budget = Infinity): SweepSectio
 }
 
 /** The section as one document, which is some 50 characters longer. */
-export const sectionMarkdown = (section: SweepSection): string =>
-  paragraphs(bilingualMarkdown(section), section.tables);
+export const sectionMarkdown = (section: SweepSection, language?: Language): string =>
+  paragraphs(bilingualMarkdown(section, language), section.tables);

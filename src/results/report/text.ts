@@ -1,6 +1,6 @@
+import type { Language } from '../../core/diagnostic.ts';
 import { paragraphs } from '../../core/markdown.ts';
 import { columns } from '../../core/terminal.ts';
-import { formatNumber, pluralize } from '../../core/wording.ts';
 import type { ComparedPoint } from '../baseline/compare.ts';
 import type { SweepResult } from '../sweep.ts';
 import {
@@ -20,7 +20,6 @@ import { comparison, proseStyle, sideBySide, verdictLine, worstPoints, type Mark
 import { pairedPoints, referenceView } from './references.ts';
 import { seriesTable, summarisedSeries } from './series.ts';
 
-const words = RESULT_WORDS.en;
 const asItIs = (text: string): string => text;
 
 const PLAIN: Markup = {
@@ -34,45 +33,48 @@ const PLAIN: Markup = {
 
 const MARKS = { fine: '', warn: '!', fail: '!!' };
 const MEASURED: View = { cell: (point, metric) => cellText(point, metric, MARKS), gap: gapOf };
-const STYLE: CellStyle = { code: asItIs, words: (pick) => pick(words) };
+const cellStyle = (language: Language): CellStyle => ({ code: asItIs, words: (pick) => pick(RESULT_WORDS[language]) });
 
-const titled = (title: string, names: Column[], rows: string[][]): string =>
-  `${title}\n${columns([names.map((name) => heading(name, 'en')), ...rows], alignmentOf(names))}`;
+const titled = (title: string, names: Column[], rows: string[][], language: Language): string =>
+  `${title}\n${columns([names.map((name) => heading(name, language)), ...rows], alignmentOf(names))}`;
 
-function tablesText(all: ComparedPoint[], view: View): string[] {
+function tablesText(all: ComparedPoint[], view: View, language: Language): string[] {
   return tablesOf(all).map((points) => {
     const names = columnsOf(points, view.gap);
-    const title = [points[0].result.job.config, view.title?.(points[0]).en].filter(Boolean).join(' ');
+    const title = [points[0].result.job.config, view.title?.(points[0])[language]].filter(Boolean).join(' ');
     return titled(
       title,
       names,
-      points.map((point) => names.map((name) => cellOf(point, name, view, STYLE))),
+      points.map((point) => names.map((name) => cellOf(point, name, view, cellStyle(language)))),
+      language,
     );
   });
 }
 
 /** The verdict and the tables for a terminal, and what they were compared with. */
-export function comparisonText(sweep: SweepResult): string {
-  const style = proseStyle('en', PLAIN);
-  const series = seriesTable(summarisedSeries(sweep.series), MARKS, STYLE);
+export function comparisonText(sweep: SweepResult, language: Language = 'en'): string {
+  const style = proseStyle(language, PLAIN);
+  const series = seriesTable(summarisedSeries(sweep.series), MARKS, cellStyle(language));
   return paragraphs(
     verdictLine(sweep, style),
     worstPoints(sweep, style).join('\n'),
-    ...tablesText(sweep.points, MEASURED),
-    ...tablesText(pairedPoints(sweep.pairings), referenceView(sweep.pairings)),
-    series.rows.length > 0 && titled(words.seriesMeans, series.columns, series.rows),
+    ...tablesText(sweep.points, MEASURED, language),
+    ...tablesText(pairedPoints(sweep.pairings), referenceView(sweep.pairings), language),
+    series.rows.length > 0 && titled(style.words.seriesMeans, series.columns, series.rows, language),
     ...comparison(sweep, style),
     sideBySide(sweep, style).join('\n'),
   );
 }
 
 /** Each job that did not pass, with what is wrong, and the count against the plan. */
-export function collectionText({ jobs, counts }: SweepResult): string {
-  const lines = jobs.flatMap(({ job, verdict, cause, faults }) =>
-    verdict === 'passed'
-      ? []
-      : [`${verdict}: ${job.name}${cause ? `: ${cause.summary.en}` : ''}`, ...faults.map(({ en }) => `  ${en}`)],
-  );
-  const total = `${formatNumber(counts.passed)} of ${pluralize(counts.jobs, 'job')} passed. ${words.measured(counts.measured, counts.points)}`;
+export function collectionText({ jobs, counts }: SweepResult, language: Language = 'en'): string {
+  const words = RESULT_WORDS[language];
+  const lines = jobs
+    .filter(({ verdict }) => verdict !== 'passed')
+    .flatMap(({ job, verdict, cause, faults }) => [
+      [words.jobVerdict[verdict], job.name, cause?.summary[language]].filter(Boolean).join(words.colon),
+      ...faults.map((fault) => `  ${fault[language]}`),
+    ]);
+  const total = words.passed(counts.passed, counts.jobs) + words.space + words.measured(counts.measured, counts.points);
   return paragraphs(lines.join('\n'), total);
 }

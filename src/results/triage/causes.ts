@@ -18,7 +18,7 @@ const CAUSES = {
   },
   preempted: {
     class: 'transient',
-    summary: { en: 'Slurm gave the nodes to another job', zh: '节点被其他 Slurm 任务抢占' },
+    summary: { en: 'Slurm gave the nodes to another job', zh: '节点被其他 Slurm 作业抢占' },
     step: RERUN,
   },
   'slurm-unreachable': {
@@ -28,10 +28,10 @@ const CAUSES = {
   },
   'slurm-busy': {
     class: 'transient',
-    summary: { en: 'Slurm accepts no more jobs for now', zh: 'Slurm 暂时不再接受新任务' },
+    summary: { en: 'Slurm accepts no more jobs for now', zh: 'Slurm 暂时不再接受新作业' },
     step: {
       en: 'Re-run the failed jobs when fewer jobs are queued.',
-      zh: '请等排队的任务减少后，重新运行失败的任务。',
+      zh: '请等排队的作业减少后，重新运行失败的任务。',
     },
   },
   'registry-unavailable': {
@@ -233,7 +233,7 @@ const CAUSES = {
   },
   'score-below-floor': {
     class: 'workload',
-    summary: { en: 'An eval scored below its floor', zh: '评估得分低于下限' },
+    summary: { en: 'An eval scored below its floor', zh: '评测得分低于下限' },
     step: {
       en: "Check the model's answers with this image and topology.",
       zh: '请检查模型在此镜像和拓扑下的输出是否正确。',

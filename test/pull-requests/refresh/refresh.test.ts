@@ -48,7 +48,7 @@ describeWith(['docker-registry'], 'the refresh action', () => {
     expect(world.smokes()).toMatchObject([
       { inputs: { ref: github.commitOf(pull.head), pr: '1', 'generate-cli-command': command } },
     ]);
-    expect(world.comment()).toMatch(/\*\*Dispatched\*\*.*actions\/runs[^]*Repairs: 0 of 5[^]*已派发/);
+    expect(world.comment()).toMatch(/\*\*Dispatched\*\*.*actions\/runs[^]*Repairs: 0 of 5[^]*已发起/);
     expect(await world.tick()).toEqual(['running:']);
 
     world.endSmoke();

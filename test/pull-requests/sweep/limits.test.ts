@@ -39,7 +39,7 @@ test('the largest sweep is cut into shards of 256, and one more job is refused w
   expect((await site.plan(site.event('synchronize'))).status).toBe(1);
   expect(site.sections().check).toMatchObject({
     en: expect.stringMatching(/1,201 jobs.*split it.*`toy-\*` \(1,201\)/),
-    zh: expect.stringContaining('拆分为多个拉取请求'),
+    zh: expect.stringContaining('拆分为多个 PR'),
   });
 });
 

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../core/collections.ts';
+import type { Language } from '../../../core/diagnostic.ts';
 import { scenarioName } from '../../../matrix/row.ts';
 import { PATCHED } from '../../../plan/patched.ts';
 import type { Origin } from '../../baseline/baseline.ts';
@@ -125,7 +126,9 @@ function subtitle({ plan: { repo, pullRequest, head }, runId }: SweepResult): st
 }
 
 /** The whole report as one file. */
-export function reportPage(sweep: SweepResult): string {
+export function reportPage(sweep: SweepResult, first: Language = 'en'): string {
+  const choice = (language: Language): string =>
+    `<input type="radio" name="language" id="${language}"${language === first ? ' checked' : ''}>`;
   const prose = translated((_, language) => sweepProse(sweep, proseStyle(language, HTML)).join('\n'), 'div');
   const [configs, verdict] = [configsOf(sweep), shownVerdict(sweep)];
   return `<!doctype html>
@@ -136,8 +139,8 @@ export function reportPage(sweep: SweepResult): string {
 <title>${inBoth((words) => words.verdict[verdict], ' · ')}</title>
 <style>${STYLE}</style></head>
 <body><header><div class="page"><h1>${translated((words) => words.title)}</h1>${subtitle(sweep)}</div>
-<nav><input type="radio" name="language" id="en" checked><label for="en">English</label>
-<input type="radio" name="language" id="zh"><label for="zh" lang="${LANGUAGE_TAGS.zh}">中文</label></nav></header>
+<nav>${choice('en')}<label for="en">English</label>
+${choice('zh')}<label for="zh" lang="${LANGUAGE_TAGS.zh}">中文</label></nav></header>
 <main class="page"><section class="verdict ${verdict}">${prose}</section>
 ${[...index(configs), ...excerpts(sweep), ...configSections(configs, sweep)].join('\n')}
 </main></body></html>
