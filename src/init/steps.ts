@@ -43,6 +43,6 @@ export function gitHubSteps(project: Project, workflows: Part[], branch: string)
       "If a secret is already in the runners' own environment, set `secret-names: { NAME: '' }` and run `init --force`, or jobs get it empty.",
     'Register self-hosted runners with the labels in runners.yaml, in a folder that the compute nodes mount.',
     "Under Settings > Actions > General, require approval for all outside contributors' runs: a pull request can " +
-      "change the workflows that it runs. `/sweep` gives a commit the runner's account and its named secrets, so read the commit first.",
+      "change the workflows that it runs. Members of your organisation are exempt from that approval. `/sweep` gives a commit the runner's account and its named secrets, so read the commit first.",
   ];
 }

@@ -19,6 +19,6 @@ export function withCarried(plan: Plan, origins: ReadonlyMap<string, number>): P
     jobs.filter(({ id }) => origins.has(id)),
     settings,
   ).total;
-  const cost = { ...costOf(toRun.jobs, settings), labels: plan.cost.labels, carried };
+  const cost = { ...plan.cost, ...costOf(toRun.jobs, settings), labels: plan.cost.labels, carried };
   return { ...plan, jobs, canary, cost, shards: shardsOf({ ...toRun, canary }) };
 }

@@ -11,7 +11,7 @@ const SWEEP = '.github/workflows/run-sweep.yml';
 const fresh = (files) => Repo.with({ 'README.md': 'Benchmarks\n', ...files });
 const init = (repo, ...flags) => repo.run(['init', '--format', 'json', ...flags]);
 const inState = (result, state) => result.json().files.flatMap((found) => (found.state === state ? found.file : []));
-const usedBy = (repo) => WORKFLOWS.flatMap((file) => repo.read(file).match(/(?<=uses: )\S+/g));
+const usedBy = (repo) => WORKFLOWS.flatMap((file) => repo.read(file).match(/(?<=uses: )\S+/g) ?? []);
 const schemaOf = (repo, file) => path.join(path.dirname(file), /\$schema=(\S+)/.exec(repo.read(file))[1]);
 
 test('installs workflows whose every local action reaches a clone, even where dist/ is ignored', () => {

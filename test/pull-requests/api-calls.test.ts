@@ -35,7 +35,6 @@ test.each([
 
     site.push((repo) => repo.replace('configs/example-master.yaml', 'conc-end: 16', 'conc-end: 32'));
     const calls = await callsOf(site, site.event('synchronize'));
-    console.log(calls.length, calls.join(' '));
     expect(calls.slice(MOST_CALLS)).toEqual([]);
     expect([site.comment(), site.github.statuses.at(-1).state]).toEqual([
       expect.stringContaining('carried over'),

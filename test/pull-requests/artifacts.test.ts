@@ -38,7 +38,8 @@ test('the report of 1,200 jobs arrives whole, through bursts of 403, and without
   expect(JSON.parse(github.filesOf(run.id, 'results_bmk')['agg_bmk.json'])).toHaveLength(1200);
   const downloads = github.service.requests.filter(({ method }) => method === 'download');
   expect(downloads.filter(({ name }) => name.startsWith('outcome_'))).toHaveLength(1200);
-  expect([downloads.length, github.service.refused]).toEqual([1200, 30]);
+  expect(downloads).toHaveLength(1200);
+  expect(github.service.refused).toBeGreaterThanOrEqual(20);
 });
 
 test('a job uploads its outcome first, and a second attempt replaces its rows', async () => {

@@ -132,13 +132,14 @@ test('no step uses a composite action, whose own actions would be downloaded wit
 
 test('every job that reads the plan checks its digest first', () => {
   const later = ['sweep-stages.yml', 'sweep-shard.yml'].flatMap((file) => Object.entries(workflow(file).jobs));
-  for (const [id, { steps = [] }] of later.filter(([name]) => name !== 'plan')) {
-    const [first] = steps.filter(({ uses }) => uses?.startsWith('./'));
-    if (first)
-      expect([id, first.uses, first.with.digest]).toEqual([
-        id,
-        expect.stringMatching(/download-plan$/),
-        expect.stringContaining('plan-digest'),
-      ]);
-  }
+  const firsts = later
+    .filter(([id]) => id !== 'plan')
+    .flatMap(([, { steps = [] }]) => steps.find(({ uses }) => uses?.startsWith('./')) ?? []);
+  expect(firsts.length).toBeGreaterThanOrEqual(4);
+  expect(firsts).toMatchObject(
+    firsts.map(() => ({
+      uses: expect.stringMatching(/download-plan$/),
+      with: { digest: expect.stringContaining('plan-digest') },
+    })),
+  );
 });

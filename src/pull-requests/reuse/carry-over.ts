@@ -23,17 +23,26 @@ const judgedBy = ({ settings, policy }: Plan): string =>
 
 /** Why none of a run's results fit a plan, if that is so. It continues "that run". */
 function whyUnfit(context: GitHubContext, { plan: earlier, passed }: RunReport, plan: Plan): string | undefined {
+  const { git } = context;
   if (!passed) return 'was made without carry-over';
   if (judgedBy(earlier) !== judgedBy(plan)) return 'judged its results by other settings';
   if (earlier.head === null || !canRead(context, earlier.head)) return 'measured a commit that is gone';
-  return whyShortened(earlier.policy)?.en;
+  // A point does not cover a submodule's content, and a tree has no stamp for one.
+  const trees = [earlier.head, plan.head ?? ''].map((commit) => git.treeAt(commit));
+  const moved = git
+    .changedPaths(earlier.head, plan.head ?? '')
+    .find((file) => trees.every((tree) => tree.stamp(file) === undefined));
+  return moved === undefined ? whyShortened(earlier.policy)?.en : `had another commit of ${moved}`;
 }
 
 function carryFrom(context: GitHubContext, runId: number, report: RunReport, plan: Plan): CarryOver | undefined {
   const { git, log } = context;
   const { plan: earlier, passed = new Uint8Array() } = report;
   const unfit = whyUnfit(context, report, plan);
-  if (unfit !== undefined) return void log.notice(`nothing is carried over, since run ${runId} ${unfit}`);
+  if (unfit !== undefined) {
+    log.notice(`nothing is carried over, since run ${runId} ${unfit}`);
+    return undefined;
+  }
   const changesOf = changesSince(earlier, git.treeAt(earlier.head ?? ''), plan, git.treeAt(plan.head ?? ''));
   // A job's id covers its config, its row and its recipe.
   const unchanged = new Map(plan.jobs.filter((job) => changesOf(job).length === 0).map((job) => [job.id, job]));

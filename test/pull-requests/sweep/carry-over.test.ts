@@ -53,11 +53,15 @@ test('a push runs what changed or did not pass, and every later sweep names the 
   expect(site.comment().match(/\| carried over 沿用 \|/g)).toHaveLength(7);
 });
 
-test('a new launcher, new rules for results, and the label added anew each run everything', async () => {
+test('a new launcher or submodule, new rules for results, and the label added anew each run everything', async () => {
   const { site, push } = await sweptOnce({ keys: DISAGG });
   const edited = await push((repo) => repo.append('examples/workload/launch.mjs', '// Retuned.\n'));
   expect(running(edited)).toEqual(['c2,8']);
   await site.conclude(edited.run);
+
+  const moved = await push((repo) => repo.addSubmodule('client', { tool: 'client' }));
+  expect([running(moved), moved.stdout]).toEqual([['c2,8'], expect.stringContaining('another commit of client')]);
+  await site.conclude(moved.run);
 
   editSettings(site.repo, { results: { 'score-floors': { toy_sums: 0.95 } } }).commit();
   const judged = await push(note('More\n'));

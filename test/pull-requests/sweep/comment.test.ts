@@ -47,7 +47,7 @@ test('the newest verdict is the first line, in both languages, and tables are fo
   expect(firstLine()).toBe('### ✅ Sweep: passed · 扫描：已通过');
   expect(unfolded()).not.toMatch(/^\||Sweep passed/m);
   expect(unfolded()).toMatch(
-    /Merging runs this sweep again: 1 benchmark \+ 0 eval jobs, 0 to 1 GPU-hours.*`\/reuse-sweep-run`/,
+    /Merging runs this sweep again: 1 benchmark \+ 0 eval jobs, 0 to 2\.7 GPU-hours.*`\/reuse-sweep-run`/,
   );
   await say(site, 'reviewer', '/reuse-sweep-run');
   expect([firstLine(), site.comment()]).toEqual([

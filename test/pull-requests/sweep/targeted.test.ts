@@ -52,7 +52,7 @@ describe('the inputs of e2e-tests.yml', () => {
   test('the settings say how the jobs check out the commit', async () => {
     const checkoutOf = async (other) => {
       const { outputs } = await other.plan(other.dispatch({ ...command(SINGLE), ref: 'main' }));
-      return stagesFor(outputs).shards.shards[0].steps[1];
+      return stagesFor(outputs).shards.shards[0].steps[2];
     };
     expect(await checkoutOf(site)).toMatchObject({ submodules: 'recursive', lfs: 'false' });
     const own = await Site.open({ settings: { checkout: { submodules: false, lfs: true } } });
@@ -109,7 +109,7 @@ test('targeted runs go on side by side, and each keeps its state and its link', 
   await Promise.all([site.plan(first), site.plan(second)]);
   await site.finish(first);
   await site.finish(second, { 'stage-result': 'cancelled' });
-  expect(site.comment()).toMatch(/^### ⏹️ Targeted run: cancelled\n\n.*`Two`/);
+  expect(site.comment()).toMatch(/^### ⏹️ Targeted run: cancelled · 定向运行：已取消\n\n.*`Two`/);
   expect(site.comment()).toContain(
     `passed 已通过 | [performance 性能](${VIEWER}/inference?unofficialRun=${first.id}) |`,
   );

@@ -63,7 +63,7 @@ test('a label accepts a regression without a new sweep, and the comment is not g
   expect((await site.plan(site.event('labeled', 'regression-accepted'))).outputs.decision).toBe('nothing');
   run.attempt++;
   expect(await report()).toBe('passed');
-  expect(site.comment()).toMatch(/### ⚠️ Sweep: passed with marked points[^]*accepted regressions.*-75\.0%/);
+  expect(site.comment()).toMatch(/### ⚠️ Sweep: passed with accepted regressions[^]*Worst series.*-75\.0%/);
 });
 
 test("the sweep after a merge keeps the pull request's acceptance, and drops its repeats", async () => {

@@ -55,7 +55,7 @@ function workflowsFor(checkout, commit) {
 /** Each `uses` of one of GitHub's actions, by its tag or its commit. */
 function standIns(site) {
   const found = site.repo.git('grep', '-ohE', 'uses: actions/[a-z-]+@[0-9a-z]+', 'main', '--', '.github/*.yml');
-  return [...new Set(found.match(/actions\S+/g))].map(
+  return [...new Set<string>(found.match(/actions\S+/g))].map(
     (uses) => `--local-repository=${uses}=${ROOT}/test/workflows/support/stand-ins/${/\/(.*)@/.exec(uses)[1]}`,
   );
 }

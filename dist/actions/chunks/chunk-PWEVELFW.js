@@ -1,3 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{checkSelection,selectRows}from"./chunk-N7JZQTZY.js";import{openProject}from"./chunk-MDMQTESW.js";function matrix(context,options){checkSelection(options);let project=openProject(context,options,{skimRecipes:options.rowsOnly}),{rows,notes}=selectRows(project,options);for(let note of notes)context.log.notice(note);return{project,rows}}export{matrix};
-//# sourceMappingURL=chunk-PWEVELFW.js.map
