@@ -39,3 +39,5 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with: { persist-credentials: false, sparse-checkout: .github }
       - uses: ./.github/sweepgate/actions/history
+        with:
+          digest: ${{ needs.sweep.outputs.plan-digest }}

@@ -5,6 +5,9 @@ on:
   workflow_call:
     inputs:
       request: { type: string, description: The inputs of e2e-tests.yml as JSON }
+    outputs:
+      plan-digest:
+        value: ${{ jobs.plan.outputs.plan-digest }}
     secrets:
       HF_TOKEN: { required: false }
       SWEEPGATE_CHECKOUT_TOKEN: { required: false }

@@ -1,4 +1,4 @@
-import { groupBy } from '../core/collections.ts';
+import { distinctBy } from '../core/collections.ts';
 import type { Place } from '../core/diagnostic.ts';
 import { entriesOf, entrySettings } from '../project/configs/entries.ts';
 import type { NamedConfig } from '../project/configs/masters.ts';
@@ -30,6 +30,5 @@ export function imagesOfConfig({ key, config, document }: NamedConfig, project: 
       .map(({ keys, name }) => ({ reference: name, placeOf: () => recipe.place(...keys) })),
   );
   const all = [{ reference: config.image, placeOf: () => document.place([key, 'image']) }, ...ofSettings, ...ofRecipes];
-  const byImage = groupBy(all, ({ reference }) => normalImage(reference));
-  return [...byImage.values()].map(([first]) => first);
+  return distinctBy(all, ({ reference }) => normalImage(reference));
 }

@@ -16,6 +16,10 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** The first item with each key. */
+export const distinctBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
+  [...groupBy(items, keyOf).values()].map(([first]) => first);
+
 /** The map's value for a key, worked out the first time. */
 export function cached<K, V>(
   known: Pick<Map<K, V>, 'has' | 'get'> & { set(key: K, value: V): unknown },

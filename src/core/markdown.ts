@@ -60,3 +60,5 @@ export const folded = (title: string, ...parts: string[]): string =>
 /** One language first, and the other folded below it. */
 export const bilingualMarkdown = ({ en, zh }: Bilingual, first: Language = 'en'): string =>
   first === 'en' ? paragraphs(en, folded('中文', zh)) : paragraphs(zh, folded('English', en));
+
+export const shortCommit = (commit: string): string => code(commit.slice(0, 7));

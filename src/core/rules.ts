@@ -1,12 +1,12 @@
 export type Severity = 'error' | 'warning' | 'notice';
 
-interface Rule {
+interface RuleInfo {
   severity: Severity;
   summary: string;
 }
 
-const error = (summary: string): Rule => ({ severity: 'error', summary });
-const warning = (summary: string): Rule => ({ severity: 'warning', summary });
+const error = (summary: string): RuleInfo => ({ severity: 'error', summary });
+const warning = (summary: string): RuleInfo => ({ severity: 'warning', summary });
 
 /** Every rule, with the severity that it has unless the settings say otherwise. The ids are a public interface. */
 export const RULES = {
@@ -74,7 +74,7 @@ export const RULES = {
   'label/conflict': error('Labels ask for things that exclude each other.'),
   'plan/budget': error('The sweep needs more GPU-hours than the budget allows without approval.'),
   'plan/size': warning('The sweep is too large for one workflow run.'),
-} satisfies Record<string, Rule>;
+} satisfies Record<string, RuleInfo>;
 
 export type BuiltInRule = keyof typeof RULES;
 /** A site's own rules are in the setting `checks.rules`. */

@@ -29,3 +29,6 @@ export const joinTexts = (texts: (Bilingual | false | undefined)[], en = '; ', z
 
 export const formatBytes = (bytes: number): string =>
   bytes < 2 ** 30 ? `${formatNumber(bytes / 2 ** 20)} MiB` : `${formatNumber(bytes / 2 ** 30)} GiB`;
+
+/** GPU-hours as they are stored. */
+export const roundedHours = (hours: number): number => Number(hours.toFixed(4));

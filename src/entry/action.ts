@@ -41,7 +41,7 @@ export function setOutputs(outputs: Record<string, unknown>): void {
 }
 
 /** Lets git fetch with the `token` input, since the checkout may not have persisted its credentials. */
-export function gitCredentials(): NodeJS.ProcessEnv {
+function gitCredentials(): NodeJS.ProcessEnv {
   const token = input('token');
   if (token === undefined) return {};
   const basic = Buffer.from(`x-access-token:${token}`).toString('base64');

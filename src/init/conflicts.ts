@@ -4,7 +4,7 @@ import { hasLabel } from '../plan/policy.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { Tree } from '../project/tree.ts';
 import { readYaml } from '../yaml/document.ts';
-import type { Part } from './installation.ts';
+import type { InstalledFile } from './installation.ts';
 const PULL_REQUEST_EVENTS = ['pull_request', 'pull_request_target'];
 
 /** Every text in a workflow, as `key: text`. */
@@ -42,7 +42,7 @@ function statusesPosted(workflow: Value): string[] {
 export function conflictingWorkflows(
   tree: Tree,
   settings: Settings,
-  ours: Part[],
+  ours: InstalledFile[],
 ): { file: string; conflict: string }[] {
   return tree.list(WORKFLOW_FOLDER).flatMap((file) => {
     const bytes = /\.ya?ml$/.test(file) ? tree.read(file) : undefined;

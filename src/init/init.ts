@@ -41,7 +41,7 @@ async function ownParts(
   source: Files,
   { example }: InitOptions,
   slurm: SlurmNodes,
-): Promise<parts.Part[]> {
+): Promise<parts.InstalledFile[]> {
   const { tree, settings, root, masterFiles } = project;
   if (example === true || example === 'toy') return parts.exampleParts(source);
   const isNew = masterFiles.length === 0 && matchesStarter(settings);
@@ -60,7 +60,7 @@ const matchesStarter = ({ preset, paths }: Settings): boolean =>
   preset === 'default' && paths.masters.some((pattern) => matchesPattern(pattern, parts.STARTER_FILE));
 
 /** The project as it is once these files are written. */
-function projectWith(tree: Tree, added: parts.Part[], preset: PresetName): Project {
+function projectWith(tree: Tree, added: parts.InstalledFile[], preset: PresetName): Project {
   const read: Tree['read'] = (file) => tree.read(file) ?? added.find((part) => part.file === file)?.content;
   const list: Tree['list'] = (folder) => [...tree.list(folder), ...added.map(({ file }) => file)];
   const whole: Tree = { read, list, versioned: () => [], stamp: () => undefined, prefetch() {} };
@@ -94,7 +94,7 @@ export async function init(
   const project = projectWith(tree, theirs, settings.preset);
   const isStarter = theirs.some(({ file }) => file === parts.STARTER_FILE);
 
-  const stateOf = (part: parts.Part): FileState => {
+  const stateOf = (part: parts.InstalledFile): FileState => {
     const old = files.read(absolute(part.file));
     if (!old) return 'created';
     if (Buffer.compare(old, part.content) === 0) return 'unchanged';

@@ -23,17 +23,17 @@ export interface ActionSource {
 }
 
 /** A file to install, by its path from the repository root. */
-export interface Part {
+export interface InstalledFile {
   file: string;
   content: Uint8Array;
 }
 
-const textPart = (file: string, text: string): Part => ({ file, content: new TextEncoder().encode(text) });
+const textPart = (file: string, text: string): InstalledFile => ({ file, content: new TextEncoder().encode(text) });
 
-export const textOf = ({ content }: Part): string => decode(content);
+export const textOf = ({ content }: InstalledFile): string => decode(content);
 
 /** The files of one file or folder of the package, with their paths below `target`. */
-function shipped(source: Files, name: string, target: string): Part[] {
+function shipped(source: Files, name: string, target: string): InstalledFile[] {
   if (!source.exists(name))
     throw new InputError(`this copy of sweepgate has no ${name}; run \`init\` from a clone or an installed package`);
   const files = path.extname(name) === '' ? source.list(name).map((file) => `${name}/${file}`) : [name];
@@ -56,7 +56,7 @@ function withSecrets(workflow: string, { launch, 'secret-names': names }: Settin
   return DECLARES_SECRETS.test(text) ? text : text.replace(SECRET_NAME, (name) => ownValue(names, name) || name);
 }
 
-export function workflowParts(source: Files, settings: Settings, branch: string, uses?: ActionSource): Part[] {
+export function workflowParts(source: Files, settings: Settings, branch: string, uses?: ActionSource): InstalledFile[] {
   // A branch filter is a pattern, in which `!` and `+` are special. Quotes stop YAML reading 1.0 as a number.
   const filter = branch === 'main' ? branch : JSON.stringify(branch.replace(/[!+]/g, '\\$&'));
   return shipped(source, 'workflows', '.github').map((part) => {
@@ -71,13 +71,13 @@ export function workflowParts(source: Files, settings: Settings, branch: string,
 }
 
 /** The secrets that the installed workflows read from GitHub. */
-export function secretsIn(workflows: Part[]): string[] {
+export function secretsIn(workflows: InstalledFile[]): string[] {
   const texts = workflows.map(textOf).filter((text) => !DECLARES_SECRETS.test(text));
   const named = texts.flatMap((text) => text.match(SECRET_NAME) ?? []);
   return [...new Set(named)].filter((name) => name !== 'GITHUB_TOKEN').sort();
 }
 
-export const actionParts = (source: Files): Part[] => [
+export const actionParts = (source: Files): InstalledFile[] => [
   ...['action.yml', 'actions', 'dist']
     .flatMap((name) => shipped(source, name, HOME))
     .filter(({ file }) => !file.endsWith('.map')),
@@ -85,21 +85,25 @@ export const actionParts = (source: Files): Part[] => [
   textPart(`${HOME}/.gitattributes`, '* linguist-generated\n'),
 ];
 
-export const schemaParts = (source: Files): Part[] => shipped(source, 'schemas', HOME);
+export const schemaParts = (source: Files): InstalledFile[] => shipped(source, 'schemas', HOME);
 
 const schemasFrom = (file: string): string => path.posix.relative(path.posix.dirname(file), `${HOME}/schemas`);
 
 /** A YAML file, under the line that tells an editor its schema. */
-const yamlPart = (file: string, schema: string, text: string): Part =>
+const yamlPart = (file: string, schema: string, text: string): InstalledFile =>
   textPart(file, `# yaml-language-server: $schema=${schemasFrom(file)}/${schema}.json\n${text}`);
 
-export const settingsPart = (root: string, preset: PresetName): Part =>
+export const settingsPart = (root: string, preset: PresetName): InstalledFile =>
   yamlPart(path.posix.join(root, SETTINGS_FILE), 'settings', `version: 1\npreset: ${preset}\n`);
 
 export const STARTER_FILE = 'configs/team-master.yaml';
 const ENGINE_EXAMPLE = 'examples/llama-cpp';
 
-export function starterParts({ paths }: Settings, found: FoundCluster | undefined, master = STARTER_MASTER): Part[] {
+export function starterParts(
+  { paths }: Settings,
+  found: FoundCluster | undefined,
+  master = STARTER_MASTER,
+): InstalledFile[] {
   return [
     yamlPart(STARTER_FILE, 'master', master.replace(starterLabel(undefined), starterLabel(found))),
     yamlPart(paths.runners, 'runners', starterRunners(found)),
@@ -109,13 +113,17 @@ export function starterParts({ paths }: Settings, found: FoundCluster | undefine
 }
 
 /** The starter files with llama.cpp as the engine, and that example's programs. */
-export function engineExampleParts(source: Files, settings: Settings, found: FoundCluster | undefined): Part[] {
+export function engineExampleParts(
+  source: Files,
+  settings: Settings,
+  found: FoundCluster | undefined,
+): InstalledFile[] {
   const parts = shipped(source, ENGINE_EXAMPLE, '.');
   const master = parts.find(({ file }) => file.endsWith('.yaml'));
   return [...starterParts(settings, found, master && textOf(master)), ...parts.filter((part) => part !== master)];
 }
 
-export function exampleParts(source: Files): Part[] {
+export function exampleParts(source: Files): InstalledFile[] {
   const parts = ['configs', 'perf-changelog.yaml', 'examples'].flatMap((name) => shipped(source, name, '.'));
   // The walk-through belongs to sweepgate's own clone.
   return parts

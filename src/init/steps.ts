@@ -3,7 +3,7 @@ import { ownValue } from '../core/values.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import { nodeAt } from '../yaml/nodes.ts';
-import { secretsIn, type Part } from './installation.ts';
+import { secretsIn, type InstalledFile } from './installation.ts';
 
 /** The workflows' secrets that only some projects have a use for. */
 const OPTIONAL_SECRETS: Record<string, (settings: Settings) => boolean> = {
@@ -22,7 +22,7 @@ function labelsInUse({ masters, settings: { labels, evals } }: Project): string[
   return [...Object.keys(labels.primary), ...modifiers.map(([name]) => name)];
 }
 
-function secretsInUse(settings: Settings, workflows: Part[]): string[] {
+function secretsInUse(settings: Settings, workflows: InstalledFile[]): string[] {
   const isUsed = (name: string): boolean =>
     settings.preset !== 'default' || (ownValue(OPTIONAL_SECRETS, name)?.(settings) ?? true);
   return secretsIn(workflows).filter(isUsed);
@@ -34,7 +34,7 @@ export const firstSweepSteps = (master: string): string[] => [
     '`sweepgate compare --plan plan.json --baseline none`. The other steps are for GitHub.',
 ];
 
-export function gitHubSteps(project: Project, workflows: Part[], branch: string): string[] {
+export function gitHubSteps(project: Project, workflows: InstalledFile[], branch: string): string[] {
   return [
     `Commit these files to ${branch}. That is where the workflows read their settings.`,
     `Create the labels: ${labelsInUse(project).join(', ')}.`,

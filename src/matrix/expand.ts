@@ -77,6 +77,9 @@ function sharedFields(
       'disagg',
       'requires',
       'reference',
+      'repeats',
+      'thresholds',
+      'latency-target',
       'params',
       'srt-recipe-dir',
       ...OWN_FILE_FIELDS,
@@ -184,7 +187,7 @@ const allOf = (results: Result<SourcedRow[]>[]): Result<SourcedRow[]> =>
 export function expandAll(
   project: Project,
   keys: readonly string[],
-  filterFor: (named: NamedConfig) => RowFilter | undefined,
+  filterFor: (named: NamedConfig) => RowFilter | undefined = () => ({}),
 ): Result<SourcedRow[]> {
   let count = 0;
   const results = keys.map((key): Result<SourcedRow[]> => {

@@ -177,8 +177,8 @@ export function appendedRows(
   if (outOfScope.length > 0) return refusal(outOfScope);
 
   // Compare all scenarios: a config's own fields, such as its image, also affect those that the entry leaves out.
-  const before = expandAll(change.base, [...named.keys()], () => ({}));
-  const after = expandAll(change.head, [...named.keys()], () => ({}));
+  const before = expandAll(change.base, [...named.keys()]);
+  const after = expandAll(change.head, [...named.keys()]);
   if (after.error) return after;
   if (before.error) {
     const message = {

@@ -12,7 +12,7 @@ import { appendedRows } from './append-only.ts';
 import { changelogChange, type Change } from './change.ts';
 import { costOf } from './cost.ts';
 import { entryRows, type SweepRows } from './entry-rows.ts';
-import { canaryOf, finalRows, jobsOf } from './jobs.ts';
+import { canaryIdOf, finalRows, jobsOf } from './jobs.ts';
 import type { Job, Plan, Policy } from './plan.schema.ts';
 import { retirementFaults, sweepRefusals } from './refusals.ts';
 import { repeatedJobs } from './repeats.ts';
@@ -24,7 +24,7 @@ const MOST_JOBS = 20_000;
 
 type PlanOrigin = Pick<Plan, 'base' | 'head' | 'entries'>;
 
-function assemble(rows: SweepRows, project: Project, policy: Policy, subject: PlanOrigin): Plan {
+function assemble(rows: SweepRows, project: Project, policy: Policy, origin: PlanOrigin): Plan {
   const repeats = new Map(
     rows.throughput.map(({ config: { key, config } }) => [key, Math.max(config.repeats ?? 1, policy.repeats ?? 1)]),
   );
@@ -45,12 +45,12 @@ function assemble(rows: SweepRows, project: Project, policy: Policy, subject: Pl
   const { settings } = project;
   const plan: Omit<Plan, 'shards'> = {
     version: PLAN_VERSION,
-    ...subject,
+    ...origin,
     root: project.root,
     policy,
     jobs,
-    canary: (policy.canary ? canaryOf(jobs)?.id : undefined) ?? null,
-    cost: costOf(jobs, settings, subject.base === null ? undefined : jobsUnder),
+    canary: canaryIdOf(jobs, policy),
+    cost: costOf(jobs, settings, origin.base === null ? undefined : jobsUnder),
     // A fault in the runners file stops only a plan that has jobs.
     runners: project.runners.value?.file ?? { labels: {} },
     settings,
@@ -68,8 +68,8 @@ export function planEntries(entries: AddedEntry[], change: Change, policy: Polic
   if (throughput.error) return throughput;
   const refusals = sweepRefusals({ ...rows.value, throughput: throughput.value }, change.head);
   if (refusals.length > 0) return { error: refusals };
-  const subject = { base: change.baseCommit, head: change.headCommit, entries: entries.map(({ entry }) => entry) };
-  return { value: assemble({ ...rows.value, throughput: throughput.value }, change.head, policy, subject) };
+  const origin = { base: change.baseCommit, head: change.headCommit, entries: entries.map(({ entry }) => entry) };
+  return { value: assemble({ ...rows.value, throughput: throughput.value }, change.head, policy, origin) };
 }
 
 /** The jobs that a change's added entries ask for. It fails only when they can't be worked out, or history was rewritten. */

@@ -1,5 +1,5 @@
 import { costOf } from './cost.ts';
-import { canaryOf } from './jobs.ts';
+import { canaryIdOf } from './jobs.ts';
 import type { Plan } from './plan.schema.ts';
 import { shardsOf } from './shards.ts';
 
@@ -14,7 +14,7 @@ export function withCarried(plan: Plan, origins: ReadonlyMap<string, number>): P
   const { settings, policy } = plan;
   const jobs = plan.jobs.map((job) => ({ ...job, carriedFrom: origins.get(job.id) }));
   const toRun = partToRun({ ...plan, jobs });
-  const canary = (policy.canary ? canaryOf(toRun.jobs)?.id : undefined) ?? null;
+  const canary = canaryIdOf(toRun.jobs, policy);
   const carried = costOf(
     jobs.filter(({ id }) => origins.has(id)),
     settings,

@@ -2,6 +2,7 @@ import type { Bilingual, Language } from '../core/diagnostic.ts';
 import { code, table } from '../core/markdown.ts';
 import { columns } from '../core/terminal.ts';
 import { formatNumber, joinTexts, pluralize } from '../core/wording.ts';
+import { ASSUMED_GPUS_PER_NODE } from './jobs.ts';
 import type { Amount, Cost, Plan } from './plan.schema.ts';
 
 function rangeOf({ gpuHours }: Amount): Bilingual {
@@ -28,7 +29,7 @@ export function costBasis({ cost: { assumed }, settings }: Plan, language: Langu
   const perPoint = settings.cost['fixed-point-minutes'];
   const sentences: (Bilingual | false)[] = [
     {
-      en: 'The floor counts measured durations, the ceiling time limits on all the GPUs that jobs hold.',
+      en: 'The floor counts the planned measuring time. The ceiling counts time limits, on all the GPUs that jobs hold.',
       zh: '下限按测量时长计算，上限按任务时限及任务占用的全部 GPU 计算。',
     },
     assumed.duration > 0 && {
@@ -36,12 +37,12 @@ export function costBasis({ cost: { assumed }, settings }: Plan, language: Langu
       zh: `${assumed.duration} 个任务没有设定时长：下限假定每个固定序列测点 ${perPoint} 分钟，评测为 0。`,
     },
     assumed.timeLimit > 0 && {
-      en: `No recipe limits ${pluralize(assumed.timeLimit, 'job')}: the ceiling assumes ${limit} min.`,
+      en: `No recipe sets a time limit for ${pluralize(assumed.timeLimit, 'job')}: the ceiling assumes ${limit} min.`,
       zh: `${assumed.timeLimit} 个任务没有配方规定的时限：上限假定为 ${limit} 分钟。`,
     },
     assumed.nodes > 0 && {
-      en: `The node size of ${pluralize(assumed.nodes, 'job')} is unknown: 8 GPUs are assumed.`,
-      zh: `${assumed.nodes} 个任务的节点规格未知：假定每节点 8 张 GPU。`,
+      en: `The node size of ${pluralize(assumed.nodes, 'job')} is unknown: ${ASSUMED_GPUS_PER_NODE} GPUs are assumed.`,
+      zh: `${assumed.nodes} 个任务的节点规格未知：假定每节点 ${ASSUMED_GPUS_PER_NODE} 张 GPU。`,
     },
   ];
   return joinTexts(sentences, ' ', '')[language];

@@ -24,6 +24,8 @@ export interface SweepRows {
 export const scenariosOf = ({ entry }: AddedEntry): Scenario[] =>
   entry.retired ? [] : SCENARIOS.filter((scenario) => entry['scenario-type']?.includes(scenario) ?? true);
 
+export const runsOnlyEvals = ({ entry }: AddedEntry): boolean => Boolean(entry['evals-only'] || entry['all-evals']);
+
 /** The configs that an entry names. Those of a retired entry are gone. */
 export const keysOf = ({ document, index, entry }: AddedEntry, project: Project): Result<string[]> =>
   entry.retired ? { value: [] } : matchKeys(document, index, entry['config-keys'], project);
@@ -103,7 +105,7 @@ export function entryRows(entries: AddedEntry[], project: Project, policy: Polic
     const { value: keys = [], error: unknown = [] } = keysOf(added, project);
     faults.push(...unknown, ...videoFaults(added, project));
     if (entry['no-evals'] && (policy.allEvals || policy.evalsOnly)) faults.push(evalLabelConflict(added));
-    if (!entry['evals-only'] && !entry['all-evals'] && !policy.evalsOnly) {
+    if (!runsOnlyEvals(added) && !policy.evalsOnly) {
       throughput.push(...benchmarked.take(keys, scenariosOf(added)).map(rowsOf));
     }
     if (entry['no-evals'] || entry['append-only']) continue;

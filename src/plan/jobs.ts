@@ -26,7 +26,7 @@ import type { Runners } from '../project/runners/runners.ts';
 import type { SweepRows } from './entry-rows.ts';
 import type { Job, Plan, Policy } from './plan.schema.ts';
 
-const ASSUMED_GPUS_PER_NODE = 8;
+export const ASSUMED_GPUS_PER_NODE = 8;
 const LONGEST_KEY_IN_ID = 60;
 
 /** The rows as they run: throughput trimmed and fingerprinted, then the overrides, which change no fingerprint. */
@@ -129,6 +129,9 @@ export function canaryOf(jobs: Job[]): Job | undefined {
   const order = (a: Job, b: Job): number => a.nodes - b.nodes || lowestConcurrency(a.row) - lowestConcurrency(b.row);
   return jobs.filter(({ kind }) => kind === 'benchmark').sort(order)[0];
 }
+
+export const canaryIdOf = (jobs: Job[], policy: Policy): string | null =>
+  (policy.canary ? canaryOf(jobs)?.id : undefined) ?? null;
 
 export function jobWithId({ jobs }: Plan, id: string): Job {
   const job = jobs.find((planned) => planned.id === id);

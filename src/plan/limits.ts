@@ -14,7 +14,7 @@ import type { Job, Plan } from './plan.schema.ts';
 import { LARGEST_MATRIX } from './shards.ts';
 
 /** The report job fetches each job's outcome with four requests, and has an hour for all. */
-export const MOST_JOBS_IN_A_RUN = 1200;
+const MOST_JOBS_IN_A_RUN = 1200;
 /** A job's outputs are limited to 1 MB, counted as UTF-16. */
 export const LONGEST_OUTPUTS = 500_000;
 const LONGEST_QUEUE_HOURS = 24;

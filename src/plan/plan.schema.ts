@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { ChangelogEntry } from '../changelog/entry.schema.ts';
-import { Count, defineValidator, Name, Size, tolerant } from '../core/schema/define.ts';
+import { Commit, Count, defineValidator, Name, Size, tolerant } from '../core/schema/define.ts';
 import { Row } from '../matrix/row.schema.ts';
 import { ownFileFields } from '../project/configs/master.schema.ts';
 import { LatencyTarget, Repeats, Thresholds } from '../project/configs/verdict.schema.ts';
@@ -13,7 +13,7 @@ export const JobId = Type.String({
   pattern: '^[A-Za-z0-9][\\w.-]{0,99}$',
   description: 'Letters, digits, `_`, `.` and `-`',
 });
-const Commit = Type.Union([Type.String({ pattern: '^[0-9a-f]{40,64}$' }), Type.Null()]);
+const CommitOrNull = Type.Union([Commit, Type.Null()]);
 
 const Job = Type.Object({
   id: Type.With(JobId, {
@@ -110,8 +110,8 @@ export type Cost = Static<typeof Cost>;
 const Plan = Type.Object(
   {
     version: Type.Literal(PLAN_VERSION),
-    base: Type.With(Commit, { description: 'Null for a targeted run' }),
-    head: Type.With(Commit, { description: 'The measured commit; null for the working tree' }),
+    base: Type.With(CommitOrNull, { description: 'Null for a targeted run' }),
+    head: Type.With(CommitOrNull, { description: 'The measured commit; null for the working tree' }),
     root: Type.With(Name, { description: "The project's folder in the repository" }),
     ...originFields,
     policy: Policy,

@@ -56,3 +56,9 @@ export function labelConflicts(labels: readonly string[], settings: Settings, fi
   const hint = { en: 'keep one of them', zh: '请只保留其中一个' };
   return [finding('label/conflict', wholeFile(file), message, { hint })];
 }
+
+/** The modifier label that has an effect, if the settings have one. */
+export const labelWith = (
+  { labels }: Settings,
+  effect: keyof Settings['labels']['modifiers'][string],
+): string | undefined => Object.entries(labels.modifiers).find(([, effects]) => effects[effect])?.[0];

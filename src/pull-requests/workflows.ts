@@ -16,3 +16,6 @@ export async function askForFollowUp(github: GitHub, runId: number): Promise<voi
   const branch = await github.branches.defaultName();
   await unlessRefused(github.runs.dispatch(WORKFLOW_FILES.followUp, branch, { 'run-id': String(runId) }), 404, 422);
 }
+
+/** How the `dispatch-id` of a sweep begins that a label's own run has dispatched. */
+export const BY_LABEL = 'label-run-';

@@ -8,6 +8,7 @@ import { isAgentic, isMultiNode } from '../matrix/row.ts';
 import type { Job, Plan } from '../plan/plan.schema.ts';
 import type { Settings } from '../project/settings/settings.schema.ts';
 import type { JobResult } from './collection.ts';
+import { ranHere } from './collection.ts';
 import { measuredPoints } from './points.ts';
 import { evalIdentity } from './rows/eval.ts';
 import { expectedFile } from './rows/file-names.ts';
@@ -82,9 +83,11 @@ export function changelogArtifact(plan: Plan, server?: string): ArtifactContent 
   return { name: ARTIFACTS.changelog.name, files: { [ARTIFACTS.changelog.file]: toJson(metadata) } };
 }
 
-/** The figures measure a cluster's reliability, so jobs that never ran, or were stopped, don't count. */
+/** The figures measure a cluster's reliability, so jobs that did not run here, or were stopped, don't count. */
 function statsArtifact(jobs: JobResult[]): ArtifactContent | undefined {
-  const ended = jobs.filter(({ outcome, verdict }) => outcome && (verdict === 'passed' || verdict === 'failed'));
+  const ended = ranHere(jobs).filter(
+    ({ outcome, verdict }) => outcome && (verdict === 'passed' || verdict === 'failed'),
+  );
   if (ended.length === 0) return undefined;
   const stats = [...groupBy(ended, (result) => clusterOf(result) ?? result.job.row.runner)].map(([cluster, group]) => [
     cluster,

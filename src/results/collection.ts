@@ -1,4 +1,4 @@
-import { groupBy } from '../core/collections.ts';
+import { distinctBy, groupBy } from '../core/collections.ts';
 import type { Bilingual } from '../core/diagnostic.ts';
 import { canonical } from '../core/digest.ts';
 import { OUTCOME_ARTIFACT_PREFIX } from '../core/names.ts';
@@ -89,6 +89,9 @@ function resultOf(job: Job, byJob: FoldersByJob, plan: Plan, notes: Bilingual[])
   return withUnusableOutcome(job, plan, [text]);
 }
 
+/** Without the jobs whose results were carried over. */
+export const ranHere = (jobs: JobResult[]): JobResult[] => jobs.filter(({ job }) => job.carriedFrom === undefined);
+
 /** Warnings about the published figures. They come before other notes, since a comment cuts long lists. */
 function warningsOf(jobs: JobResult[], { settings }: Plan): Bilingual[] {
   const tasks = jobs.flatMap(({ job, measurements }) =>
@@ -97,13 +100,12 @@ function warningsOf(jobs: JobResult[], { settings }: Plan): Bilingual[] {
   return [
     ...jobs.flatMap(({ measurements }) => measurements.flatMap(({ warnings = [] }) => warnings)),
     ...jobs.flatMap(({ outcome }) => outcome?.warnings ?? []),
-    ...badNodesIn(jobs.flatMap(({ outcome }) => outcome ?? [])).map(badNodeNote),
+    ...badNodesIn(ranHere(jobs).flatMap(({ outcome }) => outcome ?? [])).map(badNodeNote),
     ...unusedFloorNotes(tasks, settings),
   ];
 }
 
-const distinct = (texts: Bilingual[]): Bilingual[] =>
-  [...groupBy(texts, ({ en }) => en).values()].map(([first]) => first);
+const distinct = (texts: Bilingual[]): Bilingual[] => distinctBy(texts, ({ en }) => en);
 
 /** Matches the folders, and the results that are carried over, to the plan's jobs. */
 export function collectionOf(
@@ -134,7 +136,7 @@ export function collectionOf(
   const jobs = plan.jobs
     .map((job) => found.get(job.id) ?? absent(job))
     .map((result): JobResult =>
-      mayHaveTimedOut && result.verdict === 'cancelled'
+      mayHaveTimedOut && result.verdict === 'cancelled' && !result.outcome?.cancelledInSlurm
         ? { ...result, verdict: 'failed', cause: causeOf('workflow-timeout', '') }
         : result,
     );

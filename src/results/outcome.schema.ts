@@ -30,6 +30,7 @@ export const Outcome = Type.Object(
       description: 'A skipped job never started: the canary failed, or fail-fast stopped the sweep',
     }),
     reason: Type.Optional(Type.With(BilingualSchema, { description: 'How a job that did not pass ended' })),
+    cancelledInSlurm: Type.Optional(Type.Boolean({ description: 'Someone else cancelled its Slurm job' })),
     cause: Type.Optional(Cause),
     cluster: Type.Optional(Type.String()),
     runner: Type.Optional(Type.String()),

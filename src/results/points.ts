@@ -20,7 +20,7 @@ export function measuredPoints(jobs: JobResult[], settings: Settings): MeasuredP
   return [...groupBy(jobs, ({ job }) => originalId(job)).values()].flatMap((results) => {
     const all = results.flatMap((result) => result.measurements.map((point) => ({ ...point, result, results })));
     if (results.length === 1) return all;
-    return [...groupBy(all, ({ conc }) => conc).values()].map((runs) => {
+    return [...groupBy(all, ({ conc, task }) => `${conc} ${task}`).values()].map((runs) => {
       const [first = runs[0], ...others] = runs.filter(({ row }) => row);
       if (!first.row || others.length === 0) return first;
       const repeats = others.map(({ row = {} }) => definedFields(figuresOf(row, metrics)));

@@ -1,6 +1,7 @@
 import { sum } from 'd3-array';
-import { groupBy } from '../core/collections.ts';
+import { distinctBy, groupBy } from '../core/collections.ts';
 import type { Bilingual } from '../core/diagnostic.ts';
+import { roundedHours } from '../core/wording.ts';
 import type { Plan } from '../plan/plan.schema.ts';
 import { policyOf } from '../plan/policy.ts';
 import { absentReferences } from '../plan/references.ts';
@@ -9,6 +10,7 @@ import { comparePoints, type ComparedPoint } from './baseline/compare.ts';
 import { limitOf, metricsOf } from './baseline/metrics.ts';
 import { rankedSeries, type Series } from './baseline/series.ts';
 import type { Collection, JobResult } from './collection.ts';
+import { ranHere } from './collection.ts';
 import type { Cause } from './outcome.schema.ts';
 import type { ResultWords } from './report/messages.ts';
 import type { Summary } from './report/summary.schema.ts';
@@ -62,13 +64,15 @@ export function originsOf(points: ComparedPoint[]): Origin[] {
       ? { date: baseline.date?.slice(0, 10), image: baseline.image, runUrl: baseline.runUrl, commit: baseline.commit }
       : [],
   );
-  return [...groupBy(origins, (origin) => JSON.stringify(origin)).values()].map(([first]) => first);
+  return distinctBy(origins, (origin) => JSON.stringify(origin));
 }
 
 /** If failing thresholds are set, a sweep must not pass when its baseline can't be read. */
 export const isUnchecked = ({ plan, baselineFault }: Pick<SweepResult, 'plan' | 'baselineFault'>): boolean =>
   baselineFault !== undefined &&
-  metricsOf(plan.settings).some((metric) => plan.jobs.some((job) => limitOf(metric, 'fail', job) < Infinity));
+  metricsOf(plan.settings).some((metric) =>
+    plan.jobs.some((job) => job.kind === metric.jobs && limitOf(metric, 'fail', job) < Infinity),
+  );
 
 export const isMarked = ({ warned, regressed, unchecked = 0 }: Summary['counts']): boolean =>
   warned + regressed + unchecked > 0;
@@ -116,7 +120,7 @@ export function sweepFrom(plan: Plan, collection: Collection, details: SweepDeta
     runId,
     counts: countsOf(jobs, points),
     gpuHours: {
-      used: Number(sum(jobs, ({ job, outcome }) => (job.carriedFrom ? 0 : outcome?.gpuHours)).toFixed(4)),
+      used: roundedHours(sum(ranHere(jobs), ({ outcome }) => outcome?.gpuHours)),
       ...plan.cost.total.gpuHours,
     },
     jobs,

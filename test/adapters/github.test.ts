@@ -30,7 +30,7 @@ describe('operations', () => {
     expect(await github.pulls.get(2)).toMatchObject({ fork: true });
     expect(await github.pulls.ofCommit(sha)).toMatchObject([{ number: 1 }]);
     expect(await github.commits.between(base, sha)).toEqual([{ sha }]);
-    expect(await github.commits.get('bump/a')).toEqual({ sha, message: 'Move it\n\n[skip-sweep]' });
+    expect(await github.commits.get('bump/a')).toBe(sha);
     expect(await github.commits.get('absent')).toBeUndefined();
     expect(String(await github.commits.file(base, 'a b/old.txt'))).toBe('kept\n');
     expect(await github.commits.file(sha, 'a b/old.txt')).toBeUndefined();

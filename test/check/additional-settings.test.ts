@@ -1,5 +1,14 @@
 import { expect, test } from '@jest/globals';
-import { checked, MASTER, RUNNERS, SETTINGS, SMALL_PROJECT, smallRepo } from '../support/projects.ts';
+import {
+  checked,
+  configWith,
+  MASTER,
+  RUNNERS,
+  SETTINGS,
+  SMALL_PROJECT,
+  smallRepo,
+  toYaml,
+} from '../support/projects.ts';
 
 const RECIPE_LINE = '- CONFIG_FILE=recipes/disagg.yaml';
 const withSetting = (setting) =>
@@ -30,3 +39,18 @@ test.each(['SLURM_PARTITION=batch', 'ROUTER_IMAGE=acme/router:v1', 'ROUTER_IMAGE
     for (const command of ['stage', 'run']) expect(repo.run([command, '--dry-run']).status).toBe(0);
   },
 );
+
+test.each([
+  ['TP=8', ['config/schema']],
+  ['ISL=128', ['config/schema']],
+  ['MODEL=/models/local', []],
+])('on one node, %s may not make the job differ from its row', (setting, errors) => {
+  const config = configWith([128, 32], [{ tp: 2, 'conc-list': [1], 'additional-settings': [setting] }]);
+  expect(
+    checked(
+      smallRepo()
+        .append(MASTER, toYaml({ own: config }))
+        .addEntry('own'),
+    ).errors,
+  ).toEqual(errors);
+});

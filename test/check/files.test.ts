@@ -157,6 +157,15 @@ describe('scripts by template', () => {
   });
 });
 
+test('an entry that runs only evals leaves the old figures of a changed point, which is a warning', () => {
+  const repo = smallRepo({ ...withFields('files: [flags.txt]'), 'flags.txt': 'a\n' }).append('flags.txt', 'b\n');
+  const about = () => findings(repo).filter((found) => found.includes('missing-entry'));
+  repo.addEntry('small-h100', 'evals-only: true');
+  expect(about()).toEqual(['warning changelog/missing-entry small-h100']);
+  repo.addEntry('small-h100');
+  expect(about()).toEqual([]);
+});
+
 describe('shared things', () => {
   const launched = (command, settings = {}, files = {}) =>
     smallRepo({
@@ -186,6 +195,14 @@ describe('shared things', () => {
     expect(repo.run(['diff']).stdout).toContain(SCRIPT);
     expect(repo.run(['diff', '--only', 'image']).status).toBe(1);
     expect(checked(repo.remove(SCRIPT)).errors).toEqual(['file/missing']);
+  });
+
+  test("srtctl's `prepare` script and `launch.derived-env` are shared too", () => {
+    const srtctl = { repository: 'https://example.com/srt-slurm', revision: 'a'.repeat(40), prepare: ['bash', SCRIPT] };
+    const repo = launched(['true'], { launch: { driver: 'srtctl', srtctl } }).append(SCRIPT, 'if\n');
+    expect(findings(repo)).toEqual(expect.arrayContaining(['error file/shell-syntax', 'warning file/shared-change']));
+    const derived = toYaml({ launch: { command: ['true'], 'derived-env': { WORK: 'workspace' } } });
+    expect(sharedIn(launched(['true']).write(SETTINGS, derived))).toEqual(['launch.derived-env 7']);
   });
 
   test('a new kind of runner needs its launcher, if the repository has others', () => {

@@ -50,6 +50,17 @@ describe('run with the process driver', () => {
     expect(verdicts(await bench.setMark('go').plan(SINGLE).run())).toEqual(['failed', 'passed', 'passed']);
   });
 
+  test("fail-fast lets a finished job's result script end", async () => {
+    const script =
+      'case $CONC in 4) await script; exit 1;; 16) trap \'echo >"$MARKS/stopped"; exit 1\' TERM; await go;; esac; succeed';
+    const process =
+      'echo >"$MARKS/script"; until [ -e "$MARKS/stopped" ]; do sleep 0.05; done; sleep 0.5; echo {} >"agg_$RESULT_FILENAME.json"';
+    const bench = new Bench({ script, settings: { results: { process: ['sh', '-c', process] } } });
+    const result = await bench.plan(SINGLE, 'full-sweep-fail-fast-no-canary').run(['--parallel', '3']);
+    expect(verdicts(result)).toEqual(['failed', 'passed', 'cancelled']);
+    expect(result.json().jobs[1].files).toContainEqual(expect.stringMatching(/^agg_/));
+  });
+
   test('retries a transient failure twice at most, and keeps every log', async () => {
     const bench = new Bench({ script: 'echo "bind: Address already in use"; exit 1' }).plan();
     expect(await bench.outcome()).toMatchObject({

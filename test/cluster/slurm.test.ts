@@ -150,7 +150,10 @@ describeWith([...SLURM, 'unshare'], 'the slurm driver', () => {
     const { done, output } = bench.start('run', ['--no-gate']);
     await until(() => output.stderr.includes('is pending: Resources'));
     slurm.call('scancel', (await ourJob('PENDING')).id);
-    expect([(await done).status, verdicts(await done)]).toEqual([1, ['cancelled']]);
+    expect([(await done).status, (await done).json().jobs]).toMatchObject([
+      1,
+      [{ verdict: 'cancelled', cancelledInSlurm: true }],
+    ]);
 
     const impatient = new Bench({ slurm, script: 'succeed', launch: { 'queue-minutes': 0.01 } }).plan();
     expect((await impatient.outcome(['--no-gate'])).reason.en).toContain('was still pending');

@@ -40,6 +40,15 @@ describe('starting', () => {
     expect([plan.head, plan.jobs.length]).toEqual([head, started.jobs]);
   });
 
+  test('with --carry-over, the budget is left to the run, which knows what it carries', async () => {
+    const cost = { 'fixed-point-minutes': 5, 'budget-gpu-hours': 0.1 };
+    const site = await openSite({ settings: { cost, 'pull-requests': { 'carry-over': true } } });
+    site.propose({ keys: SINGLE });
+    const flags = ['--pr=1', '--sweep-label=full-sweep-enabled', '--no-gate', '--dry-run'];
+    const results = await Promise.all([run(site, ...flags), run(site, ...flags, '--carry-over')]);
+    expect(results.map(({ status }) => status)).toEqual([1, 0]);
+  });
+
   test('the power and SWE-bench flags reach the plan of the run', async () => {
     const site = await openSite();
     const flags = ['--require-power', '--power-producer-sha', 'abc123', '--swebench-gen-mode', 'agentic'];

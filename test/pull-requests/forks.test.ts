@@ -60,6 +60,20 @@ test('a push after /sweep needs a new approval', async () => {
   expect(site.comment()).not.toContain('Command refused');
 });
 
+test('a running sweep can still report after a /sweep whose check fails', async () => {
+  const { site, head } = await forked({ uploads: true }, { keys: SINGLE });
+  const approve = async (commit) => {
+    await say(site, 'reviewer', `/sweep ${commit}`);
+    const run = dispatched(site).at(-1);
+    const { status } = await site.plan(Object.assign(run, { status: 'in_progress', payload: { inputs: run.inputs } }));
+    return { run, status };
+  };
+  const first = await approve(head);
+  expect((await approve(site.push((repo) => repo.addEntry('no-such-config')))).status).toBe(1);
+  await site.conclude(first.run);
+  expect(site.comment()).toContain('Sweep: passed');
+});
+
 test("an approved commit's own budget and telemetry have no effect", async () => {
   const settings = {
     cost: { 'budget-gpu-hours': 0.1, 'fixed-point-minutes': 2 },

@@ -62,6 +62,23 @@ test('a sweep of the present points must pass; a new pr-link keeps the sign-off,
   expect(status(site)).toMatch(/^success/);
 });
 
+test("a sweep counts until the pull request edits a file of its points, but not for the base's edits", async () => {
+  const site = await owned((repo) => repo.addEntry(SINGLE));
+  const edited = (repo) => repo.append('examples/workload/launch.mjs', '// Changed\n');
+  const approve = async () => {
+    const commit = site.github.headOf(site.pull);
+    site.pull.reviews.push({ author: 'reviewer', state: 'APPROVED', commit, at: site.github.now() });
+    await followUp(site);
+    return status(site);
+  };
+  await swept(site);
+  edited(site.repo).commit();
+  site.push((repo) => repo.git('merge', '-q', '--no-commit', 'main'));
+  expect(await approve()).toMatch(/^success/);
+  site.push(edited);
+  expect(await approve()).toBe('pending: A sweep of all the present points must pass.');
+});
+
 test('a push that changes only a submodule voids it, and so does losing write permission', async () => {
   const site = await owned();
   await say(site, 'reviewer', SIGNED);

@@ -97,6 +97,14 @@ describe('actions/report', () => {
     expect(summary.match(/\(\+100\.0%\)/g)).toHaveLength(1);
   });
 
+  test('an ambiguous match in the newest run fails a failing threshold, and no older run is used instead', async () => {
+    const { addSweep, report, rows } = await pullRequest('baseline:\n  fail: { throughput-percent: 30 }');
+    addSweep(rows);
+    addSweep([rows[0], ...halved([rows[0]])]);
+    const { outputs, json } = await report();
+    expect([outputs.verdict, json.counts.unchecked]).toEqual(['failed', 1]);
+  });
+
   test('an image refresh keeps the baseline that it was opened with', async () => {
     const { pull, addSweep, report, rows } = await pullRequest();
     const baseline = `run:${addSweep(rows)}`;

@@ -28,7 +28,9 @@ function measure(sweep, share, outcome) {
 function withRuns({ plan, repo }, shares) {
   return shares.map((share, index) => {
     const date = new Date(Date.UTC(2026, 0, index + 1)).toISOString();
-    const { jobs } = collected(plan, (job) => rate(typeof share === 'function' ? share(job) : share));
+    const { jobs } = collected(plan, (job) => rate(typeof share === 'function' ? share(job) : share), {
+      seconds: index,
+    });
     const run = runOf(jobs, plan.settings, { id: String(index), date, commit: commitOf(index) });
     const file = `${FOLDER}/2026/${date.replace(/[-:.]/g, '')}-${index}-${partsDigest(run.parts)}.jsonl`;
     repo.write(file, runText(run, plan.settings));
@@ -59,6 +61,17 @@ describe('a history in a folder', () => {
     ]);
     expect(compare(sweep).json().baseline).toBe(null);
     expect(compare(measure(sweep, 0.9)).json().counts).toMatchObject({ compared: 2, warned: 2 });
+  });
+
+  test('a result that a resumed sweep kept counts once, and is not its own baseline', () => {
+    const sweep = measure(sweepWith(), 1);
+    add(sweep);
+    const [, again] = sweep.plan.jobs;
+    sweep.writeJobFolder(again, goodFiles(again, { model_id: undefined, ...rate(1.01) }));
+    add(sweep);
+    expect(compare(sweep).json().counts).toMatchObject({ measured: 2, compared: 1 });
+    const { points } = compare(measure(sweep, 0.98)).json();
+    expect(points.map(({ baseline }) => baseline.runs)).toEqual([1, 2]);
   });
 
   test('`show` marks the commit of a step, and the baseline is the runs since then', () => {
@@ -265,6 +278,19 @@ describe('repeats', () => {
     ]);
     expect([cost.total.gpuHours.ceiling, canary, planned().jobs.length]).toEqual([7 * 8, jobs[0].id, 6]);
     expect(Object.values(planned('--format', 'inferencex').single_node).flat()).toHaveLength(2);
+  });
+
+  test('repeats, thresholds and a latency target change no point', () => {
+    const repo = Repo.with(projectFiles({ a: seriesConfig([1]) }));
+    const rows = () => repo.run(['matrix', 'full-sweep']).json();
+    const before = rows();
+    const fields = {
+      repeats: 2,
+      thresholds: { fail: { 'throughput-percent': 5 } },
+      'latency-target': { 'tpot-ms': 9 },
+    };
+    repo.write(MASTER, projectFiles({ a: seriesConfig([1], fields) })[MASTER]);
+    expect([rows(), repo.run(['diff', '--format', 'json']).json().configs]).toEqual([before, []]);
   });
 
   test('`run --repeats` measures again, and a later run without it leaves the old repeats out', () => {

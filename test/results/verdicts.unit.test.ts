@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { BUILT_IN } from '../../src/results/baseline/metrics.ts';
 import { levelsOf, stepsIn } from '../../src/results/baseline/steps.ts';
+import { collectionOf } from '../../src/results/collection.ts';
 import { sweepSection } from '../../src/results/report/markdown.ts';
 import { sweepFrom } from '../../src/results/sweep.ts';
 import { baselineOf, collected, deltaIn, judged, normals, planOf, rate, rowsOf, seriesConfig } from './measured.ts';
@@ -222,6 +223,23 @@ describe('metrics', () => {
     expect(sweepSection(within()).tables).toContain('| 4,800 c2 (-50.0%) |');
     expect(sweepSection(within(target(10))).tables).toContain('none (was 2,400)');
   });
+});
+
+test('a baseline that is out of reach fails a sweep only for thresholds of its kinds of job', () => {
+  const verdictWith = (fail) => {
+    const plan = planOf({ a: seriesConfig([1]) }, { baseline: { fail } });
+    return sweepFrom(plan, collected(plan), { baselineFault: { en: 'down', zh: 'down' } }).verdict;
+  };
+  expect([verdictWith({ 'score-points': 3 }), verdictWith({ 'latency-percent': 3 })]).toEqual(['passed', 'failed']);
+});
+
+test("a job that someone cancels in Slurm is not called GitHub's timeout", () => {
+  const plan = planOf({ a: seriesConfig([1]) });
+  const verdictOf = (fields) => {
+    const outcome = { version: 1, id: plan.jobs[0].id, attempt: 1, verdict: 'cancelled', files: [], ...fields };
+    return collectionOf(plan, [{ path: 'job', outcome, files: [] }], false).jobs[0].verdict;
+  };
+  expect([verdictOf({ cancelledInSlurm: true }), verdictOf({})]).toEqual(['cancelled', 'failed']);
 });
 
 test('the report leads with the worst series, then the worst points and the GPU-hours', () => {

@@ -9,7 +9,7 @@ export function commits(client: Client): Commits {
   return {
     async get(ref) {
       const reply = await unlessRefused(repos.getCommit({ ...read, ref, per_page: 1 }), 404, 422);
-      return reply && { sha: reply.data.sha, message: reply.data.commit.message };
+      return reply?.data.sha;
     },
     async between(base, head) {
       const params = { ...read, basehead: `${base}...${head}` };

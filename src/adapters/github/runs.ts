@@ -27,10 +27,10 @@ export function runs(client: Client): Runs {
   const { actions, repos } = client.api;
   const read = client.needs('actions: read');
   return {
-    async list({ workflow, event, branch, headSha, status, createdSince, limit = 1000 }) {
+    async list({ workflow, event, branch, status, createdSince, limit = 1000 }) {
       const created =
         createdSince === undefined ? undefined : `>=${new Date(createdSince).toISOString().slice(0, 19)}Z`;
-      const query = { ...read, event, branch, head_sha: headSha, status, created };
+      const query = { ...read, event, branch, status, created };
       const runsOf = (page: { workflow_runs: Reply[] }): Reply[] => page.workflow_runs;
       const found =
         workflow === undefined

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { cached } from '../../core/collections.ts';
+import { digestOfBytes } from '../../core/digest.ts';
 import { valueAt, type Value } from '../../core/values.ts';
 import type { Answer, Registry } from '../../ports/registry.ts';
 import type { ImageReference } from '../../project/image.ts';
@@ -33,7 +33,7 @@ async function digestOf(session: RegistrySession, image: ImageReference): Promis
   if (!reply) return undefined;
   // A proxy's sign-in page also comes with a 200.
   if (jsonOf(reply).schemaVersion !== 2) throw invalidReply(reply);
-  return image.digest ?? `sha256:${createHash('sha256').update(reply.body).digest('hex')}`;
+  return image.digest ?? `sha256:${digestOfBytes(reply.body)}`;
 }
 
 function linuxArchitectures(platforms: (Value | undefined)[], reply: HttpReply): string[] {

@@ -18,8 +18,8 @@ function checkJobs(added: AddedEntry, project: Project): Diagnostic[] {
   const field = (['evals-only', 'all-evals', 'scenario-type'] as const).find((name) => entry[name]) ?? 'config-keys';
   const hint = field.includes('evals')
     ? {
-        en: `it asks for evals alone, which run on ${seqLen} and agentic rows only`,
-        zh: `它只要求运行评测，而评测仅针对 ${seqLen} 和 agentic 场景`,
+        en: `it asks for evals alone, which run on ${seqLen} and agentic rows only, and not with \`serve\` or \`evals.enabled: false\``,
+        zh: `它只要求运行评测，而评测仅针对 ${seqLen} 和 agentic 场景，且在使用 \`serve\` 或 \`evals.enabled: false\` 时不运行`,
       }
     : {
         en: 'its configs have no such scenario; correct or remove `scenario-type`',

@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.ts';
+import { distinctBy, groupBy } from '../../core/collections.ts';
 import { finding, type Bilingual, type Diagnostic } from '../../core/diagnostic.ts';
 import type { BuiltInRule, Severity } from '../../core/rules.ts';
 import { didYouMean } from '../../core/suggest.ts';
@@ -146,7 +146,7 @@ export function imagesNotLookedUp(configs: NamedConfig[], change: Change): Diagn
     !parseImage(reference).error &&
     !masters.keysMentioning(reference).some((key) => masters.fieldText(key, 'image') === reference);
   const images = configs.flatMap((named) => newImages(named, change).map((image) => ({ ...image, config: named.key })));
-  const firstUses = [...groupBy(images, ({ reference }) => reference).values()].map(([first]) => first);
+  const firstUses = distinctBy(images, ({ reference }) => reference);
   return firstUses.filter(isNew).map(({ reference, placeOf, config }) => {
     const message = {
       en: `the new image \`${reference}\` was not looked up in its registry`,

@@ -6,7 +6,8 @@ import { pluralize } from '../../core/wording.ts';
 import { expandAll } from '../../matrix/expand.ts';
 import { resolveKeys } from '../../matrix/keys.ts';
 import type { Change } from '../../plan/change.ts';
-import { scenariosOf } from '../../plan/entry-rows.ts';
+import { runsOnlyEvals, scenariosOf } from '../../plan/entry-rows.ts';
+import { labelWith } from '../../plan/policy.ts';
 import type { Project } from '../../project/project.ts';
 import { scalarsIn } from '../../yaml/nodes.ts';
 import type { ChangelogSubject } from './rule.ts';
@@ -27,14 +28,36 @@ function namedPairs({ head, added, entries }: ChangelogChange, { masters }: Proj
 function baseCannotExpand(key: string, { base, head }: Change): boolean {
   if (!base.masters.has(key)) return base.masters.faults.length > 0;
   const sameText = base.masters.isSameIn(head.masters, key);
-  return (sameText || base.runners.error !== undefined) && expandAll(base, [key], () => ({})).error !== undefined;
+  return (sameText || base.runners.error !== undefined) && expandAll(base, [key]).error !== undefined;
+}
+
+/** Only a warning, since the change may be one that only the evals see. */
+export function* checkEvalOnlyEntries({ diffs, changelog, change: { head } }: ChangelogSubject): Generator<Diagnostic> {
+  const evalOnly = changelog.entries.filter(runsOnlyEvals).map(({ index }) => index);
+  if (evalOnly.length === 0) return;
+  const named = namedPairs(changelog, head);
+  const others = changelog.added.filter((index) => !evalOnly.includes(index));
+  const benchmarked = namedPairs({ ...changelog, added: others }, head);
+  for (const { config, scenarios } of diffs) {
+    const pairs = scenarios.map((scenario) => `${scenario} ${config}`);
+    const document = head.masters.documentOf(config);
+    if (!document || !pairs.some((pair) => named.has(pair) && !benchmarked.has(pair))) continue;
+    const message = {
+      en: `\`${config}\` has new or changed points, but its changelog entry runs only evals; old throughput and latency would still be shown for it`,
+      zh: `\`${config}\` 有新增或变更的测点，但对应的变更日志条目只运行评测；发布的吞吐量和延迟仍是旧结果`,
+    };
+    const hint = {
+      en: 'if the change can affect them, add an entry without `evals-only` and `all-evals`',
+      zh: '如果本次变更可能影响性能，请再添加一个不带 `evals-only` 和 `all-evals` 的条目',
+    };
+    yield finding('changelog/missing-entry', document.place([config]), message, { config, hint, severity: 'warning' });
+  }
 }
 
 export function* checkMissingEntries({ diffs, changelog, change, policy }: ChangelogSubject): Generator<Diagnostic> {
   const { head } = change;
   const named = namedPairs(changelog, head);
-  const [waiver] =
-    Object.entries(head.settings.labels.modifiers).find(([, effect]) => effect['waives-changelog']) ?? [];
+  const waiver = labelWith(head.settings, 'waives-changelog');
   for (const { config, added, changed, fields, scenarios } of diffs) {
     const lacking = scenarios.filter((scenario) => !named.has(`${scenario} ${config}`));
     const document = lacking.length > 0 ? head.masters.config(config).value?.document : undefined;

@@ -51,8 +51,8 @@ export function* checkRecipeGpus({
     zh: `此条目按 ${counted} 张 GPU 计算，而其配方使用 ${used} 张；${effect.zh}`,
   };
   const hint = {
-    en: 'an entry counts `num-worker` × `tp` × `pp` × `pcp-size` for each role, and `tp` includes data parallelism',
-    zh: '条目中每个角色按 `num-worker` × `tp` × `pp` × `pcp-size` 计数，`tp` 包含数据并行',
+    en: 'an entry counts `num-worker` × `tp` × `pp` × `pcp-size` × `dwdp-size` for each role, or `num-worker` × `gpus-per-worker`; `tp` includes data parallelism',
+    zh: '条目中每个角色按 `num-worker` × `tp` × `pp` × `pcp-size` × `dwdp-size`（或 `num-worker` × `gpus-per-worker`）计数，`tp` 包含数据并行',
   };
   yield finding('recipe/gpus', place, message, { hint, related });
 }

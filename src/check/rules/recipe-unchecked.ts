@@ -21,7 +21,7 @@ function unchecked(name: string, touched: string[], cause: Diagnostic, change: C
     others.length > 0 ? { en: ` and ${others.length} more`, zh: ` 等 ${files.length} 个文件` } : { en: '', zh: '' };
   const message = {
     en: `this change ${isDeleted ? 'deletes' : 'edits'} ${file}${more.en}, which \`${name}\` uses, but what that does to its points is unknown, since it can't be read: ${cause.message.en}`,
-    zh: `本次变更${isDeleted ? '删除' : '修改'}了 \`${name}\` 使用的 ${file}${more.zh}，但它无法读取，因此无法确定对其测点的影响：${cause.message.zh}`,
+    zh: `本次变更${isDeleted ? '删除' : '修改'}了 \`${name}\` 使用的 ${file}${more.zh}，但该配置无法读取，因此无法确定对其测点的影响：${cause.message.zh}`,
   };
   const hint = { en: 'fix that fault in this change, or first', zh: '请在本次变更中或在此之前修复该问题' };
   // A config that only lacks a fact about its cluster has had its recipes checked, though its points are unknown.
@@ -45,7 +45,7 @@ export function checkUnreadableUsers(
     errors.some((error) => error.place.file === place.file && error.message.en === message.en);
   const ofConfigs = keys.flatMap((key) => {
     const files = changedRecipesOf(key, change, recipes);
-    const faults = files.length > 0 ? (expandAll(head, [key], () => ({})).error ?? []) : [];
+    const faults = files.length > 0 ? (expandAll(head, [key]).error ?? []) : [];
     return faults[0] && !faults.some(isReported) ? unchecked(key, files, faults[0], change, key) : [];
   });
   const ofFiles = head.masters.faults.flatMap((fault) => {

@@ -13,13 +13,13 @@ export function* checkReferenceExists(subject: ConfigSubject): Generator<Diagnos
   const [name, place] = [referenceName(reference), document.place([key, 'reference'])];
   if (!project.masters.has(reference.config)) {
     const message = {
-      en: `there is no config \`${name}\` to compare with; name a variant as \`{ name: value }\``,
-      zh: `没有可供对比的配置 \`${name}\`；如需指定变体，请写成 \`{ name: value }\``,
+      en: `there is no config \`${name}\` to compare with; to compare with other points of this config, write \`{ name: value }\``,
+      zh: `没有可供对比的配置 \`${name}\`；如需与本配置的其他测点对比，请写成 \`{ name: value }\``,
     };
     yield finding('config/reference', place, message, { hint: didYouMean(name, project.masters.keys) });
     return;
   }
-  const rows = reference.config === key ? expandAll(project, [key], () => ({})).value : undefined;
+  const rows = reference.config === key ? expandAll(project, [key]).value : undefined;
   const sides = groupBy(rows ?? [], ({ row }) => isReference(key, row, reference));
   if (sides.size !== 1) return;
   if (sides.has(true)) {

@@ -9,7 +9,7 @@ import type { YamlNode } from '../../yaml/nodes.ts';
 
 const keysOf = (node: YamlNode | undefined): string[] => (node?.kind === 'map' ? [...node.pairs.keys()] : []);
 
-/** Sites add keys of their own, so only one that is a letter or two from a known key is taken for a slip. */
+/** Sites add keys of their own, so only one that is a letter or two from a known key is taken for a typo. */
 function isNearMiss(key: string, known: string): boolean {
   const typed = key.toLowerCase().replaceAll('_', '-');
   const isShuffled = typed.split('').sort().join() === known.split('').sort().join();
@@ -24,7 +24,7 @@ function* nearMisses(document: Document, path: string[], schema: JsonSchema | un
     if (nearest(key, known) === undefined) continue;
     const message = {
       en: `sweepgate does not know \`${key}\`, so it has no effect on jobs`,
-      zh: `sweepgate 不认识 \`${key}\`，它对任务不起作用`,
+      zh: `sweepgate 无法识别 \`${key}\`，该键不会对任务生效`,
     };
     const details = { hint: didYouMean(key, known), subject: [...path, key].join('.') };
     yield finding('runner/misspelt-key', document.place([...path, key]), message, details);

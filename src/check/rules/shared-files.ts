@@ -3,14 +3,12 @@ import type { SharedChange } from '../../plan/diff/shared.ts';
 import { sharedPhrase } from '../../plan/diff/text.ts';
 import type { Input } from '../../plan/inputs/inputs.ts';
 import type { Project } from '../../project/project.ts';
-import { findSettingsFile, SETTINGS_FILE } from '../../project/settings/read.ts';
+import { settingsFileOf } from '../../project/settings/read.ts';
 
 const CONFIGS_NAMED = 3;
 
 function placeOf({ source, name, keys }: Input, project: Project): Place {
-  const file = { file: name, runners: project.runnersFile, settings: findSettingsFile(project.tree) ?? SETTINGS_FILE }[
-    source
-  ];
+  const file = { file: name, runners: project.runnersFile, settings: settingsFileOf(project.tree) }[source];
   return (keys && project.document(file)?.value?.place(keys)) ?? wholeFile(file);
 }
 

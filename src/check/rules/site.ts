@@ -13,7 +13,7 @@ import { shortened } from '../../core/wording.ts';
 import { filledIn, standalone } from '../../matrix/recipes/fill.ts';
 import { fillContextOf } from '../../matrix/recipes/point-recipe.ts';
 import { projectRoot, type Project } from '../../project/project.ts';
-import { findSettingsFile, SETTINGS_FILE } from '../../project/settings/read.ts';
+import { settingsFileOf } from '../../project/settings/read.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { Document, readYaml } from '../../yaml/document.ts';
 import type { ConfigRules } from './rule.ts';
@@ -23,7 +23,7 @@ type SiteRule = Settings['checks']['rules'][string];
 const MOST_FAULTS = 20;
 
 function unusable({ settingsTree: tree }: Project, keys: string[], why: Bilingual): FindingsError {
-  const file = findSettingsFile(tree) ?? SETTINGS_FILE;
+  const file = settingsFileOf(tree);
   const document = Document.read(file, tree.read(file) ?? new Uint8Array()).value;
   const message = {
     en: `the rule \`${keys[0]}\` can't be used: ${why.en}`,

@@ -29,7 +29,7 @@ function usesOf(project: Project, field: (typeof FIELDS)[number]): Map<string, n
 
 const letters = (value: string): string => value.toLowerCase().replace(/[^a-z\d]/g, '');
 
-/** Of two spellings, the one that the base does not have, or else the rarer, is the slip. */
+/** Of two spellings, the one that the base does not have, or else the rarer, is the typo. */
 export function* checkSpelling({ key, config, document, project, base, all }: ExpandedSubject): Generator<Diagnostic> {
   for (const field of FIELDS) {
     if (!all && base.masters.fieldText(key, field) === config[field]) continue;

@@ -1,4 +1,5 @@
-// Every rule that needs no network, by its subject. The ids and severities are in core/rules.ts.
+// The rules about one config, recipe, file or changelog. check-change.ts calls those about the whole change.
+// The ids and severities are in core/rules.ts.
 import { historyFaults } from '../../changelog/change.ts';
 import type { Project } from '../../project/project.ts';
 import type { Document } from '../../yaml/document.ts';
@@ -9,7 +10,7 @@ import { checkEntriesHaveJobs, checkKeysOfInvalidEntries } from './changelog-ent
 import { checkLinks, checkOldLinks } from './changelog-link.ts';
 import { checkChangelogText } from './changelog-text.ts';
 import { checkImages } from './image.ts';
-import { checkMissingEntries } from './missing-entry.ts';
+import { checkEvalOnlyEntries, checkMissingEntries } from './missing-entry.ts';
 import { checkBackends, checkNamedFiles, checkMissingScripts } from './own-files.ts';
 import { checkPunctuation } from './punctuation.ts';
 import { checkRecipeConcurrencies } from './recipe-concurrency.ts';
@@ -86,6 +87,7 @@ export const CHANGELOG_RULES: Rule<ChangelogSubject>[] = [
   checkSweepSize,
   checkReferencesSwept,
   checkMissingEntries,
+  checkEvalOnlyEntries,
   checkAppendedScripts,
 ];
 

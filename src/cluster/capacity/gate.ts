@@ -4,10 +4,10 @@ import { joinTexts } from '../../core/wording.ts';
 import type { Context } from '../../ports/context.ts';
 import type { PlanJobs } from '../launch/target.ts';
 import type { CapacityPorts } from '../ports.ts';
-import { demandsOf, type Demand } from './demands.ts';
+import type { Demand } from './demands.ts';
 import { judgeBySinfo } from './sinfo.ts';
 import { readTelemetry } from './telemetry.ts';
-import { judgeCapacity, NOT_CHECKED, unreadable, worstOf, type CapacityVerdict, type GateRules } from './verdict.ts';
+import { judgeCapacity, NOT_CHECKED, worstOf, type CapacityVerdict, type GateRules } from './verdict.ts';
 
 export const LONGEST_WAIT_MS = 5 * 3_600_000;
 const POLL_MS = { least: 1000, most: 60_000 };
@@ -48,7 +48,7 @@ export async function capacity(
       const { value: bytes, error } = await (loaded ??= awaitResult(loadTelemetry(context, ports, telemetry)));
       const id = demand.telemetryId ?? demand.id;
       const reading = error
-        ? { error: unreadable('telemetry', error.message) }
+        ? { error: { en: `telemetry can't be read: ${error.message}`, zh: `无法读取遥测数据：${error.message}` } }
         : readTelemetry(bytes, id, ports.clock.now());
       return judgeCapacity(reading, demand.nodes, rules);
     };
@@ -96,7 +96,7 @@ export async function gate(
   ports: CapacityPorts,
   sweep: PlanJobs,
   options: GateOptions,
-  demands = demandsOf(sweep),
+  demands: Demand[],
 ): Promise<ClusterVerdict[]> {
   const unchecked = new Set(demands.filter(({ source }) => source === 'none').map(({ id }) => id));
   if (unchecked.size > 0) context.log.notice(`capacity not checked on ${[...unchecked].join(', ')}`);
@@ -110,11 +110,6 @@ export function closedGate(verdicts: ClusterVerdict[]): Failure | undefined {
   const message = `the capacity gate is closed: ${blockers(verdicts)}`;
   if (verdict === 'ready') return undefined;
   return verdict === 'unknown' ? new ServiceError(message) : new InputError(message);
-}
-
-export async function passGate(...args: Parameters<typeof gate>): Promise<void> {
-  const failure = closedGate(await gate(...args));
-  if (failure) throw failure;
 }
 
 /** The document of `--format json`. */

@@ -1,10 +1,16 @@
+import type { Bilingual } from '../../core/diagnostic.ts';
 import { asFailure, ServiceError, type Result } from '../../core/failures.ts';
 import type { Demand } from './demands.ts';
 import { countFreeGpus, countNodes, parseNodes, type NodeLine } from './nodes.ts';
 import { brokenLimit, isUp, notUpReason, type Partition } from './partitions.ts';
 import { parseReservations, reachesOtherNodes, stateWithin } from './reservations.ts';
 import type { SlurmNodes } from './slurm-nodes.ts';
-import { judgeCapacity, unreadable, type CapacityVerdict, type GateRules } from './verdict.ts';
+import { judgeCapacity, type CapacityVerdict, type GateRules } from './verdict.ts';
+
+const unreadable = (message: string): Bilingual => ({
+  en: `sinfo can't be read: ${message}`,
+  zh: `无法读取 sinfo：${message}`,
+});
 
 type Placement = Pick<Demand, 'partition' | 'usesDefaultPartition' | 'reservation' | 'exclude'>;
 /** Nodes, or the verdict that makes counting them needless. */
@@ -14,7 +20,7 @@ async function partitionNodes(slurm: SlurmNodes, { partition, usesDefaultPartiti
   const all = parseNodes(await slurm.nodes(partition));
   if (!all) throw new ServiceError('its output is not a list of nodes');
   if (all.length === 0) {
-    const reason = unreadable('sinfo', `it shows no node${partition ? ` in partition ${partition}` : ''}`);
+    const reason = unreadable(`it shows no node${partition ? ` in partition ${partition}` : ''}`);
     return { error: { verdict: 'unknown', reason, blocker: 'partition-missing' } };
   }
   const ofDefault = usesDefaultPartition && !partition ? all.filter((line) => line.partition.isDefault) : [];
@@ -74,7 +80,7 @@ export async function readNodes(slurm: SlurmNodes, placement: Placement): Promis
     const excluded = new Set(await slurm.nodeNames(exclude));
     return { value: nodes.value.map((line) => (excluded.has(line.name) ? { ...line, state: 'excluded' } : line)) };
   } catch (error) {
-    return { error: { verdict: 'unknown', reason: unreadable('sinfo', asFailure(error).message) } };
+    return { error: { verdict: 'unknown', reason: unreadable(asFailure(error).message) } };
   }
 }
 

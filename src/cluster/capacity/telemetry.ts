@@ -36,7 +36,7 @@ export function readTelemetry(bytes: Uint8Array, id: string, now: number): NodeR
   const age = now - Date.parse(value.generatedAt);
   if (Number.isNaN(age)) return unusable('is malformed at generatedAt', '格式有误（generatedAt）');
   const seconds = Math.ceil(age / 1000);
-  if (age > OLDEST_MS) return unusable(`is stale: ${seconds} s old`, `已过期 ${seconds} 秒`);
+  if (age > OLDEST_MS) return unusable(`is stale: ${seconds} s old`, `已过期（生成于 ${seconds} 秒前）`);
   if (-age > FURTHEST_AHEAD_MS) return unusable('is dated in the future; check the clocks', '的时间在未来，请检查时钟');
   if (new Set(clusters.map(({ clusterId }) => clusterId)).size < clusters.length)
     return unusable('lists a cluster twice', '中有重复的集群');

@@ -6,7 +6,7 @@ import type { GpuRequest } from './gres.ts';
 import type { GpuCounts, NodeCounts } from './nodes.ts';
 
 /** From the best to the worst. */
-export const VERDICTS = ['ready', 'busy', 'unknown', 'impossible'] as const;
+const VERDICTS = ['ready', 'busy', 'unknown', 'impossible'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 export interface CapacityVerdict {
@@ -18,11 +18,6 @@ export interface CapacityVerdict {
 
 /** A cluster's node counts, or why they are unknown. */
 export type NodeReading = Result<NodeCounts, Bilingual>;
-
-export const unreadable = (source: string, message: string): Bilingual => ({
-  en: `${source} can't be read: ${message}`,
-  zh: `无法读取 ${source}：${message}`,
-});
 
 export type GateRules = Pick<Settings['capacity'], 'threshold-percent' | 'show-counts'>;
 
@@ -68,7 +63,7 @@ function gpuLoad({ total, used, free, mostOnNode, mostFreeOnNode }: GpuCounts, {
   const gpus = pluralize(count, noun);
   const shortage = {
     en: `a job needs ${gpus} on a node, more than any node in service has`,
-    zh: `有任务在单个节点上需要 ${count} 个 ${noun}，没有可用节点能够满足`,
+    zh: `有任务在单个节点上需要 ${count} 张 ${noun}，没有可用节点能够满足`,
   };
   return {
     unit: { en: 'GPUs', zh: ' GPU ' },
@@ -77,8 +72,8 @@ function gpuLoad({ total, used, free, mostOnNode, mostFreeOnNode }: GpuCounts, {
     idle: free,
     shortage: count > mostOnNode ? shortage : undefined,
     hasRoom: count <= mostFreeOnNode,
-    room: { en: `a node has ${gpus} free`, zh: `有节点空闲 ${count} 个 ${noun}` },
-    noRoom: { en: `no node has ${gpus} free`, zh: `没有节点空闲 ${count} 个 ${noun}` },
+    room: { en: `a node has ${gpus} free`, zh: `有节点还有 ${count} 张空闲的 ${noun}` },
+    noRoom: { en: `no node has ${gpus} free`, zh: `没有任何节点有 ${count} 张空闲的 ${noun}` },
   };
 }
 

@@ -12,7 +12,7 @@ import type { Outcome } from '../../results/outcome.schema.ts';
 import { recordRepeats } from '../../results/recorded-repeats.ts';
 import { triage } from '../../results/triage/triage.ts';
 import { demandsOf } from '../capacity/demands.ts';
-import { passGate, type GateOptions } from '../capacity/gate.ts';
+import { closedGate, gate, type GateOptions } from '../capacity/gate.ts';
 import { driverOf } from '../drivers/table.ts';
 import { HIDDEN, launchOf } from '../launch/environment.ts';
 import { notStarted } from '../launch/exits.ts';
@@ -93,7 +93,15 @@ async function prepareCluster(session: RunSession, plan: Plan, tasks: JobTask[],
     );
     const sweep = { ...plan, jobs: placed };
     const demands = demandsOf(sweep, undefined, new Map(assignments.map(({ job, target }) => [job.id, target])));
-    await passGate(session.context, session.ports, sweep, { ...options.gate, signal: session.signal }, demands);
+    const verdicts = await gate(
+      session.context,
+      session.ports,
+      sweep,
+      { ...options.gate, signal: session.signal },
+      demands,
+    );
+    const failure = closedGate(verdicts);
+    if (failure) throw failure;
   }
   if (options.stage) await stageImages(session, assignments);
 }

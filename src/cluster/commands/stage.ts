@@ -1,6 +1,7 @@
-import { groupBy } from '../../core/collections.ts';
+import { distinctBy } from '../../core/collections.ts';
 import { InputError, ServiceError } from '../../core/failures.ts';
 import { pluralize } from '../../core/wording.ts';
+import { partToRun } from '../../plan/carried.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
 import type { Squash } from '../../project/runners/cluster.schema.ts';
 import { controlsOf, jobsOn } from '../controls.ts';
@@ -53,7 +54,7 @@ function neededImages({ context }: RunSession, assignments: Assignment[]): Neede
   const unstaged = assignments.filter(({ target }) => !target.facts.slurm?.squash);
   const names = new Set(unstaged.map(({ target, job }) => target.cluster ?? job.row.runner));
   if (names.size > 0) context.log.notice(`images not staged on ${[...names].join(', ')}: no \`slurm.squash\` is set`);
-  return [...groupBy(needs, ({ cluster, file }) => `${cluster} ${file}`).values()].map(([first]) => first);
+  return distinctBy(needs, ({ cluster, file }) => `${cluster} ${file}`);
 }
 
 /** Runs the staging script here or on a compute node. */
@@ -131,9 +132,10 @@ export async function stageImages(
 /** Stages a plan's images on the clusters named, or on all that its labels reach. */
 export async function stage(
   session: RunSession,
-  plan: Plan,
+  whole: Plan,
   options: { clusters?: string[]; dryRun?: boolean },
 ): Promise<StagedImage[]> {
+  const plan = partToRun(whole);
   checkClusterIds(plan, options.clusters);
   if (!options.dryRun) await clean(session, { sparesJobs: true });
   const clusters = options.clusters ?? controlsOf(plan).map(({ cluster }) => cluster);

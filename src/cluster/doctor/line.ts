@@ -3,10 +3,10 @@ import { columns } from '../../core/terminal.ts';
 import { pluralize } from '../../core/wording.ts';
 
 /** A string is a name, a path or another program's words, which are the same in both languages. */
-type Text = Bilingual | string;
+type LineText = Bilingual | string;
 
 /** One line of `doctor`'s answer. */
-export interface DoctorLine<T = Text> {
+export interface DoctorLine<T = LineText> {
   check: string;
   status: 'ok' | 'warning' | 'failed' | 'skipped';
   found: T;
@@ -14,15 +14,15 @@ export interface DoctorLine<T = Text> {
   fix?: T;
 }
 
-export const ok = (check: string, found: Text): DoctorLine => ({ check, status: 'ok', found });
-export const skipped = (check: string, found: Text): DoctorLine => ({ check, status: 'skipped', found });
-export const warned = (check: string, found: Text, fix: Bilingual): DoctorLine => ({
+export const ok = (check: string, found: LineText): DoctorLine => ({ check, status: 'ok', found });
+export const skipped = (check: string, found: LineText): DoctorLine => ({ check, status: 'skipped', found });
+export const warned = (check: string, found: LineText, fix: Bilingual): DoctorLine => ({
   check,
   status: 'warning',
   found,
   fix,
 });
-export const failed = (check: string, found: Text, fix: Bilingual): DoctorLine => ({
+export const failed = (check: string, found: LineText, fix: Bilingual): DoctorLine => ({
   check,
   status: 'failed',
   found,
@@ -34,7 +34,7 @@ export const NOT_ON_PATH = { en: 'not on PATH', zh: '不在 PATH 中' };
 export const hasFailed = ({ status }: DoctorLine): boolean => status === 'failed';
 
 export function lineIn(language: Language, { found, fix, ...rest }: DoctorLine): DoctorLine<string> {
-  const pick = (text: Text): string => (typeof text === 'string' ? text : text[language]);
+  const pick = (text: LineText): string => (typeof text === 'string' ? text : text[language]);
   return { ...rest, found: pick(found), fix: fix && pick(fix) };
 }
 

@@ -5,19 +5,19 @@ import { shellLine, type Assignment } from '../launch/launch.ts';
 import { HAS_AMD, HAS_NVIDIA } from '../runtimes/on-node.ts';
 import { runtimeOf } from '../runtimes/table.ts';
 
-export type Place = 'node' | 'container';
+export type ProbePlace = 'node' | 'container';
 
 /** Slurm or the runtime gives these other values on purpose. */
 const REPLACED = /^(HOME|TMPDIR|GITHUB_WORKSPACE|SLURM_\w+|\w+_VISIBLE_DEVICES)$/;
 
 /** What the probe prints, as `probe <place> <key> <value>`. */
-export function readProbe(log: string, place: Place): Map<string, string> {
+export function readProbe(log: string, place: ProbePlace): Map<string, string> {
   const lines = log.matchAll(new RegExp(`^probe ${place} (\\S+) (.*)$`, 'gm'));
   return new Map(Array.from(lines, ([, key = '', value = '']) => [key, value]));
 }
 
 /** A script that reports what a job sees at one place. It starts in the workspace. */
-export function probeScript(assignment: Assignment, env: Variables, place: Place): string {
+export function probeScript(assignment: Assignment, env: Variables, place: ProbePlace): string {
   const { program, version } = runtimeOf(assignment.target);
   const volumes = volumesOf(assignment).map(({ source, mount }, index) => {
     const file = shellLine([place === 'node' ? source : mount]);

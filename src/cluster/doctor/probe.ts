@@ -188,7 +188,7 @@ function linesOf(assignment: Assignment, exit: LaunchExit, log: string): DoctorL
   ];
 }
 
-/** Submits a short job on one node, set up as the given one. It looks around on the node, and then in the container. */
+/** Submits a short job on one node, set up as the given one. It checks the node, and then the container. */
 export async function probe(session: RunSession, given: Assignment, queueMinutes: number): Promise<DoctorLine[]> {
   const { plan, job, target } = given;
   const { squash } = target.facts.slurm ?? {};

@@ -48,8 +48,8 @@ export const wentSilent = (minutes: number): LaunchExit => ({
   slurmState: 'SILENT',
 });
 
-export const notStarted = (problem: string): LaunchExit & { verdict: 'failed' } =>
-  failed(`it could not start: ${problem}`, `无法启动：${problem}`);
+export const notStarted = (en: string, zh = en): LaunchExit & { verdict: 'failed' } =>
+  failed(`it could not start: ${en}`, `无法启动：${zh}`);
 
 export function endedInSlurm({ id, state, exit = '0:0' }: SlurmJob): LaunchExit {
   if (state === 'COMPLETED') return PASSED;

@@ -16,7 +16,10 @@ import { runResultScript } from './result-script.ts';
 import type { RunSession } from './session.ts';
 import { keepSideArtifacts } from './side-artifacts.ts';
 
-export type JobEnd = Pick<Outcome, 'verdict' | 'reason' | 'cause' | 'files' | 'artifacts' | 'warnings'>;
+export type JobEnd = Pick<
+  Outcome,
+  'verdict' | 'reason' | 'cancelledInSlurm' | 'cause' | 'files' | 'artifacts' | 'warnings'
+>;
 
 interface KeptResults {
   files: string[];
@@ -103,7 +106,10 @@ export class Conclusion {
       ...(warnings.length > 0 && { warnings }),
     };
 
-    if (exit.verdict === 'cancelled') return { verdict: 'cancelled', reason: exit.reason, ...kept };
+    if (exit.verdict === 'cancelled') {
+      const cancelledInSlurm = exit.slurmState === 'CANCELLED' || undefined;
+      return { verdict: 'cancelled', reason: exit.reason, cancelledInSlurm, ...kept };
+    }
     if (exit.verdict !== 'passed') {
       const { reason, slurmState, blocker } = exit;
       const cause = blocker ? causeOf(blocker, reason.en) : triage({ log, otherLogs, slurmState, reason }, settings);
@@ -118,6 +124,6 @@ export class Conclusion {
     if (scriptFailures.length === 0 || !(resultScriptMustPass(assignment.plan) || assignment.job.row['require-power']))
       return { verdict: 'passed', ...kept };
     const failure = { reason: joinTexts(scriptFailures), cause: causeOf('result-script', '') };
-    return { ...(session.stopped() ?? { verdict: 'failed', ...failure }), ...kept };
+    return { ...(session.interrupted() ?? { verdict: 'failed', ...failure }), ...kept };
   }
 }

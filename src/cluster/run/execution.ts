@@ -38,6 +38,8 @@ interface CommandOptions {
   isKept?: boolean;
   /** Called while the command runs. An exit ends the wait for it. */
   check?: () => Promise<LaunchExit | undefined>;
+  /** Gives an exit once the command must not go on. By default, that is when the session is stopped. */
+  stopped?: () => LaunchExit | undefined;
 }
 
 /** The steps from which a driver builds one launch. The record's owner stops any process that is left afterwards. */
@@ -95,8 +97,10 @@ export class Execution {
   async followUp(launch: Launch, minutes: number): Promise<LaunchExit> {
     const { record, session } = this;
     record.save({ group: undefined, submitting: false });
+    // Fail-fast saves GPU time, of which this takes none. Stopping it would lose a finished result.
+    const stopped = (): LaunchExit | undefined => session.interrupted();
     try {
-      return await this.command(launch, path.join(record.folder, 'follow-up.log'), minutes);
+      return await this.command(launch, path.join(record.folder, 'follow-up.log'), minutes, { stopped });
     } finally {
       if (record.stored.group) await session.ports.processes.stopGroup(record.stored.group);
       this.showNewLines(true);
@@ -122,11 +126,11 @@ export class Execution {
     { argv, cwd, env }: Launch,
     log: string,
     minutes: number,
-    { isKept = true, check }: CommandOptions = {},
+    { isKept = true, check, stopped = () => this.session.stopped() }: CommandOptions = {},
   ): Promise<LaunchExit> {
     const { processes, clock } = this.session.ports;
-    const stopped = this.session.stopped();
-    if (stopped) return stopped;
+    const early = stopped();
+    if (early) return early;
     if (isKept) this.follow(log);
     const child = await processes.hold(argv, { cwd, env, log });
     try {
@@ -142,7 +146,7 @@ export class Execution {
     const deadline = clock.now() + minutes * 60_000;
     while (!finished.signal.aborted) {
       const ownExit = await check?.();
-      const interruption = this.session.stopped() ?? (clock.now() > deadline ? timedOut(minutes) : ownExit);
+      const interruption = stopped() ?? (clock.now() > deadline ? timedOut(minutes) : ownExit);
       if (interruption && !finished.signal.aborted) return interruption;
       await clock.sleep(TICK_MS, finished.signal);
       this.showNewLines();

@@ -10,7 +10,7 @@ const ProcessId = Type.Object({
 export type ProcessId = Static<typeof ProcessId>;
 
 /** A job's attempt, as it was when this launch began. */
-const Progress = Type.Object({
+const AttemptProgress = Type.Object({
   attempt: Type.Integer({ minimum: 1 }),
   tries: Type.Integer({ minimum: 1, description: 'This launch included' }),
   startedAt: Type.Number(),
@@ -20,7 +20,7 @@ const Progress = Type.Object({
   gpuHours: Type.Number(),
   failedNodes: Type.Array(Type.String()),
 });
-export type Progress = Static<typeof Progress>;
+export type AttemptProgress = Static<typeof AttemptProgress>;
 
 /** What a launch may leave behind. It is stored before anything starts, so that it outlives a killed run. */
 const StoredLaunch = Type.Object({
@@ -47,7 +47,7 @@ const StoredLaunch = Type.Object({
       { description: 'Where the logs go' },
     ),
   ),
-  progress: Type.Optional(Type.With(Progress, { description: 'Until the job has an outcome for this launch' })),
+  progress: Type.Optional(Type.With(AttemptProgress, { description: 'Until the job has an outcome for this launch' })),
   hasPassed: Type.Optional(Type.Boolean({ description: 'The launcher has ended without an error' })),
   isCancelled: Type.Optional(Type.Boolean({ description: 'Slurm has been told to end its job' })),
   runnerWorkspace: Type.Optional(Type.String({ description: "In a workflow: what the runner's next checkout cleans" })),

@@ -27,7 +27,7 @@ type StillInSlurm = Failure | string | undefined;
 
 const recordsFolder = ({ ports }: RunSession): string => path.join(ports.stateFolder, 'jobs');
 
-/** Digits only, since launchers derive ports from the end of a runner's name. */
+/** It ends in digits, since launchers derive ports from the end of a runner's name. */
 export function newLaunchDir({ context }: RunSession): LaunchDir {
   const tag = `sg${randomInt(1, 10)}${String(randomInt(1e14)).padStart(14, '0')}`;
   return { tag, folder: path.join(context.git.root, OWN_FOLDER, 'work', tag) };

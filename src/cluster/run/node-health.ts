@@ -23,7 +23,7 @@ async function outOfService({ ports }: RunSession, nodes: string[]): Promise<[no
   return [...reasons].filter(([node]) => nodes.includes(node));
 }
 
-/** Slurm shows such a job as cancelled. It drains the node, and says so in the log if the job came to have one. */
+/** Slurm shows such a job as cancelled. It drains the node, and says so in the log if the job has one. */
 export async function hadPrologFailure(session: RunSession, job: SlurmJob | undefined, log: string): Promise<boolean> {
   const text = readLog(session.ports.workspaces, log);
   if (text !== '') return /^Error running slurm prolog|error: .*(Job prolog failed|Prolog failure on node)/m.test(text);
@@ -37,7 +37,7 @@ export async function nodesToBlame(session: RunSession, nodes: string[]): Promis
   return known.length > 0 ? known.map(([node]) => node) : nodes;
 }
 
-/** As many of the suspects, the first ones first, as leave the job enough nodes in its partition. */
+/** The suspects that can be excluded, in order, while the partition keeps enough nodes for the job. */
 export async function nodesToAvoid(session: RunSession, assignment: Assignment, suspects: string[]): Promise<string[]> {
   if (suspects.length === 0) return [];
   const { job, target, plan } = assignment;

@@ -67,7 +67,7 @@ async function orphanOf(
 }
 
 /** An abandoned launch as its own run saw it. Undefined unless its workspace is there and its outcome is still open. */
-export async function reopen(session: RunSession, launch: LaunchRecord): Promise<Required<JobTask> | undefined> {
+async function reopen(session: RunSession, launch: LaunchRecord): Promise<Required<JobTask> | undefined> {
   const { progress } = launch.stored;
   const results = destinationOf(launch)?.results;
   if (!progress || results === undefined) return undefined;

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { LOG_FILE, type Outcome } from '#schemas/results/outcome.schema.ts';
 import { awaitResult } from '../../core/failures.ts';
+import { roundedHours } from '../../core/wording.ts';
 import { blamesNode } from '../../results/triage/causes.ts';
 import type { Submission } from '../drivers/driver.ts';
 import { STOPS, type LaunchExit } from '../launch/exits.ts';
@@ -8,7 +9,7 @@ import type { Assignment } from '../launch/launch.ts';
 import { excludedNodes } from '../slurm/sbatch.ts';
 import { LaunchAttempt, type LaunchEnd } from './attempt.ts';
 import { secondsSince, type ProgressSink } from './execution.ts';
-import type { Progress } from './launch-record.schema.ts';
+import type { AttemptProgress } from './launch-record.schema.ts';
 import { LaunchRecord } from './launch-record.ts';
 import type { NodeFailureLog } from './node-failures.ts';
 import { nodesToAvoid, nodesToBlame } from './node-health.ts';
@@ -18,7 +19,7 @@ import type { RunSession } from './session.ts';
 /** A job's launch whose run was killed. */
 export interface Orphan {
   launch: LaunchRecord;
-  progress: Progress;
+  progress: AttemptProgress;
   submission: Submission | undefined;
   /** It is `lost` if it was never submitted, was cancelled, or left no sign of how it ended. */
   state: 'live' | 'ended' | 'lost';
@@ -33,12 +34,12 @@ export interface JobTask {
 }
 
 /** What the jobs of one run share. */
-export interface RunState {
+export interface SharedRunState {
   snapshot: string;
   nodeFailures: NodeFailureLog;
 }
 
-/** Sees one launch to its outcome. `begin` starts it or takes it over. */
+/** Runs one launch, and writes its outcome. `begin` starts it or takes it over. */
 export async function concludeLaunch(
   session: RunSession,
   { assignment, record }: Pick<JobTask, 'assignment' | 'record'>,
@@ -54,7 +55,7 @@ export async function concludeLaunch(
       ...progress,
       ...end,
       seconds: secondsSince(session.ports.clock, startedAt),
-      gpuHours: Number((progress.gpuHours + (heldGpus * (end.runSeconds ?? 0)) / 3600).toFixed(4)),
+      gpuHours: roundedHours(progress.gpuHours + (heldGpus * (end.runSeconds ?? 0)) / 3600),
       failedNodes: failedNodes.length > 0 ? failedNodes : undefined,
     });
   };
@@ -62,11 +63,11 @@ export async function concludeLaunch(
   return attempt.finish(begin(attempt), store);
 }
 
-/** One try. While its Slurm job is pending, it also comes to avoid the nodes that other jobs find to be bad. */
+/** One try. While its Slurm job is pending, it also excludes the nodes that other jobs find to be bad. */
 async function launchAnew(
   session: RunSession,
   task: JobTask,
-  { progress, snapshot, suspects }: { progress: Progress; snapshot: string; suspects: () => string[] },
+  { progress, snapshot, suspects }: { progress: AttemptProgress; snapshot: string; suspects: () => string[] },
   sink: ProgressSink,
 ): Promise<Outcome> {
   const { assignment, record } = task;
@@ -97,7 +98,7 @@ async function launchAnew(
 export async function runJob(
   session: RunSession,
   task: JobTask,
-  state: RunState,
+  state: SharedRunState,
   sink: ProgressSink,
 ): Promise<Outcome> {
   const { assignment, record, pointDigest } = task;
@@ -106,7 +107,7 @@ export async function runJob(
   const { retries, 'poll-seconds': pollSeconds } = plan.settings.launch;
   const { clock } = session.ports;
   const first = { attempt: record.attempt, tries: 1, startedAt: clock.now(), gpuHours: 0, failedNodes: [] };
-  let progress: Progress = task.orphan?.progress ?? { ...first, pointDigest, cluster, runner };
+  let progress: AttemptProgress = task.orphan?.progress ?? { ...first, pointDigest, cluster, runner };
   let avoidsNodes = true;
   const suspects = (): string[] =>
     avoidsNodes ? [...state.nodeFailures.badNodes(cluster), ...progress.failedNodes] : [];

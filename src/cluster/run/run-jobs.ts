@@ -5,10 +5,10 @@ import { groupBy } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { formatNumber } from '../../core/wording.ts';
 import { STOPS } from '../launch/exits.ts';
-import { runJob, type JobTask, type RunState } from './run-job.ts';
+import { runJob, type JobTask, type SharedRunState } from './run-job.ts';
 import { RunSession } from './session.ts';
 
-export interface RunJobsOptions extends RunState {
+export interface RunJobsOptions extends SharedRunState {
   canary: string | undefined;
   failFast: boolean;
   /** Evals start when all benchmarks have ended, even if one failed. */

@@ -36,6 +36,11 @@ export class RunSession {
     return this.signal.aborted ? { verdict: 'cancelled', reason: this.signal.reason as Bilingual } : undefined;
   }
 
+  /** The same, but only for a signal from outside, and not for fail-fast. */
+  interrupted(): ReturnType<RunSession['stopped']> {
+    return this.ports.interruption.aborted ? this.stopped() : undefined;
+  }
+
   /** As `Promise.all`, but it waits for all even after an error. The first is thrown, and the others are warnings. */
   async all<T>(work: Promise<T>[]): Promise<T[]> {
     const errors = (await Promise.allSettled(work)).filter((end) => end.status === 'rejected');

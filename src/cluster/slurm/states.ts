@@ -24,7 +24,7 @@ const FINAL_STATES = new Set(
 
 export const hasEnded = ({ state }: SlurmJob): boolean => FINAL_STATES.has(state);
 
-/** The job has GPUs to wait for, so neither its time limit nor its silence counts. */
+/** The job is waiting for its GPUs, so neither its time limit nor its silence counts. */
 export const isWaiting = ({ state }: SlurmJob): boolean => ['PENDING', 'SUSPENDED', 'STOPPED'].includes(state);
 
 /** Slurm accepts a job with such a reason, but keeps it pending until an operator changes something. */

@@ -54,6 +54,7 @@ export const Name = Type.String({
   pattern: '^\\S([^\\x00-\\x1f]*\\S)?$',
   description: 'Text on one line, without spaces at its ends',
 });
+export const Commit = Type.String({ pattern: '^[0-9a-f]{40,64}$' });
 export const Size = Type.Integer({ minimum: 1, maximum: 1_000_000_000 });
 export const Count = Type.Integer({ minimum: 0 });
 export const Rate = Type.Number({ minimum: 0 });

@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/failures.ts';
 import { recordHistory } from '../../pull-requests/report/record-history.ts';
-import { runAction, setOutputs } from '../action.ts';
+import { input, runAction, setOutputs } from '../action.ts';
 import { isDefaultBranchEvent, workflow } from '../event.ts';
 import { actionGitHubContext } from '../github-context.ts';
 
@@ -10,7 +10,7 @@ runAction(async () => {
     throw new UsageError(
       `only a push to the default branch or a schedule may write the history, not this \`${workflow().eventName}\``,
     );
-  const file = await recordHistory(context);
+  const file = await recordHistory(context, input('digest'));
   context.log.info(file ? `Added ${file}.` : 'There is nothing to add.');
   setOutputs({ file: file ?? '' });
 });

@@ -16,6 +16,7 @@ import type { Planned } from '../../pull-requests/sweep/preflight.ts';
 import { planPullRequest } from '../../pull-requests/sweep/pull-request.ts';
 import { planPush } from '../../pull-requests/sweep/push.ts';
 import { planScheduled } from '../../pull-requests/sweep/scheduled.ts';
+import { BY_LABEL } from '../../pull-requests/workflows.ts';
 import { booleanInput, input, runAction, setOutputs } from '../action.ts';
 import { dispatchRequest } from '../dispatch-inputs.ts';
 import { changeEvent, eventText, eventValue, isDefaultBranchEvent, workflow } from '../event.ts';
@@ -70,7 +71,7 @@ runAction(async () => {
   const text = plan && toJson(plan);
   const planDigest = text === undefined ? '' : digestOfBytes(text);
   try {
-    if (order && thread) await dispatchSweep(context, thread, order, `run-${run.runId}-${run.attempt}`);
+    if (order && thread) await dispatchSweep(context, thread, order, `${BY_LABEL}${run.runId}-${run.attempt}`);
     if (starting) {
       assertWithinLimits(context, starting);
       log.info(costSummary(starting.cost).en);

@@ -4,6 +4,7 @@ import { capacity, capacityDocument, closedGate, gate, type ClusterVerdict } fro
 import { snapshot } from '../../cluster/capacity/snapshot.ts';
 import { UsageError } from '../../core/failures.ts';
 import { columns } from '../../core/terminal.ts';
+import { partToRun } from '../../plan/carried.ts';
 import { presetSettings } from '../../project/settings/read.ts';
 import { capacityPorts } from '../cluster-ports.ts';
 import { parseWait } from '../wait.ts';
@@ -42,7 +43,7 @@ async function verdictsFor(flags: Flags, command: Command): Promise<ClusterVerdi
     throw new UsageError('--nodes and --partition go with --cluster; a plan says both itself');
   if (flags.gpus !== undefined || reservation !== undefined)
     throw new UsageError('--gpus and --reservation go with --cluster; a plan says both itself');
-  const plan = planFrom(context, flags);
+  const plan = partToRun(planFrom(context, flags));
   return gate(context, ports, plan, options, demandsOf(plan, ids));
 }
 

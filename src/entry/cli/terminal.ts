@@ -7,7 +7,7 @@ import { openContext, type ContextOptions } from '../context.ts';
 
 const toStandardError = (line: string): void => void process.stderr.write(`${sanitizeForTerminal(line)}\n`);
 
-export const terminalLog: Log = {
+const terminalLog: Log = {
   info: toStandardError,
   notice: (line) => toStandardError(`note: ${line}`),
   warning: (line) => toStandardError(`warning: ${line}`),

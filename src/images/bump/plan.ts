@@ -65,7 +65,7 @@ function verifiedConfigs(before: Project, after: Project, targets: BumpTarget[])
         `bumping ${key} would also change ${fields}, through a YAML alias; write that value out first`,
       );
     }
-    const points = orThrow(expandAll(after, [key], () => ({}))).flatMap(({ row }) => concurrenciesOf(row)).length;
+    const points = orThrow(expandAll(after, [key])).flatMap(({ row }) => concurrenciesOf(row)).length;
     return { config: key, from: config.image, to: image, points };
   });
 }

@@ -59,7 +59,7 @@ class Points {
     const { project } = this;
     if (!project.masters.has(key)) return { value: [] };
     project.recipes.prefetch(project.referencesOf(key));
-    const rows = expandAll(project, [key], () => ({}));
+    const rows = expandAll(project, [key]);
     return rows.error ? rows : { value: pointsOf(rows.value, project) };
   }
 }

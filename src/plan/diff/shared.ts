@@ -5,7 +5,7 @@ import { entriesOf } from '../../project/configs/entries.ts';
 import { pathsIn, resultScriptIn } from '../../project/launchers.ts';
 import type { Project } from '../../project/project.ts';
 import { fitsTemplates, kindOfEntry, type LaunchKind } from '../../project/scripts.ts';
-import { findSettingsFile, SETTINGS_FILE } from '../../project/settings/read.ts';
+import { settingsFileOf } from '../../project/settings/read.ts';
 import type { Change } from '../change.ts';
 import { changedShared } from '../inputs/compare.ts';
 import type { Input } from '../inputs/inputs.ts';
@@ -18,7 +18,7 @@ export interface SharedChange {
   configs: string[];
 }
 
-/** A quick test that spares most changes the look at every config's runners. */
+/** A quick test, so that most changes need not read every config's runners. */
 export function mayTouchShared(change: Change): boolean {
   const { base, head } = change;
   const { launch, clusters } = head.settings;
@@ -27,7 +27,7 @@ export function mayTouchShared(change: Change): boolean {
     ...Object.values(clusters).flatMap((own) => [own, ...Object.values(own.frameworks ?? {})]),
   ];
   const isNamed = fitsTemplates([
-    ...launchers.flatMap(({ command = [] }) => pathsIn(command)),
+    ...launchers.flatMap(({ command = [], srtctl }) => pathsIn([...command, ...(srtctl?.prepare ?? [])])),
     ...launch.source.map(({ file }) => file),
     ...[resultScriptIn(head.settings) ?? []].flat(),
   ]);
@@ -35,7 +35,7 @@ export function mayTouchShared(change: Change): boolean {
     base.tree.stamp(fileOf(base)) !== head.tree.stamp(fileOf(head));
   return (
     differs(({ runnersFile }) => runnersFile) ||
-    differs(({ tree }) => findSettingsFile(tree) ?? SETTINGS_FILE) ||
+    differs(({ tree }) => settingsFileOf(tree)) ||
     changedFiles(change).some((file) => isNamed(file) || inputsOf(head).isWatched(file))
   );
 }

@@ -2,14 +2,14 @@ import path from 'node:path';
 import { canonical } from '../../core/digest.ts';
 import { entriesOf } from '../../project/configs/entries.ts';
 import { isAtOrBelow, namedFiles, OWN_FILE_FIELDS } from '../../project/configs/own-files.ts';
+import { servePaths } from '../../project/configs/serve.ts';
 import type { Project } from '../../project/project.ts';
 import { BINDING_MARKERS } from '../../project/recipes/recipes.ts';
 import { strayRunners } from '../../project/runners/partitions.ts';
 import { keysWithScriptAmong, kindOfEntry, scriptCandidates } from '../../project/scripts.ts';
 import { childOf } from '../../yaml/nodes.ts';
 import type { Change } from '../change.ts';
-import { changedFiles } from '../inputs/project.ts';
-import { servePaths } from '../../project/configs/serve.ts';
+import { changedFiles, stampIn } from '../inputs/project.ts';
 
 function runnerFacts({ runners: { value: runners } }: Project, label: string): string {
   if (!runners) return '';
@@ -26,7 +26,7 @@ export function touchedRecipes({ base, head }: Change): string[] {
       .map((file) => (root === '.' ? file : file.slice(root.length + 1)));
   const pathIn = ({ root }: Project, name: string): string => (root === '.' ? name : `${root}/${name}`);
   return [...new Set([base, head].flatMap(inFolders))]
-    .filter((name) => base.tree.stamp(pathIn(base, name)) !== head.tree.stamp(pathIn(head, name)))
+    .filter((name) => stampIn(base, name) !== stampIn(head, name))
     .map((name) => pathIn(head, name));
 }
 

@@ -1,5 +1,5 @@
 // The one answer to "did this point change?", for `diff`, the changelog rules, resume and reuse.
-import { groupBy } from '../../core/collections.ts';
+import { distinctBy } from '../../core/collections.ts';
 import { canonical, digestOf } from '../../core/digest.ts';
 import type { Row } from '../../matrix/row.schema.ts';
 import { isAgentic, scopeOf, topologyOf, workOf } from '../../matrix/row.ts';
@@ -46,7 +46,7 @@ export function pointDigest(point: PointSource, inputs: Inputs, group?: RunnerGr
   return digestOf([topologyOf(point.row), point.recipe?.digest ?? null, all.map(identityOf).sort()]);
 }
 
-const distinct = (inputs: Input[]): Input[] => [...groupBy(inputs, ({ name }) => name).values()].map(([one]) => one);
+const distinct = (inputs: Input[]): Input[] => distinctBy(inputs, ({ name }) => name);
 
 /** The inputs that make two digests differ: those that were edited, added, or removed and so have no stamp. */
 export function changedInputs(before: Input[], after: Input[]): Input[] {

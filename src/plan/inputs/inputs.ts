@@ -131,6 +131,7 @@ export class Inputs {
         ...settingInputs('settings', ['launch'], {
           ...without(launcherOf(settings, group.cluster, framework), 'runs'),
           env: variablesFor(settings, scope, {}),
+          'derived-env': launch['derived-env'],
           'random-range-ratio': launch['random-range-ratio'],
         }),
       ];

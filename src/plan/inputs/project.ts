@@ -3,7 +3,7 @@ import { cached, groupBy } from '../../core/collections.ts';
 import type { Project } from '../../project/project.ts';
 import { Runners } from '../../project/runners/runners.ts';
 import { quickKind, type LaunchKind } from '../../project/scripts.ts';
-import { findSettingsFile, readSettings, SETTINGS_FILE } from '../../project/settings/read.ts';
+import { readSettings, settingsFileOf } from '../../project/settings/read.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import type { Change } from '../change.ts';
 import { Inputs } from './inputs.ts';
@@ -19,7 +19,7 @@ export const inputsOf = (project: Project): Inputs =>
 
 /** Both revisions are read with one revision's settings, but jobs start as each one's own settings say. */
 export function inputsAsLaunched({ base, head }: Change): [before: Inputs, after: Inputs] {
-  const [before, after] = [base, head].map(({ tree }) => tree.stamp(findSettingsFile(tree) ?? SETTINGS_FILE));
+  const [before, after] = [base, head].map(({ tree }) => tree.stamp(settingsFileOf(tree)));
   const asLaunched = (project: Project): Inputs => {
     const own = before === after ? undefined : readSettings(project.tree, project.settings.preset).value;
     return own
@@ -31,7 +31,7 @@ export function inputsAsLaunched({ base, head }: Change): [before: Inputs, after
 
 const differences = new WeakMap<Change, string[]>();
 
-const stampIn = ({ tree, root }: Project, file: string): string | undefined =>
+export const stampIn = ({ tree, root }: Project, file: string): string | undefined =>
   tree.stamp(root === '.' ? file : `${root}/${file}`);
 
 /** The project's files that a change edits, adds or deletes, from the project root. */

@@ -7,8 +7,8 @@ export interface Status {
 }
 
 export interface Commits {
-  /** Of a SHA, a branch or a tag. Undefined when GitHub has no such commit. */
-  get(ref: string): Promise<{ sha: string; message: string } | undefined>;
+  /** The full id of a SHA, a branch or a tag. Undefined when GitHub has no such commit. */
+  get(ref: string): Promise<string | undefined>;
   /** Those in `head` and not in `base`, oldest first. */
   between(base: string, head: string): Promise<{ sha: string }[]>;
   /** A file of at most 1 MB. Undefined when there is none. */

@@ -26,7 +26,6 @@ export interface RunFilter {
   workflow?: string;
   event?: string;
   branch?: string;
-  headSha?: string;
   status?: 'success';
   createdSince?: number;
   /** By default 1,000, where GitHub's filtered listings stop. */

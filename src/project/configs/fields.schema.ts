@@ -46,7 +46,7 @@ const Router = Type.Optional(fields({ name: Name, version: Version }));
 const Speculation = Type.Enum(['mtp', 'draft_model', 'none'], { default: 'none' });
 const Backend = Type.Optional(fields({ name: Name, version: Type.Optional(Version) }));
 
-const Reference = Type.Optional(Type.With(Name, { description: 'A recipe, as file[:selector]' }));
+const RecipePath = Type.Optional(Type.With(Name, { description: 'A recipe, as file[:selector]' }));
 export const CommitId = Type.String({ pattern: '^[0-9a-f]{40}$', description: 'A full commit id' });
 const Request = Type.Optional(Type.Boolean());
 /** For a field that says how a job is started or watched, and is no part of its results. */
@@ -78,8 +78,8 @@ export const FIELD_TABLE = {
   'kv-offload-backend': { on: ['agentic entry'], schema: Backend, label: 'kv:', variable: 'KV_OFFLOAD_BACKEND_METADATA', baseline: 'same-if-stated' },
   params: { on: ['config', 'entry'], schema: Type.Optional(ParamAxes), sparse: true, isOpen: true, variable: 'PARAM_', label: false },
   serve: { on: ['config'], schema: Type.Optional(Serve), ...UNPUBLISHED, variable: false },
-  'srt-recipe': { on: ['entry'], schema: Reference, ...UNPUBLISHED },
-  'eval-srt-recipe': { on: ['multi-node entry'], schema: Reference, ...UNPUBLISHED },
+  'srt-recipe': { on: ['entry'], schema: RecipePath, ...UNPUBLISHED },
+  'eval-srt-recipe': { on: ['multi-node entry'], schema: RecipePath, ...UNPUBLISHED },
   'srt-revision': { on: ['config'], schema: Type.Optional(CommitId), ...UNPUBLISHED },
   power: { on: ['multi-node entry'], schema: Request, ...UNPUBLISHED },
   'cpu-power': { on: ['entry'], schema: Request, ...UNPUBLISHED },

@@ -4,7 +4,7 @@ import { entrySettings, type LocatedEntry } from './entries.ts';
 import type { Config } from './master.schema.ts';
 import { asVariable, axesOf } from './params.ts';
 import { serveCommands } from './serve.ts';
-import { violation, type Violation } from './violation.ts';
+import { tooLong, violation, type Violation } from './violation.ts';
 
 const PARAM_NAME = /^[A-Za-z][\w.-]{0,99}$/;
 /** Not in a form that allows for an absent variable, such as `${PARAM_X:-1}`. */
@@ -37,11 +37,7 @@ export function* paramRules(key: string, config: Config, located: LocatedEntry):
         `\`${texts[repeat]}\` 重复列出，会被测量两次`,
       );
     } else if (texts.some((text) => isTooLong(variable, text))) {
-      yield violation(
-        path,
-        'this is longer than the 128 KiB that Linux allows; pass a file',
-        '长度超过 Linux 允许的 128 KiB；请改用文件传递',
-      );
+      yield tooLong(path);
     }
   }
   for (const { name, path } of names.size > 0 ? entrySettings(located) : []) {
@@ -77,7 +73,7 @@ export function* serveRules(key: string, config: Config, located: LocatedEntry):
       yield violation(
         [key, ...path],
         `this uses \`$${name}\`, which would be empty for an entry without that parameter; ${en}`,
-        `此处使用了 \`$${name}\`，而有条目没有该参数，其值将为空；${zh}`,
+        `此处使用了 \`$${name}\`，但部分条目未定义该参数，其值将为空；${zh}`,
       );
     }
   }

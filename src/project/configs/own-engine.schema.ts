@@ -26,7 +26,7 @@ export const ParamAxes = Type.Record(
   }),
 );
 
-export const CLIENT_NAMES = ['vllm', 'sglang', 'aiperf', 'guidellm'] as const;
+const CLIENT_NAMES = ['vllm', 'sglang', 'aiperf', 'guidellm'] as const;
 export type ClientName = (typeof CLIENT_NAMES)[number];
 
 const command = (description: string): TUnsafe<string> =>
@@ -41,7 +41,11 @@ export const Serve = fields(
       description: 'A path, from `/`, that answers without an error once the server is ready',
     }),
     'ready-minutes': Type.Optional(
-      Type.Number({ exclusiveMinimum: 0, maximum: 10_080, description: 'The time that it has to become ready: 30' }),
+      Type.Number({
+        exclusiveMinimum: 0,
+        maximum: 10_080,
+        description: 'The time that it has to become ready; by default 30 minutes',
+      }),
     ),
     detached: Type.Optional(
       Type.Boolean({ description: 'The server is no child of the command, as with `docker run`' }),

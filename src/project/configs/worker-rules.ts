@@ -1,7 +1,18 @@
+import { FIELD_TABLE, type FieldRow } from '#schemas/project/configs/fields.schema.ts';
 import { isReservedVariable, isTooLong } from '../variables.ts';
 import { entrySettings, isSingleNode, statesGpus, workersOf, writtenRoles, type LocatedEntry } from './entries.ts';
 import type { Config } from './master.schema.ts';
-import { violation, type Violation } from './violation.ts';
+import { tooLong, violation, type Violation } from './violation.ts';
+
+/** The variables that say what a single-node point is, by the fields from which they come. */
+const POINT_VARIABLES = new Map(
+  Object.entries<FieldRow>(FIELD_TABLE)
+    .filter(([, { on }]) => on.includes('worker'))
+    .map(([name, { variable = name.replaceAll('-', '_').toUpperCase() }]) => [variable, name] as const),
+)
+  .set('ISL', 'isl')
+  .set('OSL', 'osl')
+  .set('CONC', 'conc-list');
 
 export function* workerRules(located: LocatedEntry): Generator<Violation> {
   for (const { at, worker } of workersOf(located)) {
@@ -19,12 +30,13 @@ export function* workerRules(located: LocatedEntry): Generator<Violation> {
         `a setting may not replace \`${name}\`, which the runner relies on`,
         `设置不能覆盖 runner 所依赖的 \`${name}\``,
       );
-    else if (isTooLong(name, value))
+    else if (isSingleNode(located.entry) && POINT_VARIABLES.has(name))
       yield violation(
         at,
-        'this is longer than the 128 KiB that Linux allows; pass a file',
-        '长度超过 Linux 允许的 128 KiB；请改用文件传递',
+        `this would replace \`${POINT_VARIABLES.get(name)}\`, so results would state a value that did not run; set that field instead`,
+        `此设置会覆盖 \`${POINT_VARIABLES.get(name)}\`，结果中记录的值将与实际运行的不符；请直接修改该字段`,
       );
+    else if (isTooLong(name, value)) yield tooLong(at);
   }
 }
 

@@ -41,7 +41,9 @@ const Squash = Type.Object({
     description: 'Where images are imported, if at all',
   }),
   visibility: Visibility,
-  'lock-timeout-s': Type.Optional(Type.With(Size, { description: "How long to wait for another's import: 1800" })),
+  'lock-timeout-s': Type.Optional(
+    Type.With(Size, { description: 'How long to wait while another job imports the image; by default 1800' }),
+  ),
   'key-style': Type.Optional(Type.Enum(['underscore', 'plus', 'plus-strip-nvcr'])),
 });
 export type Squash = Static<typeof Squash>;

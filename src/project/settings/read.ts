@@ -19,6 +19,9 @@ export function findSettingsFile(tree: Tree): string | undefined {
     .find((file) => tree.read(file) !== undefined);
 }
 
+/** Where the settings are, or would be. */
+export const settingsFileOf = (tree: Tree): string => findSettingsFile(tree) ?? SETTINGS_FILE;
+
 /** The settings of a revision: its file, if it has one, over a preset. `preset` overrules the file's choice. */
 export function readSettings(tree: Tree, preset?: PresetName): Result<Settings> {
   const file = findSettingsFile(tree);

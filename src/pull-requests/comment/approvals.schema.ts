@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineValidator } from '../../core/schema/define.ts';
+import { Commit, defineValidator } from '../../core/schema/define.ts';
 
 const Listing = Type.Object({
   gaps: Type.String({ description: 'A digest of the missing points and changed files that the comment has listed' }),
@@ -12,7 +12,7 @@ const Signature = Type.Object({
   comment: Type.Integer(),
   text: Type.String({ description: "A digest of the comment's text, which others than its author can edit" }),
   at: Type.Integer({ description: 'When that text was written, in milliseconds since 1970' }),
-  head: Type.String({ pattern: '^[0-9a-f]{40,64}$' }),
+  head: Commit,
 });
 /** A sign-off, with the commit that it was given for. The sign-off section keeps a list of them. */
 export type Signature = Static<typeof Signature>;

@@ -19,7 +19,7 @@ const SHORTENED =
 
 export const hasMarker = (body: string): boolean => HEADER.test(body);
 
-/** What stands on the fold that holds a section's tables. */
+/** The title of the fold that holds a section's tables. */
 const FOLD_TITLES: Partial<Record<string, string>> = {
   check: 'Cost 成本明细',
   sweep: 'Results 详细结果',

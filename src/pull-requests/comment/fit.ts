@@ -3,7 +3,7 @@ import { shortened } from '../../core/wording.ts';
 import { bodyOf, LARGEST_DATA } from './body.ts';
 import type { Section, Sections } from './sections.schema.ts';
 
-export const LONGEST_COMMENT = 65_536;
+const LONGEST_COMMENT = 65_536;
 /** Of each language of a section, this much is always kept. */
 const SHORTEST_TEXT = 1000;
 

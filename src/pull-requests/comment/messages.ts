@@ -51,7 +51,7 @@ const GATE_FAILED = {
   zh: '容量门禁执行出错，因此没有启动任何任务。',
 };
 
-export const STAGE_FAILURES = {
+const STAGE_FAILURES = {
   plan: { en: 'The plan could not be saved, so no job started.', zh: '计划未能保存，因此没有启动任何任务。' },
   gate: GATE_FAILED,
   telemetry: GATE_FAILED,
@@ -91,7 +91,7 @@ export const RUN_MESSAGES = {
     return together(
       { en: 'The capacity gate stayed closed, so no job started.', zh: '容量门禁未放行，因此没有启动任何任务。' },
       { en: each('en', ': '), zh: each('zh', '：') },
-      nextStep({ en: 're-running the run tries again.', zh: '重新运行即可再次尝试。' }),
+      nextStep({ en: 'choose "Re-run failed jobs" to try again.', zh: '重新运行即可再次尝试。' }),
     );
   },
   stageFailed: (where: keyof typeof STAGE_FAILURES): Bilingual => together(STAGE_FAILURES[where], RE_RUN),
@@ -111,10 +111,13 @@ export const RUN_MESSAGES = {
   ),
   outdated: together(
     {
-      en: 'The pull request was closed or got new commits before the run began.',
-      zh: '运行开始之前，PR 已关闭或有了新的提交。',
+      en: 'Before the run began, the pull request was closed, got new commits or lost the label.',
+      zh: '运行开始之前，PR 已关闭、有了新的提交或标签已被移除。',
     },
-    nextStep({ en: 'approve the current head with `/sweep SHA`.', zh: '用 `/sweep SHA` 批准当前的最新提交。' }),
+    nextStep({
+      en: 'if no newer sweep has started, approve the current head with `/sweep SHA`.',
+      zh: '如果没有更新的扫描，请用 `/sweep SHA` 批准当前的最新提交。',
+    }),
   ),
   reused: (run: string): Bilingual => ({
     en: `The results of run ${run} cover these jobs, so they are not run again.`,

@@ -53,7 +53,7 @@ const typedLines = (body: string): string[] =>
   body.split(/\r\n?|\n/).flatMap((line) => (/^ {0,3}\//.test(line) ? line.trim() : []));
 
 /** A quick test, which parses no Markdown. */
-export const mayHaveCommands = (body: string, syntax: CommandSyntax): boolean =>
+const mayHaveCommands = (body: string, syntax: CommandSyntax): boolean =>
   typedLines(body).some((line) => Object.keys(syntax).some((word) => line.startsWith(word)));
 
 /** A comment's commands with these words, in order. Each fills a line, both as it was typed and as it is shown. */

@@ -10,7 +10,7 @@ export const REFUSALS = {
   }),
   noLabel: {
     en: 'the settings have no label for a full sweep behind a canary, so add a primary label first',
-    zh: '设置中没有先运行 canary 任务的完整扫描标签，请先添加一个主标签',
+    zh: '设置中没有带 canary 任务的完整扫描标签，请先为此 PR 添加一个主标签',
   },
   notStarted: (detail: string): Bilingual => ({ en: `the dispatch failed: ${detail}`, zh: `发起失败：${detail}` }),
   unfinished: {

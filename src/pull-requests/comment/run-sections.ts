@@ -1,6 +1,6 @@
 import { RUNS_VERSION, runsValidator, type RunRecord } from '#schemas/pull-requests/comment/runs.schema.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { code, table } from '../../core/markdown.ts';
+import { code, shortCommit, table } from '../../core/markdown.ts';
 import { joinTexts } from '../../core/wording.ts';
 import { runLink, type GitHub } from '../../ports/github.ts';
 import { dataOf } from './body.ts';
@@ -37,7 +37,7 @@ function runHeading(github: GitHub, record: RunRecord): Bilingual {
   const facts: (Bilingual | false)[] = [
     { en: `Run ${linkedRun(github, runId)}`, zh: `运行 ${linkedRun(github, runId)}` },
     attempt > 1 && { en: `attempt ${attempt}`, zh: `第 ${attempt} 次尝试` },
-    head !== undefined && { en: `commit ${code(head.slice(0, 7))}`, zh: `提交 ${code(head.slice(0, 7))}` },
+    head !== undefined && { en: `commit ${shortCommit(head)}`, zh: `提交 ${shortCommit(head)}` },
     name !== undefined && { en: code(name), zh: code(name) },
     trigger === 'push' && { en: 'after the merge', zh: '合并之后' },
   ];
@@ -54,7 +54,7 @@ function runTable(github: GitHub, heading: string, runs: RunRecord[]): string[] 
     .map(({ runId, name, head, words, links }) => [
       linkedRun(github, runId),
       name === undefined ? '' : code(name),
-      head === undefined ? '' : code(head.slice(0, 7)),
+      head === undefined ? '' : shortCommit(head),
       `${words.sign} ${words.en} ${words.zh}`,
       [
         links?.performance && `[performance 性能](${links.performance})`,

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { defineValidator } from '../../core/schema/define.ts';
+import { Commit, defineValidator } from '../../core/schema/define.ts';
 import { Trigger } from '../../plan/workflow.schema.ts';
 import { ViewerLinks } from '../../results/report/summary.schema.ts';
 
@@ -13,7 +13,7 @@ const RunRecord = Type.Object({
   attempt: Type.Integer({ minimum: 0, description: '0 until a dispatched run has started' }),
   state: RunState,
   trigger: Trigger,
-  head: Type.Optional(Type.String({ pattern: '^[0-9a-f]{40,64}$', description: 'The measured commit' })),
+  head: Type.Optional(Type.With(Commit, { description: 'The measured commit' })),
   name: Type.Optional(Type.String({ description: "The primary label, or a targeted run's title" })),
   jobs: Type.Optional(Type.String({ description: 'A digest of the planned jobs' })),
   marked: Type.Optional(Type.Boolean({ description: 'It passed, but some points are marked' })),

@@ -39,7 +39,7 @@ async function commitOn({ git }: Context, github: GitHub, ref: string): Promise<
   const isLocal = /^HEAD$|[~^]|@\{/.test(ref);
   const wanted = isLocal ? git.commitOf(ref) : ref.replace(/^origin\//, '');
   const commit = await github.commits.get(wanted);
-  if (commit) return commit.sha;
+  if (commit) return commit;
   throw new InputError(
     `${github.repo} has no ${isLocal ? `commit ${wanted.slice(0, 12)} (${ref})` : `\`${ref}\``}; push it first`,
   );

@@ -1,8 +1,9 @@
 import { dispatchWrite } from '../comment/announce.ts';
+import { isOpen, recordedSweeps } from '../comment/run-sections.ts';
 import type { Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import type { SweepOrder } from '../sweep/preflight.ts';
-import { sweepName } from '../workflows.ts';
+import { BY_LABEL, sweepName } from '../workflows.ts';
 import { startRun } from './start.ts';
 
 /** Starts a pull request's sweep with the default branch's workflows, and stages the section that says so. */
@@ -16,5 +17,8 @@ export async function dispatchSweep(
   const inputs = { 'test-name': sweepName(pr), ref: head, pr, 'sweep-label': label, 'carry-over': carryOver };
   const runId = await startRun(github, { inputs, dispatchId }, log);
   log.info(`Dispatched run ${runId} for ${head}.`);
+  // A sweep that is still running keeps its section, since the new run may fail its check and cancel nothing.
+  const [latest] = await recordedSweeps(thread);
+  if (latest && isOpen(latest) && !dispatchId.startsWith(BY_LABEL)) return;
   thread.stage(dispatchWrite(github, { runId, trigger: 'approval', head, name: label }));
 }

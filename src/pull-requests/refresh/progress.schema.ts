@@ -1,12 +1,11 @@
 import Type, { type Static } from 'typebox';
-import { defineValidator, Name } from '../../core/schema/define.ts';
+import { Commit, defineValidator, Name } from '../../core/schema/define.ts';
 import { FrozenReference } from '../../results/baseline/frozen.schema.ts';
 import { BilingualSchema } from '../../results/outcome.schema.ts';
 
 export const REFRESH_VERSION = 1;
 
 const version = Type.Literal(REFRESH_VERSION);
-const Commit = Type.String({ pattern: '^[0-9a-f]{40,64}$' });
 const Time = Type.Number({ description: 'Milliseconds since 1970' });
 
 const Candidate = Type.Object({

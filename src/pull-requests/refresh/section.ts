@@ -6,6 +6,7 @@ import {
   markdownMessage,
   oneLine,
   paragraphs,
+  shortCommit,
   table,
 } from '../../core/markdown.ts';
 import { inBothLanguages, shortened } from '../../core/wording.ts';
@@ -64,7 +65,7 @@ function stateLines(
 ): string[] {
   if (ending) return [words.ending[ending.reason], finished ? words.closed(rules['cool-down-days']) : words.closing];
   const { commit = '', run, result } = smokes.at(-1) ?? {};
-  const short = code(commit.slice(0, 7));
+  const short = shortCommit(commit);
   if (!result) return [run === undefined ? words.dispatching(short) : words.dispatched(short, linkedRun(github, run))];
   if (result.kind === 'passed') return [finished ? words.labelled(code(rules['sweep-label'])) : words.passed];
   if (result.kind === 'deferred') return [words.deferred];
@@ -93,7 +94,7 @@ export function refreshSection(github: GitHub, progress: Progress, rules: Rules)
     .slice(-MOST_SMOKES_SHOWN)
     .map(({ commit, run, result }) => [
       run === undefined ? '' : linkedRun(github, run),
-      code(commit.slice(0, 7)),
+      shortCommit(commit),
       both((words) => (result ? words.results[result.kind] : words.noResult)) +
         (result?.cause ? ` (${escapeMarkdown(result.cause.id)})` : ''),
     ]);

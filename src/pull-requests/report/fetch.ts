@@ -10,14 +10,20 @@ import type { Context } from '../../ports/context.ts';
 import type { RunArtifacts } from '../../ports/run-artifacts.ts';
 
 /** Any job of a run can replace its artifacts, but none can change the plan job's outputs, which have the digest. */
+export function assertPlanDigest(bytes: Uint8Array, digest: string): void {
+  if (digestOfBytes(bytes) !== digest)
+    throw new InputError(
+      `the artifact ${ARTIFACTS.plan.name} is not what the plan job wrote; a job of this run has changed it`,
+    );
+}
+
 export async function fetchPlan({ files }: Context, artifacts: RunArtifacts, digest: string): Promise<void> {
   const { name, file } = ARTIFACTS.plan;
   // Other files that a job may have added to the artifact stay in this folder.
   const folder = path.join(OWN_FOLDER, name);
   const bytes = (await artifacts.download(name, folder)) ? files.read(path.join(folder, file)) : undefined;
   if (!bytes) throw new InputError(`this run has no artifact ${name} with a ${file}; choose "Re-run all jobs"`);
-  if (digestOfBytes(bytes) !== digest)
-    throw new InputError(`the artifact ${name} is not what the plan job wrote; a job of this run has changed it`);
+  assertPlanDigest(bytes, digest);
   files.write(PLAN_FILE, bytes);
 }
 

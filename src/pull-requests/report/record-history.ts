@@ -6,11 +6,13 @@ import { openRun, partKey, partOf, readParts } from '../../results/history/run-f
 import { openStore } from '../../results/history/store.ts';
 import type { GitHubContext } from '../context.ts';
 import { fileOfRun } from '../reuse/run-report.ts';
+import { assertPlanDigest } from './fetch.ts';
 
 /** Adds this run's results to the data branch, or those of the run that it reused. Returns the new file, if any. */
-export async function recordHistory(context: GitHubContext): Promise<string | undefined> {
+export async function recordHistory(context: GitHubContext, digest?: string): Promise<string | undefined> {
   const { github, run, clock, log } = context;
   const planned = await fileOfRun(github, run.runId, ARTIFACTS.plan.name, ARTIFACTS.plan.file);
+  if (planned && digest !== undefined) assertPlanDigest(planned, digest);
   const plan = planned && readPlan("this run's plan", planned);
   if (plan?.settings.history.branch === undefined) return undefined;
   if (plan.trigger !== 'push' && plan.trigger !== 'schedule')

@@ -50,7 +50,7 @@ export async function saveJob({ files, log }: Context, artifacts: RunArtifacts, 
   if (rows) await artifacts.upload(rows.name, rows.folder, files.list(rows.folder));
 
   const logs = all.filter((file) => !results.includes(file) && !file.startsWith(`${ARTIFACTS_FOLDER}/`));
-  // What is kept under the name of the rows went with them. Without rows, the viewer must not find it.
+  // Files under a row artifact's name were uploaded with the rows. If there are no rows, do not upload them.
   const sideNames = (outcome.artifacts ?? []).filter((name) => !rowArtifactNames(id).includes(name));
   const sides = sideNames.map((name) => ({ name, from: path.join(folder, ARTIFACTS_FOLDER, name) }));
   const extras = [
@@ -63,7 +63,7 @@ export async function saveJob({ files, log }: Context, artifacts: RunArtifacts, 
   }
 }
 
-/** Uploads each folder that the report wrote. The report itself goes last, so that it stands for all the others. */
+/** Uploads each folder that the report wrote. The report itself goes last, so its presence means that all are there. */
 export async function saveReport({ files, log }: Context, artifacts: RunArtifacts, baseline?: string): Promise<void> {
   const upload = (name: string): Promise<void> => {
     const folder = path.join(REPORT_FOLDER, name);
@@ -76,7 +76,7 @@ export async function saveReport({ files, log }: Context, artifacts: RunArtifact
   const omitted = ofJobs.splice(MOST_UPLOADS - ofSweep.length);
   if (omitted.length > 0)
     log.warning(
-      `${pluralize(omitted.length, 'carried job')} get no artifact of their own, since a job may upload only ${MOST_UPLOADS}`,
+      `no artifact is uploaded for ${pluralize(omitted.length, 'carried job')}, since a job may upload only ${MOST_UPLOADS}`,
     );
   const first = found.filter((name) => ofSweep.includes(name) && name !== ARTIFACTS.report.name);
   await Promise.all([...first, ...ofJobs].map(upload));

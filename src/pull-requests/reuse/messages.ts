@@ -1,5 +1,6 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { formatNumber, joinTexts, pluralize } from '../../core/wording.ts';
+import { nextStep } from '../comment/messages.ts';
 
 /** Why a run's results can't be reused. These are plain text, since they also go to logs. */
 export const SOURCE_FAULTS = {
@@ -74,14 +75,15 @@ export const REUSE = {
     zh: `最近一条命令已接受以下差异：${gaps.zh}，详见下表。`,
   }),
   rerun: (cost: Bilingual): Bilingual => ({ en: `A rerun would take ${cost.en}`, zh: `重新运行需要 ${cost.zh}` }),
-  accept: (id: number): Bilingual => ({
-    en: `**Next step:** sweep again, or comment \`/use ${id}\` to accept what is listed below.`,
-    zh: `**下一步：** 重新扫描，或评论 \`/use ${id}\` 以接受下表所列的差异。`,
+  accept: (id: number): Bilingual =>
+    nextStep({
+      en: `sweep again, or comment \`/use ${id}\` to accept what is listed below.`,
+      zh: `重新扫描，或评论 \`/use ${id}\` 以接受下表所列的差异。`,
+    }),
+  replace: nextStep({
+    en: 'once a full sweep has passed, comment `/reuse-sweep-run`. To sweep at the merge instead, delete the reuse commands.',
+    zh: '完整扫描通过后，评论 `/reuse-sweep-run`。如需改为在合并时扫描，请删除复用命令。',
   }),
-  replace: {
-    en: '**Next step:** once a full sweep has passed, comment `/reuse-sweep-run`. To sweep at the merge instead, delete the reuse commands.',
-    zh: '**下一步：** 完整扫描通过后，评论 `/reuse-sweep-run`。如需改为在合并时扫描，请删除复用命令。',
-  },
   runAgain: {
     en: "Then re-run the merge's workflow run.",
     zh: '随后请重新运行合并所触发的工作流。',

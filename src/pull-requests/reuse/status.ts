@@ -5,7 +5,7 @@ import type { PullRequest } from '../../ports/github.ts';
 import type { Tree } from '../../project/tree.ts';
 import { withoutFailing } from '../comment/announce.ts';
 import { dataOf, hasMarker } from '../comment/body.ts';
-import { commandLinesIn, mayHaveCommands, type CommandSyntax } from '../comment/parse.ts';
+import { commandLinesIn, type CommandSyntax } from '../comment/parse.ts';
 import type { Content } from '../comment/sections.schema.ts';
 import { recordedSweeps } from '../comment/run-sections.ts';
 import { Thread } from '../comment/store.ts';
@@ -52,7 +52,7 @@ async function requestOn(pull: PullRequest, thread: Thread): Promise<ReuseReques
   const comments = await thread.comments();
   const { reuse: section } = await thread.sections();
   for (const { id, author, body } of comments.toReversed()) {
-    if (hasMarker(body) || !mayHaveCommands(body, REUSE_SYNTAX)) continue;
+    if (hasMarker(body)) continue;
     const command = commandLinesIn(body, REUSE_SYNTAX).findLast(({ usage }) => !usage);
     if (!command || !(await thread.github.people.mayWrite(author))) continue;
     const newestComment = Math.max(...comments.map((comment) => comment.id));

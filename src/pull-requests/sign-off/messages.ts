@@ -1,4 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
+import { nextStep } from '../comment/messages.ts';
 import { SIGN_OFF_PHRASE } from '../comment/parse.ts';
 
 /** Arguments are Markdown. */
@@ -32,8 +33,8 @@ export const SIGN_OFF = {
     missing: { en: 'A sweep of all the present points must pass.', zh: '还需要通过一次覆盖当前全部测点的扫描。' },
     unplanned: { en: 'The check must pass first.', zh: '需要先通过检查。' },
   },
-  how: {
-    en: `**Next step:** an owner approves the pull request, or comments \`${SIGN_OFF_PHRASE}\`, with a checklist in which every box is ticked (\`- [x]\`).`,
-    zh: `**下一步：** 请负责人 Approve 此 PR，或发表评论，写明 \`${SIGN_OFF_PHRASE}\`，并附上全部勾选（\`- [x]\`）的检查清单。`,
-  },
+  how: nextStep({
+    en: `an owner approves the pull request, or comments \`${SIGN_OFF_PHRASE}\`, with a checklist in which every box is ticked (\`- [x]\`).`,
+    zh: `请负责人 Approve 此 PR，或发表评论，写明 \`${SIGN_OFF_PHRASE}\`，并附上全部勾选（\`- [x]\`）的检查清单。`,
+  }),
 };

@@ -1,5 +1,5 @@
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { code, paragraphs } from '../../core/markdown.ts';
+import { code, paragraphs, shortCommit } from '../../core/markdown.ts';
 import { inBothLanguages } from '../../core/wording.ts';
 import type { OwnedPaths } from './codeowners.ts';
 import { SIGN_OFF } from './messages.ts';
@@ -38,7 +38,7 @@ export function statusLine(signOff: SignOff): string {
 export function signOffText(signOff: SignOff): Bilingual {
   const { head, signers, voided, owned, open, unknown, sweep, twin } = signOff;
   const points = [
-    signers.length > 0 && SIGN_OFF.signed(signers.map(code), code(head.slice(0, 7))),
+    signers.length > 0 && SIGN_OFF.signed(signers.map(code), shortCommit(head)),
     owned.length === 0 && SIGN_OFF.unowned,
     open.length > 0 && voided.length > 0 && SIGN_OFF.voided(voided.map(code)),
     ...open.map(({ owners, paths: [first = '', ...more] }) =>

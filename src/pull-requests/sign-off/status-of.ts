@@ -1,12 +1,14 @@
+import type { Plan } from '../../plan/plan.schema.ts';
 import type { PullRequest } from '../../ports/github.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { jobsDigest } from '../comment/announce.ts';
 import { recordedSweeps } from '../comment/run-sections.ts';
 import type { Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
-import { onlyLinksDiffer } from '../links-only.ts';
+import { canRead, onlyLinksDiffer } from '../links-only.ts';
 import { openPullHead, type PullHead } from '../pull-head.ts';
 import { uncovered } from '../reuse/coverage.ts';
+import { changesSince } from '../reuse/gaps.ts';
 import { firstPassed } from '../reuse/sources.ts';
 import { ownedPathsOf, readOwners, type OwnedPaths } from './codeowners.ts';
 import type { SignOff } from './section.ts';
@@ -22,7 +24,25 @@ async function loginsOf({ teams }: GitHubContext, settings: Settings, owner: str
   return slug === undefined ? [name] : teams?.teamMembers(name, slug);
 }
 
-async function sweepOf(pull: PullRequest, head: PullHead, thread: Thread): Promise<SignOff['sweep']> {
+/** Whether the pull request has since edited a script or launcher. Those that only its base changed are left to reuse. */
+function hasOtherFiles(context: GitHubContext, earlier: Plan, plan: Plan, { mergeBase, head }: PullHead): boolean {
+  const { git } = context;
+  if (earlier.head === head) return false;
+  if (earlier.head === null || !canRead(context, earlier.head)) return true;
+  const edited = new Set([
+    ...git.changedPaths(mergeBase, head),
+    ...(earlier.base === null ? [] : git.changedPaths(earlier.base, earlier.head)),
+  ]);
+  const changes = plan.jobs.flatMap(changesSince(earlier, git.treeAt(earlier.head), plan, git.treeAt(head)));
+  return changes.some(({ source, name }) => source === 'file' && edited.has(name));
+}
+
+async function sweepOf(
+  context: GitHubContext,
+  pull: PullRequest,
+  head: PullHead,
+  thread: Thread,
+): Promise<SignOff['sweep']> {
   const plan = head.mergePlan();
   if (!plan) return 'unplanned';
   if (plan.jobs.length === 0) return 'needless';
@@ -33,7 +53,7 @@ async function sweepOf(pull: PullRequest, head: PullHead, thread: Thread): Promi
     thread.github,
     pull,
     records,
-    ({ measured }) => uncovered(plan, measured).length === 0,
+    (source) => uncovered(plan, source.measured).length === 0 && !hasOtherFiles(context, source.plan, plan, head),
   );
   return passed ? 'passed' : 'missing';
 }
@@ -83,7 +103,7 @@ export async function openSignOff(
     const open = owned.filter(isOpen);
     const unknown = [...new Set(open.flatMap(({ owners }) => owners))].filter((owner) => !logins.get(owner));
     // Looking for the sweep costs API calls, and changes nothing while an owner is missing.
-    const sweep = open.length > 0 ? undefined : await sweepOf(pull, head, thread);
+    const sweep = open.length > 0 ? undefined : await sweepOf(context, pull, head, thread);
     return { head: head.head, signers, voided, owned, open, unknown, sweep };
   };
 }

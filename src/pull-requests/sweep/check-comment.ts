@@ -1,56 +1,21 @@
-import type { CheckOptions } from '../../check/command.ts';
 import { checkFindings, checkVerdict } from '../../check/output/summary.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
-import { code } from '../../core/markdown.ts';
+import { shortCommit } from '../../core/markdown.ts';
 import { inBothLanguages, joinTexts } from '../../core/wording.ts';
 import { costBasis, costSummary, costTables } from '../../plan/cost-text.ts';
 import { queueWarnings } from '../../plan/limits.ts';
-import { openSettings } from '../../plan/open.ts';
-import { policyOf } from '../../plan/policy.ts';
 import type { PullRequest } from '../../ports/github.ts';
-import type { Settings } from '../../project/settings/settings.schema.ts';
 import { asMarkdown, nextStep, together } from '../comment/messages.ts';
 import { recordedSweeps } from '../comment/run-sections.ts';
 import type { SectionWrite, Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
-import { baseTip } from '../pull-head.ts';
-import { skipReasonOf, type SkipFacts, type SkipReason } from './decision.ts';
+import { skipReasonOf, type SkipReason } from './decision.ts';
 import { NO_SWEEP_NEEDED, SKIP_MESSAGES } from './messages.ts';
 import { clearedPlan, preflightChange, type Preflight } from './preflight.ts';
+import { revisionOf, skipFacts } from './revision.ts';
 
 /** The summary of the check-changelog job has the whole lists. */
 const MOST_ITEMS = 15;
-
-/** A pull request at one commit, with the settings of its base branch. */
-export interface PullRequestRevision {
-  pull: PullRequest;
-  head: string;
-  settings: Settings;
-  options: CheckOptions & { base: string; labels: string[] };
-}
-
-export async function revisionOf(
-  context: GitHubContext,
-  pull: PullRequest,
-  head: string,
-): Promise<PullRequestRevision> {
-  const { github } = context;
-  const base = await baseTip(context, pull);
-  const home = { pr: pull.number, repo: github.repo, server: github.server };
-  const options = { base, head, settingsFrom: base, labels: pull.labels, ...home };
-  return { pull, head, settings: openSettings(context, base), options };
-}
-
-export function skipFacts({ git }: GitHubContext, revision: PullRequestRevision, checked: Preflight): SkipFacts {
-  const { pull, head, settings, options } = revision;
-  return {
-    checkPassed: clearedPlan(checked) !== undefined,
-    hasPrimaryLabel: policyOf(options.labels, settings).label !== undefined,
-    skippedAsDraft: pull.draft && !settings['pull-requests']['drafts-sweep'],
-    skipAsked: git.messageOf(git.commitOf(head)).includes('[skip-sweep]'),
-    fork: pull.fork,
-  };
-}
 
 const withIcon = (sign: string, text: Bilingual): Bilingual =>
   joinTexts([{ en: sign, zh: sign }, asMarkdown(text)], ' ', ' ');
@@ -75,7 +40,7 @@ export function checkWrite({ run }: GitHubContext, head: string, checked: Prefli
   const costed = plan?.jobs.length ? plan : undefined;
   const cost = costed && skipReason !== undefined && costSummary(costed.cost);
   const verdict = checkVerdict(diagnostics);
-  const commit = code(head.slice(0, 7));
+  const commit = shortCommit(head);
   const text = together(
     inBothLanguages((language) => `### ${clearedPlan(checked) ? '✅' : '❌'} ${verdict[language].slice(0, -1)}`),
     { en: `Commit ${commit}`, zh: `提交 ${commit}` },
@@ -100,7 +65,7 @@ export async function stageCheck(context: GitHubContext, pull: PullRequest, thre
   const revision = await revisionOf(context, pull, pull.head.sha);
   const checked = await preflightChange(context, revision.options);
   const sweeps = await recordedSweeps(thread);
-  // After `/sweep`, that run's own check of this commit stands.
+  // After `/sweep`, keep that run's check of this commit.
   if (sweeps.some(({ head, jobs }) => head === revision.head && jobs) && clearedPlan(checked)) return;
   const skipReason = skipReasonOf(skipFacts(context, revision, checked));
   thread.stage(checkWrite(context, revision.head, checked, { skipReason, hasSweep: sweeps.length > 0 }));

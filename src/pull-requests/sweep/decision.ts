@@ -21,7 +21,7 @@ export interface SkipFacts {
 
 export interface PullRequestFacts extends SkipFacts {
   event: 'pull-request';
-  /** What the event did. An `approval` is a dispatch by someone who may write, and an `other-label` is none of ours. */
+  /** What the event did. An `approval` is a dispatched sweep, and an `other-label` is none of ours. */
   cause: 'commits' | 'primary-added' | 'primary-removed' | 'modifier' | 'other-label' | 'approval' | 'other';
   /** There is a newer head, or a later run has started a sweep. This happens when an old run is re-run. */
   outdated: boolean;

@@ -7,16 +7,16 @@ import { isOpen, recordedSweeps } from '../comment/run-sections.ts';
 import type { RunRecord } from '../comment/runs.schema.ts';
 import { Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
-import { revisionOf } from './check-comment.ts';
 import type { Planned } from './preflight.ts';
 import { sweepPullRequest } from './pull-request.ts';
 import { checkRequest, isOwnSweep, labelsOf, overridesOf, planRequest, type RunRequest } from './request.ts';
+import { revisionOf } from './revision.ts';
 
 async function resolve(github: GitHub, input: string, ref: string): Promise<string> {
   const commit = await github.commits.get(ref);
   if (!commit)
     throw new InputError(`\`${input}\` is \`${ref}\`, which is not a commit, branch or tag of ${github.repo}`);
-  return commit.sha;
+  return commit;
 }
 
 /** Resolved once, so that a branch that moves during the run changes nothing. */
@@ -65,7 +65,9 @@ async function runApproved(
   record: RunRecord & { head: string },
 ): Promise<Planned> {
   const { github } = context;
-  if (pull.state === 'closed' || pull.head.sha !== record.head) {
+  // The run that a removed label starts may be older than this one, and then does not cancel it.
+  const lacksLabel = request.isByLabel && !pull.labels.includes(request.label ?? '');
+  if (pull.state === 'closed' || pull.head.sha !== record.head || lacksLabel) {
     const cancelled: RunRecord = { ...record, state: 'cancelled' };
     await withoutFailing(context, sayNotStarted(github, pull.number, cancelled, RUN_MESSAGES.outdated));
     return { decision: { action: 'nothing', why: 'outdated' } };
@@ -95,7 +97,7 @@ export async function planDispatched(context: GitHubContext, request: RunRequest
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const found = error instanceof FindingsError ? error.diagnostics[0]?.message : undefined;
-    const reason = found ?? { en: error.message, zh: `无法按这些输入运行（${error.message}）` };
+    const reason = found ?? { en: error.message, zh: `运行未能启动（${error.message}）` };
     if (pull) await withoutFailing(context, sayNotStarted(github, pull.number, record, RUN_MESSAGES.refused(reason)));
     throw error;
   }

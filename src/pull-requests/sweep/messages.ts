@@ -33,8 +33,8 @@ export const SKIP_MESSAGES: Record<SkipReason, (facts: { head: string; primaryLa
 };
 
 export const NO_SWEEP_NEEDED: Bilingual = {
-  en: 'none; the change adds no changelog entry, so it needs no sweep.',
-  zh: '无需操作；本次变更没有新增变更日志条目，不需要扫描。',
+  en: 'none; the change adds no changelog entry with jobs, so it needs no sweep.',
+  zh: '无需操作；本次变更没有新增需要运行任务的变更日志条目，不需要扫描。',
 };
 
 export function conflictText(file: string, branch: string): Bilingual {

@@ -12,11 +12,12 @@ import { hasNoJobs } from '../end-run.ts';
 import { onlyLinksDiffer } from '../links-only.ts';
 import { carryOver } from '../reuse/carry-over.ts';
 import { reuseOnPullRequest, type Reuse } from '../reuse/status.ts';
-import { checkWrite, revisionOf, skipFacts, type PullRequestRevision } from './check-comment.ts';
+import { checkWrite } from './check-comment.ts';
 import { stageConflict } from './conflict.ts';
 import { decide, skipReasonOf, type PullRequestFacts } from './decision.ts';
 import { clearedPlan, preflightChange, refusalOf, withPlan, type Planned, type Preflight } from './preflight.ts';
 import { costAtMerge } from './push.ts';
+import { revisionOf, skipFacts, type PullRequestRevision } from './revision.ts';
 import { supersede } from './supersede.ts';
 
 export interface PullRequestEvent {
@@ -42,7 +43,7 @@ function causeOf({ action, label }: PullRequestEvent, { settings }: PullRequestR
   return action === 'labeled' ? 'primary-added' : 'primary-removed';
 }
 
-/** GitHub knows better than the comment how a sweep stands: it may have been re-run, killed, or unable to write. */
+/** Asks GitHub, since the comment may be out of date: the sweep may have been re-run, killed, or unable to write. */
 async function stateOfRun({ github }: GitHubContext, record: RunRecord): Promise<'running' | 'passed' | 'ended'> {
   const run = await github.runs.get(record.runId);
   if (run && run.status !== 'completed') return (await hasNoJobs(github, run)) ? 'ended' : 'running';
@@ -118,7 +119,12 @@ export async function sweepPullRequest(
   const whole = await checkRevision(context, revision, asked);
   const thread = new Thread(github, pull.number);
   const records = await recordedSweeps(thread);
-  const outdated = head !== pull.head.sha || records.some((record) => record.runId > run.runId && record.head === head);
+  const isDispatching = settings['pull-requests']['dispatch-sweeps'];
+  // An earlier label's run may have dispatched its sweep after this run began.
+  const isOfOldLabel = ({ name }: RunRecord): boolean =>
+    isDispatching && cause === 'primary-added' && name !== whole.plan?.policy.label;
+  const later = records.filter((record) => record.runId > run.runId && record.head === head && !isOfOldLabel(record));
+  const outdated = head !== pull.head.sha || later.length > 0;
   // A fork's own run has a token that can't write; its check reaches the comment from `workflow_run`.
   const mayWrite = (approved || !pull.fork) && !outdated;
   const earlier = await earlierSweep(context, revision, records, whole.plan);
@@ -130,7 +136,6 @@ export async function sweepPullRequest(
 
   const reuse: Reuse =
     cause === 'commits' && mayWrite ? await reuseOnPullRequest(context, pull, thread) : { status: 'none' };
-  const isDispatching = settings['pull-requests']['dispatch-sweeps'];
   const dispatches = isDispatching && Boolean(whole.plan?.jobs.length);
   const known = { event: 'pull-request', cause, outdated, earlier, reuse: reuse.status, dispatches } as const;
   let decision = decide({ ...known, ...skipFacts(context, revision, checked) });
@@ -148,7 +153,7 @@ export async function sweepPullRequest(
   const state = { skipReason: isSkipped ? skipReasonOf(facts) : undefined, hasSweep: starts || records.length > 0 };
   thread.stage(checkWrite(context, head, checked, state));
   await stageConflict(context, pull, thread);
-  // The follow-up writes it again when this run has ended. Until then, it would speak of an earlier commit.
+  // The follow-up writes it again when this run has ended. Until then, it would describe an earlier commit.
   if (decision.action === 'sweep' && cause === 'commits') thread.stage({ section: 'sign-off', content: hidden });
   if (!plan) {
     if (decision.action !== 'check-only' || !facts.hasPrimaryLabel) return { decision, thread };

@@ -1,4 +1,5 @@
 import type { CheckOptions } from '../../check/command.ts';
+import { withBudgetAsWarning } from '../../check/rules/budget.ts';
 import { UsageError } from '../../core/failures.ts';
 import { suggestionTail } from '../../core/suggest.ts';
 import type { MatrixOptions } from '../../plan/matrix-command.ts';
@@ -25,6 +26,8 @@ export interface RunRequest {
   overrides: Partial<Policy>;
   /** A pull request's sweep may take results from its last one. */
   carryOver: boolean;
+  /** The run that the label started has dispatched this one, which then needs the label to be there still. */
+  isByLabel: boolean;
   /** Mark the names of the jobs. */
   background: boolean;
 }
@@ -70,9 +73,12 @@ export async function planRequest(context: Context, request: RunRequest, resolve
   const labels = labelsOf(request, resolved.labels ?? [], settings, isOwnSweep(request));
   const options = { ...resolved, labels };
   const overrides = overridesOf(request, settings);
-  const checked = request.selection
+  const whole = request.selection
     ? await preflightSelection(context, options, request.selection(), { ...policyOf(labels, settings), ...overrides })
     : await preflightChange(context, options, overrides);
+  // Only the run knows what is carried over, and it applies the budget to the rest.
+  const isLeftToRun = isOwnSweep(request) && request.carryOver && settings['pull-requests']['carry-over'];
+  const checked = isLeftToRun ? { ...whole, diagnostics: whole.diagnostics.map(withBudgetAsWarning) } : whole;
   const plan = clearedPlan(checked);
   if (!plan) throw refusalOf(checked).failure;
   for (const { severity, message } of checked.diagnostics)

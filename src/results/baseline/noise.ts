@@ -35,11 +35,13 @@ export function scaled(metric: Metric, value: number | undefined): number | unde
   return value > 0 ? Math.log(value) : undefined;
 }
 
+export const unscaled = (metric: Metric, level: number): number => (metric.isShare ? level : Math.exp(level));
+
 /** A difference on that scale in percent, or for a share in percentage points. */
 export const asChange = (metric: Metric, difference: number): number =>
   (metric.isShare ? difference : Math.expm1(difference)) * 100;
 
-export const valuesOf = (metric: Metric, samples: Figures[]): number[] =>
+const valuesOf = (metric: Metric, samples: Figures[]): number[] =>
   samples.map((sample) => sample[metric.id]).filter((value) => value !== undefined);
 
 /** A metric's values on that scale. Empty if one of them has no place on it. */

@@ -47,8 +47,8 @@ async function mergedArtifacts(github: GitHub, { settings }: Plan, exceptRun: st
   const runs = await github.runs.list({ event: 'push', branch, createdSince });
   if (settings.schedule.configs.length > 0)
     runs.push(...(await github.runs.list({ workflow: WORKFLOW_FILES.sweep, event: 'schedule', createdSince })));
-  const counted = new Set(runs.map(({ id }) => id));
-  return live.filter(({ run }) => run && counted.has(run.id)).sort((a, b) => b.createdAt - a.createdAt);
+  const runIds = new Set(runs.map(({ id }) => id));
+  return live.filter(({ run }) => run && runIds.has(run.id)).sort((a, b) => b.createdAt - a.createdAt);
 }
 
 /** A merge sweeps only what it changed, so each point of the baseline comes from the newest run that has it. */
@@ -72,7 +72,9 @@ export async function newestRuns(
     if (seen.size >= MOST_RUNS_READ || points.every(({ unmatched }) => unmatched !== 'absent')) break;
   }
   const used = new Set(points.map(({ rows }) => rows[0]?.rank));
-  const kept = read.filter((_, rank) => used.has(rank));
+  // An ambiguous point uses no row, and would pass as absent if its run were dropped.
+  const isAmbiguous = points.some(({ unmatched }) => unmatched === 'ambiguous');
+  const kept = read.filter((_, rank) => isAmbiguous || used.has(rank));
   if (kept.length === 0) return undefined;
   return { reference: `run:${kept.map(({ id }) => id).join(',')}`, ...inOrder(kept.map(({ rows }) => rows)) };
 }

@@ -1,4 +1,5 @@
 import type { IndexGroup, Part } from '#schemas/results/history/run.schema.ts';
+import { cached } from '../../core/collections.ts';
 import type { Bilingual } from '../../core/diagnostic.ts';
 import { InputError } from '../../core/failures.ts';
 import type { Plan } from '../../plan/plan.schema.ts';
@@ -65,12 +66,19 @@ export function historyBaseline(
     for (const { file, parts } of files) if (!unneeded.has(parts)) yield file;
   }
   let position = 0;
+  // A resumed sweep keeps results, which must neither count twice for the noise nor be their own baseline.
+  const firstSeen = new Map(jobs.map((result) => [sweepId([result]), -1]));
+  const isUnseen = ({ source }: IndexGroup['points'][number]): boolean =>
+    source === undefined || cached(firstSeen, source, () => position) === position;
   for (const run of openRuns(store, needed(), (note) => notes.push(note))) {
     for (const part of run.parts.filter(isWanted)) {
       const count = (counts.get(partKey(part)) ?? 0) + 1;
       counts.set(partKey(part), count);
       if (count === most) waiting.delete(partKey(part));
-      for (const group of part.index(plan.settings) ?? []) points.push(...rowsOf(group, run, position, plan.settings));
+      for (const group of part.index(plan.settings) ?? []) {
+        const unseen = group.points.filter(isUnseen);
+        points.push(...rowsOf({ ...group, points: unseen }, run, position, plan.settings));
+      }
     }
     if (!run.parts.some(isWanted)) unneeded.add(partsDigest(run.parts));
     position++;

@@ -16,6 +16,7 @@ import { decode } from '../../core/encoding.ts';
 import { InputError, toResult } from '../../core/failures.ts';
 import { readVersioned, validated } from '../../core/json.ts';
 import type { Validator } from '../../core/schema/validator.ts';
+import { roundedHours } from '../../core/wording.ts';
 import { scenarioName } from '../../matrix/row.ts';
 import type { Job } from '../../plan/plan.schema.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
@@ -51,16 +52,14 @@ export const sweepId = (jobs: JobResult[]): string =>
     ]),
   ).slice(0, 16);
 
-const roundedHours = (hours: number): number => Number(hours.toFixed(4));
-
-function entryOf({ result: { job }, results, row }: MeasuredPoint): Entry | [] {
+function entryOf({ result, results, row }: MeasuredPoint): Entry | [] {
+  const { job } = result;
   const names = [...new Set(results.flatMap(({ outcome }) => outcome?.nodes ?? []))];
   const gpuHours = roundedHours(
     sum(results, ({ outcome, measurements }) => (outcome?.gpuHours ?? 0) / measurements.length),
   );
-  return row
-    ? { series: seriesName(job), nodes: job.nodes, nodeNames: names.length > 0 ? names : undefined, gpuHours, row }
-    : [];
+  const nodeNames = names.length > 0 ? names : undefined;
+  return row ? { series: seriesName(job), nodes: job.nodes, nodeNames, gpuHours, source: sweepId([result]), row } : [];
 }
 
 /** The points that have a row. */
@@ -90,7 +89,7 @@ export function runText({ parts, ...run }: HistoryRun, settings: Settings): stri
 }
 
 export const damageNote = (problem: string): Bilingual => ({
-  en: `The history is read without a damaged part: ${problem}`,
+  en: `A damaged part of the history was skipped: ${problem}`,
   zh: `历史记录中有损坏的部分，已跳过：${problem}`,
 });
 

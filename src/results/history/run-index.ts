@@ -20,12 +20,13 @@ function sharedFields(row: ValueMap): ValueMap {
 }
 
 export function indexOf(entries: Entry[], settings: Settings): IndexGroup[] {
-  const rows = entries.map(({ row }) => ({ row, shared: sharedFields(row) }));
+  const rows = entries.map(({ row, source }) => ({ row, source, shared: sharedFields(row) }));
   return [...groupBy(rows, ({ shared }) => canonical(shared)).values()].map((group) => ({
     shared: group[0].shared,
-    points: group.map(({ row }) => ({
+    points: group.map(({ row, source }) => ({
       conc: numberOf(row.conc) ?? 0,
       fingerprint: textOf(row.recipe_fingerprint),
+      source,
       samples: samplesOf(row, metricsOf(settings)),
     })),
   }));

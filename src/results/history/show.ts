@@ -3,9 +3,10 @@ import { cached, groupBy } from '../../core/collections.ts';
 import type { Language } from '../../core/diagnostic.ts';
 import { paragraphs } from '../../core/markdown.ts';
 import { columns } from '../../core/terminal.ts';
+import { roundedHours } from '../../core/wording.ts';
 import type { Settings } from '../../project/settings/settings.schema.ts';
 import { metricsOf, samplesOf, type Figures, type Metric } from '../baseline/metrics.ts';
-import { meanFigures } from '../baseline/noise.ts';
+import { meanFigures, unscaled } from '../baseline/noise.ts';
 import { wordOf } from '../baseline/point-key.ts';
 import { levelsOf, stepsIn } from '../baseline/steps.ts';
 import { changeText, figureText, heading } from '../report/cells.ts';
@@ -43,7 +44,7 @@ function withSteps(runs: SeriesRun[], metrics: Metric[]): SeriesHistory['runs'] 
   return runs.map((run, index) => {
     const figures = timelines.map(
       ({ metric, levels: { [index]: level } }) =>
-        [metric.id, level === undefined || metric.isShare ? level : Math.exp(level)] as const,
+        [metric.id, level === undefined ? level : unscaled(metric, level)] as const,
     );
     const steps = timelines.flatMap(({ metric, steps: all }) =>
       all.has(index) ? [[metric.id, Number(all.get(index)?.toFixed(1))] as const] : [],
@@ -65,7 +66,7 @@ export function seriesHistories(runs: Iterable<HistoryRun>, settings: Settings):
         const points = new Map(
           own.map(({ row }) => [numberOf(row.conc) ?? 0, meanFigures(samplesOf(row, metrics), metrics)]),
         );
-        const gpuHours = Number(sum(own, (entry) => entry.gpuHours).toFixed(4));
+        const gpuHours = roundedHours(sum(own, (entry) => entry.gpuHours));
         const run = { date, commit, runUrl, image: textOf(own[0].row.image), gpuHours, points };
         cached(found, `${config}\n${series}`, () => ({ config, series, runs: [] })).runs.push(run);
       }

@@ -74,8 +74,7 @@ export const columnName = (column: Column, language: Language): string =>
 export const heading = (column: Column, language: Language): string =>
   columnName(column, language) + (typeof column !== 'string' && column.unit ? ` (${column.unit})` : '');
 
-export const isTextColumn = (column: Column): boolean =>
-  typeof column === 'string' && !['conc', 'points'].includes(column);
+const isTextColumn = (column: Column): boolean => typeof column === 'string' && !['conc', 'points'].includes(column);
 export const alignmentOf = (names: Column[]): string => names.map((name) => (isTextColumn(name) ? 'l' : 'r')).join('');
 
 /** The metrics that get a column for these points, which are of one kind. */
@@ -128,6 +127,10 @@ export function cellOf(point: ComparedPoint, column: Column, view: View, style: 
   if (column === 'series') return style.code(seriesName(point.result.job));
   if (column === 'task') return point.task === undefined ? '' : style.code(shortened(point.task, 80));
   if (column === 'conc') return String(point.conc);
+  return noteOf(point, view, style);
+}
+
+export function noteOf(point: ComparedPoint, view: View, style: Pick<CellStyle, 'words'>): string {
   const gap = view.gap(point);
   const { carriedFrom } = point.result.job;
   const notes = [gap && style.words((words) => words.gap[gap]), carriedFrom && style.words((words) => words.carried)];

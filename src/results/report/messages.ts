@@ -112,7 +112,7 @@ const en = {
   trend: (metric: string, runs: number): string => `${metric} in ${pluralize(runs, 'earlier run')}, and in this one`,
   stepAt: 'Step',
   historyColumns: ['Date (UTC)', 'Commit', 'Points'],
-  historyKey: "Each figure is the geometric mean of a series' points.",
+  historyKey: "Each figure is the geometric mean of a series' points, and each score their plain mean.",
   sideBySide: 'Compared within this sweep',
   against: (reference: string): string => `against ${reference}`,
   seriesAgainst: (series: string, change: string, reference: string, points: number): string =>
@@ -243,7 +243,7 @@ const zh: ResultWords = {
   trend: (metric, runs) => `${metric}：此前 ${formatNumber(runs)} 次运行及本次运行`,
   stepAt: '跳变',
   historyColumns: ['日期（UTC）', '提交', '测点数'],
-  historyKey: '表中数值为每条曲线上各测点的几何平均。',
+  historyKey: '表中数值为每条曲线上各测点的几何平均，得分为算术平均。',
   sideBySide: '本次扫描内的对比',
   against: (reference) => `对照 ${reference}`,
   seriesAgainst: (series, change, reference, points) =>

@@ -2,6 +2,7 @@ import type { Bilingual, Language } from '../../core/diagnostic.ts';
 import { shortened } from '../../core/wording.ts';
 import { savingText } from '../../plan/cost-text.ts';
 import { PATCHED, patchLines } from '../../plan/patched.ts';
+import { labelWith } from '../../plan/policy.ts';
 import type { Origin } from '../baseline/baseline.ts';
 import {
   isMarked,
@@ -82,7 +83,7 @@ export function worstPoints(sweep: SweepResult, style: ProseStyle): string[] {
     : [markup.paragraph(markup.strong(words.worstPoints)), markup.list(lines.map((line) => ({ markup: line })))];
 }
 
-export function gpuHoursLine({ gpuHours: { used, floor, ceiling }, plan }: SweepResult, style: ProseStyle): string {
+function gpuHoursLine({ gpuHours: { used, floor, ceiling }, plan }: SweepResult, style: ProseStyle): string {
   const { language, words } = style;
   const own = words.gpuHours(rounded(used), rounded(floor), rounded(ceiling));
   if (!plan.cost.carried) return own;
@@ -181,8 +182,7 @@ const URGENCY = ['blocking', 'workload', 'unknown', 'transient'];
 
 function regressionStep({ counts, plan }: SweepResult, style: ProseStyle): string {
   const { step, space } = style.words;
-  const [label] =
-    Object.entries(plan.settings.labels.modifiers).find(([, effect]) => effect['accepts-regression']) ?? [];
+  const label = labelWith(plan.settings, 'accepts-regression');
   const accept = plan.pullRequest === undefined ? step.acceptHere : step.accept;
   const own = counts.regressed > 0 ? step.regressed : step.uncheckedPoints;
   return label === undefined || plan.trigger === 'schedule' ? own : own + space + formatMessage(accept(label), style);

@@ -5,7 +5,7 @@ import { numberOf } from './read.ts';
 /** The name of the result script's output for a result file. */
 export const processedName = (name: string): string => `agg_${name}`;
 
-export interface GpuCounts {
+export interface RoleGpuCounts {
   all: number;
   prefill: number;
   /** 0 if prefill and decode are not separate. */
@@ -15,7 +15,7 @@ export interface GpuCounts {
 /** What a benchmark result's name says. */
 export interface NameFacts {
   conc?: number;
-  gpus?: GpuCounts;
+  gpus?: RoleGpuCounts;
 }
 
 const lastNumber = (pattern: RegExp, text: string): number | undefined =>

@@ -4,7 +4,7 @@ import type { Row } from '../../matrix/row.schema.ts';
 import { isMultiNode } from '../../matrix/row.ts';
 import { workerGpus } from '../../project/configs/entries.ts';
 import { clientRunsIn, type Run } from '../clients/clients.ts';
-import type { GpuCounts } from './file-names.ts';
+import type { RoleGpuCounts } from './file-names.ts';
 import { identityOf, NO_DECODE_ROLE } from './identity.ts';
 import { numberOf, UnusableFile, validatedResult } from './read.ts';
 import { latenciesIn, numbersIn, type RunReading } from './reading.ts';
@@ -30,7 +30,7 @@ function countsOf(result: ValueMap): RunReading['counts'] {
   return { sent: failed > 0 ? Math.max(asked, succeeded + failed) : asked, succeeded };
 }
 
-function readingOf(row: Row, name: string, named: GpuCounts | undefined, run: Run): RunReading {
+function readingOf(row: Row, name: string, named: RoleGpuCounts | undefined, run: Run): RunReading {
   const { saved, validator, result } = run;
   const counts = countsOf(result);
   const perRequest = (field: string): number | undefined => {
@@ -77,5 +77,5 @@ function readingOf(row: Row, name: string, named: GpuCounts | undefined, run: Ru
 }
 
 /** The runs in a fixed-sequence result. `named` are the GPU counts in a multi-node file's name. */
-export const fixedReadings = (row: Row, file: JobFile, named: GpuCounts | undefined): RunReading[] =>
+export const fixedReadings = (row: Row, file: JobFile, named: RoleGpuCounts | undefined): RunReading[] =>
   clientRunsIn(file).map((run) => readingOf(row, file.name, named, run));

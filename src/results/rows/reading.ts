@@ -1,5 +1,5 @@
 import { valueAt, isMap, type Value, type ValueMap } from '../../core/values.ts';
-import type { GpuCounts } from './file-names.ts';
+import type { RoleGpuCounts } from './file-names.ts';
 import { numberOf, UnusableFile } from './read.ts';
 
 /** The values in a result that are checked against its planned point. Figures keep their names from the file. */
@@ -18,7 +18,7 @@ export interface Facts {
   /** By how many GPUs a finished row has divided its throughput. */
   dividedByGpus?: number;
   /** From the file's name. */
-  gpus?: GpuCounts;
+  gpus?: RoleGpuCounts;
 }
 
 /** One run in a benchmark's result file. */

@@ -1,4 +1,4 @@
-import { isTransient, type Finding } from './findings.ts';
+import { isTransient, type LogError } from './findings.ts';
 import { EXCEPTION } from './lines.ts';
 import { KILLED } from './signatures/engines.ts';
 
@@ -10,27 +10,27 @@ export const START_UP_CAUSES = new Set<string | undefined>(['port-in-use', 'regi
 
 const SLURM_QUERY = /\b(squeue|sacct|sinfo|scontrol): |slurm_load_\w{1,20} error/;
 
-const ofKind = (findings: Finding[], ...kinds: Finding['kind'][]): Finding[] =>
+const ofKind = (findings: LogError[], ...kinds: LogError['kind'][]): LogError[] =>
   findings.filter(({ kind }) => kinds.includes(kind));
-const lasting = (findings: Finding[]): Finding[] => findings.filter((finding) => !isTransient(finding));
+const lasting = (findings: LogError[]): LogError[] => findings.filter((finding) => !isTransient(finding));
 
 /** The order of two logs in time is unknown, so a line of another log may always have come first. */
-const mayPrecede = (a: Finding, b: Finding): boolean => a.lines !== b.lines || a.at < b.at;
-const precedes = (a: Finding, b: Finding): boolean => a.lines === b.lines && a.at < b.at;
+const mayPrecede = (a: LogError, b: LogError): boolean => a.lines !== b.lines || a.at < b.at;
+const precedes = (a: LogError, b: LogError): boolean => a.lines === b.lines && a.at < b.at;
 
 /** The last one in the first log that has any. The kept logs come first, since they are closer to the failure. */
-const last = (findings: Finding[]): Finding | undefined =>
+const last = (findings: LogError[]): LogError | undefined =>
   findings.findLast(({ lines }) => lines === findings[0]?.lines);
 
 /** An unknown error after a known one is taken to follow from it, unless the job made progress in between. */
-function lastRoot(errors: Finding[]): Finding | undefined {
+function lastRoot(errors: LogError[]): LogError | undefined {
   const fatal = fatalError(errors);
-  const isReplaced = (root: Finding): boolean => root.beforeProgress && fatal !== undefined && precedes(root, fatal);
+  const isReplaced = (root: LogError): boolean => root.beforeProgress && fatal !== undefined && precedes(root, fatal);
   return last(ofKind(lasting(errors), 'root').filter((root) => !isReplaced(root)));
 }
 
 /** Whether the other error shows that the job ran on: a failed query stops no server, and one that answers has started. */
-function isUnrelated({ cause, text }: Finding, other: Finding): boolean {
+function isUnrelated({ cause, text }: LogError, other: LogError): boolean {
   if (SLURM_QUERY.test(text)) return other.kind === 'symptom' || other.kind === 'secondary';
   return START_UP_CAUSES.has(cause?.id) && other.cause?.id === 'request-errors';
 }
@@ -42,7 +42,7 @@ const ENGINE_FAULTS = new Set<string | undefined>(['kernel-crash', 'rdma-failure
 const OWN_FAULT = /: (command not found|unbound variable|syntax error|Permission denied)|\[E\] /;
 
 /** Whether the job came as far as an error that the transient one can't have led to. */
-function ranOn(found: Finding, other: Finding): boolean {
+function ranOn(found: LogError, other: LogError): boolean {
   const id = found.cause?.id;
   if (id === 'registry-unavailable' && other.cause?.id === 'collective-timeout')
     return other.kind === 'secondary' && precedes(found, other);
@@ -51,8 +51,8 @@ function ranOn(found: Finding, other: Finding): boolean {
   return (id === 'registry-unavailable' || id === 'slurm-unreachable') && ENGINE_FAULTS.has(other.cause?.id);
 }
 
-/** A transient error is the cause only if nothing else may have ended the job: a vain retry costs GPU-hours. */
-function soleTransient(errors: Finding[]): Finding | undefined {
+/** A transient error is the cause only if nothing else may have ended the job: a useless retry costs GPU-hours. */
+function soleTransient(errors: LogError[]): LogError | undefined {
   const transient = errors.filter(isTransient);
   const ofSite = last(ofKind(transient, 'site'));
   if (ofSite) return ofSite;
@@ -63,7 +63,7 @@ function soleTransient(errors: Finding[]): Finding | undefined {
 
   const found = last(ofKind(transient, 'root')) ?? last(ofKind(transient, 'secondary'));
   if (!found) return undefined;
-  const isRival = (other: Finding): boolean => {
+  const isRival = (other: LogError): boolean => {
     if (isUnrelated(found, other) || ranOn(found, other)) return true;
     if (other.kind === 'failed-step') return precedes(found, other) && other.at - found.at > STEP_REACH;
     if (other.kind === 'vague') return found.kind === 'secondary' && other.cause?.id !== 'collective-timeout';
@@ -73,7 +73,7 @@ function soleTransient(errors: Finding[]): Finding | undefined {
 }
 
 /** The first error that others can lead to, unless one that may have led to it is there too. */
-function firstIndirect(errors: Finding[]): Finding | undefined {
+function firstIndirect(errors: LogError[]): LogError | undefined {
   const fatal = ofKind(errors, 'fatal');
   const [secondary] = ofKind(lasting(errors), 'secondary');
   const [vague] = ofKind(errors, 'vague');
@@ -85,10 +85,10 @@ function firstIndirect(errors: Finding[]): Finding | undefined {
   return gaveUp ? undefined : vague;
 }
 
-export const isKill = ({ kind, text }: Finding): boolean => kind === 'vague' && KILLED.test(text);
+export const isKill = ({ kind, text }: LogError): boolean => kind === 'vague' && KILLED.test(text);
 
-/** The known error that ended the job, of those that it did not get over. */
-export function knownError(errors: Finding[]): Finding | undefined {
+/** The known error that ended the job, of those that it did not recover from. */
+export function knownError(errors: LogError[]): LogError | undefined {
   const found =
     last(ofKind(lasting(errors), 'site')) ??
     last(ofKind(errors, 'decisive')) ??
@@ -100,26 +100,26 @@ export function knownError(errors: Finding[]): Finding | undefined {
 }
 
 /** An error that ends a process, though no signature knows it. */
-export const fatalError = (errors: Finding[]): Finding | undefined => last(ofKind(errors, 'fatal'));
+export const fatalError = (errors: LogError[]): LogError | undefined => last(ofKind(errors, 'fatal'));
 
 /** The line that says most about a failure without a known cause, of those that show that something did fail. */
-export const unknownError = (errors: Finding[]): Finding | undefined =>
+export const unknownError = (errors: LogError[]): LogError | undefined =>
   fatalError(errors) ??
   ofKind(errors, 'follow-on').find(({ text }) => EXCEPTION.test(text)) ??
   last(ofKind(errors, 'failed-step'));
 
-export const lesserError = (errors: Finding[]): Finding | undefined =>
+export const lesserError = (errors: LogError[]): LogError | undefined =>
   last(ofKind(errors, 'minor')) ?? ofKind(errors, 'follow-on')[0];
 
-export const firstSymptom = (errors: Finding[]): Finding | undefined => ofKind(errors, 'symptom')[0];
+export const firstSymptom = (errors: LogError[]): LogError | undefined => ofKind(errors, 'symptom')[0];
 
-export const firstWarning = (errors: Finding[]): Finding | undefined => ofKind(errors, 'warning')[0];
+export const firstWarning = (errors: LogError[]): LogError | undefined => ofKind(errors, 'warning')[0];
 
 /**
  * The error that explains a symptom although the log went on after it. One log can hold the lines of several servers,
  * of which one starts after another has died.
  */
-export const overcomeError = (findings: Finding[]): Finding | undefined =>
+export const overcomeError = (findings: LogError[]): LogError | undefined =>
   last(
     ofKind(lasting(findings), 'root', 'secondary').filter(
       ({ overcome, text, cause }) => overcome && (EXCEPTION.test(text) || cause?.id === 'kernel-crash'),

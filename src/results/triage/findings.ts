@@ -21,7 +21,7 @@ import { SIGNATURES } from './signatures.ts';
 import type { Rank } from './signatures/signature.ts';
 
 /** A line that reports an error. */
-export interface Finding {
+export interface LogError {
   /** The lines of its log. */
   lines: string[];
   at: number;
@@ -38,11 +38,11 @@ export interface Finding {
 
 export interface ScannedLog {
   lines: string[];
-  findings: Finding[];
+  findings: LogError[];
   serverStarted: boolean;
 }
 
-type Match = Pick<Finding, 'kind' | 'cause'>;
+type Match = Pick<LogError, 'kind' | 'cause'>;
 type Matcher = (line: string) => Match | undefined;
 
 /** How many lines after an error a notice of a retry can still be about that error. */
@@ -87,28 +87,28 @@ function builtInMatcher({ triage }: Settings): Matcher {
 }
 
 /** Whether the error stands although the server started afterwards. */
-function outlastsStart(finding: Finding): boolean {
+function outlastsStart(finding: LogError): boolean {
   const { kind, text } = finding;
   return kind === 'site' ? !isTransient(finding) : kind === 'warning' || (kind === 'decisive' && EXCEPTION.test(text));
 }
 
 /** Whether the error stands although something made progress afterwards, as the other ranks do when one has died. */
-const outlastsProgress = (finding: Finding): boolean =>
+const outlastsProgress = (finding: LogError): boolean =>
   finding.kind === 'decisive' || finding.kind === 'symptom' || (finding.kind === 'root' && !isTransient(finding));
 
 /** Python prints a chain of exceptions for one error. If one of them is known, the others add nothing. */
-function joinChain(chain: Finding[]): void {
+function joinChain(chain: LogError[]): void {
   if (!chain.some(({ cause }) => cause)) return;
   for (const finding of chain) if (!finding.cause) finding.kind = 'follow-on';
 }
 
 /** Reads one log from top to bottom, and marks the errors that the job got over. */
 class LogScanner {
-  readonly findings: Finding[] = [];
+  readonly findings: LogError[] = [];
   serverStarted = false;
-  private sinceStart: Finding[] = [];
-  private sinceProgress: Finding[] = [];
-  private chain: Finding[] = [];
+  private sinceStart: LogError[] = [];
+  private sinceProgress: LogError[] = [];
+  private chain: LogError[] = [];
   private chainContinues = false;
   private ignoredUntil = -1;
 
@@ -149,7 +149,7 @@ class LogScanner {
     joinChain(this.chain.splice(0));
   }
 
-  private exception(finding: Finding): void {
+  private exception(finding: LogError): void {
     if (!this.chainContinues) this.endChain();
     this.chain.push(finding);
     finding.overcome = finding.at <= this.ignoredUntil && finding.kind !== 'site';

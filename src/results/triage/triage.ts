@@ -17,11 +17,11 @@ import {
   START_UP_CAUSES,
   unknownError,
 } from './decide.ts';
-import { isTransient, scanLog, type Finding } from './findings.ts';
+import { isTransient, scanLog, type LogError } from './findings.ts';
 import { EXCEPTION, linesOf } from './lines.ts';
 import { DECISIVE_STATES, OVERDUE_STATES } from './signatures.ts';
 
-export interface Evidence {
+export interface FailureLogs {
   /** The launcher's log. */
   log: string;
   /** The texts of the kept logs, such as the server's. Their order in time against `log` is unknown. */
@@ -36,19 +36,19 @@ const EXCERPT = { width: 300, before: 2, after: 2, tail: 12 };
 const LONGEST_QUOTE = 160;
 
 const excerptOf = (lines: string[]): string => lines.map((line) => shortened(line, EXCERPT.width)).join('\n');
-const around = ({ lines, at }: Finding): string =>
+const around = ({ lines, at }: LogError): string =>
   excerptOf(lines.slice(Math.max(0, at - EXCERPT.before), at + EXCERPT.after + 1));
 
-function withTail({ lines, at, text }: Finding): string {
+function withTail({ lines, at, text }: LogError): string {
   const tailAt = Math.max(0, lines.length - EXCERPT.tail);
   return excerptOf([...(at < tailAt ? [text, '…'] : []), ...lines.slice(tailAt)]);
 }
 
-const explained = (finding: Finding | undefined, shown = finding): Cause | undefined =>
+const explained = (finding: LogError | undefined, shown = finding): Cause | undefined =>
   finding?.cause && shown && { ...finding.cause, excerpt: around(shown) };
 
 /** Jobs with the same error share an id, whatever their ranks, times and paths. */
-function unknownCause(finding: Finding): Cause {
+function unknownCause(finding: LogError): Cause {
   const error = finding.text.slice(Math.max(0, finding.text.search(EXCEPTION)));
   const normalized = error.replace(/\S+/g, (word) => (/[\d/]/.test(word) ? '' : word)).replace(/\s/g, '');
   // Backticks mark a code span in a summary, so the log's own must not end it.
@@ -60,7 +60,7 @@ function unknownCause(finding: Finding): Cause {
   };
 }
 
-function findingsOf({ log, otherLogs = [] }: Evidence, settings: Settings): Finding[] {
+function findingsOf({ log, otherLogs = [] }: FailureLogs, settings: Settings): LogError[] {
   const launcher = scanLog(log, settings);
   const others = otherLogs.flatMap((text) => scanLog(text, settings).findings);
   if (launcher.serverStarted) for (const other of others) other.overcome ||= START_UP_CAUSES.has(other.cause?.id);
@@ -68,13 +68,13 @@ function findingsOf({ log, otherLogs = [] }: Evidence, settings: Settings): Find
 }
 
 /** The errors that can be the cause. A job that ran out of time would do so again, so none of its errors is transient. */
-function candidates(findings: Finding[], overdue: boolean): Finding[] {
+function candidates(findings: LogError[], overdue: boolean): LogError[] {
   const standing = findings.filter(({ overcome }) => !overcome);
   const outOfTime = overdue || standing.some(({ cause }) => cause?.id === 'time-limit');
   return outOfTime ? standing.filter((finding) => !isTransient(finding) && !isKill(finding)) : standing;
 }
 
-function knownCause(findings: Finding[], errors: Finding[]): Cause | undefined {
+function knownCause(findings: LogError[], errors: LogError[]): Cause | undefined {
   const known = explained(knownError(errors));
   const symptom = firstSymptom(errors);
   if (known || !symptom) return known;
@@ -83,12 +83,12 @@ function knownCause(findings: Finding[], errors: Finding[]): Cause | undefined {
 }
 
 /** The end of the launcher's log, or of the first other log if it is empty. */
-function tailOf({ log, otherLogs = [] }: Evidence, count: number): string | undefined {
+function tailOf({ log, otherLogs = [] }: FailureLogs, count: number): string | undefined {
   const text = [log, ...otherLogs].find((candidate) => candidate.trim() !== '');
   return text && excerptOf(linesOf(text).slice(-count));
 }
 
-function failureIn(findings: Finding[]): Cause | undefined {
+function failureIn(findings: LogError[]): Cause | undefined {
   const errors = candidates(findings, false);
   const known = knownCause(findings, errors);
   if (known) return known;
@@ -96,7 +96,7 @@ function failureIn(findings: Finding[]): Cause | undefined {
   return error ? unknownCause(error) : explained(firstWarning(errors));
 }
 
-function overdueCause(id: CauseId, findings: Finding[], tail: string): Cause {
+function overdueCause(id: CauseId, findings: LogError[], tail: string): Cause {
   const errors = candidates(findings, true).filter(({ cause }) => cause?.id !== 'time-limit');
   const known = knownCause(findings, errors);
   if (known) return known;
@@ -105,7 +105,7 @@ function overdueCause(id: CauseId, findings: Finding[], tail: string): Cause {
 }
 
 /** Why a job failed: by its Slurm state, else by the last fatal error in its logs, else by the reason. */
-export function triage(evidence: Evidence, settings: Settings): Cause {
+export function triage(evidence: FailureLogs, settings: Settings): Cause {
   const { slurmState = '', reason = '' } = evidence;
   const reasonText = typeof reason === 'string' ? reason : reason.en;
   const tail = (count: number): string => tailOf(evidence, count) ?? excerptOf(linesOf(reasonText).slice(-count));
@@ -122,7 +122,7 @@ export function triage(evidence: Evidence, settings: Settings): Cause {
 }
 
 /** For a launcher that exited 0 without results: the cause, if the logs hold a fatal error. */
-export function errorInLogs(evidence: Evidence, settings: Settings): Cause | undefined {
+export function errorInLogs(evidence: FailureLogs, settings: Settings): Cause | undefined {
   // Such a launcher ran to its end, where it kills its server.
   const findings = findingsOf(evidence, settings).filter((finding) => !isKill(finding));
   const errors = candidates(findings, false);

@@ -49,6 +49,8 @@ test('a push runs what changed or did not pass, and every later sweep names the 
   const { id } = third.plan.jobs.find(({ kind }) => kind === 'eval');
   expect(Object.keys(files(`eval_${id}`)).sort()).toEqual([`agg_${id}.json`, 'meta_env.json', 'results_1.json']);
   expect(JSON.parse(files('sweep-report')['report.json']).gpuHours.used).toBe(0);
+  expect(files('sweep-report')['report.html']).toContain('<span lang="en">carried over</span>');
+  expect(site.github.artifacts.filter(({ runId, name }) => runId === third.run.id && name === 'run-stats')).toEqual([]);
   expect(site.comment()).toContain(`The carried results are from runs ${one}, ${two}.`);
   expect(site.comment().match(/\| carried over 沿用 \|/g)).toHaveLength(7);
 });

@@ -39,3 +39,19 @@ test("with `dispatch-sweeps`, only the default branch's workflows start jobs", a
   await site.plan(site.event('unlabeled', LABEL));
   expect(third.run.conclusion).toBe('cancelled');
 });
+
+test('a label that is swapped while its sweep is being dispatched gives only the new sweep', async () => {
+  const site = await openSite({ settings: { 'pull-requests': { 'dispatch-sweeps': true } } });
+  site.propose({ keys: DISAGG });
+  const first = site.event('labeled', LABEL);
+  // This run is created now, and so is older than the one that the first run dispatches.
+  const swapped = site.event('labeled', 'sweep-enabled');
+  site.pull.labels = [LABEL];
+  await site.step(first, 'plan');
+  const old = site.github.runs.at(-1);
+  site.pull.labels = ['sweep-enabled'];
+  expect((await site.step(swapped, 'plan')).outputs.decision).toBe('dispatch');
+  expect(site.github.runs.at(-1).inputs).toMatchObject({ 'sweep-label': 'sweep-enabled' });
+  const { outputs } = await site.plan(Object.assign(old, { status: 'in_progress', payload: { inputs: old.inputs } }));
+  expect(outputs).toMatchObject({ decision: 'nothing', plan: '' });
+});

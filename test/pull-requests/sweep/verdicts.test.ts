@@ -33,6 +33,19 @@ test("a pull request's run can't write the history", async () => {
   });
 });
 
+test('the history refuses a plan that is not what the plan job wrote', async () => {
+  const site = await Site.open({
+    settings: { history: { branch: 'data' }, schedule: { configs: [DISAGG] } },
+    uploads: true,
+  });
+  const run = schedule(site);
+  await site.plan(run);
+  expect(await site.step(run, 'history', { digest: '0'.repeat(64) })).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('a job of this run has changed it'),
+  });
+});
+
 test('a label accepts a regression without a new sweep, and the comment is not green', async () => {
   const site = await Site.open({ settings: { baseline: { fail: { 'throughput-percent': 50 } } } });
   site.propose({ keys: DISAGG });

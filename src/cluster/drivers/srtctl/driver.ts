@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { toJson } from '../../../core/json.ts';
-import type { LaunchExit } from '../../launch/exits.ts';
+import { notStarted, type LaunchExit } from '../../launch/exits.ts';
 import type { Assignment, Launch } from '../../launch/launch.ts';
 import type { Execution } from '../../run/execution.ts';
 import type { Driver } from '../driver.ts';
@@ -21,11 +21,10 @@ async function refusalOfExtra(execution: Execution, launch: Launch): Promise<Lau
   const output = await execution.outputOf({ ...launch, argv: [srtctl, 'dry-run', '-f', recipe] });
   const problem = /Failed to load or validate srtslurm\.yaml: (.*)/.exec(output)?.[1];
   if (problem === undefined) return undefined;
-  const reason = {
-    en: `it could not start: this revision of srt-slurm refuses the cluster's \`srt-slurm.extra\`: ${problem}`,
-    zh: `无法启动：此版本的 srt-slurm 不接受集群的 \`srt-slurm.extra\`：${problem}`,
-  };
-  return { verdict: 'failed', reason };
+  return notStarted(
+    `this revision of srt-slurm refuses the cluster's \`srt-slurm.extra\`: ${problem}`,
+    `此版本的 srt-slurm 不接受集群的 \`srt-slurm.extra\`：${problem}`,
+  );
 }
 
 async function execute(execution: Execution, launch: Launch, assignment: Assignment): Promise<LaunchExit> {

@@ -5,7 +5,7 @@ import { containersIn } from '../../../project/image.ts';
 import { RecipeFile } from '../../../project/recipes/recipe-file.ts';
 import type { Recipe } from '../../../project/recipes/recipe.ts';
 import { resourcesOf } from '../../../project/recipes/resources.ts';
-import type { LaunchExit } from '../../launch/exits.ts';
+import { notStarted, type LaunchExit } from '../../launch/exits.ts';
 import { workspaceOf, type Assignment, type LaunchDir } from '../../launch/launch.ts';
 import { cloneOf, recipeFileOf } from './paths.ts';
 
@@ -30,10 +30,8 @@ const FIXED: (Bilingual & { of(recipe: Recipe): unknown })[] = [
   { en: 'nodes or GPUs', zh: '节点数或 GPU 数', of: (recipe) => [resourcesOf(recipe).nodes, resourcesOf(recipe).gpus] },
 ];
 
-const refused = (en: string, zh: string): LaunchExit => ({
-  verdict: 'failed',
-  reason: { en: `it could not start: \`srtctl.prepare\` ${en}`, zh: `无法启动：\`srtctl.prepare\` ${zh}` },
-});
+const refused = (en: string, zh: string): LaunchExit =>
+  notStarted(`\`srtctl.prepare\` ${en}`, `\`srtctl.prepare\` ${zh}`);
 
 /** Why the text that the hook left may not be submitted in place of `planned`, if that is so. */
 export function refusalOfPrepared(planned: Recipe, text: string): LaunchExit | undefined {

@@ -21,7 +21,7 @@ export function srtctlSubmissions(output: string, clone: string): { id: string; 
 }
 
 /** The job contract's name for a file in srt-slurm's log folder, if it is a result. */
-export function contractName(job: Job, file: string): string | undefined {
+function contractName(job: Job, file: string): string | undefined {
   const point = /^([^/]*isl[^/]*osl[^/]*)\/results_concurrency_(\d+)(_gpus_\d+(?:_ctx_\d+_gen_\d+)?\.json)$/.exec(file);
   const name = point ? `${job.id}_${point[1]}_conc${point[2]}${point[3]}` : path.posix.basename(file);
   const isInPlace = point !== null || job.kind !== 'eval' || file.startsWith('eval_results/');

@@ -12,6 +12,7 @@ import {
   levelOf,
   MARKS,
   noiseText,
+  noteOf,
   shownMetrics,
   type View,
 } from '../cells.ts';
@@ -37,10 +38,8 @@ const MEASURED: View = { cell: figureCell, gap: gapOf };
 
 function pointRows(points: ComparedPoint[], metrics: Metric[], view: View): string {
   const rows = points.map((point) => {
-    const gap = view.gap(point);
-    const note = gap
-      ? `<tr class="note"><td colspan="${metrics.length + 1}">${translated((words) => words.gap[gap])}</td></tr>`
-      : '';
+    const text = noteOf(point, view, { words: translated });
+    const note = text && `<tr class="note"><td colspan="${metrics.length + 1}">${text}</td></tr>`;
     return `<tr><td>${point.conc}</td>${metrics.map((metric) => view.cell(point, metric)).join('')}</tr>${note}`;
   });
   return rows.join('\n');

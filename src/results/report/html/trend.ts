@@ -1,5 +1,6 @@
 import { extent } from 'd3-array';
 import { BUILT_IN } from '../../baseline/metrics.ts';
+import { unscaled } from '../../baseline/noise.ts';
 import type { Series } from '../../baseline/series.ts';
 import { levelsOf } from '../../baseline/steps.ts';
 import { figureText, heading, isEval } from '../cells.ts';
@@ -43,8 +44,7 @@ export function trendChart({ timeline, points, level, worst }: Series, index: nu
       places.filter((place) => place !== undefined),
     ),
   ];
-  const label = (y: number, value: number): string =>
-    leftLabel(y, figureText(metric, metric.isShare ? value : Math.exp(value)));
+  const label = (y: number, value: number): string => leftLabel(y, figureText(metric, unscaled(metric, value)));
   const last = places.at(-1);
   const stepped = steps.map((run) => {
     const { commit, date = '' } = timeline.runs[run]?.origin ?? {};

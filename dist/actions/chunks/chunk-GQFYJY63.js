@@ -1,4 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-function formatNumber(value){return String(Math.round(value*10)/10).replace(/\B(?=(\d{3})+(?!\d))/g,",")}function pluralize(count,noun,plural=`${noun}s`){return`${formatNumber(count)} ${count===1?noun:plural}`}function shortened(text,length){return text.length>length?`${text.slice(0,length-1).toWellFormed()}\u2026`:text}var codePointName=character=>`U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4,"0")}`,inBothLanguages=write=>({en:write("en"),zh:write("zh")}),joinTexts=(texts,en="\
-; ",zh="\uFF1B")=>inBothLanguages(language=>texts.flatMap(text=>text&&text[language]||[]).join({en,zh}[language])),formatBytes=bytes=>bytes<2**30?`${formatNumber(bytes/2**20)} MiB`:`${formatNumber(bytes/2**30)} GiB`;export{formatNumber,pluralize,shortened,codePointName,inBothLanguages,joinTexts,formatBytes};
-//# sourceMappingURL=chunk-GQFYJY63.js.map

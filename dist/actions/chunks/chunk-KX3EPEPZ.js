@@ -1,3 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{startRun}from"./chunk-B6M7ZU4Y.js";import{sweepName}from"./chunk-SAQXI6DK.js";import{dispatchWrite}from"./chunk-WAVRPZ37.js";async function dispatchSweep({github,log},thread,{head,label,carryOver},dispatchId){let pr=thread.pullRequest,inputs={"test-name":sweepName(pr),ref:head,pr,"sweep-label":label,"carry-over":carryOver},runId=await startRun(github,{inputs,dispatchId},log);log.info(`Dispatched run ${runId} for ${head}.`),thread.stage(dispatchWrite(github,{runId,trigger:"approval",head,name:label}))}export{dispatchSweep};
-//# sourceMappingURL=chunk-KX3EPEPZ.js.map
