@@ -12,5 +12,8 @@ export default {
   transformIgnorePatterns: [`/node_modules/(?!${TYPEBOX})`],
   setupFilesAfterEnv: ['<rootDir>/test/support/setup.ts'],
   testTimeout: 120_000,
-  maxWorkers: 2,
+  // One more than two cores, since the tests on Slurm mostly wait.
+  maxWorkers: 3,
+  // A large worker is slow to start programs, which is most of what the tests do.
+  workerIdleMemoryLimit: '300MB',
 };

@@ -30,5 +30,5 @@ let{codeFrame}=await import("./chunks/code-frames-A3TTHZJH.js"),style={language,
 
 `)}
 `)}else process.stderr.write(`error: ${sanitizeForTerminal(text)}
-`)}async function runProgram(quick,loadOthers){process.stdout.on("error",error=>{error.code!=="EPIPE"&&fail(new InputError(`can't write the output: ${error.message}`))});let sweepgate=await program(quick,loadOthers);await sweepgate.parseAsync().catch(error=>fail(error,languageOf(sweepgate)))}await runProgram([addCheckCommand,addPlanCommand,addDiffCommand,addMatrixCommand],async()=>(await import("./chunks/other-commands-5DVCSOQP.js")).OTHER_COMMANDS);[process.stdout,process.stderr].every(stream=>stream.writableLength===0&&!stream.errored)&&process.exit();
+`)}async function runProgram(quick,loadOthers){process.stdout.on("error",error=>{error.code!=="EPIPE"&&fail(new InputError(`can't write the output: ${error.message}`))});let sweepgate=await program(quick,loadOthers);await sweepgate.parseAsync().catch(error=>fail(error,languageOf(sweepgate)))}await runProgram([addCheckCommand,addPlanCommand,addDiffCommand,addMatrixCommand],async()=>(await import("./chunks/other-commands-CGYSUWN6.js")).OTHER_COMMANDS);[process.stdout,process.stderr].every(stream=>stream.writableLength===0&&!stream.errored)&&process.exit();
 //# sourceMappingURL=cli.js.map

@@ -21,7 +21,7 @@ test("the manual's rules hold configs and recipes to their schemas", () => {
         config: 'small-h100',
         line: 2,
         message: 'Pin the image by digest.',
-        zh: { message: '请按摘要固定镜像。' },
+        zh: { message: '请用 digest 固定镜像。' },
       },
       { rule: 'site/cache-metrics', severity: 'warning', file: RECIPE, hint: expect.stringContaining("'environment'") },
     ],

@@ -14,7 +14,8 @@ const npm = (cwd, ...args) =>
     encoding: 'utf8',
     stdio: 'pipe',
   });
-const sources = {};
+/** By the source from which it was installed, a folder that has the package. */
+const homes = {};
 
 beforeAll(() => {
   const copy = new Repo();
@@ -25,11 +26,14 @@ beforeAll(() => {
   copy.git('init', '-q');
   copy.commit();
   const folder = scratchFolder();
-  sources['the packed tarball'] = path.join(
-    folder,
-    npm(copy.dir, 'pack', '--silent', '--pack-destination', folder).trim(),
-  );
-  sources['a git URL'] = `git+file://${copy.dir}`;
+  const tarball = path.join(folder, npm(copy.dir, 'pack', '--silent', '--pack-destination', folder).trim());
+  for (const [name, source] of Object.entries({
+    'the packed tarball': tarball,
+    'a git URL': `git+file://${copy.dir}`,
+  })) {
+    homes[name] = new Repo().write('package.json', '{}');
+    npm(homes[name].dir, 'install', source);
+  }
 });
 
 for (const [version, program] of [
@@ -41,8 +45,7 @@ for (const [version, program] of [
     test.each(['the packed tarball', 'a git URL'])(
       '%s gives a sweepgate that runs init, check and the example',
       (source) => {
-        const home = new Repo().write('package.json', '{}');
-        npm(home.dir, 'install', sources[source]);
+        const home = homes[source];
         expect(readFileSync(home.path('node_modules/sweepgate/dist/licenses.txt'), 'utf8')).toMatch(
           /js-yaml [\d.]+ \(MIT\)[^]*Permission is hereby granted/,
         );

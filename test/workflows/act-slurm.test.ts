@@ -93,7 +93,7 @@ describeWith(['act', 'mksquashfs', ...SLURM], 'the installed workflows under act
       expect(ran).toEqual(['plan success', 'gate failure', 'report failure']);
       expect([status, submitted()]).toEqual([1, []]);
       expect(site.comment()).toMatch(
-        /Sweep: deferred · 扫描：未启动（集群繁忙）[^]*- `local`: [^]*re-running the run tries again/,
+        /Sweep: deferred · 扫描：未启动（集群繁忙）[^]*- `local`: [^]*choose "Re-run failed jobs"/,
       );
     },
     SLOW,

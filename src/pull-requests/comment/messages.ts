@@ -91,7 +91,7 @@ export const RUN_MESSAGES = {
     return together(
       { en: 'The capacity gate stayed closed, so no job started.', zh: '容量门禁未放行，因此没有启动任何任务。' },
       { en: each('en', ': '), zh: each('zh', '：') },
-      nextStep({ en: 'choose "Re-run failed jobs" to try again.', zh: '重新运行即可再次尝试。' }),
+      nextStep({ en: 'choose "Re-run failed jobs" to try again.', zh: '选择“Re-run failed jobs”即可重试。' }),
     );
   },
   stageFailed: (where: keyof typeof STAGE_FAILURES): Bilingual => together(STAGE_FAILURES[where], RE_RUN),

@@ -57,7 +57,7 @@ test('the newest verdict is the first line, in both languages, and tables are fo
 
   site.push((repo) => repo.addEntry('toy-unknown'));
   await site.plan(site.event('synchronize'));
-  expect(firstLine()).toBe('### ❌ The check failed: 1 error · 检查未通过：1 个错误');
+  expect(firstLine()).toBe('### ❌ The check failed: 1 error, 2 warnings · 检查未通过：1 个错误，2 个警告');
 });
 
 test.each([
