@@ -71,7 +71,9 @@ export function makeHistory(repo, cli, git) {
     const date = new Date(Date.UTC(2025, 0, run)).toISOString();
     const rows = pieces
       .map((piece, index) => (index % 2 === 1 ? Number((piece * noise()).toPrecision(9)) : piece))
-      .join('');
+      .join('')
+      // Equal sources would mark these as one measurement.
+      .replaceAll('"source":"', `"source":"${run}-`);
     write(
       `.sweepgate/history/2025/${date.replace(/[-:.]/g, '')}-${run}-${first.split('-').at(-1)}`,
       JSON.stringify({ ...heading, id: String(run), date }) + rows,
