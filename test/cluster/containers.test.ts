@@ -79,7 +79,8 @@ describeWith([...SLURM, ...CONTAINERS], 'containers', () => {
         [ $SLURM_NODEID != 0 ] || succeed`;
       const volumes = { models: { path: models.dir, mount: '/models', 'read-only': true } };
       const bench = benchOn(runtime, { script, volumes, container: 'always', env: { X: `${AWKWARD}\nmore` } });
-      expect((await bench.plan(`${DISAGG} --conc 2`).outcome([], PLANTED)).verdict).toBe('passed');
+      const { verdict, cause } = await bench.plan(`${DISAGG} --conc 2`).outcome([], PLANTED);
+      expect({ verdict, cause }).toEqual({ verdict: 'passed' });
       for (const [id, node] of ['gpu-1', 'gpu-2'].entries()) {
         const expected = {
           X: `${AWKWARD}\nmore`,
