@@ -52,7 +52,7 @@ describe('run with the process driver', () => {
 
   test("fail-fast lets a finished job's result script end", async () => {
     const script =
-      'case $CONC in 4) await script; exit 1;; 16) trap \'echo >"$MARKS/stopped"; exit 1\' TERM; await go;; esac; succeed';
+      'case $CONC in 4) await script; await trapped; exit 1;; 16) trap \'echo >"$MARKS/stopped"; exit 1\' TERM; echo >"$MARKS/trapped"; await go;; esac; succeed';
     const process =
       'echo >"$MARKS/script"; until [ -e "$MARKS/stopped" ]; do sleep 0.05; done; sleep 0.5; echo {} >"agg_$RESULT_FILENAME.json"';
     const bench = new Bench({ script, settings: { results: { process: ['sh', '-c', process] } } });
