@@ -1,6 +1,6 @@
 import { valueAt, type Value } from '../core/values.ts';
 import type { RunRequest } from '../pull-requests/sweep/request.ts';
-import { BY_LABEL } from '../pull-requests/workflows.ts';
+import { LABEL_DISPATCH_PREFIX } from '../pull-requests/workflows.ts';
 import { matching, matchingNumber } from './input-values.ts';
 import { parseMatrixCommand } from './matrix-command.ts';
 
@@ -48,7 +48,7 @@ export function dispatchRequest(inputs: Value | undefined): RunRequest {
     label: text('sweep-label'),
     overrides: Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
     carryOver: on('carry-over') ?? false,
-    isByLabel: text('dispatch-id')?.startsWith(BY_LABEL) ?? false,
+    isByLabel: text('dispatch-id')?.startsWith(LABEL_DISPATCH_PREFIX) ?? false,
     background: on('klaud-run') ?? false,
   };
 }

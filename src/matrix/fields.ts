@@ -2,6 +2,7 @@ import { FIELD_TABLE, type FieldRow } from '#schemas/project/configs/fields.sche
 import { canonical } from '../core/digest.ts';
 import { valueAt, type Value, type ValueMap } from '../core/values.ts';
 import type { Role } from '../project/configs/master.schema.ts';
+import { defaultVariableOf } from '../project/variables.ts';
 import type { Row } from './row.schema.ts';
 import { isMultiNode } from './row.ts';
 
@@ -17,7 +18,7 @@ export interface Field extends Required<Omit<FieldRow, 'schema' | 'asText' | 'sp
 
 export const FIELDS = Object.entries<FieldRow>(FIELD_TABLE).map(([name, { schema, ...row }]): Field => {
   const result = name.replaceAll('-', '_');
-  const { variable = result.toUpperCase() } = row;
+  const { variable = defaultVariableOf(name) } = row;
   const usual = valueAt(schema as Value, 'default');
   return { name, usual, variable, roleVariable: variable, result, label: `${name}=`, baseline: 'same', ...row };
 });

@@ -11,3 +11,6 @@ export const isReservedVariable = (name: string): boolean => RESERVED.test(name)
 export const isTooLong = (name: string, value: string): boolean => Buffer.byteLength(`${name}=${value}`) >= 2 ** 17;
 
 export const isVariableName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
+
+/** The variable of a field whose row in the field table names none: `max-seqs` gives `MAX_SEQS`. */
+export const defaultVariableOf = (field: string): string => field.replaceAll('-', '_').toUpperCase();

@@ -17,5 +17,5 @@ export async function askForFollowUp(github: GitHub, runId: number): Promise<voi
   await unlessRefused(github.runs.dispatch(WORKFLOW_FILES.followUp, branch, { 'run-id': String(runId) }), 404, 422);
 }
 
-/** How the `dispatch-id` of a sweep begins that a label's own run has dispatched. */
-export const BY_LABEL = 'label-run-';
+/** With `dispatch-sweeps`, a labelled pull request's run dispatches its sweep. That `dispatch-id` starts with this. */
+export const LABEL_DISPATCH_PREFIX = 'label-run-';

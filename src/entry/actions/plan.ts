@@ -16,7 +16,7 @@ import type { Planned } from '../../pull-requests/sweep/preflight.ts';
 import { planPullRequest } from '../../pull-requests/sweep/pull-request.ts';
 import { planPush } from '../../pull-requests/sweep/push.ts';
 import { planScheduled } from '../../pull-requests/sweep/scheduled.ts';
-import { BY_LABEL } from '../../pull-requests/workflows.ts';
+import { LABEL_DISPATCH_PREFIX } from '../../pull-requests/workflows.ts';
 import { booleanInput, input, runAction, setOutputs } from '../action.ts';
 import { dispatchRequest } from '../dispatch-inputs.ts';
 import { changeEvent, eventText, eventValue, isDefaultBranchEvent, workflow } from '../event.ts';
@@ -71,7 +71,8 @@ runAction(async () => {
   const text = plan && toJson(plan);
   const planDigest = text === undefined ? '' : digestOfBytes(text);
   try {
-    if (order && thread) await dispatchSweep(context, thread, order, `${BY_LABEL}${run.runId}-${run.attempt}`);
+    if (order && thread)
+      await dispatchSweep(context, thread, order, `${LABEL_DISPATCH_PREFIX}${run.runId}-${run.attempt}`);
     if (starting) {
       assertWithinLimits(context, starting);
       log.info(costSummary(starting.cost).en);

@@ -1,5 +1,5 @@
 import { FIELD_TABLE, type FieldRow } from '#schemas/project/configs/fields.schema.ts';
-import { isReservedVariable, isTooLong } from '../variables.ts';
+import { defaultVariableOf, isReservedVariable, isTooLong } from '../variables.ts';
 import { entrySettings, isSingleNode, statesGpus, workersOf, writtenRoles, type LocatedEntry } from './entries.ts';
 import type { Config } from './master.schema.ts';
 import { tooLong, violation, type Violation } from './violation.ts';
@@ -8,7 +8,7 @@ import { tooLong, violation, type Violation } from './violation.ts';
 const POINT_VARIABLES = new Map(
   Object.entries<FieldRow>(FIELD_TABLE)
     .filter(([, { on }]) => on.includes('worker'))
-    .map(([name, { variable = name.replaceAll('-', '_').toUpperCase() }]) => [variable, name] as const),
+    .map(([name, { variable = defaultVariableOf(name) }]) => [variable, name] as const),
 )
   .set('ISL', 'isl')
   .set('OSL', 'osl')

@@ -3,7 +3,7 @@ import { isOpen, recordedSweeps } from '../comment/run-sections.ts';
 import type { Thread } from '../comment/store.ts';
 import type { GitHubContext } from '../context.ts';
 import type { SweepOrder } from '../sweep/preflight.ts';
-import { BY_LABEL, sweepName } from '../workflows.ts';
+import { LABEL_DISPATCH_PREFIX, sweepName } from '../workflows.ts';
 import { startRun } from './start.ts';
 
 /** Starts a pull request's sweep with the default branch's workflows, and stages the section that says so. */
@@ -17,8 +17,9 @@ export async function dispatchSweep(
   const inputs = { 'test-name': sweepName(pr), ref: head, pr, 'sweep-label': label, 'carry-over': carryOver };
   const runId = await startRun(github, { inputs, dispatchId }, log);
   log.info(`Dispatched run ${runId} for ${head}.`);
-  // A sweep that is still running keeps its section, since the new run may fail its check and cancel nothing.
+  // A commit that /sweep names is not checked yet, so its run may fail and cancel nothing. A running sweep therefore
+  // keeps its section. A label's run has passed the check already.
   const [latest] = await recordedSweeps(thread);
-  if (latest && isOpen(latest) && !dispatchId.startsWith(BY_LABEL)) return;
+  if (latest && isOpen(latest) && !dispatchId.startsWith(LABEL_DISPATCH_PREFIX)) return;
   thread.stage(dispatchWrite(github, { runId, trigger: 'approval', head, name: label }));
 }

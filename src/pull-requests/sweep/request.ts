@@ -26,7 +26,7 @@ export interface RunRequest {
   overrides: Partial<Policy>;
   /** A pull request's sweep may take results from its last one. */
   carryOver: boolean;
-  /** The run that the label started has dispatched this one, which then needs the label to be there still. */
+  /** It was dispatched for a label, under `dispatch-sweeps`. It starts no job if that label has been removed. */
   isByLabel: boolean;
   /** Mark the names of the jobs. */
   background: boolean;

@@ -1,0 +1,3 @@
+import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
+import{require_ms}from"./chunk-7ZY4QKNB.js";import{LONGEST_WAIT_MS}from"./chunk-TZZXQW7I.js";import{UsageError}from"./chunk-CKMWSHCG.js";import{__toESM}from"./chunk-HHKAQ2QT.js";var import_ms=__toESM(require_ms(),1);function parseWait(text){if(text===void 0)return;let length=/^(0|\d[\d.]{0,9} ?[a-z]{1,10})$/.test(text)?(0,import_ms.default)(text):void 0;if(length===void 0)throw new UsageError(`\`${text}\` is not a time to wait; give one such as 90s, 20m or 2h`);if(length>LONGEST_WAIT_MS)throw new UsageError(`the gate waits 5 hours at most, not ${text}`);return length}export{parseWait};
+//# sourceMappingURL=chunk-6EHMY7SF.js.map

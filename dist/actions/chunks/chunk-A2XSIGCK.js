@@ -1,3 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{actionLog}from"./chunk-22GPY5TG.js";import{UsageError}from"./chunk-CKMWSHCG.js";async function openRunArtifacts(){if(process.env.ACTIONS_RESULTS_URL)return(await import("./run-artifacts-6MYXPOWW.js")).runArtifacts(actionLog)}async function requireRunArtifacts(){let artifacts=await openRunArtifacts();if(artifacts)return artifacts;throw new UsageError("ACTIONS_RESULTS_URL is not set; this action needs a workflow run's artifacts")}export{openRunArtifacts,requireRunArtifacts};
-//# sourceMappingURL=chunk-A2XSIGCK.js.map

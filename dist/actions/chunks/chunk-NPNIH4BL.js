@@ -1,3 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{groupBy}from"./chunk-SVA3M5LQ.js";var PATCHED={en:"Patched",zh:"\u5DF2\u6253\u8865\u4E01"};function patchLines({jobs}){return[...groupBy(jobs,({config})=>config)].flatMap(([config,[{patches=[]}]])=>patches.map(({file,upstream,expires})=>({en:`\`${config}\` runs with \`${file}\`, from \`${upstream}\`${expires?`, until ${expires}`:""}`,zh:`\`${config}\` \u8FD0\u884C\u65F6\u5E26\u6709\u8865\u4E01 \`${file}\`\uFF0C\u6765\u81EA \`${upstream}\`${expires?`\uFF0C\u6709\u6548\u671F\u81F3 ${expires}`:""}`})))}export{PATCHED,patchLines};
-//# sourceMappingURL=chunk-NPNIH4BL.js.map

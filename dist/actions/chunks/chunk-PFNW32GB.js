@@ -1,3 +1,0 @@
-import { createRequire as __createRequire } from 'module'; const require = __createRequire(import.meta.url);
-import{unlessRefused}from"./chunk-JT2WXVU4.js";import{WORKFLOW_FILES}from"./chunk-22GPY5TG.js";var sweepName=pullRequest=>`PR ${pullRequest} sweep`,sweptPull=runTitle=>Number(/\bPR (\d{1,9}) sweep\b/.exec(runTitle)?.[1])||void 0,reviewedPull=runTitle=>Number(/^Review of PR (\d{1,9})$/.exec(runTitle)?.[1])||void 0;async function askForFollowUp(github,runId){let branch=await github.branches.defaultName();await unlessRefused(github.runs.dispatch(WORKFLOW_FILES.followUp,branch,{"run-id":String(runId)}),404,422)}var BY_LABEL="label-run-";export{sweepName,sweptPull,reviewedPull,askForFollowUp,BY_LABEL};
-//# sourceMappingURL=chunk-PFNW32GB.js.map
